@@ -1,0 +1,58 @@
+//! Settings that hold for a whole world, and the limits on what it accepts.
+
+/// Settings that hold for a whole world, fixed when it is made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Config {
+    /// An edge at most this far above the feet is stepped onto; a press that clips a shoulder by
+    /// at most this much nudges the player clear. Default 2 px, at most 256.
+    pub step_height: f32,
+    /// A player is set down on ground at most this far below. Default 2 px, at most 256.
+    pub snap_distance: f32,
+    /// The steepest walkable ground, as rise over run. Default 1.25, at most 16.
+    pub max_slope: f32,
+    /// Lengths and speeds are multiples of 2<sup>-bits</sup> px. Default 8; each bit fewer, down
+    /// to 4, doubles [`range`](Self::range).
+    pub subpixel_bits: u32,
+    /// How fast crates gain speed as they fall. Default 0.25 px/tick².
+    pub crate_gravity: f32,
+    /// The side of a grid cell. It changes the speed and never a result. Default 256 px, from 8
+    /// to 65,536.
+    pub cell_size: f32,
+}
+
+impl Config {
+    /// The world reaches this far from the origin, each way: 32,768 px by default.
+    pub fn range(&self) -> f32 {
+        (1u32 << 23u32.saturating_sub(self.subpixel_bits)) as f32
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            step_height: 2.0,
+            snap_distance: 2.0,
+            max_slope: 1.25,
+            subpixel_bits: 8,
+            crate_gravity: 0.25,
+            cell_size: 256.0,
+        }
+    }
+}
+
+/// The most that a world accepts. Past one of these, a call fails and changes nothing.
+pub mod limits {
+    /// Pixels per tick, along each axis.
+    pub const SPEED: f32 = 4096.0;
+    /// The width or height of a player or crate, in pixels.
+    pub const BODY_SIZE: f32 = 4096.0;
+    /// Corners of a polygon.
+    pub const CORNERS: usize = 8;
+    /// Players; and likewise tunings, platforms, crates, and all fixed obstacles together.
+    pub const COUNT: usize = 1 << 24;
+    /// Tiles in one map.
+    pub const TILES: usize = 1 << 28;
+    /// Any duration in a [`Tuning`](crate::Tuning), in ticks, and the number of air jumps.
+    pub const TICKS: u32 = 1 << 16;
+}

@@ -1,0 +1,79 @@
+//! What drives a player.
+
+use std::ops::{BitOr, BitOrAssign};
+
+use super::Vec2;
+
+/// The buttons that are held. Combine them with `|`; the engine works out presses and releases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Buttons(u8);
+
+impl Buttons {
+    /// Nothing held.
+    pub const NONE: Self = Self(0);
+    /// Run left. With `RIGHT`, neither counts.
+    pub const LEFT: Self = Self(1);
+    /// Run right.
+    pub const RIGHT: Self = Self(2);
+    /// Climb.
+    pub const UP: Self = Self(4);
+    /// Crouch, climb down or let go.
+    pub const DOWN: Self = Self(8);
+    /// Jump, on the press.
+    pub const JUMP: Self = Self(16);
+    /// Dash, on the press.
+    pub const DASH: Self = Self(32);
+    /// Hold on to a wall.
+    pub const GRAB: Self = Self(64);
+
+    /// The buttons as a bit set, to store or send.
+    pub const fn bits(self) -> u8 {
+        self.0
+    }
+
+    /// The inverse of [`bits`](Self::bits). Bits that name no button are dropped.
+    pub const fn from_bits(bits: u8) -> Self {
+        Self(bits & 127)
+    }
+
+    /// Whether all of `buttons` are held.
+    pub const fn contains(self, buttons: Self) -> bool {
+        self.0 & buttons.0 == buttons.0
+    }
+}
+
+impl BitOr for Buttons {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Buttons {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+/// What drives a player. It holds, tick after tick, until the host sets another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// The player's tuning turns these into velocity.
+    Buttons(Buttons),
+    /// The host's own velocity, with no gravity or moves. Platforms still carry and push. None of
+    /// it lingers: back on buttons, the player starts from rest.
+    Velocity(Vec2),
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self::Buttons(Buttons::NONE)
+    }
+}
+
+impl From<Buttons> for Input {
+    fn from(buttons: Buttons) -> Self {
+        Self::Buttons(buttons)
+    }
+}

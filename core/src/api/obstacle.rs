@@ -1,0 +1,262 @@
+//! Definitions of everything that is not a player.
+
+use super::{ObstacleId, Outline, Rect, Vec2};
+
+/// How a solid, tile or platform meets players.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// It holds only feet that come from above.
+    pub one_way: bool,
+    /// It meets players whose `mask` shares a bit with this. Default 1.
+    pub layers: u32,
+    /// Moves whoever stands on it to the right, in px/tick.
+    pub conveyor: f32,
+    /// Multiplies the `ground_accel` of whoever stands on it: ice is below 1. At most 1,024.
+    pub grip: f32,
+}
+
+impl Surface {
+    /// Blocks from every side. The default.
+    pub const SOLID: Self = Self { one_way: false, layers: 1, conveyor: 0.0, grip: 1.0 };
+    /// Holds only from above.
+    pub const ONE_WAY: Self = Self { one_way: true, ..Self::SOLID };
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self::SOLID
+    }
+}
+
+/// A fixed box or polygon.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SolidDef {
+    /// Its shape and place.
+    pub outline: Outline,
+    /// How it meets players.
+    pub surface: Surface,
+    /// Anything the host likes.
+    pub tag: u64,
+}
+
+impl SolidDef {
+    /// A solid with the default surface.
+    pub fn new(outline: impl Into<Outline>) -> Self {
+        Self { outline: outline.into(), surface: Surface::SOLID, tag: 0 }
+    }
+
+    /// The same with another surface.
+    #[must_use]
+    pub fn with_surface(self, surface: Surface) -> Self {
+        Self { surface, ..self }
+    }
+}
+
+/// What a platform does at the end of its path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PathMode {
+    /// Goes back the way it came.
+    #[default]
+    PingPong,
+    /// Goes straight on to its start.
+    Loop,
+    /// Stops.
+    Once,
+}
+
+/// What a platform does when another is in its way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OnBlocked {
+    /// Tries the same step on the next tick.
+    #[default]
+    Wait,
+    /// Turns round.
+    Reverse,
+}
+
+/// How a platform moves. Places are those of the top-left corner of its bounding box.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Motion {
+    /// By this much each tick.
+    Velocity(Vec2),
+    /// To this place in one step, carrying and pushing, and then it stays. It must be within the
+    /// speed limit. A host that animates a platform sets one each tick.
+    Target(Vec2),
+    /// Along a path: see [`Motion::path`].
+    #[non_exhaustive]
+    Path {
+        /// Where it goes after the place where it is now.
+        points: Vec<Vec2>,
+        /// In px/tick. A step that reaches a point ends there.
+        speed: f32,
+        /// What it does at the last point.
+        mode: PathMode,
+    },
+}
+
+impl Motion {
+    /// No motion.
+    pub const STILL: Self = Self::Velocity(Vec2::ZERO);
+
+    /// From where the platform is, through `points`, at `speed` px/tick.
+    pub fn path<P: Into<Vec2>>(
+        points: impl IntoIterator<Item = P>,
+        speed: f32,
+        mode: PathMode,
+    ) -> Self {
+        Self::Path { points: points.into_iter().map(Into::into).collect(), speed, mode }
+    }
+}
+
+/// A moving box or polygon. It ignores terrain and players, and stops only for other platforms.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlatformDef {
+    /// Its shape, and where it starts.
+    pub outline: Outline,
+    /// How it moves.
+    pub motion: Motion,
+    /// How it meets players.
+    pub surface: Surface,
+    /// Whether it blocks other platforms and is blocked by them. Default true.
+    pub blocking: bool,
+    /// What it does when blocked.
+    pub on_blocked: OnBlocked,
+    /// Anything the host likes.
+    pub tag: u64,
+}
+
+impl PlatformDef {
+    /// A solid platform that waits when blocked.
+    pub fn new(outline: impl Into<Outline>, motion: Motion) -> Self {
+        Self {
+            outline: outline.into(),
+            motion,
+            surface: Surface::SOLID,
+            blocking: true,
+            on_blocked: OnBlocked::Wait,
+            tag: 0,
+        }
+    }
+
+    /// The same with another surface.
+    #[must_use]
+    pub fn with_surface(self, surface: Surface) -> Self {
+        Self { surface, ..self }
+    }
+}
+
+/// One entry in the palette of a tile map.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TileKind {
+    /// The part of the tile that is filled, in pixels from its top-left corner; `None` for all.
+    pub outline: Option<Outline>,
+    /// How it meets players.
+    pub surface: Surface,
+}
+
+impl TileKind {
+    /// A full tile.
+    pub fn full(surface: Surface) -> Self {
+        Self { outline: None, surface }
+    }
+
+    /// A slope of any gradient, a half tile, or any other part of a tile.
+    pub fn shaped(outline: impl Into<Outline>, surface: Surface) -> Self {
+        Self { outline: Some(outline.into()), surface }
+    }
+}
+
+/// A grid of tiles. To players it is one obstacle, with no seams.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TileMapDef {
+    /// The top-left corner of the first tile.
+    pub origin: Vec2,
+    /// The size of each tile.
+    pub tile_size: Vec2,
+    /// Tiles in each row.
+    pub columns: u32,
+    /// Row after row, from the top: 0 is empty, and `n` is `kinds[n - 1]`.
+    pub tiles: Vec<u8>,
+    /// The palette. By default 1 is solid and 2 is one-way.
+    pub kinds: Vec<TileKind>,
+    /// Anything the host likes.
+    pub tag: u64,
+}
+
+impl TileMapDef {
+    /// A map at the origin, with the default palette.
+    pub fn new(tile_size: impl Into<Vec2>, columns: u32, tiles: Vec<u8>) -> Self {
+        Self {
+            origin: Vec2::ZERO,
+            tile_size: tile_size.into(),
+            columns,
+            tiles,
+            kinds: vec![TileKind::full(Surface::SOLID), TileKind::full(Surface::ONE_WAY)],
+            tag: 0,
+        }
+    }
+}
+
+/// A box that falls, rides, stacks and is pushed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CrateDef {
+    /// Its size, and where it starts.
+    pub rect: Rect,
+    /// It meets players whose `mask` shares a bit with this, and all other crates. Default 1.
+    pub layers: u32,
+    /// It meets terrain and platforms whose `layers` share a bit with this. Default: all.
+    pub mask: u32,
+    /// Anything the host likes.
+    pub tag: u64,
+}
+
+impl CrateDef {
+    /// A crate that meets everything.
+    pub fn new(rect: impl Into<Rect>) -> Self {
+        Self { rect: rect.into(), layers: 1, mask: u32::MAX, tag: 0 }
+    }
+}
+
+/// A ladder or a sensor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ZoneDef {
+    /// Its size and place.
+    pub rect: Rect,
+    /// It exists for players whose `mask` shares a bit with this. Default 1.
+    pub layers: u32,
+    /// Anything the host likes.
+    pub tag: u64,
+}
+
+impl ZoneDef {
+    /// A zone on layer 1.
+    pub fn new(rect: impl Into<Rect>) -> Self {
+        Self { rect: rect.into(), layers: 1, tag: 0 }
+    }
+}
+
+/// An obstacle as it is now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// Its handle.
+    pub id: ObstacleId,
+    /// Its bounding box.
+    pub rect: Rect,
+    /// Its top-left corner before the last tick, for render interpolation. A teleport sets both.
+    pub previous_position: Vec2,
+    /// False only for a crate that was destroyed; it keeps its handle until it is removed.
+    pub alive: bool,
+    /// The tag it was given.
+    pub tag: u64,
+}

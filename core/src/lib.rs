@@ -1,0 +1,5 @@
+//! Platformer movement for engines to embed.
+
+mod api;
+
+pub use api::*;
