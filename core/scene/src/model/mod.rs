@@ -1,0 +1,81 @@
+//! A scene as plain data. Nothing here is checked until a world is built from it.
+
+mod expect;
+mod player;
+mod tiles;
+
+use surefoot::{Config, CrateDef, PlatformDef, SolidDef, Tuning, ZoneDef};
+
+pub use expect::{Check, Expectation, Quantity, Subject};
+pub use player::{Control, InputSpan, Player};
+pub use tiles::{Tile, Tiles};
+
+/// A level, its players' inputs and what should happen.
+///
+/// Things are numbered from 0 in the order of their list. A file does not hold the `tag` of a
+/// definition.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scene {
+    /// How long a run lasts.
+    pub ticks: u64,
+    /// The world's settings.
+    pub config: Config,
+    /// The tuning of every player that has none of its own.
+    pub tuning: Tuning,
+    /// The tile map.
+    pub tiles: Option<Tiles>,
+    /// Fixed boxes and polygons.
+    pub solids: Vec<SolidDef>,
+    /// Ladders.
+    pub ladders: Vec<ZoneDef>,
+    /// Sensors.
+    pub sensors: Vec<ZoneDef>,
+    /// Moving boxes and polygons.
+    pub platforms: Vec<Platform>,
+    /// Crates.
+    pub crates: Vec<CrateDef>,
+    /// Players.
+    pub players: Vec<Player>,
+    /// What should happen.
+    pub expectations: Vec<Expectation>,
+}
+
+impl Scene {
+    /// How long a run lasts unless the scene says otherwise: ten seconds at 60 Hz.
+    pub const DEFAULT_TICKS: u64 = 600;
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            ticks: Self::DEFAULT_TICKS,
+            config: Config::default(),
+            tuning: Tuning::default(),
+            tiles: None,
+            solids: Vec::new(),
+            ladders: Vec::new(),
+            sensors: Vec::new(),
+            platforms: Vec::new(),
+            crates: Vec::new(),
+            players: Vec::new(),
+            expectations: Vec::new(),
+        }
+    }
+}
+
+/// A platform, and when it joins the world.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Platform {
+    /// Its shape, motion and surface.
+    pub def: PlatformDef,
+    /// It is added just before this tick; 0 is from the start.
+    pub appear: u64,
+}
+
+impl From<PlatformDef> for Platform {
+    fn from(def: PlatformDef) -> Self {
+        Self { def, appear: 0 }
+    }
+}

@@ -1,0 +1,88 @@
+//! A scene's players and what drives them.
+
+use std::sync::Arc;
+
+use surefoot::{Buttons, PlayerDef, Shape, Tuning, Vec2};
+
+/// A player in a scene.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Player {
+    /// The top-left corner of its bounding box at the start.
+    pub position: Vec2,
+    /// Its size when standing.
+    pub size: Vec2,
+    /// Box or capsule.
+    pub shape: Shape,
+    /// Its own tuning, whole, in place of the scene's.
+    pub tuning: Option<Arc<Tuning>>,
+    /// It meets obstacles whose `layers` share a bit with this.
+    pub mask: u32,
+    /// What drives it.
+    pub control: Control,
+    /// Before the tick after its death it is revived at `position`, or at a free spot near it.
+    pub respawn: bool,
+}
+
+impl Player {
+    /// An 8 × 16 px box that holds no button.
+    pub fn new(position: impl Into<Vec2>) -> Self {
+        let PlayerDef { position, size, shape, mask, .. } = PlayerDef::new(position);
+        let control = Control::default();
+        Self { position, size, shape, tuning: None, mask, control, respawn: false }
+    }
+
+    /// An 8 × 16 px box that plays at random, from `seed`.
+    pub fn bot(position: impl Into<Vec2>, seed: u64) -> Self {
+        Self { control: Control::Bot(seed), ..Self::new(position) }
+    }
+}
+
+/// What drives a player.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Control {
+    /// These inputs. Entries that overlap add up.
+    Script(Vec<InputSpan>),
+    /// A bot with this seed. It runs, jumps, and uses the moves that its tuning has on.
+    Bot(u64),
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self::Script(Vec::new())
+    }
+}
+
+/// A player's input over a span of ticks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct InputSpan {
+    /// The first tick, counting from 1.
+    pub from: u64,
+    /// The last tick, included.
+    pub to: u64,
+    /// The buttons that are held.
+    pub hold: Buttons,
+    /// The host's velocity, which takes the place of buttons and gravity.
+    pub velocity: Option<Vec2>,
+    /// Added to the player's velocity before each of the ticks.
+    pub impulse: Option<Vec2>,
+}
+
+impl InputSpan {
+    /// Holds `buttons` on ticks `from` to `to`.
+    pub fn hold(from: u64, to: u64, buttons: Buttons) -> Self {
+        Self { from, to, hold: buttons, velocity: None, impulse: None }
+    }
+
+    /// Moves at `velocity` on ticks `from` to `to`.
+    pub fn velocity(from: u64, to: u64, velocity: impl Into<Vec2>) -> Self {
+        Self { velocity: Some(velocity.into()), ..Self::hold(from, to, Buttons::NONE) }
+    }
+
+    /// Adds `impulse` once, before `tick`.
+    pub fn impulse(tick: u64, impulse: impl Into<Vec2>) -> Self {
+        Self { impulse: Some(impulse.into()), ..Self::hold(tick, tick, Buttons::NONE) }
+    }
+}
