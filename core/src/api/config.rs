@@ -49,9 +49,9 @@ pub mod limits {
     pub const BODY_SIZE: f32 = 4096.0;
     /// Corners of a polygon.
     pub const CORNERS: usize = 8;
-    /// Players; and likewise tunings, platforms, crates, and all fixed obstacles together.
+    /// Players; and likewise tunings, each kind of obstacle, and the points of a path.
     pub const COUNT: usize = 1 << 24;
-    /// Tiles in one map.
+    /// Tiles, in all maps together.
     pub const TILES: usize = 1 << 28;
     /// Any duration in a [`Tuning`](crate::Tuning), in ticks, and the number of air jumps.
     pub const TICKS: u32 = 1 << 16;

@@ -26,6 +26,9 @@ macro_rules! event_kinds {
         }
 
         impl EventKind {
+            /// Every kind.
+            pub const ALL: &'static [Self] = &[$(Self::$kind),*];
+
             /// The name in a scene's trace, such as `"left_world"`.
             pub const fn name(self) -> &'static str {
                 match self {
@@ -36,6 +39,7 @@ macro_rules! event_kinds {
     };
 }
 
+// Snapshots store a kind by its position here, so new ones go at the end.
 event_kinds! {
     /// Killed between `obstacle`, which moved or appeared, and `other`, if anything else was in
     /// the way.

@@ -15,6 +15,7 @@ pub use config::{Config, limits};
 pub use error::{Error, PolygonFault};
 pub use event::{Event, EventKind};
 pub use geometry::{Collider, Outline, Rect, Shape, Vec2};
+pub(crate) use id::INDEX_BITS;
 pub use id::{ObstacleId, ObstacleKind, PlayerId, TuningId};
 pub use input::{Buttons, Input};
 pub use obstacle::{

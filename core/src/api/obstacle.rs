@@ -257,6 +257,10 @@ pub struct Obstacle {
     pub previous_position: Vec2,
     /// False only for a crate that was destroyed; it keeps its handle until it is removed.
     pub alive: bool,
+    /// Whether it is a platform that blocks others.
+    pub blocking: bool,
+    /// The layers that a crate meets; 0 for any other kind.
+    pub mask: u32,
     /// The tag it was given.
     pub tag: u64,
 }

@@ -1,0 +1,110 @@
+//! The first of all its candidates that a moving body meets.
+
+use super::{Body, Meeting, Scope, Slot, sweep};
+use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words};
+use crate::store::{flag, key};
+
+/// Which obstacles stop a body. Still solids always do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sight {
+    /// Carries and pushes leave movers out, and meet them in relative motion instead.
+    pub movers: bool,
+    /// The lanes that one-ways hold.
+    pub one_ways: Mask,
+    /// The lanes that step onto the low sides of one-ways.
+    pub walking: Mask,
+}
+
+impl Sight {
+    pub const ALL: Self = Self { movers: true, one_ways: Mask::ALL, walking: Mask::NONE };
+    pub const SOLIDS: Self = Self { one_ways: Mask::NONE, ..Self::ALL };
+
+    #[inline(always)]
+    pub fn sees(&self, slot: &Slot) -> Mask {
+        let holds = slot.solid | slot.one_way & self.one_ways;
+        if self.movers { holds } else { holds & !slot.is_mover() }
+    }
+}
+
+pub(crate) struct Hit {
+    pub meeting: Meeting,
+    /// The key and flags of what was met.
+    pub word: Words,
+}
+
+impl Hit {
+    #[inline(always)]
+    pub fn key(&self) -> Words {
+        self.word & Words::splat(key::NONE)
+    }
+}
+
+impl Scope<'_> {
+    #[inline(always)]
+    pub fn cast(&mut self, body: &Body, motion: Vector, sight: Sight, active: Mask) -> Hit {
+        self.cover(body.bounds().swept(motion), active);
+        let mut first = Hit { meeting: Meeting::NONE, word: Words::splat(key::NONE) };
+        for hull in self.hulls() {
+            let slot = hull.slot;
+            let Some(meeting) = sweep(hull, body, motion, active & sight.sees(slot)) else {
+                continue;
+            };
+            let mut stops = slot.solid | meeting.normal.y.is_negative();
+            if (meeting.hits & !stops & sight.walking).any() {
+                let low = meeting.may_be_step(motion, slot.word, self.rules);
+                stops |= sight.walking & meeting.normal.y.is_zero() & low;
+            }
+            let order = Order::by(meeting.time, first.meeting.time);
+            let mut earlier = order.less;
+            if (order.tied & meeting.hits).any() {
+                earlier = break_tie(order, &meeting, slot.word, &first);
+            }
+            earlier &= meeting.hits & stops;
+            first.meeting.update(earlier, meeting);
+            first.word.update(earlier, slot.word);
+        }
+        first
+    }
+
+    /// The lanes in which the body can make the whole of `motion` without meeting a solid.
+    #[inline]
+    pub fn is_clear(&mut self, body: &Body, motion: Vector, active: Mask) -> Mask {
+        active & !self.cast_rarely(body, motion, Sight::SOLIDS, active).meeting.hits
+    }
+
+    /// For the rarer callers, which share one copy of the code.
+    #[inline(never)]
+    pub fn cast_rarely(&mut self, body: &Body, motion: Vector, sight: Sight, active: Mask) -> Hit {
+        self.cast(body, motion, sight, active)
+    }
+}
+
+impl Meeting {
+    /// A quick test that lets through every side that could be stepped over.
+    #[inline(always)]
+    pub fn may_be_step(&self, motion: Vector, word: Words, rules: &crate::rules::Rules) -> Mask {
+        let height = rules.snap(motion.y * self.time) - self.edge.y;
+        // The top of a polygon's bounds says nothing of the height of its upright side.
+        height.le(rules.step_height + rules.touch_below.only(!self.normal.y.is_zero()))
+            | word.has(flag::POLYGON) & self.normal.y.is_zero()
+    }
+}
+
+/// Faces come before corners: a body that slides down a wall meets the corner of the next box at
+/// the same time as the wall itself, and must not land on that seam. Then floors come before
+/// walls. The rest only makes the choice independent of the order of the candidates.
+#[inline(never)]
+fn break_tie(order: Order, ours: &Meeting, word: Words, first: &Hit) -> Mask {
+    let theirs = &first.meeting;
+    let steepness = |meeting: &Meeting| -> Lanes { meeting.gradient.abs() };
+    order
+        .then_prefer(!ours.on_corner, !theirs.on_corner)
+        .then(steepness(ours), steepness(theirs))
+        .then_prefer(!word.has(flag::ONE_WAY), !first.word.has(flag::ONE_WAY))
+        .then(ours.normal.x, theirs.normal.x)
+        .then(ours.normal.y, theirs.normal.y)
+        .then_key(word & Words::splat(key::NONE), first.key())
+        .then(ours.gap, theirs.gap)
+        .then(ours.edge.y, theirs.edge.y)
+        .less
+}

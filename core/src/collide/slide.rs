@@ -1,0 +1,308 @@
+//! The swept move: along a straight line to the first contact, then on with what is left.
+//!
+//! Walking, carries and pushes all go through it. What is left depends on what was met:
+//!
+//! - walkable ground ends the vertical motion, and is followed at the same horizontal speed;
+//! - a low edge is stepped onto, at no loss;
+//! - a wall or steep face takes the horizontal motion into it, and never adds height;
+//! - a ceiling deflects the motion along itself;
+//! - a second face that would send the body back into the first is a wedge, and stops it dead.
+//!
+//! The body is on the grid after every leg. Against planes along the axes that costs nothing. Near
+//! a slanted one it stops a skin short and rounds outward, and a few rounds of non-linear
+//! Gauss-Seidel (push out of the deepest contact, look again) undo any harm to other contacts.
+
+use super::floor::normal_of;
+use super::{Body, Meeting, Scope, Sight};
+use crate::lanes::{Lanes, Mask, Select, Vector, Words};
+use crate::store::{flag, key};
+
+/// Legs in one move. Each step, contact or change of gradient takes one, so this is enough for the
+/// top speed over 4 px stairs. A body that runs out stays where it has got to.
+const MAX_LEGS: usize = 2048;
+
+/// Rounds of Gauss-Seidel at a contact. A body that is still not free stays where the leg began.
+const MAX_CORRECTIONS: usize = 4;
+
+/// Unit vectors whose product is nearer zero than this are taken to be at right angles.
+pub(crate) const PARALLEL: Lanes = Lanes::splat(1.0 / 65_536.0);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stride {
+    pub sight: Sight,
+    /// The lanes that start on the ground and stay on it.
+    pub grounded: Mask,
+    /// The lanes whose horizontal motion is spent along the surface.
+    pub along_surface: Mask,
+    /// How far short of a slanted face to stop.
+    pub skin: Lanes,
+}
+
+impl Stride {
+    /// Off the ground, and with the usual skin.
+    #[inline(always)]
+    pub fn new(sight: Sight, rules: &crate::rules::Rules) -> Self {
+        Self { sight, grounded: Mask::NONE, along_surface: Mask::NONE, skin: rules.skin }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slid {
+    pub position: Vector,
+    /// The share of its velocity that the body keeps, on each axis.
+    pub kept: Vector,
+    /// The last face that it touched, or zero.
+    pub normal: Vector,
+    /// The key of the last obstacle that stopped or turned it.
+    pub blocker: Words,
+    pub out_of_legs: Mask,
+}
+
+/// A move in progress.
+struct Slide {
+    body: Body,
+    left: Vector,
+    stride: Stride,
+    result: Slid,
+}
+
+impl Scope<'_> {
+    #[inline(always)]
+    pub fn slide(&mut self, body: &Body, motion: Vector, stride: Stride, active: Mask) -> Slid {
+        let result = Slid {
+            position: body.position,
+            kept: Vector::both(Lanes::ONE),
+            normal: Vector::ZERO,
+            blocker: Words::splat(key::NONE),
+            out_of_legs: Mask::NONE,
+        };
+        let mut slide = Slide { body: *body, left: motion.only(active), stride, result };
+        for _ in 0..MAX_LEGS {
+            let active = !slide.left.is_zero();
+            if active.none() {
+                break;
+            }
+            self.leg(&mut slide, active);
+        }
+        Slid { position: slide.body.position, out_of_legs: !slide.left.is_zero(), ..slide.result }
+    }
+
+    /// For the rarer callers, which share one copy of the code.
+    #[inline(never)]
+    pub fn slide_rarely(
+        &mut self,
+        body: &Body,
+        motion: Vector,
+        stride: Stride,
+        active: Mask,
+    ) -> Slid {
+        self.slide(body, motion, stride, active)
+    }
+
+    #[inline(always)]
+    fn leg(&mut self, slide: &mut Slide, active: Mask) {
+        let rules = self.rules;
+        let mut leg = slide.left;
+        let mut cost = Lanes::ONE;
+        let following = active & slide.stride.grounded & !leg.x.is_zero();
+        let below = Vector::new(leg.x, rules.snap_distance + rules.touch_below);
+        self.cover(slide.body.bounds().swept(below), following);
+        if self.has_polygons() && following.any() {
+            (leg, cost) = self.follow_ground(slide, following);
+        }
+
+        let hit = self.cast(&slide.body, leg, slide.stride.sight, active);
+        let mut meeting = hit.meeting;
+        let mut done = leg;
+        let mut turned = meeting.hits;
+        if turned.any() {
+            done.update(turned, self.way_to_contact(slide, leg, &meeting));
+            let low = meeting.may_be_step(leg, hit.word, rules) & !meeting.normal.y.is_positive();
+            let heads_in = (slide.left.x * meeting.normal.x).is_negative();
+            let at_edge = turned & low & heads_in & !meeting.is_walkable(rules.max_slope);
+            if at_edge.any() {
+                turned &= !self.take_step(slide, &mut done, &meeting, hit.word, at_edge);
+            }
+        }
+
+        slide.body.position += done;
+        let spent = if self.has_polygons() { rules.snap(done.x * cost) } else { done.x };
+        slide.left =
+            Vector::new(toward_zero(slide.left.x, spent), toward_zero(slide.left.y, done.y));
+        if turned.any() {
+            meeting.hits = turned;
+            slide.result.blocker.update(turned, hit.key());
+            self.turn(slide, &meeting);
+        }
+    }
+
+    /// The next leg along the ground, and how much of the horizontal motion each pixel of it takes.
+    #[inline(never)]
+    fn follow_ground(&mut self, slide: &mut Slide, active: Mask) -> (Vector, Lanes) {
+        let (rules, left) = (self.rules, slide.left);
+        let ground = self.stretch(&slide.body, left.x, slide.stride.sight, active);
+        if ground.found.none() {
+            return (left, Lanes::ONE);
+        }
+        let normal = normal_of(ground.gradient);
+        let cost =
+            (ground.found & slide.stride.along_surface).select(Lanes::ONE / -normal.y, Lanes::ONE);
+        let run = rules.snap(left.x.abs() / cost).max(rules.unit).min(ground.run) * left.x.sign();
+        let fall = rules.rest(ground.drop + ground.gradient * run, ground.gradient.is_zero());
+        let fall = rules.floor(fall);
+
+        slide.result.kept.y = slide.result.kept.y.only(!(ground.found & left.y.is_positive()));
+        slide.left.y = left.y.only(!ground.found);
+        slide.result.normal.update(ground.found, normal);
+        (ground.found.select(Vector::new(run, fall), left), cost)
+    }
+
+    /// The part of the leg that is free, on the grid.
+    #[inline(always)]
+    fn way_to_contact(&mut self, slide: &Slide, leg: Vector, meeting: &Meeting) -> Vector {
+        let rules = self.rules;
+        let flush = |rounded: Vector| {
+            let exact = -meeting.normal * meeting.gap;
+            let (side, level) = (meeting.normal.y.is_zero(), meeting.normal.x.is_zero());
+            Vector::new(side.select(exact.x, rounded.x), level.select(exact.y, rounded.y))
+        };
+        let time = meeting.time.only(meeting.hits);
+        let mut way = flush((leg * time).map(|length| rules.snap(length)));
+        if !self.has_polygons() && slide.body.radius.is_positive().none() {
+            return way;
+        }
+
+        let slanted = meeting.normal.is_slanted();
+        let share = ((meeting.gap - slide.stride.skin) / meeting.gap).max(Lanes::ZERO);
+        let short = (slanted & time.is_positive()).select(time * share, time);
+        let last = slide.result.normal;
+        let away_from = last.is_slanted().select(last, meeting.normal.only(slanted));
+
+        // A slope is reached, not stopped short of, or its toe would be a wall. The skin goes
+        // under the feet instead.
+        let onto_slope = slanted & meeting.is_walkable(rules.max_slope);
+        let height = meeting.gap / -meeting.normal.y + meeting.gradient * way.x;
+        let on_slope = Vector::new(way.x, rules.rest(height, Mask::NONE));
+        way = onto_slope.select(on_slope, flush(rules.round_away(leg * short, away_from)));
+        let rounded = meeting.hits & (leg.is_slanted() | slanted) & !way.is_zero();
+        if rounded.any() { self.correct(slide, leg, way, rounded) } else { way }
+    }
+
+    /// Non-linear Gauss-Seidel. A correction may not take the body backward, so one that is pressed
+    /// into a corner cannot cycle between places there.
+    #[inline(never)]
+    fn correct(&mut self, slide: &Slide, leg: Vector, mut way: Vector, mut active: Mask) -> Vector {
+        let body = &slide.body;
+        let mut corrected = Mask::NONE;
+        for _ in 0..MAX_CORRECTIONS {
+            let worst = self.intrusion(body, &body.shifted(way), slide.stride.sight, active);
+            active = worst.any;
+            if active.none() {
+                break;
+            }
+            corrected |= active;
+            way += self.rules.round_clear(worst.normal * worst.depth, worst.normal).only(active);
+        }
+        way.only(!(active | corrected & !way.dot(leg).is_positive()))
+    }
+
+    /// Lifts the bodies that can step onto what they met. Returns the lanes whose move goes on
+    /// unturned: those, and any that met a one-way they cannot step onto, and now pass through it.
+    #[inline(never)]
+    fn take_step(
+        &mut self,
+        slide: &mut Slide,
+        done: &mut Vector,
+        meeting: &Meeting,
+        word: Words,
+        active: Mask,
+    ) -> Mask {
+        let at_edge = slide.body.shifted(*done);
+        let past_edge = meeting.edge.x - done.x - meeting.normal.x.sign() * self.rules.unit;
+        let beyond = at_edge.shifted(Vector::horizontal(past_edge));
+
+        let one_way = word.has(flag::ONE_WAY);
+        let sight = Sight { one_ways: one_way, ..slide.stride.sight };
+        let (mut steps, lift) = self.step_up(&beyond, self.rules.step_height, sight, active);
+        let up = Vector::vertical(-lift);
+        if steps.any() {
+            steps &= !self
+                .intrusion(
+                    &at_edge,
+                    &beyond.shifted(up),
+                    Sight { one_ways: Mask::NONE, ..sight },
+                    steps,
+                )
+                .any;
+            steps &= !self.cast_rarely(&at_edge, up, sight, steps).meeting.hits;
+        }
+        slide.body.position += up.only(steps);
+
+        let passes = active & !steps & one_way & meeting.normal.y.is_zero();
+        slide.stride.sight.walking &= !passes;
+        *done = done.only(!passes);
+        steps | passes
+    }
+
+    /// Decides what is left of the motion after a contact.
+    #[inline(always)]
+    fn turn(&self, slide: &mut Slide, meeting: &Meeting) {
+        let (rules, normal, left) = (self.rules, meeting.normal, slide.left);
+        let lands = meeting.is_walkable(rules.max_slope);
+        let mut turned =
+            Vector::new(left.x.only(!normal.y.is_zero()), left.y.only(normal.y.is_zero()));
+        let mut kept =
+            Vector::new(Lanes::ONE.only(!normal.y.is_zero()), Lanes::ONE.only(normal.y.is_zero()));
+        let last = slide.result.normal;
+
+        if (meeting.hits & (normal.is_slanted() | last.is_slanted())).any() {
+            let deflects = normal.is_slanted() & !lands;
+            let (along, share) = deflect(left, normal);
+            turned.update(deflects, along);
+            kept.update(deflects, share);
+
+            // Ground is followed, so what counts is the direction along it.
+            let heading = lands.select(Vector::new(left.x, left.x * meeting.gradient), turned);
+            let slack = PARALLEL * (heading.x.abs() + heading.y.abs());
+            let from_ground = lands
+                & last.y.is_negative()
+                & last.x.abs().le(rules.max_slope * -last.y + PARALLEL);
+            let wedged = heading.dot(last).lt(-slack) & !from_ground;
+            turned.update(deflects & !turned.is_zero(), rules.round_clear(turned, normal));
+            turned = turned.only(!wedged);
+            kept = kept.only(!wedged);
+        }
+
+        slide.left.update(meeting.hits, turned);
+        slide.stride.grounded |= meeting.hits & lands;
+        let result = &mut slide.result;
+        result.normal.update(meeting.hits, normal);
+        result
+            .kept
+            .update(meeting.hits, Vector::new(result.kept.x * kept.x, result.kept.y * kept.y));
+    }
+}
+
+/// What is left of `motion` along a slanted face that is not walkable, and the share of the
+/// velocity that survives on each axis.
+#[inline(always)]
+fn deflect(motion: Vector, normal: Vector) -> (Vector, Vector) {
+    let tangent = normal.perpendicular();
+    let (steep, rising) = (normal.y.is_negative(), motion.y.is_negative());
+    let into = (motion.x * normal.x).is_negative();
+
+    let sliding = Vector::new(motion.x.only(!(steep & into)), motion.y);
+    let along = tangent * tangent.dot(sliding);
+    let hugging = Vector::new(motion.y * tangent.x / tangent.y, motion.y);
+    let along = (steep & rising).select(hugging, along);
+
+    let is_wall = into & (steep | normal.x.abs().gt(normal.y));
+    let rise = (along.y / motion.y).clamp(Lanes::ZERO, Lanes::ONE);
+    (along, Vector::new(Lanes::ONE.only(!is_wall), rising.select(rise, Lanes::ONE)))
+}
+
+/// What remains of `whole` after `part`, without changing sides or growing.
+#[inline(always)]
+fn toward_zero(whole: Lanes, part: Lanes) -> Lanes {
+    (whole - part).clamp(whole.min(Lanes::ZERO), whole.max(Lanes::ZERO))
+}

@@ -1,0 +1,118 @@
+//! Eight obstacles, one for each lane.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::Body;
+use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
+use crate::store::{Face, View, flag, key};
+use crate::{ObstacleKind, limits};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    /// Where they are, after this tick's motion.
+    pub bounds: Bounds,
+    pub moved: Vector,
+    /// Keys and flags. Lanes with no obstacle, or one that the body cannot meet, have `key::NONE`.
+    pub word: Words,
+    pub solid: Mask,
+    pub one_way: Mask,
+    /// Which of the candidates' faces are theirs.
+    pub faces: Range<usize>,
+}
+
+impl Slot {
+    #[inline(always)]
+    pub fn key(&self) -> Words {
+        self.word & Words::splat(key::NONE)
+    }
+
+    #[inline(always)]
+    pub fn is(&self, kind: ObstacleKind) -> Mask {
+        self.word.field_is(key::KIND, key::new(kind, 0))
+    }
+
+    /// Those that can push. Crates and players may be jostled more than once in a tick, so they
+    /// count even if they end where they began.
+    #[inline(always)]
+    pub fn is_mover(&self) -> Mask {
+        !self.moved.is_zero() | !self.key().lt(Words::splat(key::new(ObstacleKind::Crate, 0)))
+    }
+}
+
+/// Eight slanted faces, as columns: see [`Face`].
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Faces {
+    pub left: Vector,
+    pub right: Vector,
+    pub outward: Vector,
+    pub per_length: Lanes,
+    pub gradient: Lanes,
+}
+
+impl Faces {
+    #[inline(always)]
+    pub fn exists(&self) -> Mask {
+        self.per_length.is_positive()
+    }
+
+    #[inline(always)]
+    pub fn normal(&self) -> Vector {
+        self.outward * self.per_length
+    }
+
+    /// How far outside the face a body is, with its top-left corner at `offset` from that of the
+    /// polygon. For a square corner the sign is never wrong: the two products are of exact values,
+    /// and rounding cannot swap their order.
+    #[inline(always)]
+    pub fn distance(&self, body: &Body, offset: Vector) -> Lanes {
+        let radius = body.radius_toward(self.outward);
+        let corner = offset - self.left + body.corner_toward(self.outward, radius);
+        self.outward.dot(corner) * self.per_length - radius
+    }
+}
+
+/// Calls `each` with the faces of the polygons among `places`: all their first, all their second…
+#[inline]
+pub(crate) fn load_faces(view: &View, places: Words, word: Words, mut each: impl FnMut(Faces)) {
+    const NO_FACE: &[Face] = &[];
+    let mut lists = [NO_FACE; WIDTH];
+    let mut most = 0;
+    for lane in word.has(flag::POLYGON).lanes() {
+        if let Some(polygon) = &view.detail(places.get(lane)).polygon {
+            lists[lane] = &polygon.faces;
+            most = most.max(polygon.faces.len());
+        }
+    }
+    debug_assert!(most <= limits::CORNERS);
+    for index in 0..most {
+        let rows = lists.map(|faces| faces.get(index).copied().unwrap_or_default());
+        each(cast(Lanes::transpose(cast(rows))));
+    }
+}
+
+/// A slot with its faces: the whole shape of each obstacle.
+#[derive(Clone, Copy)]
+pub(crate) struct Hull<'a> {
+    pub slot: &'a Slot,
+    pub faces: &'a [Faces],
+}
+
+impl Hull<'_> {
+    /// The shifts of the body between which its bounds overlap the obstacle's, on each axis.
+    #[inline(always)]
+    pub fn gaps(&self, body: &Body) -> Bounds {
+        let bounds = &self.slot.bounds;
+        Bounds { min: bounds.min - body.position - body.size, max: bounds.max - body.position }
+    }
+
+    /// The lanes in which the body's round corners count. Crates move among players' boxes, so
+    /// players meet crates with their boxes too.
+    #[inline(always)]
+    pub fn meets_round(&self, body: &Body) -> Mask {
+        let rounded = !self.slot.is(ObstacleKind::Crate) | body.foot_radius.is_positive();
+        body.radius.is_positive() & rounded
+    }
+}

@@ -1,0 +1,183 @@
+//! When a body that moves along a straight line first meets an obstacle.
+//!
+//! The places where the body would overlap the obstacle form a convex region, bounded by four
+//! planes from the two boxes and one from each slanted face. The line is clipped by each; the
+//! plane entered last gives the time and the side. For two boxes that is all, and it is exact.
+//!
+//! A round corner of the body shaves the region's corner. A line that enters there goes on by
+//! conservative advancement: GJK gives a plane that the obstacle is wholly behind, the body
+//! advances to that plane, and so on, until it touches or is seen to pass by.
+
+use super::overlap::rounding;
+use super::{Body, Hull, nearest_points};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, select_fields};
+
+/// Each round at least halves the way left to a corner, even on a grazing line. Running out counts
+/// as a hit, at a place that is still safe.
+const MAX_ADVANCES: usize = 24;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meeting {
+    /// A body that starts inside meets nothing.
+    pub hits: Mask,
+    /// The share of the motion done.
+    pub time: Lanes,
+    /// Of the plane that was met, out of the obstacle.
+    pub normal: Vector,
+    /// From the start to that plane.
+    pub gap: Lanes,
+    /// The plane's change in y for each pixel to the right; infinite for an upright one.
+    pub gradient: Lanes,
+    /// Two boxes met exactly corner to corner, which counts as meeting above or below.
+    pub on_corner: Mask,
+    /// The top end of the face, from the body's leading lower corner at the start.
+    pub edge: Vector,
+}
+select_fields!(Meeting: hits, time, normal, gap, gradient, on_corner, edge);
+
+impl Meeting {
+    pub const NONE: Self = Self {
+        hits: Mask::NONE,
+        time: Lanes::INFINITY,
+        normal: Vector::ZERO,
+        gap: Lanes::ZERO,
+        gradient: Lanes::ZERO,
+        on_corner: Mask::NONE,
+        edge: Vector::ZERO,
+    };
+
+    #[inline(always)]
+    pub fn is_walkable(&self, max_slope: Lanes) -> Mask {
+        self.normal.y.is_negative() & self.gradient.abs().le(max_slope)
+    }
+}
+
+/// `None` if no active lane comes near.
+#[inline(always)]
+pub(crate) fn sweep(hull: Hull, body: &Body, motion: Vector, active: Mask) -> Option<Meeting> {
+    let gaps = hull.gaps(body);
+    let (back, forth) = (motion.min(Vector::ZERO), motion.max(Vector::ZERO));
+    let near = active
+        & gaps.min.x.lt(forth.x)
+        & gaps.max.x.gt(back.x)
+        & gaps.min.y.lt(forth.y)
+        & gaps.max.y.gt(back.y);
+    if near.none() {
+        return None;
+    }
+
+    let (mut meeting, exit) = clip_by_bounds(&gaps, motion, near);
+    let rounded = near & hull.meets_round(body);
+    if !hull.faces.is_empty() || rounded.any() {
+        meeting = clip_by_shape(hull, body, motion, meeting, exit, rounded);
+    }
+    meeting.hits &= meeting.time.ge(Lanes::ZERO);
+    Some(meeting)
+}
+
+/// The slab test. `time` is negative for a start inside; the second result is when it leaves.
+#[inline(always)]
+fn clip_by_bounds(gaps: &Bounds, motion: Vector, near: Mask) -> (Meeting, Lanes) {
+    let slab = |min: Lanes, max: Lanes, motion: Lanes| {
+        let (forward, speed) = (motion.is_positive(), motion.abs());
+        let (gap, far) = (forward.select(min, -max), forward.select(max, -min));
+        // With no speed, `near` has made the gap negative and `far` positive: always inside.
+        (gap, gap / speed, far / speed, forward.select(-Lanes::ONE, Lanes::ONE))
+    };
+    let (gap_x, enter_x, exit_x, outward_x) = slab(gaps.min.x, gaps.max.x, motion.x);
+    let (gap_y, enter_y, exit_y, outward_y) = slab(gaps.min.y, gaps.max.y, motion.y);
+    let (time, exit) = (enter_x.max(enter_y), exit_x.min(exit_y));
+    let on_side = enter_x.gt(enter_y);
+    let meeting = Meeting {
+        hits: near & time.lt(exit),
+        time,
+        normal: Vector::new(outward_x.only(on_side), outward_y.only(!on_side)),
+        gap: on_side.select(gap_x, gap_y),
+        gradient: Lanes::INFINITY.only(on_side),
+        on_corner: enter_x.eq(enter_y),
+        edge: Vector::new(-outward_x * gap_x, gaps.min.y),
+    };
+    (meeting, exit)
+}
+
+#[inline(never)]
+fn clip_by_shape(
+    hull: Hull,
+    body: &Body,
+    motion: Vector,
+    mut meeting: Meeting,
+    mut exit: Lanes,
+    rounded: Mask,
+) -> Meeting {
+    let offset = body.position - hull.slot.bounds.min;
+    for face in hull.faces {
+        let (start, end) = (face.distance(body, offset), face.distance(body, offset + motion));
+        let starts_outside = face.exists() & !start.is_negative();
+        let ends_outside = face.exists() & !end.is_negative();
+        let time = start / (start - end);
+        meeting.hits &= !(starts_outside & ends_outside);
+        exit.update(ends_outside & !starts_outside & time.lt(exit), time);
+
+        let top = face.gradient.is_negative().select(face.right, face.left);
+        let entered = Meeting {
+            hits: meeting.hits,
+            time,
+            normal: face.normal(),
+            gap: start,
+            gradient: face.gradient,
+            on_corner: Mask::NONE,
+            edge: top - offset - body.corner_toward(face.outward, Lanes::ZERO),
+        };
+        meeting.update(starts_outside & !ends_outside & time.ge(meeting.time), entered);
+    }
+    meeting.hits &= meeting.time.lt(exit);
+
+    // Flat feet meet whatever is beneath them squarely, and a head cannot slip past a box whose
+    // bottom is level with its centre or lower.
+    let inside = meeting.time.is_negative();
+    let gaps = hull.gaps(body);
+    let head_passes = (gaps.max.y - motion.y * meeting.time.max(Lanes::ZERO)).lt(body.radius)
+        | hull.slot.word.has(crate::store::flag::POLYGON)
+            & (inside | !meeting.normal.y.is_negative());
+    let at_corner = meeting.hits & rounded & (head_passes | body.foot_radius.is_positive());
+    if at_corner.any() {
+        advance(hull, body, motion, &mut meeting, at_corner);
+    }
+    meeting
+}
+
+/// Conservative advancement, from where the line enters the region's squared-off corner.
+fn advance(hull: Hull, body: &Body, motion: Vector, meeting: &mut Meeting, mut active: Mask) {
+    let tolerance = rounding(body);
+    let mut time = meeting.time.max(Lanes::ZERO);
+    for round in 0..MAX_ADVANCES {
+        let nearest = nearest_points(hull, body, motion * time, active);
+        let (normal, clearance) = (nearest.normal, nearest.distance - body.radius);
+        if round == 0 {
+            // Elsewhere than at a round corner the planes were right already.
+            let round_corner =
+                nearest.at_corners & normal.is_slanted() & body.radius_toward(normal).is_positive();
+            let core_is_clear = super::separation(hull, &body.core(), active).0.is_positive();
+            let clear = !meeting.time.is_negative() | core_is_clear & clearance.ge(-tolerance);
+            active &= round_corner & clear;
+        }
+        let (clearance, closing) = (clearance.max(Lanes::ZERO), -normal.dot(motion));
+        let passes = (closing * (Lanes::ONE - time)).le(clearance);
+        let touch = Meeting {
+            hits: !passes,
+            time,
+            normal,
+            gap: clearance + closing * time,
+            gradient: -normal.x / normal.y,
+            on_corner: Mask::NONE,
+            edge: meeting.edge,
+        };
+        meeting.update(active, touch);
+        let later = time + clearance / closing;
+        active &= !passes & clearance.gt(tolerance) & later.gt(time);
+        if active.none() {
+            return;
+        }
+        time.update(active, later);
+    }
+}

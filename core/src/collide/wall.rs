@@ -1,0 +1,60 @@
+//! What is beside a body.
+
+use super::{Body, Hull, Scope, separation};
+use crate::lanes::{Lanes, Mask, Select, Vector, Words};
+use crate::store::{flag, key};
+
+/// A face is a wall if its normal has at least this much x: it is within 26° of upright.
+const UPRIGHT: Lanes = Lanes::splat(0.9);
+
+/// The keys of the walls that bodies touch, or `key::NONE`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Walls {
+    pub left: Words,
+    pub right: Words,
+}
+
+impl Walls {
+    pub const NONE: Self = Self { left: Words::splat(key::NONE), right: Words::splat(key::NONE) };
+
+    #[inline(always)]
+    pub fn on(&self, left: Mask) -> Words {
+        left.select(self.left, self.right)
+    }
+}
+
+impl Scope<'_> {
+    pub fn walls(&mut self, body: &Body, active: Mask) -> Walls {
+        self.cover(body.bounds().grown(Vector::both(self.rules.touch)), active);
+        let mut walls = Walls::NONE;
+        for hull in self.hulls() {
+            let (left, right) = self.sides_touched(hull, body, active);
+            let key = hull.slot.key();
+            walls.left.update(left & key.lt(walls.left), key);
+            walls.right.update(right & key.lt(walls.right), key);
+        }
+        walls
+    }
+
+    /// The lanes in which a slot is a wall to the left, and to the right.
+    #[inline(always)]
+    pub fn sides_touched(&self, hull: Hull, body: &Body, active: Mask) -> (Mask, Mask) {
+        let gaps = hull.gaps(body);
+        let level = active & hull.slot.solid & gaps.min.y.is_negative() & gaps.max.y.is_positive();
+        let (mut left, mut right) = (level & gaps.max.x.is_zero(), level & gaps.min.x.is_zero());
+        if !hull.faces.is_empty() {
+            let touch = self.rules.touch;
+            let near = level
+                & hull.slot.word.has(flag::POLYGON)
+                & gaps.min.x.le(touch)
+                & gaps.max.x.ge(-touch);
+            if near.any() {
+                let (gap, normal) = separation(hull, body, near);
+                let touches = gap.le(touch);
+                left.update(near, touches & normal.x.ge(UPRIGHT));
+                right.update(near, touches & normal.x.le(-UPRIGHT));
+            }
+        }
+        (left, right)
+    }
+}

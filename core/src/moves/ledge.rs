@@ -1,0 +1,97 @@
+//! Falling past a corner while holding toward it hangs there, head level with the top.
+
+use super::{Pad, Plan, Turn};
+use crate::EventKind;
+use crate::collide::{Body, floor_of};
+use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words};
+use crate::store::{key, status};
+
+/// The least speed of the pull-up, in px/tick. It is a real, swept motion, and a quick one.
+const PULL_UP_SPEED: Lanes = Lanes::splat(2.0);
+
+impl Turn<'_, '_> {
+    pub(super) fn catch_ledge(&mut self, pad: &Pad, agile: Mask) {
+        let block = &*self.block;
+        let falling =
+            !block.is(status::GROUNDED) & !block.velocity.y.is_negative() & !self.is_holding();
+        let reaches = agile
+            & self.tuning.ledge_grab
+            & falling
+            & !pad.steer.is_zero()
+            & !pad.down
+            & self.may_hold();
+        if reaches.none() {
+            return;
+        }
+        let (rise, ledge) = self.corner_passed(pad.steer, reaches);
+        let mut catches = !ledge.has(key::NONE);
+        if catches.none() {
+            return;
+        }
+
+        // A seam in a wall is no ledge: there must be room for hands above it.
+        let (body, up) = (self.block.body(), Vector::vertical(-rise));
+        let mut hands = self.reaching(pad.steer).shifted(up);
+        hands.size.y = self.scope.rules.ceil(body.size.y * Lanes::HALF);
+        hands.position.y -= hands.size.y;
+        catches = self.scope.fits(&hands, catches);
+        catches = self.scope.is_clear(&body, up, catches);
+
+        self.block.position += up.only(catches);
+        self.block.support.update(catches, ledge);
+        self.face(catches, pad.steer.is_negative());
+        self.take_hold(catches, status::LEDGE);
+        self.log.note_with(EventKind::GrabbedLedge, catches, ledge);
+    }
+
+    /// The player's box, moved just into the wall on the side of `toward`.
+    fn reaching(&self, toward: Lanes) -> Body {
+        let reach = Vector::horizontal(toward * self.scope.rules.touch_below);
+        Body::player(self.block.position + reach, self.block.size, Mask::NONE)
+    }
+
+    /// The highest walkable top within reach that the head came down past in this tick: how far
+    /// above the head it is now, and its key.
+    fn corner_passed(&mut self, toward: Lanes, active: Mask) -> (Lanes, Words) {
+        let (rules, body, reaching) = (self.scope.rules, self.block.body(), self.reaching(toward));
+        let fallen = self.block.position.y - self.block.previous.y;
+        self.scope.cover(reaching.bounds().swept(Vector::vertical(-fallen)), active);
+        let (mut highest, mut ledge) = (Lanes::ZERO, Words::splat(key::NONE));
+        for hull in self.scope.hulls() {
+            let beside = active & hull.slot.solid & hull.shared_width(&reaching).is_positive();
+            if beside.none() {
+                continue;
+            }
+            let floor = floor_of(hull, &reaching);
+            let rise = -(rules.rest(floor.drop, floor.gradient.is_zero()) + body.size.y);
+            let passed = !rise.is_negative() & rise.le(fallen - hull.slot.moved.y);
+            let higher = Order::by(highest, rise).then_key(hull.slot.key(), ledge).less;
+            let better = beside & passed & floor.gradient.abs().le(rules.max_slope) & higher;
+            highest.update(better, rise);
+            ledge.update(better, hull.slot.key());
+        }
+        (highest, ledge)
+    }
+
+    /// `down` lets go. `up` starts the pull-up, which then goes on by itself.
+    pub(super) fn hang_from_ledge(&mut self, plan: &mut Plan) {
+        let hangs = self.block.is_in(status::LEDGE);
+        if hangs.none() {
+            return;
+        }
+        let drops = hangs & (plan.pad.down | !self.tuning.ledge_grab);
+        self.let_go(drops);
+        self.lock_holds(drops);
+        self.let_go_if_torn_off(hangs & !drops);
+
+        let hangs = self.block.is_in(status::LEDGE);
+        let mut pulls = self.block.velocity.y.is_negative();
+        let starts = hangs & plan.pad.up & !pulls;
+        if starts.any() {
+            let on_top = self.reaching(self.facing()).shifted(Vector::vertical(-self.block.size.y));
+            pulls |= self.scope.fits(&on_top, starts);
+        }
+        let speed = -self.tuning.climb_speed.max(PULL_UP_SPEED);
+        self.climb(plan, hangs, speed.only(pulls));
+    }
+}

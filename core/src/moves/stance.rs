@@ -1,0 +1,86 @@
+//! Crouching, standing up, and every other change of collider.
+
+use super::{Plan, Turn};
+use crate::EventKind;
+use crate::collide::{Body, Scope, Sight};
+use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::store::{Block, status};
+
+impl Turn<'_, '_> {
+    pub(super) fn crouch_or_stand(&mut self, plan: &Plan) {
+        let (standing, height) = (self.memory.standing_size, self.tuning.crouch_height);
+        let crouching = Vector::new(standing.x, height.min(standing.y));
+        let (low, can_crouch) = (self.block.is(status::LOW), plan.agile & height.is_positive());
+        let idle = self.block.is_in(0) & self.block.is(status::GROUNDED);
+        let wants_to_crouch = can_crouch & idle & plan.pad.down;
+        let wants_to_stand = plan.agile & low & !wants_to_crouch & !self.block.is_in(status::SLIDE);
+
+        let stands = resize(
+            self.scope,
+            self.block,
+            standing,
+            self.block.is(status::CAPSULE),
+            wants_to_stand,
+        );
+        self.clear(stands, status::LOW);
+        self.log.note(EventKind::StoodUp, stands);
+
+        // One who cannot stand after a slide crouches, if that fits.
+        let lowers = wants_to_crouch | can_crouch & wants_to_stand & !stands;
+        let crouches = self.lower_to(crouching, lowers & !(low & self.block.size.eq(crouching)));
+        self.log.note(EventKind::Crouched, crouches);
+    }
+
+    /// Returns the lanes in which it fits.
+    pub(super) fn lower_to(&mut self, size: Vector, lanes: Mask) -> Mask {
+        let lowered = resize(self.scope, self.block, size, self.block.is(status::CAPSULE), lanes);
+        self.set(lowered, status::LOW);
+        lowered
+    }
+}
+
+/// Changes the collider where the new one fits, and returns those lanes. It keeps its feet and its
+/// centre, except that on a slope a wider one is lifted, and a narrower one set down.
+#[inline(always)]
+pub(crate) fn resize(
+    scope: &mut Scope,
+    block: &mut Block,
+    size: Vector,
+    capsule: Mask,
+    active: Mask,
+) -> Mask {
+    if active.any() { try_resize(scope, block, size, capsule, active) } else { active }
+}
+
+fn try_resize(
+    scope: &mut Scope,
+    block: &mut Block,
+    size: Vector,
+    capsule: Mask,
+    active: Mask,
+) -> Mask {
+    let (rules, old) = (scope.rules, block.body());
+    let shift = Vector::new(rules.snap((old.size.x - size.x) * Lanes::HALF), old.size.y - size.y);
+    let mut new = Body::player(old.position + shift, size, capsule);
+
+    let either = old.bounds().union(new.bounds()).swept(Vector::vertical(rules.touch_below));
+    scope.cover(either, active);
+    let on_slope =
+        active & block.is(status::GROUNDED) & !shift.x.is_zero() & scope.touches_polygon(&either);
+    if on_slope.any() {
+        let rise = rules.ceil(shift.x.abs() * rules.max_slope);
+        let (found, lift) = scope.step_up(&new, rise, Sight::ALL, on_slope & shift.x.is_negative());
+        let ground =
+            scope.ground_at_rest(&new, rise, block.support, on_slope & shift.x.is_positive());
+        // It must not be lifted through a thin ceiling.
+        let lifts =
+            scope.is_clear(&old, Vector::vertical((shift.y - lift).min(Lanes::ZERO)), found);
+        new.position.y += ground.rest - lift.only(lifts);
+    }
+
+    let fits = scope.fits(&new, active) & !new.is_outside(rules.range);
+    block.previous += shift.only(fits);
+    block.position.update(fits, new.position);
+    block.size.update(fits, size);
+    fits
+}

@@ -1,0 +1,66 @@
+//! `grab` latches onto a wall, which then carries the player; `up` and `down` climb it.
+
+use super::{Pad, Plan, Turn};
+use crate::EventKind;
+use crate::collide::Walls;
+use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::store::{key, status};
+use crate::tick::motion_of;
+
+impl Turn<'_, '_> {
+    pub(super) fn grab_wall(&mut self, pad: &Pad, walls: &Walls, agile: Mask) {
+        let (left, right) = (!walls.left.has(key::NONE), !walls.right.has(key::NONE));
+        let holds = self.block.is_in(status::WALL_GRAB);
+        let free = !self.is_holding() & self.may_hold();
+        let grabs = agile & self.tuning.wall_grab & pad.grab & (left | right) & free;
+        if (grabs | holds).none() {
+            return;
+        }
+        self.face(grabs, left & (!right | self.block.is(status::FACES_LEFT)));
+        self.take_hold(grabs, status::WALL_GRAB);
+        let wall = walls.on(self.block.is(status::FACES_LEFT));
+        self.block.support.update(grabs | holds, wall);
+        self.log.note_with(EventKind::GrabbedWall, grabs, wall);
+    }
+
+    pub(super) fn climb_wall(&mut self, plan: &mut Plan) {
+        let holds = self.block.is_in(status::WALL_GRAB);
+        if holds.any() {
+            let keeps = plan.pad.grab & self.tuning.wall_grab;
+            self.let_go(holds & !keeps);
+            self.let_go_if_torn_off(holds & keeps);
+            let holds = self.block.is_in(status::WALL_GRAB);
+            self.climb(plan, holds, plan.pad.climb() * self.tuning.climb_speed + Lanes::ZERO);
+        }
+    }
+
+    /// A climber leans in as it goes. That keeps it on a slanted wall, and at the top it steps on.
+    pub(super) fn climb(&mut self, plan: &mut Plan, lanes: Mask, speed: Lanes) {
+        self.block.velocity.update(lanes, Vector::vertical(speed));
+        plan.extra.update(lanes, Vector::horizontal(self.facing() * speed.abs()));
+    }
+
+    /// A wall lets go of a player rather than drag it into something.
+    pub(super) fn let_go_if_torn_off(&mut self, lanes: Mask) {
+        let block = &*self.block;
+        let carried = block.previous + motion_of(self.scope.view, block.support);
+        let torn_off = lanes & !block.position.eq(carried);
+        self.let_go(torn_off);
+        self.lock_holds(torn_off);
+    }
+
+    /// Ends the holds whose wall has run out, or is no longer there.
+    pub(super) fn keep_wall_or_ledge(&mut self, stopped_rising: Mask) {
+        let hangs = self.block.is_in(status::LEDGE);
+        let holds = hangs | self.block.is_in(status::WALL_GRAB);
+        if holds.none() {
+            return;
+        }
+        let walls = self.scope.walls(&self.block.body(), holds);
+        let lost = holds & walls.on(self.block.is(status::FACES_LEFT)).has(key::NONE);
+        let on_top = lost & self.block.velocity.y.is_negative();
+        self.log.note(EventKind::ClimbedLedge, on_top);
+        self.take_hold(on_top, 0);
+        self.let_go((lost | hangs & stopped_rising) & !on_top);
+    }
+}

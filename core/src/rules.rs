@@ -1,0 +1,102 @@
+//! A world's settings in the form that kernels use, and the grid that all lengths lie on.
+
+use crate::lanes::{Lanes, Mask, Vector};
+use crate::{Config, limits};
+
+/// How far short of a slanted face a move stops, in grid units. Rounding the stop to the grid
+/// shifts it by less than √2 units, so it stays outside.
+const SKIN: f32 = 1.5;
+
+/// The least gap under feet that are set down on a slope, in grid units. It absorbs the rounding
+/// of the slope's height.
+const FOOT_SKIN: f32 = 0.5;
+
+/// A slanted face this near is being touched, in grid units: the skin and its rounding.
+const TOUCH: f32 = 3.0;
+
+/// Added along a normal before rounding outward, in grid units, so that a direction which lies on
+/// the grid cannot lean into its face by the last bit of an `f32`.
+const OUTWARD_BIAS: f32 = 0.125;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rules {
+    /// As given, but snapped.
+    pub config: Config,
+    /// The spacing of the grid of lengths.
+    pub unit: Lanes,
+    per_unit: Lanes,
+    pub range: Lanes,
+    pub step_height: Lanes,
+    pub snap_distance: Lanes,
+    pub max_slope: Lanes,
+    pub skin: Lanes,
+    pub touch: Lanes,
+    /// `touch`, measured vertically on the steepest walkable ground.
+    pub touch_below: Lanes,
+}
+
+impl Rules {
+    pub const SPEED_LIMIT: Lanes = Lanes::splat(limits::SPEED);
+
+    /// `config` is valid.
+    pub fn new(config: Config) -> Self {
+        let per_unit = (1u32 << config.subpixel_bits) as f32;
+        let unit = 1.0 / per_unit;
+        Self {
+            config,
+            unit: Lanes::splat(unit),
+            per_unit: Lanes::splat(per_unit),
+            range: Lanes::splat(config.range()),
+            step_height: Lanes::splat(config.step_height),
+            snap_distance: Lanes::splat(config.snap_distance),
+            max_slope: Lanes::splat(config.max_slope),
+            skin: Lanes::splat(SKIN * unit),
+            touch: Lanes::splat(TOUCH * unit),
+            touch_below: Lanes::splat((TOUCH * (1.0 + config.max_slope)).ceil() * unit),
+        }
+    }
+
+    /// The nearest grid value, alike for both signs.
+    #[inline(always)]
+    pub fn snap(&self, value: Lanes) -> Lanes {
+        (value * self.per_unit).round() * self.unit
+    }
+
+    #[inline(always)]
+    pub fn floor(&self, value: Lanes) -> Lanes {
+        (value * self.per_unit).floor() * self.unit
+    }
+
+    #[inline(always)]
+    pub fn ceil(&self, value: Lanes) -> Lanes {
+        -self.floor(-value)
+    }
+
+    /// Rounds to the grid, never toward the face that has this `normal`.
+    #[inline(always)]
+    pub fn round_away(&self, offset: Vector, normal: Vector) -> Vector {
+        let round = |value: Lanes, outward: Lanes| {
+            let inward = outward.is_negative().select(self.floor(value), self.snap(value));
+            outward.is_positive().select(self.ceil(value), inward)
+        };
+        Vector::new(round(offset.x, normal.x), round(offset.y, normal.y))
+    }
+
+    /// Like `round_away`, but sure to gain a little distance from a slanted face.
+    #[inline(always)]
+    pub fn round_clear(&self, offset: Vector, normal: Vector) -> Vector {
+        let bias = (self.unit * Lanes::splat(OUTWARD_BIAS)).only(normal.is_slanted());
+        self.round_away(offset + normal * bias, normal)
+    }
+
+    /// How far feet go down to rest on ground that is `drop` below them: flush if it is level.
+    #[inline(always)]
+    pub fn rest(&self, drop: Lanes, level: Mask) -> Lanes {
+        level.select(drop, self.floor(drop - self.unit * Lanes::splat(FOOT_SKIN)))
+    }
+
+    #[inline(always)]
+    pub fn limit_speed(velocity: Lanes) -> Lanes {
+        velocity.clamp(-Self::SPEED_LIMIT, Self::SPEED_LIMIT)
+    }
+}

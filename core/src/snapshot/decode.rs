@@ -1,0 +1,345 @@
+//! Builds a world from the words that `encode` wrote, checking all that the engine relies on.
+
+use super::reader::{Reader, Result, ensure};
+use crate::api::INDEX_BITS;
+use crate::lanes::WIDTH;
+use crate::moves::Profile;
+use crate::store::{
+    Aabb, Crate, Fixed, Form, Parts, Path, Platform, Seat, Table, Terrain, flag, key, status,
+};
+use crate::validate::Validator;
+use crate::{
+    Config, Error, Event, EventKind, ObstacleId, ObstacleKind, OnBlocked, Outline, PathMode,
+    PlatformJump, PlayerId, SlopeSpeed, Surface, TileKind, TileMapDef, Tuning, Vec2, World, limits,
+};
+
+pub(super) fn world(body: &[u8]) -> Result<World> {
+    let mut reader = Reader { rest: body };
+    let world = read_world(&mut reader).map_err(|error| match error {
+        Error::DamagedSnapshot(_) => error,
+        Error::Polygon(_) => Error::DamagedSnapshot("a polygon is not convex"),
+        _ => Error::DamagedSnapshot("a number is out of range"),
+    })?;
+    ensure(reader.rest.is_empty(), "there is more after its end")?;
+    Ok(world)
+}
+
+fn read_world(reader: &mut Reader) -> Result<World> {
+    let mut world = World::new(Config {
+        cell_size: reader.number()?,
+        step_height: reader.number()?,
+        snap_distance: reader.number()?,
+        max_slope: reader.number()?,
+        subpixel_bits: reader.word()?,
+        crate_gravity: reader.number()?,
+    })?;
+    let check = Check(world.check());
+    world.tick = reader.long()?;
+    world.tunings =
+        reader.arena(|reader, _| Ok(Profile::new(check.0.tuning(&tuning(reader)?)?, 0)))?;
+    ensure(world.tunings.get(0, 1).is_some(), "the default tuning is missing")?;
+
+    check.terrain(reader, world.scenery.terrain_mut())?;
+    check.platforms(reader, &mut world)?;
+    check.crates(reader, &mut world)?;
+    check.players(reader, &mut world)?;
+    world.scenery.edited = reader.list(|reader, _| reader.word())?;
+    let player = |reader: &mut Reader| reader.long().map(PlayerId::from_bits);
+    let obstacle = |reader: &mut Reader| reader.long().map(ObstacleId::from_bits);
+    world.occupants = reader.list(|reader, _| Ok((player(reader)?, obstacle(reader)?)))?;
+    world.events = reader.list(|reader, _| {
+        Ok(Event {
+            kind: reader.choice(EventKind::ALL)?,
+            player: reader.option(player)?,
+            obstacle: reader.option(obstacle)?,
+            other: reader.option(obstacle)?,
+        })
+    })?;
+
+    check_references(&world)?;
+    Ok(world)
+}
+
+fn check_references(world: &World) -> Result<()> {
+    let supports = world.players.seats.iter().map(|(index, ..)| {
+        let (block, lane) = world.players.locate(index);
+        world.players.blocks[block].support.get(lane)
+    });
+    let mut keys = supports.chain(world.scenery.crates.arena.iter().map(|entry| entry.2.support));
+    let was_given_out = |key: u32| {
+        let kind = ObstacleKind::ALL.get((key >> INDEX_BITS) as usize);
+        kind.is_some_and(|&kind| key::index(key) < world.scenery.indices_used(kind))
+    };
+    ensure(keys.all(|key| key == key::NONE || was_given_out(key)), "a support does not exist")?;
+    ensure(world.scenery.edited.iter().all(|&key| was_given_out(key)), "an edit is of nothing")?;
+    ensure(world.occupants.is_sorted(), "the sensors' occupants are out of order")?;
+    ensure(world.tick.max(world.scenery.platforms.turns) < 1 << 63, "a counter is about to wrap")
+}
+
+fn tuning(reader: &mut Reader) -> Result<Tuning> {
+    let jumps = [PlatformJump::Add, PlatformJump::AddUpward, PlatformJump::None];
+    Ok(Tuning {
+        gravity: reader.number()?,
+        max_fall: reader.number()?,
+        run_speed: reader.number()?,
+        jump_speed: reader.number()?,
+        ground_accel: reader.option(Reader::number)?,
+        air_accel: reader.option(Reader::number)?,
+        slope_speed: reader.choice(&[SlopeSpeed::Horizontal, SlopeSpeed::Surface])?,
+        platform_jump: reader.choice(&jumps)?,
+        air_jumps: reader.word()?,
+        coyote_ticks: reader.word()?,
+        jump_buffer_ticks: reader.word()?,
+        jump_cut: reader.option(Reader::number)?,
+        corner_correction: reader.number()?,
+        dash_speed: reader.option(Reader::number)?,
+        dash_ticks: reader.word()?,
+        dash_cooldown_ticks: reader.word()?,
+        crouch_height: reader.option(Reader::number)?,
+        crouch_speed: reader.number()?,
+        slide_size: reader.option(Reader::vector)?,
+        wall_slide_speed: reader.option(Reader::number)?,
+        wall_grab: reader.truth()?,
+        climb_speed: reader.option(Reader::number)?,
+        wall_jump: reader.option(Reader::vector)?,
+        wall_jump_lock_ticks: reader.word()?,
+        ledge_grab: reader.truth()?,
+        push_speed: reader.option(Reader::number)?,
+    })
+}
+
+/// Reads values through the same checks as the public API, which also snap them.
+#[derive(Clone, Copy)]
+struct Check(Validator);
+
+impl Check {
+    fn within(self, reader: &mut Reader, min: f32, max: f32) -> Result<f32> {
+        self.0.snapped("", reader.number()?, min, max)
+    }
+
+    /// Each part is within ±`most`.
+    fn vector(self, reader: &mut Reader, most: f32) -> Result<Vec2> {
+        Ok(Vec2::new(self.within(reader, -most, most)?, self.within(reader, -most, most)?))
+    }
+
+    fn bounds(self, reader: &mut Reader) -> Result<Aabb> {
+        let (position, size) = (reader.vector()?, reader.vector()?);
+        self.0.rect([position.x, position.y, size.x, size.y].into())
+    }
+
+    fn outline(self, reader: &mut Reader) -> Result<Outline> {
+        let bounds = self.bounds(reader)?;
+        let corners = reader.list(|reader, _| Ok(reader.vector()? + bounds.position()))?;
+        Ok(if corners.is_empty() { bounds.rect().into() } else { Outline::Polygon(corners) })
+    }
+
+    fn surface(self, reader: &mut Reader) -> Result<Surface> {
+        let (one_way, layers) = (reader.truth()?, reader.word()?);
+        self.0.surface(Surface {
+            one_way,
+            layers,
+            conveyor: reader.number()?,
+            grip: reader.number()?,
+        })
+    }
+
+    fn piece(self, reader: &mut Reader, kind: ObstacleKind) -> Result<(Form, Surface)> {
+        let (form, surface) = (self.0.outline(&self.outline(reader)?)?, self.surface(reader)?);
+        let plain = Surface {
+            one_way: kind == ObstacleKind::Ladder,
+            layers: surface.layers,
+            ..Surface::SOLID
+        };
+        let is_free_form = matches!(kind, ObstacleKind::Solid | ObstacleKind::Platform);
+        ensure(is_free_form || form.polygon.is_none() && surface == plain, "a box is not plain")?;
+        Ok((form, surface))
+    }
+
+    fn mover(
+        self,
+        reader: &mut Reader,
+        kind: ObstacleKind,
+        index: usize,
+        table: &mut Table,
+    ) -> Result<()> {
+        let (form, surface) = self.piece(reader, kind)?;
+        let moved = self.vector(reader, 2.0 * self.0.range)?;
+        let flags = (u32::from(reader.truth()?) * flag::BLOCKING)
+            | (u32::from(reader.truth()?) * flag::TELEPORTED);
+        table.set(index, key::new(kind, index as u32) | flags, form, surface);
+        table.records[index].moved = moved.into();
+        ensure(!table.records[index].before().is_outside(self.0.range), "a step starts outside")
+    }
+
+    fn terrain(self, reader: &mut Reader, terrain: &mut Terrain) -> Result<()> {
+        for kind in ObstacleKind::ALL.into_iter().take(terrain.kinds.len()) {
+            terrain.kinds[kind as usize] = reader.arena(|reader, index| {
+                let (key, tag) = (key::new(kind, index as u32), reader.long()?);
+                let parts = if kind == ObstacleKind::Tiles {
+                    self.tiles(reader, key, terrain)?
+                } else {
+                    let (form, surface) = self.piece(reader, kind)?;
+                    Parts::Piece(terrain.pieces.add(key, form, surface))
+                };
+                Ok(Fixed { parts, tag })
+            })?;
+        }
+        Ok(())
+    }
+
+    fn tiles(self, reader: &mut Reader, key: u32, terrain: &mut Terrain) -> Result<Parts> {
+        let (origin, tile_size, columns) = (reader.vector()?, reader.vector()?, reader.word()?);
+        let kinds = reader.list(|reader, _| {
+            Ok(TileKind {
+                outline: reader.option(|reader| self.outline(reader))?,
+                surface: self.surface(reader)?,
+            })
+        })?;
+        let count = reader.word()? as usize;
+        ensure(count <= limits::TILES, "there are too many tiles")?;
+        let tiles = reader.bytes(count.next_multiple_of(4))?[..count].to_vec();
+        let mut map =
+            self.0.tile_map(&TileMapDef { origin, tile_size, columns, tiles, kinds, tag: 0 })?;
+        map.fresh = reader.list(|reader, _| reader.word())?;
+        let in_order = map.fresh.is_sorted_by(|a, b| a < b)
+            && map.fresh.iter().all(|&at| (at as usize) < count);
+        ensure(in_order, "a list of new tiles is wrong")?;
+        Ok(terrain.lay(key, map))
+    }
+
+    fn platforms(self, reader: &mut Reader, world: &mut World) -> Result<()> {
+        let platforms = &mut world.scenery.platforms;
+        platforms.turns = reader.long()?;
+        platforms.arena = reader.arena(|reader, index| {
+            self.mover(reader, ObstacleKind::Platform, index, &mut platforms.table)?;
+            let (turn, on_blocked) =
+                (reader.long()?, reader.choice(&[OnBlocked::Wait, OnBlocked::Reverse])?);
+            let (tag, position) =
+                (reader.long()?, platforms.table.records[index].bounds.position());
+            let (course, lane) = platforms.course_mut(index);
+            let mut path = None;
+            match reader.choice(&[0, 1, 2])? {
+                0 => course.set_velocity(lane, self.vector(reader, limits::SPEED)?),
+                1 => course.set_target(lane, self.vector(reader, self.0.range)?),
+                _ => {
+                    let path = path.insert(self.path(reader)?);
+                    course.set_leg(
+                        lane,
+                        path,
+                        self.within(reader, -limits::SPEED, limits::SPEED)?,
+                        self.0.unit,
+                    );
+                    course.covered.set(lane, self.within(reader, 0.0, course.length.get(lane))?);
+                }
+            }
+            // It is within a step of where it is headed, so it cannot break the speed limit.
+            let off = course.from.get(lane) + course.direction.get(lane) * course.covered.get(lane)
+                - position;
+            let slack = if path.is_some() { 1.0 } else { limits::SPEED };
+            ensure(
+                course.on_leg.get(lane) == 0 || off.x.abs().max(off.y.abs()) <= slack,
+                "a platform is off its path",
+            )?;
+            Ok(Platform { turn, path, on_blocked, tag })
+        })?;
+        if let Some(last) = platforms.arena.entries.len().checked_sub(1) {
+            platforms.table.make_room(last + 1);
+            platforms.course_mut(last);
+        }
+        let mut turns: Vec<_> = platforms.arena.iter().map(|entry| entry.2.turn).collect();
+        turns.sort_unstable();
+        turns.push(platforms.turns);
+        ensure(turns.is_sorted_by(|a, b| a < b), "two platforms have the same turn")
+    }
+
+    fn path(self, reader: &mut Reader) -> Result<Path> {
+        let points = reader.list(|reader, _| self.vector(reader, self.0.range))?;
+        let mode = reader.choice(&[PathMode::PingPong, PathMode::Loop, PathMode::Once])?;
+        ensure(points.len() >= 2, "a path is too short")?;
+        let path = Path { points: points.into(), mode, leg: reader.word()? };
+        let has_length =
+            |leg: usize| path.points[leg] != path.points[(leg + 1) % path.points.len()];
+        ensure(
+            path.leg < path.legs() && (0..path.legs() as usize).all(has_length),
+            "a path is wrong",
+        )?;
+        Ok(path)
+    }
+
+    fn crates(self, reader: &mut Reader, world: &mut World) -> Result<()> {
+        let crates = &mut world.scenery.crates;
+        crates.arena = reader.arena(|reader, index| {
+            let wreck = reader.option(|reader| Ok((self.bounds(reader)?, reader.word()?)))?;
+            let speed = |reader: &mut Reader| self.within(reader, 0.0, limits::SPEED);
+            let state = Crate {
+                wreck,
+                mask: reader.word()?,
+                tag: reader.long()?,
+                fall_speed: speed(reader)?,
+                support: reader.word()?,
+                conveyor: self.within(reader, -limits::SPEED, limits::SPEED)?,
+                unsettled: reader.truth()?,
+                pushes: [speed(reader)?, speed(reader)?],
+                own_motion: Vec2::ZERO,
+            };
+            if wreck.is_none() {
+                self.mover(reader, ObstacleKind::Crate, index, &mut crates.table)?;
+                self.0.body_size(crates.table.records[index].bounds.size())?;
+            }
+            Ok(state)
+        })?;
+        crates.table.make_room(crates.arena.entries.len());
+        Ok(())
+    }
+
+    fn players(self, reader: &mut Reader, world: &mut World) -> Result<()> {
+        let (players, tunings, mut count) = (&mut world.players, &mut world.tunings, 0);
+        players.seats = reader.arena(|reader, index| {
+            let (seat, lane) = (Seat::new(count, reader.long()?), count % WIDTH);
+            players.make_room(count);
+            let (block, memory) =
+                (&mut players.blocks[count / WIDTH], &mut players.memories[count / WIDTH]);
+            count += 1;
+
+            block.index.set(lane, index as u32);
+            for words in [&mut block.status, &mut block.support, &mut block.mask, &mut block.tuning]
+            {
+                words.set(lane, reader.word()?);
+            }
+            let tuning = tunings
+                .entries
+                .get_mut(block.tuning.get(lane) as usize)
+                .and_then(|entry| entry.value.as_mut());
+            tuning.ok_or(Error::DamagedSnapshot("a player's tuning does not exist"))?.users += 1;
+            let bits = block.status.get(lane);
+            let possible = bits & status::MOVE <= status::LADDER
+                && (bits & status::ALIVE != 0 || bits & !status::LASTING == 0);
+            ensure(possible, "a player's state is impossible")?;
+
+            // A change of collider can leave an old position a little outside the range.
+            block.position.set(lane, self.vector(reader, 2.0 * self.0.range)?);
+            block.previous.set(lane, self.vector(reader, 2.0 * self.0.range)?);
+            block.size.set(lane, self.0.body_size(reader.vector()?)?);
+            let in_place = match bits & status::ALIVE {
+                0 => block.position.eq(block.previous),
+                _ => !block.body().is_outside(crate::lanes::Lanes::splat(self.0.range)),
+            };
+            ensure(in_place.get(lane), "a player is out of place")?;
+            block.velocity.set(lane, self.vector(reader, limits::SPEED)?);
+            block.drift.set(lane, self.within(reader, -limits::SPEED, limits::SPEED)?);
+
+            memory.command.set(lane, self.vector(reader, limits::SPEED)?);
+            memory.standing_size.set(lane, self.0.body_size(reader.vector()?)?);
+            memory.ground_velocity.set(lane, self.vector(reader, 4.0 * self.0.range)?);
+            for timer in memory.timers() {
+                timer.set(
+                    lane,
+                    crate::validate::within("", reader.number()?, 0.0, 2.0 * limits::TICKS as f32)?
+                        .floor(),
+                );
+            }
+            Ok(seat)
+        })?;
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! Saving and restoring a world, and its checksum.
+//!
+//! One encoder walks the state by stable id. Sent to a buffer it gives the portable bytes, and sent
+//! to a hash it gives the checksum, so the two cannot disagree on what the state is.
+//! `docs/snapshots.md` describes the format.
+
+mod decode;
+mod encode;
+mod reader;
+
+use encode::{Encode, Hasher, Sink};
+
+use crate::{Error, World};
+
+const MAGIC: &[u8; 8] = b"surefoot";
+const FORMAT: u32 = 1;
+
+/// The whole state of a [`World`] at one moment.
+///
+/// It shares the terrain with its world until that is edited, so only what moves is copied.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    /// Its grids of moving things are not kept up.
+    world: World,
+}
+
+impl World {
+    /// Overwrites a snapshot with this world. One that is reused allocates nothing.
+    pub fn save(&self, into: &mut Snapshot) {
+        into.world.copy_state(self);
+    }
+
+    /// A new snapshot of this world.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        self.save(&mut snapshot);
+        snapshot
+    }
+
+    /// Makes this world what the snapshot's was, settings and events included. The handles of that
+    /// moment are valid again, and the same calls give out the same new ones as they did then.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.copy_state(&snapshot.world);
+        self.scenery.rebuild_grids(self.rules.config.cell_size);
+    }
+
+    /// A hash of all that the future depends on, to compare with a peer's. It does not depend on
+    /// the CPU, the threads or the cell size. It takes about as long as a tick or two.
+    pub fn checksum(&self) -> u64 {
+        let mut hasher = Hasher::default();
+        self.encode_settings(&mut hasher);
+        self.terrain_checksum().encode(&mut hasher);
+        self.encode_moving_things(&mut hasher);
+        hasher.finish()
+    }
+
+    /// A hash of the solids, tiles, ladders and sensors alone, which is kept until they are edited.
+    pub fn terrain_checksum(&self) -> u64 {
+        *self.scenery.terrain.checksum.get_or_init(|| {
+            let mut hasher = Hasher::default();
+            self.scenery.terrain.encode(&mut hasher);
+            hasher.finish()
+        })
+    }
+
+    fn copy_state(&mut self, from: &Self) {
+        self.rules.clone_from(&from.rules);
+        self.tick = from.tick;
+        self.tunings.clone_from(&from.tunings);
+        self.players.clone_from(&from.players);
+        self.scenery.terrain.clone_from(&from.scenery.terrain);
+        self.scenery.platforms.clone_from(&from.scenery.platforms);
+        self.scenery.crates.clone_from(&from.scenery.crates);
+        self.scenery.edited.clone_from(&from.scenery.edited);
+        self.occupants.clone_from(&from.occupants);
+        // As much room as the source has, so that a busier tick than the last still fits.
+        self.events.clear();
+        self.events.reserve_exact(from.events.capacity());
+        self.events.extend_from_slice(&from.events);
+    }
+}
+
+impl Snapshot {
+    /// How many ticks the world had run.
+    pub fn tick(&self) -> u64 {
+        self.world.tick
+    }
+
+    /// The snapshot as bytes that any CPU, and any later release, can read.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (world, mut bytes) = (&self.world, MAGIC.to_vec());
+        FORMAT.encode(&mut bytes);
+        world.rules.config.cell_size.encode(&mut bytes);
+        world.encode_settings(&mut bytes);
+        world.scenery.terrain.encode(&mut bytes);
+        world.encode_moving_things(&mut bytes);
+        world.events.encode(&mut bytes);
+        hash(&bytes).encode(&mut bytes);
+        bytes
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Everything that the engine relies on is
+    /// checked, so bytes from anywhere are safe to load.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let damaged = Error::DamagedSnapshot;
+        let rest =
+            bytes.strip_prefix(MAGIC).ok_or(damaged("it does not start as a snapshot does"))?;
+        let (format, rest) = rest.split_first_chunk().ok_or(damaged("it is truncated"))?;
+        let format = u32::from_le_bytes(*format);
+        if format > FORMAT {
+            return Err(Error::NewerSnapshot(format));
+        }
+        let (body, sum) = rest.split_last_chunk().ok_or(damaged("it is truncated"))?;
+        if format == 0 || hash(&bytes[..bytes.len() - sum.len()]) != u64::from_le_bytes(*sum) {
+            return Err(damaged("it is truncated or altered"));
+        }
+        decode::world(body).map(|world| Self { world })
+    }
+}
+
+/// 64-bit FNV-1a.
+fn hash(bytes: &[u8]) -> u64 {
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+impl Sink for Vec<u8> {
+    fn word(&mut self, word: u32) {
+        self.extend(word.to_le_bytes());
+    }
+}

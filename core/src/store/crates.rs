@@ -1,0 +1,54 @@
+//! Crates. A crate's index in its handle is its index in the table.
+
+use super::{Aabb, Arena, Table, key};
+use crate::Vec2;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crate {
+    /// Where it was destroyed, and its layers. It then has no record.
+    pub wreck: Option<(Aabb, u32)>,
+    pub mask: u32,
+    pub fall_speed: f32,
+    /// The key of what it stands on.
+    pub support: u32,
+    /// The speed of that ground's conveyor.
+    pub conveyor: f32,
+    /// A push has changed its support, which the ground check has yet to confirm.
+    pub unsettled: bool,
+    /// The fastest pushes from players, to the left and to the right, for the next tick.
+    pub pushes: [f32; 2],
+    /// The part of this tick's motion that platforms did not cause.
+    pub own_motion: Vec2,
+    pub tag: u64,
+}
+
+impl Crate {
+    pub fn new(mask: u32, tag: u64) -> Self {
+        Self {
+            wreck: None,
+            mask,
+            fall_speed: 0.0,
+            support: key::NONE,
+            conveyor: 0.0,
+            unsettled: false,
+            pushes: [0.0; 2],
+            own_motion: Vec2::ZERO,
+            tag,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Crates {
+    pub arena: Arena<Crate>,
+    pub table: Table,
+}
+clone_in_place!(Crates: arena, table);
+
+impl Crates {
+    pub fn destroy(&mut self, index: usize) {
+        let record = self.table.records[index];
+        self.arena[index].wreck = Some((record.before(), record.layers));
+        self.table.clear(index);
+    }
+}

@@ -1,0 +1,121 @@
+//! Platforms, and their progress along their paths.
+//!
+//! A platform's index in its handle is its index in every array here.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Arena, Table};
+use crate::lanes::{Lanes, Vector, WIDTH, Words};
+use crate::{OnBlocked, PathMode, Vec2};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Path {
+    /// From where the platform started. There are at least two, and neighbours differ.
+    pub points: Arc<[Vec2]>,
+    pub mode: PathMode,
+    /// The leg from this point to the next.
+    pub leg: u32,
+}
+
+impl Path {
+    pub fn legs(&self) -> u32 {
+        self.points.len() as u32 - u32::from(self.mode != PathMode::Loop)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Platform {
+    /// Platforms move as if in the order of this number.
+    pub turn: u64,
+    pub path: Option<Path>,
+    pub on_blocked: OnBlocked,
+    pub tag: u64,
+}
+
+/// Where eight platforms are headed.
+///
+/// A path's present leg runs from `from` to `to`. A target is a leg of no length, which puts the
+/// platform at `to`. A platform with a velocity keeps it in `direction`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Course {
+    /// Nonzero where the platform follows a leg.
+    pub on_leg: Words,
+    pub from: Vector,
+    pub to: Vector,
+    pub direction: Vector,
+    /// Rounded up to the grid, so that distances along the leg add exactly.
+    pub length: Lanes,
+    pub covered: Lanes,
+    /// Negative on the way back.
+    pub speed: Lanes,
+}
+
+impl Course {
+    pub fn set_velocity(&mut self, lane: usize, velocity: Vec2) {
+        self.set_target(lane, Vec2::ZERO);
+        self.on_leg.set(lane, 0);
+        self.direction.set(lane, velocity);
+    }
+
+    pub fn set_target(&mut self, lane: usize, target: Vec2) {
+        self.on_leg.set(lane, 1);
+        self.from.set(lane, target);
+        self.to.set(lane, target);
+        self.direction.set(lane, Vec2::ZERO);
+        for field in [&mut self.length, &mut self.covered, &mut self.speed] {
+            field.set(lane, 0.0);
+        }
+    }
+
+    /// Starts the path's present leg: at its far end, if `speed` is negative.
+    pub fn set_leg(&mut self, lane: usize, path: &Path, speed: f32, unit: f32) {
+        let leg = path.leg as usize;
+        let (from, to) = (path.points[leg], path.points[(leg + 1) % path.points.len()]);
+        let [x, y] = [to.x - from.x, to.y - from.y].map(f64::from);
+        let exact = (x * x + y * y).sqrt();
+        let length = (exact / f64::from(unit)).ceil() as f32 * unit;
+        self.set_target(lane, to);
+        self.from.set(lane, from);
+        self.direction.set(lane, Vec2::new((x / exact) as f32, (y / exact) as f32));
+        self.length.set(lane, length);
+        self.covered.set(lane, if speed < 0.0 { length } else { 0.0 });
+        self.speed.set(lane, speed);
+    }
+
+    pub fn reverse(&mut self, lane: usize) {
+        if self.on_leg.get(lane) == 0 {
+            self.direction.set(lane, -self.direction.get(lane));
+        }
+        self.speed.set(lane, 0.0 - self.speed.get(lane));
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Platforms {
+    pub arena: Arena<Platform>,
+    pub table: Table,
+    pub courses: Vec<Course>,
+    /// The `turn` of the next to be added.
+    pub turns: u64,
+}
+clone_in_place!(Platforms: arena, table, courses, turns);
+
+impl Platforms {
+    /// The block and lane of a platform's course.
+    pub fn course_mut(&mut self, index: usize) -> (&mut Course, usize) {
+        if self.courses.len() <= index / WIDTH {
+            self.courses.resize(index / WIDTH + 1, Course::zeroed());
+        }
+        (&mut self.courses[index / WIDTH], index % WIDTH)
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        self.arena.remove(index);
+        self.table.clear(index);
+        let (course, lane) = self.course_mut(index);
+        course.set_velocity(lane, Vec2::ZERO);
+    }
+}

@@ -1,0 +1,380 @@
+//! Loose things that platforms have run into each other. This is rare, so it is done one pair at a
+//! time; but each trial is the same push kernel that everything else uses.
+//!
+//! Of two that have met, each is tried as the one that gives way. If both can, it was a carry, and
+//! the one that was heading for the other stops. If only one can, the other is being pushed, and
+//! the push passes on: the one that gave way is *pinned* by the other from then on. If neither can,
+//! the pins lead back through the whole chain. It is tried once more with its last resorts, and
+//! then one of it dies: a player before any crate.
+
+use std::collections::VecDeque;
+
+use super::Batch;
+use crate::collide::{Scope, Viewer};
+use crate::lanes::{Bounds, Mask, Select, WIDTH, Words};
+use crate::store::{Block, Record, Records, Scenery, key, place, status};
+use crate::tick::exact::{Shape, runs_into};
+use crate::tick::players::accept;
+use crate::tick::push::push;
+use crate::tick::{Log, Shove, Shoved, crush, motion_of, shove};
+use crate::{ObstacleKind, Vec2, World};
+
+/// Giving way this often in one tick means going round in circles, which counts as having no room.
+const MAX_YIELDS: u8 = 32;
+
+/// A crate or a player, by its place.
+type Loose = u32;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Standing {
+    yields: u8,
+    /// It may use its last resorts.
+    squeezed: bool,
+    queued: bool,
+    /// By what, along x and along y.
+    pins: [Option<Loose>; 2],
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Chains {
+    /// Of crates, then of players. All are the default between ticks.
+    standings: [Vec<Standing>; 2],
+    touched: Vec<Loose>,
+    queue: VecDeque<Loose>,
+    /// The keys and places of what is near the one being looked at.
+    neighbours: Vec<(u32, Loose)>,
+    riders: Vec<(u32, Loose)>,
+    members: Vec<Loose>,
+}
+
+impl Chains {
+    fn standing(&mut self, who: Loose) -> &mut Standing {
+        &mut self.standings[usize::from(is_player(who))][index(who)]
+    }
+
+    fn enqueue(&mut self, who: Loose) {
+        if !std::mem::replace(&mut self.standing(who).queued, true) {
+            self.queue.push_back(who);
+            self.touched.push(who);
+        }
+    }
+}
+
+fn is_player(who: Loose) -> bool {
+    who >= place::PLAYER
+}
+
+fn index(who: Loose) -> usize {
+    (who & place::INDEX) as usize
+}
+
+/// Where one loose thing would go.
+struct Trial {
+    who: Loose,
+    shoved: Shoved,
+    lane: usize,
+}
+
+impl Trial {
+    fn has_room(&self) -> bool {
+        !self.shoved.stuck.get(self.lane)
+    }
+
+    /// 0 if it was pushed along x, 1 along y.
+    fn axis(&self) -> usize {
+        let push = self.shoved.owed.get(self.lane);
+        usize::from(push.y.abs() > push.x.abs())
+    }
+}
+
+impl World {
+    pub(in crate::tick) fn pass_pushes_on(&mut self) {
+        self.list_players();
+        let counts = [self.scenery.crates.table.records.len(), self.players.blocks.len() * WIDTH];
+        let chains = &mut self.scratch.crates.chains;
+        for (standings, count) in chains.standings.iter_mut().zip(counts) {
+            standings.resize(count, Standing::default());
+        }
+        chains.touched.reserve(counts[0]);
+        chains.queue.reserve(counts[0]);
+        for list in [&mut chains.neighbours, &mut chains.riders] {
+            list.reserve(64);
+        }
+        chains.members.reserve(64);
+
+        for first in 0..counts[0] as u32 {
+            self.separate(place::CRATE | first);
+            while let Some(who) = self.scratch.crates.chains.queue.pop_front() {
+                self.scratch.crates.chains.standing(who).queued = false;
+                self.separate(who);
+            }
+        }
+        let chains = &mut self.scratch.crates.chains;
+        while let Some(who) = chains.touched.pop() {
+            *chains.standing(who) = Standing::default();
+        }
+    }
+
+    /// Makes the players obstacles, for the crates' stages.
+    fn list_players(&mut self) {
+        let yard = &mut self.scratch.crates;
+        yard.player_grid.set_cell_size(self.rules.config.cell_size);
+        let rows = &mut yard.players.records;
+        rows.clear();
+        rows.reserve(self.players.blocks.len() * WIDTH);
+        let mut extent = Bounds::EMPTY;
+        for block in &self.players.blocks {
+            let records = as_obstacles(block);
+            extent = extent.union(records.swept());
+            rows.extend(records.to_rows());
+        }
+        Scenery::rebuild(
+            &mut yard.player_grid,
+            &yard.players,
+            place::PLAYER,
+            self.players.len(),
+            &extent,
+        );
+    }
+
+    fn record(&self, who: Loose) -> Record {
+        let table =
+            if is_player(who) { &self.scratch.crates.players } else { &self.scenery.crates.table };
+        table.records[index(who)]
+    }
+
+    /// Collects the loose things near `who` that pass a test, in the order of their keys.
+    fn find_near(
+        &self,
+        who: Loose,
+        found: &mut Vec<(u32, Loose)>,
+        wanted: impl Fn(Loose, &Record) -> bool,
+    ) {
+        let ours = self.record(who);
+        found.clear();
+        let mut visit = |other: Loose| {
+            let theirs = self.record(other);
+            if other != who && wanted(other, &theirs) {
+                found.push((theirs.key(), other));
+            }
+        };
+        self.scenery.crate_grid.query(ours.swept(), &mut visit);
+        if !is_player(who) {
+            self.scratch.crates.player_grid.query(ours.swept(), &mut visit);
+        }
+        found.sort_unstable();
+        found.dedup();
+    }
+
+    fn have_met(&self, who: Loose, other: Loose) -> bool {
+        let (ours, theirs) = (self.record(who), self.record(other));
+        let collide = ours.layers & theirs.layers != 0 || !(is_player(who) || is_player(other));
+        let shape = |record: &Record| Shape { bounds: record.before(), polygon: None };
+        let closing = Vec2::from(ours.moved) - Vec2::from(theirs.moved);
+        collide
+            && closing != Vec2::ZERO
+            && ours.key().max(theirs.key()) != key::NONE
+            && runs_into(&shape(&ours), closing, &shape(&theirs))
+    }
+
+    fn separate(&mut self, who: Loose) {
+        if self.record(who).key() == key::NONE {
+            return;
+        }
+        let mut neighbours = std::mem::take(&mut self.scratch.crates.chains.neighbours);
+        self.find_near(who, &mut neighbours, |other, _| self.have_met(who, other));
+        for &(_, other) in &neighbours {
+            if self.have_met(who, other) {
+                self.settle_pair(who, other);
+            }
+        }
+        self.scratch.crates.chains.neighbours = neighbours;
+    }
+
+    fn settle_pair(&mut self, first: Loose, second: Loose) {
+        let trials = [self.try_giving_way(first, second), self.try_giving_way(second, first)];
+        // How much of its own motion the trial would take back; infinite if it need not move.
+        let retreat = |trial: &Trial| {
+            let record = self.record(trial.who);
+            let shift = trial.shoved.position.get(trial.lane) - record.bounds.position();
+            let (axis, along) = (trial.axis(), <[f32; 2]>::from(shift));
+            let back = -record.moved[axis] * along[axis].signum();
+            (if shift == Vec2::ZERO { f32::INFINITY } else { back }, record.key())
+        };
+        let chosen = match trials.each_ref().map(Trial::has_room) {
+            [false, false] => return self.break_chain(&trials),
+            [true, true] => usize::from(retreat(&trials[1]) > retreat(&trials[0])),
+            [_, second_can] => usize::from(second_can),
+        };
+        let (trial, other) = (&trials[chosen], &trials[1 - chosen]);
+        if retreat(trial).0 == f32::INFINITY {
+            return;
+        }
+        let standing = self.scratch.crates.chains.standing(trial.who);
+        standing.yields += 1;
+        if !other.has_room() {
+            standing.pins[trial.axis()] = Some(other.who);
+        }
+        self.commit(trial);
+    }
+
+    /// `who` as lanes: where it started, where it is, its support, its lane, and what it can meet.
+    fn load(&self, who: Loose) -> (Shove, Shoved, Words, usize, Viewer) {
+        if is_player(who) {
+            let block = &self.players.blocks[index(who) / WIDTH];
+            let start = block.body().at(block.previous);
+            let shove =
+                Shove { start, grounded: block.is(status::GROUNDED), heading: block.velocity.x };
+            (
+                shove,
+                Shoved::at(block.position),
+                block.support,
+                index(who) % WIDTH,
+                Viewer::player(block.mask, &start),
+            )
+        } else {
+            let loaded = Batch::of(index(who)).load(&self.scenery.crates);
+            (loaded.shove, Shoved::at(loaded.position), loaded.support, 0, loaded.viewer)
+        }
+    }
+
+    fn try_giving_way(&mut self, who: Loose, to: Loose) -> Trial {
+        let (start, mut shoved, _, lane, viewer) = self.load(who);
+        let standing = *self.scratch.crates.chains.standing(who);
+        let extra = [to, standing.pins[0].unwrap_or(to), standing.pins[1].unwrap_or(to)];
+        let mut view =
+            self.scenery.view_without_crates().with_players(&self.scratch.crates.players);
+        view.extra = &extra;
+
+        let active = Mask::from_fn(|other| other == lane);
+        let mut scope =
+            Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby, viewer);
+        push(&mut scope, &start, &mut shoved, Mask::NONE, active);
+        if standing.squeezed && shoved.stuck.any() {
+            crush::find_room(&mut scope, &start, &mut shoved);
+        }
+        // A platform that appeared on it has no side to push from, but is no room either.
+        let inside = scope.overlap(&start.start.at(shoved.position), active);
+        shoved.stuck |= inside.lt(Words::splat(key::new(ObstacleKind::Crate, 0)));
+        shoved.stuck |= active & Mask::splat(standing.yields >= MAX_YIELDS);
+        Trial { who, shoved, lane }
+    }
+
+    /// Where `who` goes if nothing loose is in its way.
+    fn try_alone(&mut self, who: Loose) -> Trial {
+        let (start, mut shoved, support, lane, viewer) = self.load(who);
+        let (view, active) =
+            (self.scenery.view_without_crates(), Mask::from_fn(|other| other == lane));
+        let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), viewer);
+        shoved.update(active, shove(&mut scope, &start, motion_of(&view, support), active));
+        Trial { who, shoved, lane }
+    }
+
+    /// Moves or kills one loose thing, and then carries whatever rides on it.
+    fn commit(&mut self, trial: &Trial) {
+        self.commit_alone(trial);
+        let mut riders = std::mem::take(&mut self.scratch.crates.chains.riders);
+        let mut carriers = std::mem::take(&mut self.scratch.crates.to_visit);
+        carriers.push(trial.who);
+        while let Some(carrier) = carriers.pop().filter(|&who| !is_player(who)) {
+            let ours = self.record(carrier);
+            let rides = |other, theirs: &Record| {
+                let (_, _, support, lane, _) = self.load(other);
+                support.get(lane) == ours.key()
+                    && (is_player(other) || theirs.before().top < ours.before().top)
+            };
+            self.find_near(carrier, &mut riders, rides);
+            for &(_, rider) in &riders {
+                let ride = self.try_alone(rider);
+                if ride.has_room() {
+                    self.scratch.crates.chains.standing(rider).pins = [None; 2];
+                    self.commit_alone(&ride);
+                    carriers.extend((!is_player(rider)).then_some(rider));
+                }
+            }
+        }
+        (self.scratch.crates.chains.riders, self.scratch.crates.to_visit) = (riders, carriers);
+    }
+
+    fn commit_alone(&mut self, Trial { who, shoved, lane }: &Trial) {
+        let at = index(*who);
+        if is_player(*who) {
+            let block = &mut self.players.blocks[at / WIDTH];
+            let mut log = Log { notes: &mut self.scratch.notes, players: block.index };
+            accept(block, shoved, self.rules.range, &mut log);
+            let yard = &mut self.scratch.crates;
+            let old = std::mem::replace(
+                &mut yard.players.records[at],
+                as_obstacles(block).to_rows()[*lane],
+            );
+            yard.player_grid.relist(old.swept(), yard.players.records[at].swept(), *who);
+        } else {
+            self.relist_crate(at, |world| world.accept_for_crate(at, shoved, *lane));
+        }
+        self.scratch.crates.chains.enqueue(*who);
+    }
+
+    /// Neither of a pair can give way.
+    fn break_chain(&mut self, trials: &[Trial; 2]) {
+        let chains = &mut self.scratch.crates.chains;
+        let mut members = std::mem::take(&mut chains.members);
+        members.clear();
+        for trial in trials {
+            let mut next = Some(trial.who);
+            while let Some(who) = next.filter(|who| !members.contains(who)) {
+                members.push(who);
+                next = chains.standing(who).pins[trial.axis()];
+            }
+        }
+        let hopeless = members.iter().all(|&who| chains.standing(who).squeezed);
+        members.retain(|&who| self.record(who).key() != key::NONE);
+        members.sort_unstable_by_key(|&who| (!is_player(who), self.record(who).key()));
+
+        if hopeless {
+            let victim = members.remove(0);
+            let ours = trials.iter().find(|trial| trial.who == victim).unwrap_or(&trials[0]);
+            let (_, mut shoved, _, lane, _) = self.load(victim);
+            shoved.stuck = Mask::from_fn(|other| other == lane);
+            [shoved.by, shoved.against] = self.crushers(ours, trials).map(Words::splat);
+            self.commit_alone(&Trial { who: victim, shoved, lane });
+        }
+        for &who in &members {
+            let standing = self.scratch.crates.chains.standing(who);
+            *standing =
+                Standing { squeezed: !hopeless, queued: standing.queued, ..Standing::default() };
+            if self.record(who).key() != key::NONE {
+                let alone = self.try_alone(who);
+                if alone.has_room() {
+                    self.commit(&alone);
+                }
+                self.scratch.crates.chains.enqueue(who);
+            }
+        }
+        self.scratch.crates.chains.members = members;
+    }
+
+    /// Two obstacles to name in the event: a platform first, if the trials met one.
+    fn crushers(&self, victim: &Trial, trials: &[Trial; 2]) -> [u32; 2] {
+        let own_key = self.record(victim.who).key();
+        let met = |trial: &Trial| {
+            [trial.shoved.by, trial.shoved.against].map(|keys| keys.get(trial.lane))
+        };
+        let mut keys = [met(victim), met(&trials[0]), met(&trials[1])]
+            .into_iter()
+            .flatten()
+            .filter(|&key| key < key::PLAYER && key != own_key);
+        let platform = keys.clone().find(|&key| key::is(key, ObstacleKind::Platform));
+        let by = platform.or(keys.clone().next()).unwrap_or(key::NONE);
+        [by, keys.find(|&key| key != by).unwrap_or(key::NONE)]
+    }
+}
+
+fn as_obstacles(block: &Block) -> Records {
+    let living = Records {
+        bounds: block.body().bounds(),
+        moved: block.position - block.previous,
+        layers: block.mask,
+        word: block.index | Words::splat(key::PLAYER),
+    };
+    block.is(status::ALIVE).select(living, Records::from_rows([Record::NONE; WIDTH]))
+}

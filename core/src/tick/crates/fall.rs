@@ -1,0 +1,238 @@
+//! A crate's own motion: its fall, players' pushes, conveyors, and riding a crate that does those.
+
+use super::{Batch, Place, sort};
+use crate::collide::{Body, Ground, Scope, Sight, Stride};
+use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
+use crate::moves::{Tunings, texture_under};
+use crate::store::{Aabb, Crate, Crates, Players, Table, flag, key, place, status};
+use crate::tick::Note;
+use crate::{ObstacleKind, Vec2, World, limits};
+
+/// Like pushes do not add up: the fastest each way counts.
+pub(in crate::tick) fn note_push(
+    note: &Note,
+    players: &Players,
+    tunings: &Tunings,
+    crates: &mut Crates,
+) {
+    let (block, lane) = players.locate(note.player as usize);
+    let block = &players.blocks[block];
+    if key::is(note.obstacle, ObstacleKind::Crate) {
+        let speed = tunings[block.tuning.get(lane) as usize].tuning.push_speed.unwrap_or(0.0);
+        let side = usize::from(!block.is(status::FACES_LEFT).get(lane));
+        let push = &mut crates.arena[key::index(note.obstacle)].pushes[side];
+        *push = push.max(speed);
+    }
+}
+
+impl Crate {
+    fn sideways_speed(&self) -> f32 {
+        self.pushes[1] - self.pushes[0] + self.conveyor
+    }
+}
+
+/// Crates whose moves cannot meet, so that making them at once is the same as in turn.
+#[derive(Default)]
+struct Pending {
+    batch: Batch,
+    motion: Vector,
+    reach: Bounds,
+}
+
+impl World {
+    pub(in crate::tick) fn move_crates(&mut self) {
+        self.spread_pushes();
+        let mut order = std::mem::take(&mut self.scratch.crates.order);
+        order.clear();
+        let crates = &self.scenery.crates;
+        for (index, _, state) in crates.arena.iter().filter(|entry| entry.2.wreck.is_none()) {
+            if key::is(state.support, ObstacleKind::Crate) || !self.is_at_rest(index) {
+                let bounds = crates.table.records[index].bounds;
+                let behind = -state.sideways_speed().signum() * bounds.left;
+                order.push(Place { bottom: bounds.bottom, behind, index: index as u32 });
+            }
+        }
+        sort(&mut order);
+
+        let mut pending = Pending::default();
+        for &Place { index, .. } in &order {
+            if pending.batch.holds(self.scenery.crates.arena[index as usize].support) {
+                self.move_batch(std::mem::take(&mut pending));
+            }
+            if self.is_at_rest(index as usize) {
+                continue;
+            }
+            let (motion, reach) = self.plan_move(index as usize);
+            let meets = pending.reach.touches(&reach.splat()) & Mask::first(pending.batch.len);
+            if meets.any() || pending.batch.len == WIDTH {
+                self.move_batch(std::mem::take(&mut pending));
+            }
+            let lane = pending.batch.len;
+            pending.batch.push(index);
+            pending.motion.set(lane, motion);
+            pending.reach.min.set(lane, reach.position());
+            pending.reach.max.set(lane, reach.far_corner());
+        }
+        self.move_batch(pending);
+        self.scratch.crates.order = order;
+    }
+
+    /// A push goes on through every crate that is flush with the pushed one.
+    fn spread_pushes(&mut self) {
+        let (Crates { arena, table }, grid) = (&mut self.scenery.crates, &self.scenery.crate_grid);
+        let (to_visit, step) = (&mut self.scratch.crates.to_visit, self.rules.config.step_height);
+        to_visit.reserve(arena.len());
+        let is_pushed =
+            |entry: &(usize, u32, &Crate)| entry.2.pushes != [0.0; 2] && entry.2.wreck.is_none();
+        to_visit.extend(arena.iter().filter(is_pushed).map(|entry| entry.0 as u32));
+        while let Some(index) = to_visit.pop() {
+            let (ours, pushes) =
+                (table.records[index as usize].bounds, arena[index as usize].pushes);
+            grid.query(ours, |place| {
+                let other = place & place::INDEX;
+                let theirs = table.records[other as usize].bounds;
+                let in_the_way = theirs.top < ours.bottom - step && theirs.bottom > ours.top;
+                for (side, flush) in
+                    [theirs.right == ours.left, theirs.left == ours.right].into_iter().enumerate()
+                {
+                    if in_the_way && flush && arena[other as usize].pushes[side] < pushes[side] {
+                        arena[other as usize].pushes[side] = pushes[side];
+                        to_visit.push(other);
+                    }
+                }
+            });
+        }
+    }
+
+    /// Nothing drives it, and it has kept its place on its support.
+    fn is_at_rest(&self, index: usize) -> bool {
+        let Crates { arena, table } = &self.scenery.crates;
+        let state = &arena[index];
+        let of_support = |table: &Table| {
+            let record = &table.records[key::index(state.support)];
+            (record.key() == state.support).then_some(record.moved)
+        };
+        let carry = match state.support {
+            key::NONE => None,
+            key if key::is(key, ObstacleKind::Platform) => {
+                of_support(&self.scenery.platforms.table)
+            }
+            key if key::is(key, ObstacleKind::Crate) => of_support(table),
+            _ => Some([0.0; 2]),
+        };
+        let undriven = state.pushes == [0.0; 2] && state.conveyor == 0.0 && !state.unsettled;
+        undriven && carry == Some(table.records[index].moved) && self.scenery.edited.is_empty()
+    }
+
+    /// A crate's motion, and all that it is likely to come near.
+    fn plan_move(&mut self, index: usize) -> (Vec2, Aabb) {
+        let (Crates { arena, table }, config) = (&mut self.scenery.crates, &self.rules.config);
+        let support = arena[index].support;
+        let below =
+            key::is(support, ObstacleKind::Crate).then(|| arena.entries[key::index(support)].value);
+        let ride = below.flatten().map_or(Vec2::ZERO, |below| below.own_motion);
+
+        let state = &mut arena[index];
+        if support == key::NONE {
+            state.fall_speed = (state.fall_speed + config.crate_gravity).min(limits::SPEED);
+        }
+        let limit = |speed: f32| speed.clamp(-limits::SPEED, limits::SPEED);
+        let motion =
+            Vec2::new(limit(ride.x + state.sideways_speed()), limit(ride.y + state.fall_speed));
+        state.pushes = [0.0; 2];
+
+        let bounds = table.records[index].bounds;
+        let margin =
+            motion.x.abs() * config.max_slope + config.step_height + config.snap_distance + 1.0;
+        (motion, bounds.union(bounds.shifted(motion)).grown(margin))
+    }
+
+    fn move_batch(&mut self, Pending { batch, motion, reach }: Pending) {
+        if batch.len == 0 {
+            return;
+        }
+        let (rules, loaded) = (&self.rules, batch.load(&self.scenery.crates));
+        let yard = &self.scratch.crates;
+        let view = self.scenery.view().with_grid(&yard.player_grid).with_players(&yard.players);
+        let mut scope =
+            Scope::new(rules, &view, &mut self.scratch.crew.foreman().nearby, loaded.viewer);
+        scope.expect(reach, loaded.active);
+
+        let grounded = loaded.shove.grounded & !motion.y.is_negative();
+        let stride =
+            Stride { grounded, ..Stride::new(Sight { walking: grounded, ..Sight::ALL }, rules) };
+        let body = loaded.shove.start.at(loaded.position);
+        let slid = scope.slide_rarely(&body, motion, stride, loaded.active);
+        let footing =
+            Footing::find(&mut scope, &body.at(slid.position), loaded.support, loaded.active);
+        let end = body.at(slid.position + Vector::vertical(footing.ground.rest));
+
+        // Stairs can take a crate beyond its reach, where it might meet another of the batch.
+        let strays = loaded.active & !reach.contains(&end.bounds()) & Mask::splat(batch.len > 1);
+        for (lane, index) in batch.iter().filter(|&(lane, _)| !strays.get(lane)) {
+            let state = &mut self.scenery.crates.arena[index];
+            state.own_motion = (end.position - body.position).get(lane);
+            if slid.kept.y.get(lane) == 0.0 {
+                state.fall_speed = 0.0;
+            }
+            footing.apply(state, lane);
+            self.relist_crate(index, |world| world.place_crate(index, end.position.get(lane)));
+        }
+        for lane in strays.lanes() {
+            let batch = Batch::of(batch.indices[lane] as usize);
+            let reach = Aabb::of(&reach, lane).splat();
+            self.move_batch(Pending { batch, motion: Vector::splat(motion.get(lane)), reach });
+        }
+    }
+
+    /// Keeps the grid in step with a change to a crate.
+    pub(super) fn relist_crate(&mut self, index: usize, change: impl FnOnce(&mut Self)) {
+        let old = self.scenery.crates.table.records[index].swept();
+        change(self);
+        let new = self.scenery.crates.table.records[index].swept();
+        if new != old {
+            self.scenery.crate_grid.relist(old, new, place::CRATE | index as u32);
+        }
+    }
+}
+
+/// The result of the ground check, for crates.
+struct Footing {
+    ground: Ground,
+    conveyor: Lanes,
+}
+
+impl Footing {
+    fn find(scope: &mut Scope, body: &Body, support: Words, active: Mask) -> Self {
+        let ground = scope.ground_at_rest(body, scope.rules.snap_distance, support, active);
+        let textured = ground.word.has(flag::TEXTURED);
+        let mut conveyor = Lanes::ZERO;
+        if textured.any() {
+            conveyor = texture_under(
+                scope,
+                &body.shifted(Vector::vertical(ground.rest)),
+                ground.key(),
+                textured,
+            )
+            .0;
+        }
+        Self { ground, conveyor }
+    }
+
+    /// A head stops a crate's fall, but is no support: it carries nothing.
+    fn apply(&self, state: &mut Crate, lane: usize) {
+        let key = self.ground.key().get(lane);
+        state.support = if key & key::KIND == key::PLAYER { key::NONE } else { key };
+        (state.conveyor, state.unsettled) = (self.conveyor.get(lane), false);
+        if self.ground.holds.get(lane) {
+            state.fall_speed = 0.0;
+        }
+    }
+}
+
+/// The ground check for a crate that has just been put at `body`. Returns where it comes to stand.
+pub(crate) fn stand_crate(scope: &mut Scope, body: &Body, state: &mut Crate) -> Vec2 {
+    let footing = Footing::find(scope, body, Words::splat(key::NONE), Mask::first(1));
+    footing.apply(state, 0);
+    (body.position + Vector::vertical(footing.ground.rest)).get(0)
+}

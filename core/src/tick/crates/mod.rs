@@ -1,0 +1,222 @@
+//! Crates. They go through the same kernels as players, in three stages:
+//!
+//! 1. `shove_crates`: platforms carry and push each crate as if nothing loose were in the way. The
+//!    players then get the same.
+//! 2. `pass_pushes_on`, in `chain`: where that has run loose things into each other, one of them
+//!    gives way.
+//! 3. `move_crates`, in `fall`: crates fall, and are moved by players and conveyors. They stop at
+//!    whatever is there.
+
+mod chain;
+mod fall;
+
+pub(super) use fall::note_push;
+pub(crate) use fall::stand_crate;
+
+use super::{Note, Shove, Shoved, motion_of, shove};
+use crate::collide::{Body, Scope, Viewer};
+use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
+use crate::store::{Aabb, Crates, Grid, Record, Records, Table, key};
+use crate::{EventKind, ObstacleKind, Vec2, World};
+
+/// Memory for the crates' stages.
+#[derive(Debug)]
+pub(super) struct Yard {
+    /// Crates in the order of their turns.
+    order: Vec<Place>,
+    /// The players as obstacles, by slot, and a grid of them.
+    players: Table,
+    player_grid: Grid,
+    chains: chain::Chains,
+    to_visit: Vec<u32>,
+}
+
+impl Default for Yard {
+    fn default() -> Self {
+        Self {
+            order: Vec::new(),
+            players: Table::default(),
+            player_grid: Grid::new(crate::Config::default().cell_size),
+            chains: chain::Chains::default(),
+            to_visit: Vec::new(),
+        }
+    }
+}
+
+/// A crate's place in the order: lowest first, then the front of a moving row.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    bottom: f32,
+    behind: f32,
+    index: u32,
+}
+
+fn sort(order: &mut [Place]) {
+    order.sort_unstable_by(|a, b| {
+        b.bottom
+            .total_cmp(&a.bottom)
+            .then(a.behind.total_cmp(&b.behind))
+            .then(a.index.cmp(&b.index))
+    });
+}
+
+/// Up to eight crates that do not depend on each other.
+#[derive(Clone, Copy, Default)]
+struct Batch {
+    indices: [u32; WIDTH],
+    len: usize,
+}
+
+/// A batch as lanes.
+struct Loaded {
+    active: Mask,
+    /// Where they were before this tick.
+    shove: Shove,
+    position: Vector,
+    support: Words,
+    viewer: Viewer,
+}
+
+impl Batch {
+    fn of(index: usize) -> Self {
+        Self { indices: [index as u32; WIDTH], len: 1 }
+    }
+
+    fn push(&mut self, index: u32) {
+        // Spare lanes repeat the last crate, so that every lane has one to load.
+        self.indices[self.len..].fill(index);
+        self.len += 1;
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.indices[..self.len].iter().map(|&index| index as usize).enumerate()
+    }
+
+    fn holds(&self, key: u32) -> bool {
+        key::is(key, ObstacleKind::Crate) && self.indices[..self.len].contains(&(key & key::INDEX))
+    }
+
+    fn load(&self, crates: &Crates) -> Loaded {
+        let records =
+            Records::from_rows(self.indices.map(|index| crates.table.records[index as usize]));
+        let states = self.indices.map(|index| &crates.arena[index as usize]);
+        let (position, support) = (records.bounds.min, Words::from_fn(|lane| states[lane].support));
+        let start =
+            Body::player(position - records.moved, records.bounds.max - position, Mask::NONE);
+        Loaded {
+            active: Mask::first(self.len),
+            shove: Shove { start, grounded: !support.has(key::NONE), heading: Lanes::ZERO },
+            position,
+            support,
+            viewer: Viewer {
+                mask: Words::from_fn(|lane| states[lane].mask),
+                start: start.bounds(),
+                crates: Some((records.key(), records.layers)),
+            },
+        }
+    }
+}
+
+impl World {
+    pub(super) fn shove_crates(&mut self) {
+        let edited = !self.scenery.edited.is_empty();
+        let mut order = std::mem::take(&mut self.scratch.crates.order);
+        order.clear();
+        order.reserve(self.scenery.crates.arena.len());
+
+        // Those on other crates wait until their supports have moved.
+        let mut batch = Batch::default();
+        for index in 0..self.scenery.crates.arena.entries.len() {
+            let Crates { arena, table } = &mut self.scenery.crates;
+            let Some(state) = &mut arena.entries[index].value else { continue };
+            let record = &mut table.records[index];
+            (record.moved, state.own_motion) = ([0.0; 2], Vec2::ZERO);
+            if state.wreck.is_some() {
+                continue;
+            } else if key::is(state.support, ObstacleKind::Crate) {
+                order.push(Place {
+                    bottom: record.bounds.bottom,
+                    behind: 0.0,
+                    index: index as u32,
+                });
+            } else if edited || self.is_near_platform(index) {
+                self.add_to_shove(&mut batch, index as u32);
+            }
+        }
+        sort(&mut order);
+        for &Place { index, .. } in &order {
+            let support = self.scenery.crates.arena[index as usize].support;
+            if batch.holds(support) {
+                self.shove_batch(&mut batch);
+            }
+            let carried = self.scenery.crates.table.records[key::index(support)].moved != [0.0; 2];
+            if edited || carried || self.is_near_platform(index as usize) {
+                self.add_to_shove(&mut batch, index);
+            }
+        }
+        self.shove_batch(&mut batch);
+        self.scratch.crates.order = order;
+        self.scenery.rebuild_crate_grid();
+    }
+
+    fn is_near_platform(&self, index: usize) -> bool {
+        let bounds = self.scenery.crates.table.records[index].bounds;
+        let mut near = false;
+        self.scenery
+            .platform_grid
+            .query(bounds.grown(self.rules.touch_below.get(0)), |_| near = true);
+        near
+    }
+
+    fn add_to_shove(&mut self, batch: &mut Batch, index: u32) {
+        batch.push(index);
+        if batch.len == WIDTH {
+            self.shove_batch(batch);
+        }
+    }
+
+    fn shove_batch(&mut self, batch: &mut Batch) {
+        let batch = std::mem::take(batch);
+        if batch.len == 0 {
+            return;
+        }
+        let (loaded, view) = (batch.load(&self.scenery.crates), self.scenery.view_without_crates());
+        let carry = motion_of(&view, loaded.support);
+        let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), loaded.viewer);
+        scope.expect(loaded.viewer.start.swept(carry), loaded.active);
+        let shoved = shove(&mut scope, &loaded.shove, carry, loaded.active);
+        for (lane, index) in batch.iter() {
+            self.accept_for_crate(index, &shoved, lane);
+        }
+    }
+
+    /// Takes the outcome of carries and pushes into a crate.
+    fn accept_for_crate(&mut self, index: usize, shoved: &Shoved, lane: usize) {
+        let lifter = shoved.lifter.get(lane) & key::NONE;
+        if lifter != key::NONE && lifter & key::KIND != key::PLAYER {
+            let state = &mut self.scenery.crates.arena[index];
+            (state.support, state.fall_speed, state.unsettled) = (lifter, 0.0, true);
+        }
+        if shoved.stuck.get(lane) {
+            self.destroy_crate(index, EventKind::CrateCrushed, shoved.by.get(lane));
+        } else {
+            self.place_crate(index, shoved.position.get(lane));
+        }
+    }
+
+    fn place_crate(&mut self, index: usize, position: Vec2) {
+        let record = &mut self.scenery.crates.table.records[index];
+        let bounds = Aabb::new(position, record.bounds.size());
+        if bounds.is_outside(self.rules.config.range()) {
+            return self.destroy_crate(index, EventKind::CrateLeftWorld, key::NONE);
+        }
+        *record =
+            Record { bounds, moved: (position - record.before().position()).into(), ..*record };
+    }
+
+    fn destroy_crate(&mut self, index: usize, kind: EventKind, by: u32) {
+        let key = key::new(ObstacleKind::Crate, index as u32);
+        self.scratch.notes.push(Note::about_obstacle(kind, key, by));
+        self.scenery.crates.destroy(index);
+    }
+}

@@ -1,0 +1,66 @@
+//! Step 7: the last resorts of a body that a push has left with no room.
+//!
+//! The pushes are tried again with everything that can give way: one-ways let the body through,
+//! the skin shrinks to nothing, and a mover that only grazes it on the way past is forgiven. If
+//! that fails, they are tried from each place within a step to the side where the body would be
+//! flush with some edge, nearest first. A body for which all of these fail is crushed.
+
+use super::push::{Shove, Shoved, push};
+use crate::collide::Scope;
+use crate::lanes::{Lanes, Mask, Order, Select, Vector};
+
+/// Clears `stuck` in the lanes that find room.
+#[cold]
+pub(super) fn find_room(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved) {
+    let squeezed = *shoved;
+    let body = shove.start.at(squeezed.position);
+    let mut active = squeezed.stuck;
+    let mut nudge = Lanes::ZERO;
+    while active.any() {
+        let stride = shove.stride(scope.rules, Mask::NONE, Mask::ALL);
+        let mut attempt = Shoved::at(
+            scope.slide_rarely(&body, Vector::horizontal(nudge), stride, active).position,
+        );
+        push(scope, shove, &mut attempt, Mask::ALL, active);
+        shoved.update(active & !attempt.stuck, attempt);
+        active &= attempt.stuck;
+
+        nudge = next_nudge(scope, shove, &squeezed, nudge, active);
+        active &= nudge.lt(Lanes::INFINITY);
+    }
+}
+
+/// The next shift to try after `tried`: by size, and left before right. Infinite if there is none.
+fn next_nudge(
+    scope: &mut Scope,
+    shove: &Shove,
+    squeezed: &Shoved,
+    tried: Lanes,
+    active: Mask,
+) -> Lanes {
+    let step = scope.rules.step_height;
+    let mut next = Lanes::INFINITY;
+    let mut consider = |nudge: Lanes, exists: Mask| {
+        let before = |first: Lanes, second: Lanes| {
+            Order::by(first.abs(), second.abs()).then(first, second).less
+        };
+        next.update(
+            exists & nudge.abs().le(step) & before(tried, nudge) & before(nudge, next),
+            nudge,
+        );
+    };
+
+    let body = shove.start.at(squeezed.position);
+    let way = body.bounds().swept(squeezed.owed);
+    scope.cover(way, active);
+    for hull in scope.hulls() {
+        let in_the_way = hull.slot.solid & hull.slot.bounds.swept(-hull.slot.moved).touches(&way);
+        let gaps = hull.gaps(&body);
+        consider(gaps.min.x, in_the_way & gaps.min.x.is_negative());
+        consider(gaps.max.x, in_the_way & gaps.max.x.is_positive());
+    }
+    // Slanted faces have no edge to be flush with.
+    consider(-step, Mask::ALL);
+    consider(step, Mask::ALL);
+    next
+}

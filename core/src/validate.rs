@@ -1,0 +1,160 @@
+//! The boundary: every number from the host is checked and snapped here before anything changes.
+
+use crate::store::{Aabb, Form, Polygon};
+use crate::{Config, Error, Input, Outline, Rect, Surface, Tuning, Vec2, limits};
+
+/// The most that `step_height` and `snap_distance` may be, in pixels.
+const MAX_STEP: f32 = 256.0;
+
+/// `value`, if it is from `min` to `max`. NaN never is.
+pub(crate) fn within(name: &'static str, value: f32, min: f32, max: f32) -> Result<f32, Error> {
+    if (min..=max).contains(&value) {
+        Ok(value + 0.0)
+    } else {
+        Err(Error::OutOfRange { name, value: value.into(), min: min.into(), max: max.into() })
+    }
+}
+
+pub(crate) fn count(name: &'static str, value: usize, min: usize, max: usize) -> Result<(), Error> {
+    if (min..=max).contains(&value) {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange { name, value: value as f64, min: min as f64, max: max as f64 })
+    }
+}
+
+pub(crate) fn config(config: Config) -> Result<Config, Error> {
+    count("subpixel_bits", config.subpixel_bits as usize, 4, 8)?;
+    let check = Validator::new(&config);
+    Ok(Config {
+        step_height: check.snapped("step_height", config.step_height, 0.0, MAX_STEP)?,
+        snap_distance: check.snapped("snap_distance", config.snap_distance, 0.0, MAX_STEP)?,
+        max_slope: within("max_slope", config.max_slope, 0.0, 16.0)?,
+        crate_gravity: check.speed("crate_gravity", config.crate_gravity)?,
+        cell_size: within("cell_size", config.cell_size, 8.0, 65_536.0)?,
+        ..config
+    })
+}
+
+/// The names of the two parts of a vector, for errors.
+pub(crate) type Names = [&'static str; 2];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Validator {
+    pub unit: f32,
+    pub range: f32,
+}
+
+impl Validator {
+    pub fn new(config: &Config) -> Self {
+        Self { unit: 1.0 / (1u32 << config.subpixel_bits) as f32, range: config.range() }
+    }
+
+    pub fn snap(self, value: f32) -> f32 {
+        (value / self.unit).round_ties_even() * self.unit + 0.0
+    }
+
+    /// `min` and `max` are on the grid.
+    pub fn snapped(self, name: &'static str, value: f32, min: f32, max: f32) -> Result<f32, Error> {
+        within(name, value, min, max).map(|value| self.snap(value))
+    }
+
+    pub fn speed(self, name: &'static str, value: f32) -> Result<f32, Error> {
+        self.snapped(name, value, 0.0, limits::SPEED)
+    }
+
+    pub fn vector(self, names: Names, value: Vec2, min: f32, max: Vec2) -> Result<Vec2, Error> {
+        let x = self.snapped(names[0], value.x, min, max.x)?;
+        Ok(Vec2::new(x, self.snapped(names[1], value.y, min, max.y)?))
+    }
+
+    pub fn velocity(self, names: Names, value: Vec2) -> Result<Vec2, Error> {
+        self.vector(names, value, -limits::SPEED, Vec2::new(limits::SPEED, limits::SPEED))
+    }
+
+    pub fn size(self, names: Names, value: Vec2, max: f32) -> Result<Vec2, Error> {
+        self.vector(names, value, self.unit, Vec2::new(max, max))
+    }
+
+    pub fn body_size(self, value: Vec2) -> Result<Vec2, Error> {
+        self.size(["width", "height"], value, limits::BODY_SIZE)
+    }
+
+    /// A place where a box of `size` is inside the range.
+    pub fn position(self, names: Names, value: Vec2, size: Vec2) -> Result<Vec2, Error> {
+        self.vector(names, value, -self.range, Vec2::new(self.range, self.range) - size)
+    }
+
+    pub fn rect(self, rect: Rect) -> Result<Aabb, Error> {
+        let size = self.size(["width", "height"], rect.size(), 2.0 * self.range)?;
+        Ok(Aabb::new(self.position(["x", "y"], rect.position(), size)?, size))
+    }
+
+    pub fn outline(self, outline: &Outline) -> Result<Form, Error> {
+        match outline {
+            Outline::Rect(rect) => Ok(Form { bounds: self.rect(*rect)?, polygon: None }),
+            Outline::Polygon(corners) => {
+                let snap = |&corner| self.position(["corner.x", "corner.y"], corner, Vec2::ZERO);
+                let snapped = corners.iter().map(snap).collect::<Result<Vec<_>, _>>()?;
+                Polygon::form(&snapped, self.unit).map_err(Error::Polygon)
+            }
+        }
+    }
+
+    pub fn surface(self, surface: Surface) -> Result<Surface, Error> {
+        Ok(Surface {
+            conveyor: self.snapped("conveyor", surface.conveyor, -limits::SPEED, limits::SPEED)?,
+            grip: within("grip", surface.grip, 0.0, 1024.0)?,
+            ..surface
+        })
+    }
+
+    #[inline]
+    pub fn input(self, input: Input) -> Result<Input, Error> {
+        match input {
+            Input::Buttons(_) => Ok(input),
+            Input::Velocity(velocity) => {
+                self.velocity(["velocity.x", "velocity.y"], velocity).map(Input::Velocity)
+            }
+        }
+    }
+
+    pub fn tuning(self, tuning: &Tuning) -> Result<Tuning, Error> {
+        let speed = |name, value| self.speed(name, value);
+        let optional = |name, value: Option<f32>| value.map(|value| speed(name, value)).transpose();
+        let ticks = |name, value: u32, min| {
+            count(name, value as usize, min, limits::TICKS as usize).map(|()| value)
+        };
+        let height = |value| self.snapped("crouch_height", value, self.unit, limits::BODY_SIZE);
+        let slide = |size| self.size(["slide_size.x", "slide_size.y"], size, limits::BODY_SIZE);
+        let wall_jump = |jump: Vec2| {
+            Ok(Vec2::new(speed("wall_jump.x", jump.x)?, speed("wall_jump.y", jump.y)?))
+        };
+        let correction = tuning.corner_correction;
+        Ok(Tuning {
+            gravity: speed("gravity", tuning.gravity)?,
+            max_fall: speed("max_fall", tuning.max_fall)?,
+            run_speed: speed("run_speed", tuning.run_speed)?,
+            jump_speed: speed("jump_speed", tuning.jump_speed)?,
+            ground_accel: optional("ground_accel", tuning.ground_accel)?,
+            air_accel: optional("air_accel", tuning.air_accel)?,
+            air_jumps: ticks("air_jumps", tuning.air_jumps, 0)?,
+            coyote_ticks: ticks("coyote_ticks", tuning.coyote_ticks, 0)?,
+            jump_buffer_ticks: ticks("jump_buffer_ticks", tuning.jump_buffer_ticks, 0)?,
+            jump_cut: tuning.jump_cut.map(|cut| within("jump_cut", cut, 0.0, 1.0)).transpose()?,
+            corner_correction: self.snapped("corner_correction", correction, 0.0, MAX_STEP)?,
+            dash_speed: optional("dash_speed", tuning.dash_speed)?,
+            dash_ticks: ticks("dash_ticks", tuning.dash_ticks, 1)?,
+            dash_cooldown_ticks: ticks("dash_cooldown_ticks", tuning.dash_cooldown_ticks, 0)?,
+            crouch_height: tuning.crouch_height.map(height).transpose()?,
+            crouch_speed: speed("crouch_speed", tuning.crouch_speed)?,
+            slide_size: tuning.slide_size.map(slide).transpose()?,
+            wall_slide_speed: optional("wall_slide_speed", tuning.wall_slide_speed)?,
+            climb_speed: optional("climb_speed", tuning.climb_speed)?,
+            wall_jump: tuning.wall_jump.map(wall_jump).transpose()?,
+            wall_jump_lock_ticks: ticks("wall_jump_lock_ticks", tuning.wall_jump_lock_ticks, 0)?,
+            push_speed: optional("push_speed", tuning.push_speed)?,
+            ..*tuning
+        })
+    }
+}

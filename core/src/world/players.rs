@@ -1,0 +1,368 @@
+//! Adding, steering and reading players.
+
+use bytemuck::Zeroable;
+
+use crate::collide::{Body, Scope, Sight, Viewer};
+use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
+use crate::moves::{HOLD_LOCK_TICKS, resize};
+use crate::store::{Block, Columns, Memory, Seat, key, status};
+use crate::tick::stand;
+use crate::{
+    Buttons, Collider, Contact, Contacts, Error, Input, Player, PlayerDef, PlayerId, Rect, Shape,
+    State, TuningId, Vec2, World, limits, validate,
+};
+
+impl World {
+    /// Adds a player, and sets it down on ground that is within `snap_distance` below.
+    ///
+    /// A capsule stands at the height of its box. If only its round end fits at `position`, it is
+    /// put at the nearest place where it can stand.
+    pub fn add_player(&mut self, def: &PlayerDef) -> Result<PlayerId, Error> {
+        let size = self.check().body_size(def.size)?;
+        self.profile(def.tuning)?;
+        let index = self.players.seats.vacancy("players")?;
+        let position = self.room_for(def.position, size, def.shape, def.mask)?;
+
+        let slot = self.players.len();
+        let generation = self.players.seats.insert(Seat::new(slot, def.tag));
+        self.players.make_room(slot);
+        self.tunings[def.tuning.index()].users += 1;
+        let (block, lane) = (&mut self.players.blocks[slot / WIDTH], slot % WIDTH);
+        block.index.set(lane, index);
+        block.mask.set(lane, def.mask);
+        block.tuning.set(lane, def.tuning.key);
+        block.status.set(lane, if def.shape == Shape::Capsule { status::CAPSULE } else { 0 });
+        self.players.memories[slot / WIDTH].standing_size.set(lane, size);
+        self.start_afresh(slot / WIDTH, lane, position);
+        Ok(PlayerId { key: index, generation })
+    }
+
+    /// Removes a player, living or dead.
+    pub fn remove_player(&mut self, id: PlayerId) -> Result<(), Error> {
+        let (block, lane) = self.locate(id)?;
+        self.tunings[self.players.blocks[block].tuning.get(lane) as usize].users -= 1;
+        self.players.remove(id.index());
+        Ok(())
+    }
+
+    /// Puts a living player somewhere else. It keeps its velocity and collider, and lets go of
+    /// whatever it holds.
+    pub fn teleport_player(
+        &mut self,
+        id: PlayerId,
+        position: impl Into<Vec2>,
+    ) -> Result<(), Error> {
+        let player = self.living(id)?;
+        let position = self.room_for(position.into(), player.size, player.shape, player.mask)?;
+        let (block, lane) = self.locate(id)?;
+        self.release(block, lane);
+        self.put(block, lane, position);
+        Ok(())
+    }
+
+    /// Starts a player afresh at `position`, standing and at rest, whether or not it was dead. It
+    /// keeps its input.
+    pub fn revive_player(&mut self, id: PlayerId, position: impl Into<Vec2>) -> Result<(), Error> {
+        let (player, (block, lane)) = (self.player(id)?, self.locate(id)?);
+        let size = self.players.memories[block].standing_size.get(lane);
+        let position = self.room_for(position.into(), size, player.shape, player.mask)?;
+        self.start_afresh(block, lane, position);
+        Ok(())
+    }
+
+    /// Sets what drives a player, until it is set again.
+    #[inline]
+    pub fn set_input(&mut self, id: PlayerId, input: impl Into<Input>) -> Result<(), Error> {
+        let (input, (index, lane)) = (self.check().input(input.into())?, self.locate(id)?);
+        let block = &mut self.players.blocks[index];
+        let (bits, command) = match input {
+            Input::Buttons(buttons) => (u32::from(buttons.bits()), Vec2::ZERO),
+            Input::Velocity(velocity) => (status::DRIVEN, velocity),
+        };
+        if (block.status.get(lane) | bits) & status::DRIVEN != 0 {
+            if bits != status::DRIVEN {
+                block.velocity.set(lane, Vec2::ZERO);
+            }
+            self.players.memories[index].command.set(lane, command);
+        }
+        block.edit_status(lane, status::HELD | status::DRIVEN, bits);
+        Ok(())
+    }
+
+    /// Sets many inputs: all of them, or on an error none.
+    pub fn set_inputs(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), Error> {
+        for &(id, input) in inputs {
+            self.check().input(input).and(self.locate(id))?;
+        }
+        inputs.iter().try_for_each(|&(id, input)| self.set_input(id, input))
+    }
+
+    /// What drives a player.
+    pub fn input(&self, id: PlayerId) -> Result<Input, Error> {
+        let (block, lane) = self.locate(id)?;
+        let bits = self.players.blocks[block].status.get(lane);
+        Ok(match bits & status::DRIVEN {
+            0 => Input::Buttons(Buttons::from_bits(bits as u8)),
+            _ => Input::Velocity(self.players.memories[block].command.get(lane)),
+        })
+    }
+
+    /// Adds to a living player's velocity, as a spring or a blow does, and ends any dash or hold.
+    ///
+    /// In the air, the horizontal part lasts until the player lands or meets a wall. On the ground
+    /// it is run off by `ground_accel`, which without one takes a single tick.
+    pub fn add_impulse(&mut self, id: PlayerId, impulse: impl Into<Vec2>) -> Result<(), Error> {
+        let impulse = self.check().velocity(["impulse.x", "impulse.y"], impulse.into())?;
+        self.living(id)?;
+        let (index, lane) = self.locate(id)?;
+        self.release(index, lane);
+        let block = &mut self.players.blocks[index];
+        let add = |lanes: &mut Lanes, speed: f32| {
+            lanes.set(lane, (lanes.get(lane) + speed).clamp(-limits::SPEED, limits::SPEED));
+        };
+        add(&mut block.drift, impulse.x);
+        add(&mut block.velocity.y, impulse.y);
+        let lifted = if block.velocity.y.get(lane) < 0.0 { status::GROUNDED } else { 0 };
+        block.edit_status(lane, lifted | status::MOVE | status::JUMPING | status::WALL_JUMPED, 0);
+        if lifted != 0 {
+            self.players.memories[index].coyote.set(lane, 0.0);
+        }
+        Ok(())
+    }
+
+    /// Changes the layers that a player meets. Whatever it is then inside has appeared on it.
+    pub fn set_player_mask(&mut self, id: PlayerId, mask: u32) -> Result<(), Error> {
+        let (block, lane) = self.locate(id)?;
+        self.players.blocks[block].mask.set(lane, mask);
+        Ok(())
+    }
+
+    /// Gives a living player a new standing collider, with the same feet and centre, if it fits.
+    pub fn set_player_collider(
+        &mut self,
+        id: PlayerId,
+        size: impl Into<Vec2>,
+        shape: Shape,
+    ) -> Result<(), Error> {
+        let (size, player) = (self.check().body_size(size.into())?, self.living(id)?);
+        let shift = player.size - size;
+        let position = player.position + Vec2::new(self.check().snap(shift.x / 2.0), shift.y);
+        let position = self.check().position(["position.x", "position.y"], position, size)?;
+
+        let (index, lane) = self.locate(id)?;
+        let capsule = Mask::splat(shape == Shape::Capsule);
+        let outcome = self.with_scope(index, lane, |scope, block, active| {
+            let fits = resize(scope, block, Vector::splat(size), capsule, active).any();
+            let body = Body::player(Vector::splat(position), Vector::splat(size), capsule);
+            if fits { Ok(()) } else { Err(scope.overlap(&body, active).get(lane)) }
+        });
+        outcome.map_err(|by| self.blocked(position, by))?;
+
+        self.release(index, lane);
+        let round = if shape == Shape::Capsule { status::CAPSULE } else { 0 };
+        self.players.blocks[index].edit_status(
+            lane,
+            status::CAPSULE | status::LOW | status::MOVE,
+            round,
+        );
+        self.players.memories[index].standing_size.set(lane, size);
+        Ok(())
+    }
+
+    /// A player as it is now.
+    #[inline]
+    pub fn player(&self, id: PlayerId) -> Result<Player, Error> {
+        self.locate(id).map(|_| self.describe(id))
+    }
+
+    /// Every player, living or dead, by index.
+    pub fn players(&self) -> impl Iterator<Item = Player> {
+        let id = |(index, generation, _)| PlayerId { key: index as u32, generation };
+        self.players.seats.iter().map(move |entry| self.describe(id(entry)))
+    }
+
+    /// How many players there are, living or dead.
+    pub fn player_count(&self) -> usize {
+        self.players.len()
+    }
+
+    /// Writes each player's position to the same index of `out`, which is as long as `ids`.
+    pub fn positions(&self, ids: &[PlayerId], out: &mut [Vec2]) -> Result<(), Error> {
+        self.read(ids, out, |block| &block.position)
+    }
+
+    /// Like [`positions`](Self::positions), but from before the last tick.
+    pub fn previous_positions(&self, ids: &[PlayerId], out: &mut [Vec2]) -> Result<(), Error> {
+        self.read(ids, out, |block| &block.previous)
+    }
+
+    /// What a player touches. A dead one touches nothing.
+    pub fn contacts(&self, id: PlayerId) -> Result<Contacts, Error> {
+        let (index, lane) = self.locate(id)?;
+        let (block, view) = (&self.players.blocks[index], self.scenery.view());
+        let (body, mut nearby) = (block.body(), Default::default());
+        let mut scope =
+            Scope::new(&self.rules, &view, &mut nearby, Viewer::between_ticks(block.mask));
+        let active = Mask::from_fn(|other| other == lane) & block.is(status::ALIVE);
+        let contact = |key: Words, normal: Vector| {
+            Some(Contact { obstacle: self.scenery.id(key.get(lane))?, normal: normal.get(lane) })
+        };
+
+        let ground = scope.ground_at_rest(
+            &body,
+            Lanes::ZERO,
+            block.support,
+            active & block.is(status::GROUNDED),
+        );
+        let mut toward = |x: f32, y: f32| {
+            let reach = Vector::splat(Vec2::new(x, y)) * self.rules.touch_below;
+            let hit = scope.cast_rarely(&body, reach, Sight::SOLIDS, active);
+            let (normal, gap) = (hit.meeting.normal, hit.meeting.gap);
+            let touches = gap.le(self.rules.touch.only(normal.is_slanted()));
+            let stops = touches & !hit.meeting.is_walkable(self.rules.max_slope);
+            contact(hit.key(), normal).filter(|_| stops.get(lane))
+        };
+        Ok(Contacts {
+            ground: contact(ground.key(), ground.normal()),
+            ceiling: toward(0.0, -1.0),
+            left: toward(-1.0, 0.0),
+            right: toward(1.0, 0.0),
+        })
+    }
+
+    /// The block and lane of a player.
+    #[inline]
+    pub(super) fn locate(&self, id: PlayerId) -> Result<(usize, usize), Error> {
+        let seat = self.players.seats.get(id.key as usize, id.generation);
+        let slot = seat.ok_or(Error::StalePlayer(id))?.slot as usize;
+        Ok((slot / WIDTH, slot % WIDTH))
+    }
+
+    fn living(&self, id: PlayerId) -> Result<Player, Error> {
+        Some(self.player(id)?).filter(|player| player.alive).ok_or(Error::Dead(id))
+    }
+
+    fn read(
+        &self,
+        ids: &[PlayerId],
+        out: &mut [Vec2],
+        field: impl Fn(&Block) -> &Vector,
+    ) -> Result<(), Error> {
+        validate::count("the length of out", out.len(), ids.len(), ids.len())?;
+        ids.iter().try_for_each(|&id| self.locate(id).map(drop))?;
+        for (id, out) in ids.iter().zip(out) {
+            let (block, lane) = self.players.locate(id.index());
+            *out = field(&self.players.blocks[block]).get(lane);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn describe(&self, id: PlayerId) -> Player {
+        let (block, lane) = self.players.locate(id.index());
+        let block = &self.players.blocks[block];
+        let (bits, tuning) = (block.status.get(lane), block.tuning.get(lane));
+        let is = |flag: u32| bits & flag != 0;
+        Player {
+            id,
+            position: block.position.get(lane),
+            previous_position: block.previous.get(lane),
+            size: block.size.get(lane),
+            shape: if is(status::CAPSULE) { Shape::Capsule } else { Shape::Box },
+            velocity: block.velocity.get(lane) + Vec2::new(block.drift.get(lane), 0.0),
+            alive: is(status::ALIVE),
+            grounded: is(status::GROUNDED),
+            state: match bits & status::MOVE {
+                status::DASH => State::Dash,
+                status::SLIDE => State::Slide,
+                status::WALL_SLIDE => State::WallSlide,
+                status::WALL_GRAB => State::WallGrab,
+                status::LEDGE => State::Ledge,
+                status::LADDER => State::Ladder,
+                _ if is(status::LOW) => State::Crouch,
+                _ if is(status::GROUNDED) => State::Ground,
+                _ => State::Air,
+            },
+            faces_left: is(status::FACES_LEFT),
+            support: self.scenery.id(block.support.get(lane)),
+            tuning: TuningId {
+                key: tuning,
+                generation: self.tunings.entries[tuning as usize].generation,
+            },
+            mask: block.mask.get(lane),
+            tag: self.players.seats[id.index()].tag(),
+        }
+    }
+
+    /// Where a player can stand that is to be put at `position`.
+    fn room_for(&self, position: Vec2, size: Vec2, shape: Shape, mask: u32) -> Result<Vec2, Error> {
+        let position = self.check().position(["position.x", "position.y"], position, size)?;
+        let collider = Collider::new(Rect::new(position.x, position.y, size.x, size.y), shape);
+        let Some(by) = self.obstruction(&collider, mask, false) else {
+            return Ok(position);
+        };
+        let round_end_fits =
+            shape == Shape::Capsule && self.obstruction(&collider, mask, true).is_none();
+        let spot = round_end_fits.then(|| self.stance_near(&collider, mask)).flatten();
+        spot.ok_or_else(|| self.blocked(position, by))
+    }
+
+    pub(super) fn blocked(&self, position: Vec2, by: u32) -> Error {
+        let by = self.scenery.id(by).unwrap_or(crate::ObstacleId { key: by, generation: 0 });
+        Error::Blocked { position, by }
+    }
+
+    fn start_afresh(&mut self, index: usize, lane: usize, position: Vec2) {
+        let (block, memory) = (&mut self.players.blocks[index], &mut self.players.memories[index]);
+        let mut fresh = Memory::zeroed();
+        (fresh.command, fresh.standing_size) = (memory.command, memory.standing_size);
+        memory.copy_lane(&fresh, lane);
+        block.size.set(lane, memory.standing_size.get(lane));
+        block.velocity.set(lane, Vec2::ZERO);
+        block.drift.set(lane, 0.0);
+        block.edit_status(lane, !status::LASTING, status::ALIVE);
+        self.put(index, lane, position);
+    }
+
+    /// Ends a hold.
+    fn release(&mut self, index: usize, lane: usize) {
+        let block = &mut self.players.blocks[index];
+        if block.is(status::HOLDING).get(lane) {
+            block.edit_status(lane, status::MOVE, 0);
+            block.velocity.set(lane, Vec2::ZERO);
+            self.players.memories[index].hold_lock.set(lane, HOLD_LOCK_TICKS);
+        }
+    }
+
+    /// Puts a player at a free place, and runs the ground check.
+    fn put(&mut self, index: usize, lane: usize, position: Vec2) {
+        let block = &mut self.players.blocks[index];
+        block.position.set(lane, position);
+        block.support.set(lane, key::NONE);
+        block.edit_status(lane, status::WALL_LEFT | status::WALL_RIGHT, 0);
+        self.players.memories[index].coyote.set(lane, 0.0);
+        self.with_scope(index, lane, |scope, block, active| {
+            stand(scope, block, scope.rules.snap_distance, active);
+            block.previous = block.position;
+        });
+    }
+
+    /// Runs a kernel on one player, between ticks. The other lanes are left as they were.
+    fn with_scope<T>(
+        &mut self,
+        index: usize,
+        lane: usize,
+        work: impl FnOnce(&mut Scope, &mut Block, Mask) -> T,
+    ) -> T {
+        let (mut block, view) = (self.players.blocks[index], self.scenery.view());
+        let mut scope = Scope::new(
+            &self.rules,
+            &view,
+            self.scratch.nearby(),
+            Viewer::between_ticks(block.mask),
+        );
+        let result = work(&mut scope, &mut block, Mask::from_fn(|other| other == lane));
+        self.players.blocks[index].copy_lane(&block, lane);
+        result
+    }
+}
