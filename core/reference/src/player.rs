@@ -1,0 +1,214 @@
+//! One player's tick.
+
+use surefoot::{Buttons, EventKind, Input, ObstacleId, PlatformJump, Tuning, Vec2, limits};
+
+use crate::geometry::{Area, max, min};
+use crate::shove::Shove;
+use crate::surroundings::{Sight, Surroundings, handle};
+
+/// A player as it is now.
+#[derive(Clone, Debug)]
+pub struct Player {
+    /// The top-left corner.
+    pub position: Vec2,
+    /// The width and height.
+    pub size: Vec2,
+    /// Its own velocity, and what a jump took from a platform.
+    pub velocity: Vec2,
+    /// False after a crush or leaving the world.
+    pub alive: bool,
+    /// Whether it stands on something.
+    pub grounded: bool,
+    /// What it stands on.
+    pub support: Option<ObstacleId>,
+    pub(crate) input: Input,
+    pub(crate) tuning: usize,
+    own: Vec2,
+    drift: f32,
+    held_jump: bool,
+}
+
+/// Takes an event's kind and the keys of its obstacles.
+pub trait Report: FnMut(EventKind, Option<u32>, Option<u32>) {}
+impl<F: FnMut(EventKind, Option<u32>, Option<u32>)> Report for F {}
+
+fn limit(speed: f32) -> f32 {
+    max(min(speed, limits::SPEED), -limits::SPEED)
+}
+
+impl Player {
+    pub(crate) fn at_rest(position: Vec2, size: Vec2, input: Input, tuning: usize) -> Self {
+        let (velocity, own) = (Vec2::ZERO, Vec2::ZERO);
+        Self {
+            position,
+            size,
+            velocity,
+            alive: true,
+            grounded: false,
+            support: None,
+            input,
+            tuning,
+            own,
+            drift: 0.0,
+            held_jump: false,
+        }
+    }
+
+    pub(crate) fn area(&self) -> Area {
+        Area::new(self.position, self.size)
+    }
+
+    pub(crate) fn support_key(&self) -> Option<u32> {
+        self.support.map(|id| id.to_bits() as u32)
+    }
+
+    pub(crate) fn set_input(&mut self, input: Input) {
+        if matches!((self.input, input), (Input::Velocity(_), Input::Buttons(_))) {
+            (self.own, self.velocity) = (Vec2::ZERO, Vec2::new(self.drift, 0.0));
+        }
+        self.input = input;
+    }
+
+    /// All that an ordinary tick looks at.
+    pub(crate) fn reach(&self, tuning: &Tuning, carry: Vec2, margin: f32) -> Area {
+        let speed = match self.input {
+            Input::Velocity(velocity) => Vec2::new(velocity.x.abs(), velocity.y.abs()),
+            _ => Vec2::new(
+                max(self.own.x.abs(), tuning.run_speed) + self.drift.abs(),
+                self.own.y.abs() + tuning.gravity,
+            ),
+        };
+        self.area().swept(carry).grown(speed + Vec2::new(0.5, margin))
+    }
+
+    pub(crate) fn tick(
+        &mut self,
+        world: &mut Surroundings,
+        tuning: &Tuning,
+        mut carry: Vec2,
+        carry_of: impl Fn(u32) -> Vec2,
+        mut report: impl Report,
+    ) {
+        let start = self.area();
+        let shoved =
+            Shove { start, grounded: self.grounded, heading: self.own.x }.run(world, carry);
+        if shoved.stuck {
+            report(EventKind::Crushed, shoved.by, shoved.against);
+            return self.die(start);
+        }
+        self.position = shoved.body.min;
+        if let Some(lifter) = shoved.lifter.filter(|lifter| self.own.y >= min(lifter.moved.y, 0.0))
+        {
+            if !self.grounded {
+                report(EventKind::Landed, Some(lifter.key), None);
+            }
+            (self.grounded, self.support, self.own.y) = (true, Some(handle(lifter.key)), 0.0);
+            carry = carry_of(lifter.key);
+        }
+
+        if world.rules.range.contains(self.area()) {
+            let motion = self.steer(world, tuning, carry, &mut report);
+            let sight =
+                Sight { movers: true, one_ways: true, walking: self.grounded && motion.y >= 0.0 };
+            let slid = world.slide(self.area(), motion, sight);
+            self.position = slid.body.min;
+            if slid.stopped_x {
+                (self.own.x, self.drift) = (0.0, 0.0);
+            }
+            if slid.stopped_y {
+                self.own.y = 0.0;
+            }
+        }
+        if !world.rules.range.contains(self.area()) {
+            report(EventKind::LeftWorld, None, None);
+            return self.die(start);
+        }
+
+        let was_grounded = self.grounded;
+        self.stand(world);
+        if self.grounded && !was_grounded {
+            report(EventKind::Landed, self.support_key(), None);
+        }
+    }
+
+    /// Returns the motion to make.
+    fn steer(
+        &mut self,
+        world: &mut Surroundings,
+        tuning: &Tuning,
+        ground: Vec2,
+        report: &mut impl Report,
+    ) -> Vec2 {
+        let buttons = match self.input {
+            Input::Buttons(buttons) => buttons,
+            Input::Velocity(velocity) => {
+                (self.own, self.drift, self.held_jump) = (velocity, 0.0, false);
+                return velocity;
+            }
+            _ => Buttons::NONE,
+        };
+        let steer = f32::from(buttons.contains(Buttons::RIGHT))
+            - f32::from(buttons.contains(Buttons::LEFT));
+        let accel = if self.grounded { tuning.ground_accel } else { tuning.air_accel }
+            .unwrap_or(f32::INFINITY);
+        self.own.x += min(max(steer * tuning.run_speed - self.own.x, -accel), accel);
+        if !self.grounded {
+            self.own.y = max(min(self.own.y + tuning.gravity, tuning.max_fall), self.own.y);
+        }
+        let mut motion = Vec2::new(limit(self.own.x + self.drift), self.own.y);
+
+        let was_held = std::mem::replace(&mut self.held_jump, buttons.contains(Buttons::JUMP));
+        if self.grounded {
+            self.drift = 0.0;
+        }
+        if self.grounded && self.held_jump && !was_held {
+            if let Some(key) =
+                buttons.contains(Buttons::DOWN).then(|| self.one_way_ground(world)).flatten()
+            {
+                report(EventKind::DroppedThrough, Some(key), None);
+                self.position.y += world.rules.unit;
+                self.own.y = limit(max(ground.y, 0.0));
+                motion.y = self.own.y - max(ground.y, 0.0);
+            } else {
+                report(EventKind::Jumped, None, None);
+                let taken = match tuning.platform_jump {
+                    PlatformJump::Add => ground,
+                    PlatformJump::AddUpward => Vec2::new(ground.x, min(ground.y, 0.0)),
+                    _ => Vec2::ZERO,
+                };
+                (self.drift, self.own.y) =
+                    (limit(taken.x), min(limit(taken.y - tuning.jump_speed), tuning.max_fall));
+                motion.y = -tuning.jump_speed;
+            }
+            (self.grounded, self.support) = (false, None);
+        }
+        motion
+    }
+
+    /// What it stands on, if none of that is solid.
+    fn one_way_ground(&self, world: &mut Surroundings) -> Option<u32> {
+        let (_, key) = world.ground(self.area(), 0.0, 0.0, self.support_key())?;
+        world
+            .cast(self.area(), Vec2::new(0.0, world.rules.unit), Sight::SOLIDS)
+            .is_none()
+            .then_some(key)
+    }
+
+    pub(crate) fn stand(&mut self, world: &mut Surroundings) {
+        let ground =
+            world.ground(self.area(), world.rules.snap_distance, self.own.y, self.support_key());
+        if let Some((drop, _)) = ground {
+            self.position.y += drop;
+            self.own.y = 0.0;
+            if !self.grounded {
+                self.drift = 0.0;
+            }
+        }
+        (self.grounded, self.support) = (ground.is_some(), ground.map(|(_, key)| handle(key)));
+        self.velocity = Vec2::new(self.own.x + self.drift, self.own.y);
+    }
+
+    fn die(&mut self, at: Area) {
+        *self = Self { alive: false, ..Self::at_rest(at.min, self.size, self.input, self.tuning) };
+    }
+}

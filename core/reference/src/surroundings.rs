@@ -1,0 +1,233 @@
+//! The obstacles near one player, and its moves among them.
+
+use surefoot::{ObstacleId, Vec2};
+
+use crate::geometry::{Area, Contact, Face, Rules, max, min};
+use crate::grid::Grid;
+
+/// A box of terrain, or a platform.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub area: Area,
+    pub moved: Vec2,
+    /// The low half of its handle, which ties go by.
+    pub key: u32,
+    pub one_way: bool,
+}
+
+impl Piece {
+    pub fn is_moving(&self) -> bool {
+        self.moved != Vec2::ZERO
+    }
+}
+
+pub fn handle(key: u32) -> ObstacleId {
+    ObstacleId::from_bits(1 << 32 | u64::from(key))
+}
+
+/// Pieces, and a grid of their indices.
+#[derive(Clone, Debug, Default)]
+pub struct Layer {
+    pub pieces: Vec<Piece>,
+    pub grid: Grid,
+}
+
+#[derive(Clone, Copy)]
+pub struct Sight {
+    pub movers: bool,
+    pub one_ways: bool,
+    /// It steps onto the low sides of one-ways.
+    pub walking: bool,
+}
+
+impl Sight {
+    pub const SOLIDS: Self = Self { movers: true, one_ways: false, walking: false };
+
+    fn sees(self, piece: &Piece) -> bool {
+        (self.movers || !piece.is_moving()) && (self.one_ways || !piece.one_way)
+    }
+}
+
+pub struct Slid {
+    pub body: Area,
+    pub stopped_x: bool,
+    pub stopped_y: bool,
+    pub blocker: Option<(u32, Face)>,
+}
+
+pub struct Surroundings<'a> {
+    pub rules: &'a Rules,
+    layers: &'a [Layer; 2],
+    pub near: &'a mut Vec<Piece>,
+    covered: Area,
+    /// Where the player was before anything moved, if this is within a tick.
+    start: Option<Area>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(
+        rules: &'a Rules,
+        layers: &'a [Layer; 2],
+        near: &'a mut Vec<Piece>,
+        start: Option<Area>,
+        guess: Area,
+    ) -> Self {
+        let mut surroundings = Self { rules, layers, near, covered: guess, start };
+        surroundings.gather();
+        surroundings
+    }
+
+    fn gather(&mut self) {
+        self.near.clear();
+        for layer in self.layers {
+            layer.grid.query(self.covered, |index| {
+                let piece = layer.pieces[index as usize];
+                let old = piece.area.shifted(-piece.moved);
+                let was_below = |start: Area| start.is_over(old) && start.max.y > old.min.y;
+                if !(piece.one_way && piece.moved.y > 0.0 && self.start.is_some_and(was_below)) {
+                    self.near.push(piece);
+                }
+            });
+        }
+    }
+
+    pub fn cover(&mut self, area: Area) {
+        if !self.covered.contains(area) {
+            self.covered = self.covered.union(area);
+            self.gather();
+        }
+    }
+
+    /// The least key among the solids that `body` is inside.
+    pub fn overlap(&mut self, body: Area) -> Option<u32> {
+        self.cover(body);
+        self.near
+            .iter()
+            .filter(|piece| !piece.one_way && piece.area.overlaps(body))
+            .map(|piece| piece.key)
+            .min()
+    }
+
+    fn is_low(&self, body: Area, motion: Vec2, contact: Contact, piece: &Piece) -> bool {
+        self.rules.snap(motion.y * contact.time) - (piece.area.min.y - body.max.y)
+            <= self.rules.step
+    }
+
+    pub fn cast(&mut self, body: Area, motion: Vec2, sight: Sight) -> Option<(Contact, Piece)> {
+        self.cover(body.swept(motion));
+        let rank = |at: &Contact, piece: &Piece| {
+            (at.time, at.on_corner, at.face.is_side(), piece.one_way, piece.key)
+        };
+        let mut first: Option<(Contact, Piece)> = None;
+        for piece in self.near.iter().filter(|piece| sight.sees(piece)) {
+            let Some(contact) = body.meet(motion, piece.area) else { continue };
+            let stops = !piece.one_way
+                || contact.face == Face::Top
+                || sight.walking
+                    && contact.face.is_side()
+                    && self.is_low(body, motion, contact, piece);
+            if stops && first.is_none_or(|(at, other)| rank(&contact, piece) < rank(&at, &other)) {
+                first = Some((contact, *piece));
+            }
+        }
+        first
+    }
+
+    pub fn slide(&mut self, body: Area, mut left: Vec2, mut sight: Sight) -> Slid {
+        let mut slid = Slid { body, stopped_x: false, stopped_y: false, blocker: None };
+        while left != Vec2::ZERO {
+            let Some((contact, piece)) = self.cast(slid.body, left, sight) else {
+                slid.body = slid.body.shifted(left);
+                break;
+            };
+            let along = self.rules.snap_vector(left * contact.time);
+            let side = contact.face.is_side();
+            let done = if side {
+                Vec2::new(contact.way, along.y)
+            } else {
+                Vec2::new(along.x, contact.way)
+            };
+            let touching = slid.body.shifted(done);
+            let low = side && self.is_low(slid.body, left, contact, &piece);
+            let step = if low {
+                self.step(touching, left.x, Sight { one_ways: piece.one_way, ..sight })
+            } else {
+                None
+            };
+            if step.is_none() && side && piece.one_way {
+                sight.walking = false;
+                continue;
+            }
+
+            slid.body = touching.shifted(Vec2::new(0.0, -step.unwrap_or(0.0)));
+            left = left - done;
+            if step.is_none() {
+                slid.blocker = Some((piece.key, contact.face));
+                if side {
+                    (left.x, slid.stopped_x) = (0.0, true);
+                } else {
+                    (left.y, slid.stopped_y) = (0.0, true);
+                }
+            }
+        }
+        slid
+    }
+
+    /// How far `body` rises to get over the edge in front of it, if it can.
+    fn step(&mut self, body: Area, heading: f32, sight: Sight) -> Option<f32> {
+        let beyond = body.shifted(Vec2::new(self.rules.unit.copysign(heading), 0.0));
+        self.cover(beyond.swept(Vec2::new(0.0, -self.rules.step)));
+        let under =
+            self.near.iter().filter(|piece| sight.sees(piece) && piece.area.is_over(beyond));
+        let heights = under.map(|piece| body.max.y - piece.area.min.y);
+        let lift = heights.filter(|height| (0.0..=self.rules.step).contains(height)).reduce(max)?;
+
+        let up = Vec2::new(0.0, -lift);
+        let solids = Sight { one_ways: false, ..sight };
+        let blocks = |piece: &Piece| {
+            solids.sees(piece)
+                && piece.area.overlaps(beyond.shifted(up))
+                && !piece.area.overlaps(body)
+        };
+        (!self.near.iter().any(blocks) && self.cast(body, up, solids).is_none()).then_some(lift)
+    }
+
+    /// The ground within `reach` that holds a body falling at this speed: the drop, and the key.
+    pub fn ground(
+        &mut self,
+        body: Area,
+        reach: f32,
+        fall_speed: f32,
+        support: Option<u32>,
+    ) -> Option<(f32, u32)> {
+        self.cover(body.swept(Vec2::new(0.0, reach)));
+        let drop_to = |piece: &Piece| piece.area.min.y - body.max.y;
+        let below = self
+            .near
+            .iter()
+            .filter(|piece| piece.area.is_over(body) && (0.0..=reach).contains(&drop_to(piece)));
+        let drop = below.clone().map(drop_to).reduce(min)?;
+        let holders =
+            below.filter(|piece| drop_to(piece) == drop && fall_speed >= min(piece.moved.y, 0.0));
+        if let Some(key) = support.filter(|&key| holders.clone().any(|piece| piece.key == key)) {
+            return Some((drop, key));
+        }
+
+        // A piece may be listed twice, and a tile map has many.
+        let width = |key: u32| -> f32 {
+            let parts = holders.clone().filter(|piece| piece.key == key);
+            let first_times = parts.clone().enumerate().filter(|(at, piece)| {
+                !parts.clone().take(*at).any(|other| other.area == piece.area)
+            });
+            first_times
+                .map(|(_, piece)| {
+                    min(piece.area.max.x, body.max.x) - max(piece.area.min.x, body.min.x)
+                })
+                .sum()
+        };
+        let wider = |best: u32, key: u32| {
+            if key != best && (width(key), best) > (width(best), key) { key } else { best }
+        };
+        Some((drop, holders.clone().map(|piece| piece.key).reduce(wider)?))
+    }
+}
