@@ -1,0 +1,19 @@
+//! The workloads that surefoot is measured on, and the measuring.
+//!
+//! ```
+//! use surefoot_bench::{Trial, Workload};
+//!
+//! let scene = Workload::Standard.scene(200, 50)?;
+//! let mut trial: Trial = Trial::new(&scene, 1)?;
+//! trial.run(60, |_, _| Ok::<(), surefoot_scene::Error>(()))?;
+//! println!("{} ms a tick", trial.figures().median_ms);
+//! # Ok::<(), surefoot_scene::Error>(())
+//! ```
+
+mod census;
+mod trial;
+mod workload;
+
+pub use census::{Census, Shares};
+pub use trial::{Figures, Trial};
+pub use workload::Workload;

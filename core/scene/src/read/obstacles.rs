@@ -1,0 +1,118 @@
+//! `[tiles]`, `[[solid]]`, `[[platform]]`, `[[crate]]`, `[[ladder]]` and `[[sensor]]`.
+
+use surefoot::{CrateDef, Motion, Outline, PlatformDef, SolidDef, Surface, Vec2, ZoneDef};
+
+use super::tick;
+use super::value::{Table, Value};
+use crate::names::{ON_BLOCKED, PATH_MODES};
+use crate::{Error, Platform, Tile, Tiles, limits};
+
+const SOLID_KEYS: &[&str] = &["rect", "polygon", "one_way", "layers", "conveyor", "grip"];
+const PLATFORM_KEYS: &[&str] =
+    &["velocity", "path", "target", "speed", "mode", "on_blocked", "blocking", "appear"];
+const DEFAULT_TILE_SIZE: Vec2 = Vec2::new(16.0, 16.0);
+const DEFAULT_PATH_SPEED: f32 = 1.0;
+
+pub(super) fn tiles(value: Value<'_>) -> Result<Tiles, Error> {
+    let table = value.table(&[&["size", "origin", "rows"]])?;
+    let mut tiles = table.require("rows", rows)?;
+    table.set("origin", &mut tiles.origin, Value::pair)?;
+    table.set("size", &mut tiles.size, |size| {
+        if size.is_list() { size.pair() } else { size.number().map(|side| Vec2::new(side, side)) }
+    })?;
+    Ok(tiles)
+}
+
+/// Short rows are padded, so spaces at the end of a row, and blank rows at the end, mean nothing.
+fn rows(value: Value<'_>) -> Result<Tiles, Error> {
+    // TOML drops a line break right after the opening quotes, but not one that follows spaces.
+    let opening = value.source().lines().next().and_then(|line| line.get(3..)).unwrap_or_default();
+    let phantom_rows = usize::from(!opening.is_empty() && opening.trim().is_empty());
+    let lines = value.string()?.trim_end().lines().skip(phantom_rows).map(str::trim_end);
+    let columns = lines.clone().map(|line| line.chars().count()).max().unwrap_or(0);
+    let rows = lines.clone().count();
+    if columns.saturating_mul(rows) > limits::TILES {
+        let limit = limits::TILES;
+        return Err(value.refuse(format!("{columns} × {rows} tiles are over the limit of {limit}")));
+    }
+
+    let mut tiles = Tiles::new(DEFAULT_TILE_SIZE, columns, rows);
+    for (row, line) in lines.enumerate() {
+        for (column, symbol) in line.chars().enumerate() {
+            let Some(tile) = Tile::from_symbol(symbol) else {
+                let source = value.source();
+                let quotes = source.len() - source.trim_start_matches(['\'', '"']).len();
+                let offset = source[quotes..].find(symbol).map_or(0, |offset| quotes + offset);
+                let cause = format!(
+                    "unknown tile {symbol:?} in column {}; the tiles are # - / \\ . and space",
+                    column + 1
+                );
+                return Err(value.refuse_at(offset, cause));
+            };
+            tiles.cells[row * columns + column] = tile;
+        }
+    }
+    Ok(tiles)
+}
+
+pub(super) fn solid(value: Value<'_>) -> Result<SolidDef, Error> {
+    let table = value.table(&[SOLID_KEYS])?;
+    Ok(SolidDef::new(outline(table)?).with_surface(surface(table)?))
+}
+
+pub(super) fn platform(value: Value<'_>) -> Result<Platform, Error> {
+    let table = value.table(&[SOLID_KEYS, PLATFORM_KEYS])?;
+    let mut def = PlatformDef::new(outline(table)?, motion(table)?).with_surface(surface(table)?);
+    table.set("on_blocked", &mut def.on_blocked, |value| value.word(ON_BLOCKED))?;
+    table.set("blocking", &mut def.blocking, Value::flag)?;
+    Ok(Platform { def, appear: table.get("appear", tick)?.unwrap_or(0) })
+}
+
+pub(super) fn loose_crate(value: Value<'_>) -> Result<CrateDef, Error> {
+    let table = value.table(&[&["rect", "layers", "mask"]])?;
+    let mut def = CrateDef::new(table.require("rect", Value::rect)?);
+    table.set("layers", &mut def.layers, Value::count)?;
+    table.set("mask", &mut def.mask, Value::count)?;
+    Ok(def)
+}
+
+pub(super) fn zone(value: Value<'_>) -> Result<ZoneDef, Error> {
+    let table = value.table(&[&["rect", "layers"]])?;
+    let mut def = ZoneDef::new(table.require("rect", Value::rect)?);
+    table.set("layers", &mut def.layers, Value::count)?;
+    Ok(def)
+}
+
+fn outline(table: Table<'_>) -> Result<Outline, Error> {
+    table.at_most_one_of(&["rect", "polygon"])?;
+    match (table.get("rect", Value::rect)?, table.get("polygon", Value::points)?) {
+        (Some(rect), _) => Ok(Outline::Rect(rect)),
+        (_, Some(corners)) => Ok(Outline::Polygon(corners)),
+        _ => Err(table.refuse("rect", "this key is missing; give it or `polygon`")),
+    }
+}
+
+fn surface(table: Table<'_>) -> Result<Surface, Error> {
+    let mut surface = Surface::default();
+    table.set("one_way", &mut surface.one_way, Value::flag)?;
+    table.set("layers", &mut surface.layers, Value::count)?;
+    table.set("conveyor", &mut surface.conveyor, Value::number)?;
+    table.set("grip", &mut surface.grip, Value::number)?;
+    Ok(surface)
+}
+
+fn motion(table: Table<'_>) -> Result<Motion, Error> {
+    table.at_most_one_of(&["velocity", "path", "target"])?;
+    let speed = table.get("speed", Value::number)?;
+    let mode = table.get("mode", |value| value.word(PATH_MODES))?.unwrap_or_default();
+    if speed.is_some() && !table.has("path") {
+        return Err(table.refuse("speed", "this is the speed along a `path`, and there is none"));
+    }
+
+    let speed = speed.unwrap_or(DEFAULT_PATH_SPEED);
+    let mut motion = Motion::STILL;
+    table.set("velocity", &mut motion, |value| value.pair().map(Motion::Velocity))?;
+    table.set("target", &mut motion, |value| value.pair().map(Motion::Target))?;
+    table.set("path", &mut motion, |value| Ok(Motion::path(value.points()?, speed, mode)))?;
+    Ok(motion)
+}

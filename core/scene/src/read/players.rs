@@ -1,0 +1,64 @@
+//! `[[player]]`.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use surefoot::{Buttons, Tuning};
+
+use super::value::Value;
+use super::{settings, span};
+use crate::names::{BUTTONS, SHAPES};
+use crate::{Control, Error, InputSpan, Player};
+
+const KEYS: &[&str] = &["position", "size", "shape", "tuning", "mask", "input", "bot", "respawn"];
+
+/// Reads players. Those with equal tunings share one, as they would in a game.
+pub(super) struct Players {
+    base: Tuning,
+    /// By their `Debug` text, since floats have no hash.
+    tunings: HashMap<String, Arc<Tuning>>,
+}
+
+impl Players {
+    pub fn new(base: Tuning) -> Self {
+        Self { base, tunings: HashMap::new() }
+    }
+
+    pub fn read(&mut self, value: Value<'_>) -> Result<Player, Error> {
+        let table = value.table(&[KEYS])?;
+        let mut player = Player::new(table.require("position", Value::pair)?);
+        table.set("size", &mut player.size, Value::pair)?;
+        table.set("shape", &mut player.shape, |value| value.word(SHAPES))?;
+        table.set("mask", &mut player.mask, Value::count)?;
+        table.set("respawn", &mut player.respawn, Value::flag)?;
+        player.tuning = table.get("tuning", |value| self.tuning(value))?;
+
+        table.at_most_one_of(&["input", "bot"])?;
+        table.set("input", &mut player.control, |value| value.list(input).map(Control::Script))?;
+        table.set("bot", &mut player.control, |value| seed(value).map(Control::Bot))?;
+        Ok(player)
+    }
+
+    fn tuning(&mut self, value: Value<'_>) -> Result<Arc<Tuning>, Error> {
+        let tuning = settings::tuning(value, self.base)?;
+        Ok(self.tunings.entry(format!("{tuning:?}")).or_insert_with(|| Arc::new(tuning)).clone())
+    }
+}
+
+/// Any 64 bits, signed as TOML has them or not.
+fn seed(value: Value<'_>) -> Result<u64, Error> {
+    value.whole(i128::from(i64::MIN)..=i128::from(u64::MAX)).map(|seed| seed as u64)
+}
+
+fn input(value: Value<'_>) -> Result<InputSpan, Error> {
+    let table = value.table(&[&["from", "to", "hold", "velocity", "impulse"]])?;
+    let (from, to) = span(table)?.ok_or_else(|| table.refuse("from", "this key is missing"))?;
+    let buttons = table.list("hold", |value| value.word(BUTTONS))?;
+    Ok(InputSpan {
+        from,
+        to,
+        hold: buttons.into_iter().fold(Buttons::NONE, |held, button| held | button),
+        velocity: table.get("velocity", Value::pair)?,
+        impulse: table.get("impulse", Value::pair)?,
+    })
+}

@@ -1,0 +1,48 @@
+//! From a file as people save it to text that TOML accepts.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::{Error, limits};
+
+pub(crate) fn check_size(bytes: u64) -> Result<(), Error> {
+    if bytes <= limits::FILE_SIZE as u64 {
+        return Ok(());
+    }
+    let limit = limits::FILE_SIZE >> 20;
+    Err(Error::new(format_args!("the scene is larger than the limit of {limit} MiB for a file")))
+}
+
+pub(super) fn read(path: &Path) -> Result<String, Error> {
+    let unreadable = |error| Error::new(format_args!("cannot read the file: {error}"));
+    let file = File::open(path).map_err(unreadable)?;
+    check_size(file.metadata().map_err(unreadable)?.len())?;
+    // A pipe or a device has no length, and may have no end.
+    let mut bytes = Vec::new();
+    file.take(limits::FILE_SIZE as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    check_size(bytes.len() as u64)?;
+    Ok(decode(bytes))
+}
+
+/// Only a comment may hold more than ASCII, so a legacy code page loses nothing that matters.
+fn decode(bytes: Vec<u8>) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    match bytes[..] {
+        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+    }
+}
+
+/// Drops byte-order marks, and ends every line with `\n`.
+pub(super) fn normalise(text: String) -> String {
+    if !text.contains(['\r', '\u{FEFF}']) {
+        return text;
+    }
+    text.replace('\u{FEFF}', "").replace("\r\n", "\n").replace('\r', "\n")
+}

@@ -1,0 +1,176 @@
+//! From a scene to a world. A refusal is put in the scene's terms.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::sync::Arc;
+
+use surefoot::{ObstacleId, ObstacleKind, Outline, PlayerDef, Tuning, TuningId};
+
+use super::engine::{Def, Refusal};
+use super::script::Script;
+use super::{Arrival, Bot, Engine, ObstacleName, Progress, Runner};
+use crate::{Control, Error, Scene};
+
+impl<E: Engine> Runner<E> {
+    /// Builds the scene's world, at tick 0. All that the engine would refuse is refused now, also
+    /// in things that appear later.
+    pub fn new(scene: &Scene) -> Result<Self, Error> {
+        let create = || E::create(scene.config).map_err(|e| explain(&e, None).under("config"));
+        let mut runner = Self {
+            world: create()?,
+            players: Vec::with_capacity(scene.players.len()),
+            starts: Vec::with_capacity(scene.players.len()),
+            platforms: vec![None; scene.platforms.len()],
+            crates: Vec::new(),
+            names: HashMap::new(),
+            arrivals: Vec::new(),
+            bots: Vec::new(),
+            scripts: Vec::new(),
+            progress: Progress::default(),
+            changes: Vec::with_capacity(scene.players.len()),
+        };
+        runner.add_terrain(scene)?;
+
+        let mut rehearsal = create()?;
+        for (index, platform) in scene.platforms.iter().enumerate() {
+            let def = Def::Platform(&platform.def);
+            if platform.appear == 0 {
+                runner.platforms[index] = Some((0, runner.add(def, index)?));
+            } else {
+                let name = ObstacleName { kind: ObstacleKind::Platform, index };
+                rehearsal.place(def).map_err(|e| explain(&e, Some(def)).under(name))?;
+                let def = platform.def.clone();
+                runner.arrivals.push(Arrival { tick: platform.appear, index, def });
+            }
+        }
+        runner.arrivals.sort_by_key(|arrival| arrival.tick);
+
+        for (index, def) in scene.crates.iter().enumerate() {
+            let id = runner.add(Def::Crate(def), index)?;
+            runner.crates.push(id);
+        }
+        runner.add_players(scene)?;
+        Ok(runner)
+    }
+
+    fn add_terrain(&mut self, scene: &Scene) -> Result<(), Error> {
+        if let Some(tiles) = scene.tiles.as_ref().filter(|tiles| !tiles.cells.is_empty()) {
+            self.add(Def::Tiles(&tiles.to_def()), 0)?;
+        }
+        let solids = scene.solids.iter().map(Def::Solid).enumerate();
+        let ladders = scene.ladders.iter().map(Def::Ladder).enumerate();
+        let sensors = scene.sensors.iter().map(Def::Sensor).enumerate();
+        for (index, def) in solids.chain(ladders).chain(sensors) {
+            self.add(def, index)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn add(&mut self, def: Def<'_>, index: usize) -> Result<ObstacleId, Error> {
+        let kind = match def {
+            Def::Tiles(_) => ObstacleKind::Tiles,
+            Def::Solid(_) => ObstacleKind::Solid,
+            Def::Ladder(_) => ObstacleKind::Ladder,
+            Def::Sensor(_) => ObstacleKind::Sensor,
+            Def::Platform(_) => ObstacleKind::Platform,
+            Def::Crate(_) => ObstacleKind::Crate,
+        };
+        let name = ObstacleName { kind, index };
+        let id = self.world.place(def).map_err(|e| self.explain(&e, Some(def)).under(name))?;
+        self.names.insert(id, name);
+        Ok(id)
+    }
+
+    fn add_tuning(&mut self, tuning: &Tuning) -> Result<TuningId, Error> {
+        if *tuning == Tuning::default() {
+            return Ok(TuningId::DEFAULT);
+        }
+        self.world.define_tuning(tuning).map_err(|e| explain(&e, None).under("tuning"))
+    }
+
+    fn add_players(&mut self, scene: &Scene) -> Result<(), Error> {
+        let shared = self.add_tuning(&scene.tuning)?;
+        let mut own = HashMap::new();
+        for (index, player) in scene.players.iter().enumerate() {
+            let entry = |error: Error| error.under(format_args!("player[{index}]"));
+            let mut def = PlayerDef::new(player.position);
+            (def.size, def.shape, def.mask) = (player.size, player.shape, player.mask);
+            def.tuning = match &player.tuning {
+                None => shared,
+                Some(tuning) => match own.entry(Arc::as_ptr(tuning)) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => *new.insert(self.add_tuning(tuning).map_err(entry)?),
+                },
+            };
+            let id = self.world.spawn(&def).map_err(|e| entry(self.explain(&e, None)))?;
+            self.players.push(id);
+            self.starts.push(player.respawn.then_some(player.position));
+
+            match &player.control {
+                Control::Script(spans) if spans.is_empty() => {}
+                Control::Script(spans) => {
+                    if let Some(at) = spans.iter().position(|span| span.impulse.is_some()) {
+                        let key = format!("input[{at}].impulse");
+                        E::allows_impulses().map_err(|e| entry(Error::new(e).under(key)))?;
+                    }
+                    self.scripts.push((index, Script::new(spans).map_err(entry)?));
+                    self.progress.scripted.push(Default::default());
+                }
+                &Control::Bot(seed) => {
+                    let tuning = player.tuning.as_deref().unwrap_or(&scene.tuning);
+                    self.bots.push((id, Bot::new(seed, tuning)));
+                    self.progress.held.push(Default::default());
+                }
+            }
+        }
+        self.progress.dead.reserve(self.starts.iter().flatten().count());
+        Ok(())
+    }
+
+    /// [`explain`], with an obstacle in the way named as in the scene.
+    fn explain(&self, refusal: &Refusal, def: Option<Def<'_>>) -> Error {
+        match refusal.downcast_ref() {
+            Some(surefoot::Error::Blocked { position, by, .. }) if self.names.contains_key(by) => {
+                let (x, y, name) = (position.x, position.y, self.names[by]);
+                let cause = format!("at [{x}, {y}] it would start inside {name}");
+                Error::new(cause).under(def.map_or("position", outline_key))
+            }
+            _ => explain(refusal, def),
+        }
+    }
+}
+
+/// The refusal, under the key that holds the value at fault.
+fn explain(refusal: &Refusal, def: Option<Def<'_>>) -> Error {
+    let error = Error::new(refusal);
+    match (refusal.downcast_ref(), def) {
+        (Some(surefoot::Error::Polygon(_)), Some(def)) => error.under(outline_key(def)),
+        (Some(surefoot::Error::OutOfRange { name, .. }), _) => {
+            let field = name.split_once('.').map_or(*name, |(field, _)| field);
+            error.under(key_of(field, def))
+        }
+        _ => error,
+    }
+}
+
+/// The key for what the engine calls `field`.
+fn key_of(field: &'static str, def: Option<Def<'_>>) -> &'static str {
+    match (field, def) {
+        ("origin", _) => "origin",
+        ("columns" | "the number of tiles", _) => "rows",
+        (_, Some(Def::Tiles(_))) => "size",
+        ("conveyor" | "grip" | "speed" | "velocity" | "target" | "path", _) => field,
+        (_, Some(def)) => outline_key(def),
+        ("width" | "height", None) => "size",
+        (_, None) => field,
+    }
+}
+
+fn outline_key(def: Def<'_>) -> &'static str {
+    let outline = match def {
+        Def::Solid(def) => &def.outline,
+        Def::Platform(def) => &def.outline,
+        Def::Tiles(_) => return "size",
+        _ => return "rect",
+    };
+    if matches!(outline, Outline::Polygon(_)) { "polygon" } else { "rect" }
+}

@@ -1,0 +1,274 @@
+//! Runs a scene: builds its world, then plays the host's part tick by tick.
+
+mod bot;
+mod build;
+mod engine;
+mod frame;
+mod judge;
+mod reference;
+mod rollback;
+mod script;
+
+use std::collections::HashMap;
+
+use surefoot::{Buttons, EventKind, Input, Jobs, ObstacleId, PlatformDef, PlayerId, Vec2, World};
+
+use crate::Error;
+pub use bot::Bot;
+use engine::Def;
+pub use engine::Engine;
+pub use frame::{CrateFrame, EventFrame, Frame, ObstacleName, PlayerFrame};
+pub use judge::{Failure, Judge};
+pub use rollback::{Checkpoint, Rollback};
+use script::Script;
+
+/// Where a player respawns if its start is taken: the first free place among these directions, at
+/// each of these distances in px. The search is the runner's own, to be the same on every engine.
+const RESPAWN_DISTANCES: [f32; 5] = [4.0, 8.0, 16.0, 32.0, 64.0];
+const RESPAWN_DIRECTIONS: [[f32; 2]; 4] = [[0.0, -1.0], [-1.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+
+/// A scene in motion.
+///
+/// [`step`](Self::step) runs a whole tick. Its first two parts can be called ahead of it, by
+/// those who want to time or inspect what follows: [`think`](Self::think) and
+/// [`prepare`](Self::prepare).
+#[derive(Clone)]
+pub struct Runner<E: Engine = World> {
+    world: E,
+    players: Vec<PlayerId>,
+    /// For each player, where it respawns, if it does.
+    starts: Vec<Option<Vec2>>,
+    /// With the tick of its `appear`, since a restore can go back to before that.
+    platforms: Vec<Option<(u64, ObstacleId)>>,
+    crates: Vec<ObstacleId>,
+    names: HashMap<ObstacleId, ObstacleName>,
+    /// In order of time.
+    arrivals: Vec<Arrival>,
+    bots: Vec<(PlayerId, Bot)>,
+    /// Each with the index of its player.
+    scripts: Vec<(usize, Script)>,
+    progress: Progress,
+    /// Inputs that `think` has found to change, until `prepare` sends them.
+    changes: Vec<(PlayerId, Input)>,
+}
+
+/// A platform that appears after the start.
+#[derive(Clone)]
+struct Arrival {
+    tick: u64,
+    index: usize,
+    def: PlatformDef,
+}
+
+/// All of a runner, beside its world, that a checkpoint has to hold.
+#[derive(Clone, Default)]
+struct Progress {
+    tick: u64,
+    stage: Stage,
+    /// How many of `arrivals` are in the world.
+    arrived: usize,
+    /// The latest buttons of each of `bots`.
+    held: Vec<Buttons>,
+    /// The latest input from each of `scripts`.
+    scripted: Vec<Input>,
+    /// The players that wait to respawn.
+    dead: Vec<usize>,
+}
+
+/// How much of the next tick is done.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Stepped,
+    Thought,
+    Prepared,
+}
+
+impl<E: Engine> Runner<E> {
+    /// Works out which inputs change on the next tick. It leaves the world alone.
+    pub fn think(&mut self) {
+        if self.progress.stage != Stage::Stepped {
+            return;
+        }
+        let tick = self.progress.tick + 1;
+        for (&(id, bot), held) in self.bots.iter().zip(&mut self.progress.held) {
+            let buttons = bot.buttons(tick);
+            if std::mem::replace(held, buttons) != buttons {
+                self.changes.push((id, buttons.into()));
+            }
+        }
+        for ((index, script), sent) in self.scripts.iter().zip(&mut self.progress.scripted) {
+            let input = script.cue(tick).input;
+            if std::mem::replace(sent, input) != input {
+                self.changes.push((self.players[*index], input));
+            }
+        }
+        self.progress.stage = Stage::Thought;
+    }
+
+    /// Does all that comes before the world's next step: adds the platforms that appear, revives
+    /// those who respawn, and sends inputs and impulses.
+    pub fn prepare(&mut self) -> Result<(), Error> {
+        self.think();
+        if std::mem::replace(&mut self.progress.stage, Stage::Prepared) == Stage::Prepared {
+            return Ok(());
+        }
+        let tick = self.progress.tick + 1;
+        while let Some(Arrival { index, def, .. }) =
+            self.arrivals.get(self.progress.arrived).filter(|next| next.tick <= tick).cloned()
+        {
+            self.platforms[index] = Some((tick, self.add(Def::Platform(&def), index)?));
+            self.progress.arrived += 1;
+        }
+        self.respawn();
+
+        let sent = self.world.send(&self.changes);
+        self.changes.clear();
+        sent.map_err(|refusal| Error::new(format_args!("on tick {tick}, {refusal}")))?;
+        for &(index, ref script) in &self.scripts {
+            if let Some(impulse) = script.cue(tick).impulse
+                && self.player(index).is_some_and(|player| player.alive)
+            {
+                self.world.kick(self.players[index], impulse).map_err(|refusal| {
+                    let error = Error::new(format_args!("on tick {tick}, {refusal}"));
+                    error.under(format_args!("player[{index}].input"))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs one tick on this thread.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.step_on(None)
+    }
+
+    /// Runs one tick, spread over `jobs` if there are any. The result is the same.
+    pub fn step_on(&mut self, jobs: Option<&dyn Jobs>) -> Result<(), Error> {
+        self.prepare()?;
+        self.world.advance(jobs);
+        self.progress.tick += 1;
+        self.progress.stage = Stage::Stepped;
+
+        for (kind, player, ..) in self.world.raw_events() {
+            if matches!(kind, EventKind::Crushed | EventKind::LeftWorld)
+                && let Some(index) = player.and_then(|id| self.player_index(id))
+                && self.starts[index].is_some()
+            {
+                self.progress.dead.push(index);
+            }
+        }
+        Ok(())
+    }
+
+    /// One that finds no room waits for the next tick.
+    fn respawn(&mut self) {
+        self.progress.dead.retain(|&index| {
+            let (id, start) = (self.players[index], self.starts[index].unwrap_or_default());
+            let near = RESPAWN_DISTANCES.into_iter().flat_map(|distance| {
+                RESPAWN_DIRECTIONS.map(|direction| start + Vec2::from(direction) * distance)
+            });
+            let mut spots = std::iter::once(start).chain(near);
+            self.world.player_frame(id).is_some_and(|player| !player.alive)
+                && !spots.any(|spot| self.world.try_revive(id, spot))
+        });
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.progress.tick
+    }
+
+    /// The world.
+    pub fn world(&self) -> &E {
+        &self.world
+    }
+
+    /// The world, to steer a player that the scene gives no input, or to edit it. What is added
+    /// this way is in no frame. A player that the scene drives must not be removed.
+    pub fn world_mut(&mut self) -> &mut E {
+        &mut self.world
+    }
+
+    /// The handles of the scene's players, in its order.
+    pub fn player_ids(&self) -> &[PlayerId] {
+        &self.players
+    }
+
+    /// The handle of the scene's platform `index`, once it has appeared.
+    pub fn platform_id(&self, index: usize) -> Option<ObstacleId> {
+        let (appear, id) = (*self.platforms.get(index)?)?;
+        (appear <= self.tick() + u64::from(self.progress.stage == Stage::Prepared)).then_some(id)
+    }
+
+    /// The handle of the scene's crate `index`.
+    pub fn crate_id(&self, index: usize) -> Option<ObstacleId> {
+        self.crates.get(index).copied()
+    }
+
+    /// Which of the scene's players `id` is.
+    pub fn player_index(&self, id: PlayerId) -> Option<usize> {
+        (self.players.get(id.index()) == Some(&id)).then_some(id.index())
+    }
+
+    /// Which of the scene's obstacles `id` is.
+    pub fn obstacle_name(&self, id: ObstacleId) -> Option<ObstacleName> {
+        self.names.get(&id).copied()
+    }
+
+    /// The scene's player `index`, as it is now.
+    pub fn player(&self, index: usize) -> Option<PlayerFrame> {
+        self.world.player_frame(*self.players.get(index)?)
+    }
+
+    /// Whether the scene's player `index` stands on ground that is not level.
+    pub fn stands_on_slope(&self, index: usize) -> bool {
+        self.players.get(index).is_some_and(|&id| self.world.stands_on_slope(id))
+    }
+
+    /// The top-left corner of the scene's platform `index`, once it has appeared.
+    pub fn platform(&self, index: usize) -> Option<Vec2> {
+        Some(self.world.obstacle_frame(self.platform_id(index)?)?.position)
+    }
+
+    /// The scene's crate `index`, as it is now.
+    pub fn loose_crate(&self, index: usize) -> Option<CrateFrame> {
+        self.world.obstacle_frame(self.crate_id(index)?)
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> impl Iterator<Item = EventFrame> {
+        self.world.raw_events().map(|(kind, player, obstacle, other)| EventFrame {
+            kind,
+            player: player.and_then(|id| self.player_index(id)),
+            obstacle: obstacle.and_then(|id| self.obstacle_name(id)),
+            other: other.and_then(|id| self.obstacle_name(id)),
+        })
+    }
+
+    /// How many events of one kind the last tick had.
+    pub fn count_events(&self, kind: EventKind) -> usize {
+        self.world.raw_events().filter(|event| event.0 == kind).count()
+    }
+
+    /// Everything, as it is now.
+    pub fn frame(&self) -> Frame {
+        Frame {
+            tick: self.tick(),
+            players: (0..self.players.len()).map(|i| self.player(i).unwrap_or_default()).collect(),
+            platforms: (0..self.platforms.len()).map(|i| self.platform(i)).collect(),
+            crates: (0..self.crates.len())
+                .map(|i| self.loose_crate(i).unwrap_or_default())
+                .collect(),
+            events: self.events().collect(),
+        }
+    }
+}
+
+/// Refuses a span of ticks that is empty.
+fn check_span(from: u64, to: u64) -> Result<(), Error> {
+    if from <= to {
+        return Ok(());
+    }
+    Err(Error::new(format_args!("tick {to} is before the first one, {from}")).under("to"))
+}
