@@ -147,6 +147,23 @@ fn only_those_who_respawn_are_revived_and_near_a_start_that_is_taken() {
 }
 
 #[test]
+fn a_respawn_waits_rather_than_cross_a_wall() {
+    let (_, mut runner) = start(
+        "tiles = { size = [8, 16], origin = [8, 68], rows = '''###\n#.#''' }
+         platform = [{ rect = [0, 84, 40, 16], velocity = [0, 1], appear = 1 }]
+         player = [{ position = [16, 84], respawn = true }]",
+    );
+    let mut dead_ticks = 0;
+    for _ in 0..30 {
+        runner.step().unwrap();
+        let player = runner.player(0).unwrap();
+        dead_ticks += u32::from(!player.alive);
+        assert_eq!(player.position.y, 84.0);
+    }
+    assert!(dead_ticks > 1 && runner.player(0).unwrap().alive, "dead for {dead_ticks} ticks");
+}
+
+#[test]
 fn a_checkpoint_goes_back_past_an_appearance_and_forward_again() {
     let (_, mut runner) = start(
         "platform = [{ rect = [500, 0, 8, 8], velocity = [1, 0], appear = 20 }]

@@ -3,7 +3,7 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
-use surefoot::{ObstacleId, ObstacleKind, Outline, PlayerDef, Tuning, TuningId};
+use surefoot::{ObstacleId, ObstacleKind, Outline, PlayerDef, Rect, Tuning, TuningId};
 
 use super::engine::{Def, Refusal};
 use super::script::Script;
@@ -103,7 +103,8 @@ impl<E: Engine> Runner<E> {
             };
             let id = self.world.spawn(&def).map_err(|e| entry(self.explain(&e, None)))?;
             self.players.push(id);
-            self.starts.push(player.respawn.then_some(player.position));
+            let start = Rect::new(0.0, 0.0, def.size.x, def.size.y).at(def.position);
+            self.starts.push(player.respawn.then_some(start));
 
             match &player.control {
                 Control::Script(spans) if spans.is_empty() => {}
@@ -158,7 +159,8 @@ fn key_of(field: &'static str, def: Option<Def<'_>>) -> &'static str {
         ("origin", _) => "origin",
         ("columns" | "the number of tiles", _) => "rows",
         (_, Some(Def::Tiles(_))) => "size",
-        ("conveyor" | "grip" | "speed" | "velocity" | "target" | "path", _) => field,
+        ("conveyor" | "grip" | "speed" | "velocity" | "path", _) => field,
+        ("target" | "the step to target", _) => "target",
         (_, Some(def)) => outline_key(def),
         ("width" | "height", None) => "size",
         (_, None) => field,

@@ -11,7 +11,9 @@ mod script;
 
 use std::collections::HashMap;
 
-use surefoot::{Buttons, EventKind, Input, Jobs, ObstacleId, PlatformDef, PlayerId, Vec2, World};
+use surefoot::{
+    Buttons, EventKind, Input, Jobs, ObstacleId, PlatformDef, PlayerId, Rect, Vec2, World,
+};
 
 use crate::Error;
 pub use bot::Bot;
@@ -23,8 +25,9 @@ pub use rollback::{Checkpoint, Rollback};
 use script::Script;
 
 /// Where a player respawns if its start is taken: the first free place among these directions, at
-/// each of these distances in px. The search is the runner's own, to be the same on every engine.
-const RESPAWN_DISTANCES: [f32; 5] = [4.0, 8.0, 16.0, 32.0, 64.0];
+/// each of these parts of its size. All of them touch its start, so no wall can be in between. The
+/// search is the runner's own, to be the same on every engine.
+const RESPAWN_DISTANCES: [f32; 4] = [0.25, 0.5, 0.75, 1.0];
 const RESPAWN_DIRECTIONS: [[f32; 2]; 4] = [[0.0, -1.0], [-1.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
 
 /// A scene in motion.
@@ -37,7 +40,7 @@ pub struct Runner<E: Engine = World> {
     world: E,
     players: Vec<PlayerId>,
     /// For each player, where it respawns, if it does.
-    starts: Vec<Option<Vec2>>,
+    starts: Vec<Option<Rect>>,
     /// With the tick of its `appear`, since a restore can go back to before that.
     platforms: Vec<Option<(u64, ObstacleId)>>,
     crates: Vec<ObstacleId>,
@@ -166,9 +169,10 @@ impl<E: Engine> Runner<E> {
         self.progress.dead.retain(|&index| {
             let (id, start) = (self.players[index], self.starts[index].unwrap_or_default());
             let near = RESPAWN_DISTANCES.into_iter().flat_map(|distance| {
-                RESPAWN_DIRECTIONS.map(|direction| start + Vec2::from(direction) * distance)
+                RESPAWN_DIRECTIONS
+                    .map(|[x, y]| start.position() + Vec2::new(x * start.w, y * start.h) * distance)
             });
-            let mut spots = std::iter::once(start).chain(near);
+            let mut spots = std::iter::once(start.position()).chain(near);
             self.world.player_frame(id).is_some_and(|player| !player.alive)
                 && !spots.any(|spot| self.world.try_revive(id, spot))
         });
