@@ -1,0 +1,250 @@
+//! What a player or crate did in one tick, and what it could have done under its own power.
+
+use std::collections::HashMap;
+use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
+
+use surefoot::{
+    Buttons, Event, EventKind, Input, ObstacleId, ObstacleKind, Player, Shape, State, Tuning, World,
+};
+
+use crate::geometry::{Bounds, Convex, Point, TOUCH, point};
+use crate::piece::Piece;
+use crate::stage::Stage;
+use crate::tree::Tree;
+use crate::violation::Subject;
+
+/// A tick's events, by whom they happened to.
+pub struct Reports(HashMap<Subject, Vec<EventKind>>);
+
+impl Reports {
+    pub fn new(events: &[Event]) -> Self {
+        let mut kinds = HashMap::<_, Vec<_>>::new();
+        for event in events {
+            let subject = event.player.map(Subject::Player);
+            if let Some(subject) = subject.or(event.obstacle.map(Subject::Obstacle)) {
+                kinds.entry(subject).or_default().push(event.kind);
+            }
+        }
+        Self(kinds)
+    }
+
+    fn of(&self, subject: Subject) -> Vec<EventKind> {
+        self.0.get(&subject).cloned().unwrap_or_default()
+    }
+}
+
+/// A player before the tick.
+pub struct PlayerStart {
+    pub player: Player,
+    input: Input,
+    tuning: Tuning,
+}
+
+impl PlayerStart {
+    pub fn new(world: &World, player: Player) -> Self {
+        let input = world.input(player.id).unwrap_or_default();
+        Self { player, input, tuning: world.tuning(player.tuning).unwrap_or_default() }
+    }
+
+    /// The velocities that it may have in the tick, less what a jump takes from a platform.
+    fn velocities(&self, events: &[EventKind]) -> Bounds {
+        if let Input::Velocity(velocity) = self.input {
+            return Bounds::up_to(velocity.into());
+        }
+        let tuning = &self.tuning;
+        let or_zero = |speed: Option<f32>| speed.unwrap_or(0.0);
+        let wall_jump = tuning.wall_jump.unwrap_or_default();
+        let dash = or_zero(tuning.dash_speed.or(tuning.slide_size.map(|_| 4.0)));
+        let crouch = or_zero(tuning.crouch_height.map(|_| tuning.crouch_speed));
+        let climb = tuning.climb_speed.unwrap_or(1.0);
+        let jump =
+            if events.iter().any(is_jump) { tuning.jump_speed.max(wall_jump.y) } else { 0.0 };
+
+        // Twice, since a turn undoes the steering that the last velocity includes.
+        let across = 2.0 * f64::from(tuning.run_speed.max(dash).max(crouch).max(wall_jump.x));
+        let steered = Bounds::within(across, climb.into())
+            + Bounds::up_to(point(0.0, -f64::from(jump)))
+            + Bounds::up_to(point(0.0, tuning.gravity.into()));
+        Bounds::up_to(self.player.velocity.into()) + steered
+    }
+
+    /// What its moves may shift it by at once, whatever its velocity.
+    fn hops(&self, end: &Player, events: &[EventKind], stage: &Stage) -> Bounds {
+        let size = Point::from(self.player.size).max(end.size.into());
+        let mut hops = Bounds::ZERO;
+        for event in events {
+            hops = hops
+                + match event {
+                    EventKind::CornerCorrected => {
+                        Bounds::within(self.tuning.corner_correction.into(), 0.0)
+                    }
+                    EventKind::ClimbedLedge => Bounds::within(size.x, size.y).grown(stage.skin),
+                    _ => Bounds::ZERO,
+                };
+        }
+        if self.player.size != end.size {
+            // Centring rounds, and a slope lifts a wider collider or lets down a narrower one.
+            hops = hops + Bounds::within(stage.unit, size.x * stage.max_slope);
+        }
+        hops
+    }
+}
+
+fn is_jump(kind: &EventKind) -> bool {
+    matches!(kind, EventKind::Jumped | EventKind::AirJumped | EventKind::WallJumped)
+}
+
+/// A player's or crate's tick.
+pub struct Body {
+    pub subject: Subject,
+    pub before: Bounds,
+    pub after: Bounds,
+    /// Before the tick, and after.
+    pub alive: [bool; 2],
+    pub round: bool,
+    mask: u32,
+    support: Option<ObstacleId>,
+    pub events: Vec<EventKind>,
+    /// What its own velocity may move it by.
+    pub own: Bounds,
+    /// What its moves may shift it by at once.
+    pub hops: Bounds,
+    /// Whether it chose to go down through one-way ground.
+    pub drops: bool,
+}
+
+impl Body {
+    pub fn player(start: &PlayerStart, end: &Player, reports: &Reports, stage: &Stage) -> Self {
+        let subject = Subject::Player(end.id);
+        let events = reports.of(subject);
+        let down = matches!(start.input, Input::Buttons(held) if held.contains(Buttons::DOWN));
+        let climbs = [start.player.state, end.state].contains(&State::Ladder)
+            || events.contains(&EventKind::GrabbedLadder);
+        Self {
+            subject,
+            before: start.player.rect().into(),
+            after: end.rect().into(),
+            alive: [start.player.alive, end.alive],
+            round: end.shape == Shape::Capsule,
+            mask: start.player.mask,
+            support: start.player.support,
+            own: start.velocities(&events),
+            hops: start.hops(end, &events, stage),
+            drops: events.contains(&EventKind::DroppedThrough) || (down && climbs),
+            events,
+        }
+    }
+
+    pub fn is_crate(&self) -> bool {
+        matches!(self.subject, Subject::Obstacle(_))
+    }
+
+    pub fn jumped(&self) -> bool {
+        self.events.iter().any(is_jump)
+    }
+
+    pub fn meets(&self, piece: &Piece) -> bool {
+        let shares_a_layer = piece.surface.layers & self.mask != 0;
+        piece.alive[0]
+            && match (self.subject, piece.id.kind()) {
+                (Subject::Obstacle(id), ObstacleKind::Crate) => id != piece.id,
+                (Subject::Obstacle(_), ObstacleKind::Ladder) => false,
+                _ => shares_a_layer,
+            }
+    }
+
+    /// Whether `piece` may be what carries it. A crate does not tell which one does.
+    pub fn may_ride(&self, piece: &Piece, stage: &Stage) -> bool {
+        let sole = Bounds { min: point(self.before.min.x, self.before.max.y), ..self.before };
+        let underfoot = || sole.grown(stage.skin * (1.0 + stage.max_slope)).touches(piece.bounds);
+        if self.is_crate() { underfoot() } else { self.support == Some(piece.id) }
+    }
+
+    /// Where it started, cut down to what it has throughout a change of collider.
+    pub fn start(&self) -> Bounds {
+        let size = self.before.size().min(self.after.size());
+        let feet = point(self.before.centre().x, self.before.max.y);
+        Bounds { min: feet - point(size.x / 2.0, size.y), max: feet + point(size.x / 2.0, 0.0) }
+    }
+
+    /// How far the middle of its feet moved.
+    pub fn moved(&self) -> Point {
+        let across = self.after.centre().x - self.before.centre().x;
+        point(across, self.after.max.y - self.before.max.y)
+    }
+
+    /// The radius of its corners when it fills `bounds`.
+    pub fn radius(&self, bounds: Bounds) -> f64 {
+        if self.round { bounds.size().x.min(bounds.size().y) / 2.0 } else { 0.0 }
+    }
+
+    /// Whether, filling `bounds`, it overlaps `piece` where that was before the tick.
+    pub fn overlaps(&self, bounds: Bounds, piece: &Piece) -> bool {
+        let radius = self.radius(bounds);
+        bounds.overlaps(piece.bounds)
+            && piece.forbids(&bounds.grown(-radius).corners()).distance(Point::ZERO)
+                < radius - TOUCH
+    }
+
+    /// Whether `piece` appeared on it since the last tick. A capsule's flat feet count.
+    pub fn starts_in(&self, piece: &Piece) -> bool {
+        let lower_half =
+            Bounds { min: self.before.min + point(0.0, self.radius(self.before)), ..self.before };
+        !piece.surface.one_way
+            && self.before.overlaps(piece.bounds)
+            && (self.overlaps(self.before, piece)
+                || piece.forbids(&lower_half.corners()).gap(Point::ZERO) < -TOUCH)
+    }
+
+    /// The corners of a polygon within it, at its start: what certainly cannot pass a gap.
+    pub fn inner_shape(&self) -> Vec<Point> {
+        let (start, radius) = (self.start(), self.radius(self.start()));
+        let outward = Bounds::within(radius, radius).corners();
+        let centres = start.grown(-radius).corners().into_iter().zip(outward);
+        let arcs = centres.flat_map(|(centre, out)| {
+            [point(out.x, 0.0), out * FRAC_1_SQRT_2, point(0.0, out.y)].map(|arm| centre + arm)
+        });
+        Convex::hull(arcs.collect()).corners
+    }
+
+    /// The corners of a polygon around it and its flat feet, at its start: where this fits, it does.
+    pub fn outer_shape(&self) -> Vec<Point> {
+        let bevel = self.radius(self.before) * (2.0 - SQRT_2);
+        // Rounded down to the grid of any world, so that sums of corners stay exact.
+        let bevel = (bevel * 256.0).floor() / 256.0;
+        let [left, right, right_foot, left_foot] = self.before.corners();
+        let (across, down) = (point(bevel, 0.0), point(0.0, bevel));
+        vec![left + down, left + across, right - across, right + down, right_foot, left_foot]
+    }
+}
+
+/// The crates' ticks. A crate shows no velocity, so any fall is taken as its own; and so is any
+/// other motion with a player or crate at hand, through which a push may have come from afar.
+pub fn crates(players: &[Body], reports: &Reports, stage: &Stage) -> Vec<Body> {
+    let crates: Vec<_> = stage.movers.iter().filter(|m| m.is(ObstacleKind::Crate)).collect();
+    if crates.is_empty() {
+        return Vec::new();
+    }
+    let links = players.iter().map(|player| player.before.union(player.after) + player.own);
+    let links = Tree::new(links.chain(crates.iter().map(|c| c.swept())).collect(), |&area| area);
+    let body = |piece: &Piece| {
+        let mut at_hand = 0;
+        links.touching(piece.swept().grown(stage.skin), &mut |_| at_hand += 1);
+        let own = if at_hand > 1 { piece.step } else { point(0.0, piece.step.y.max(0.0)) };
+        let subject = Subject::Obstacle(piece.id);
+        Body {
+            subject,
+            before: piece.bounds,
+            after: piece.end(),
+            alive: piece.alive,
+            round: false,
+            mask: piece.mask,
+            support: None,
+            events: reports.of(subject),
+            own: Bounds::up_to(own),
+            hops: Bounds::ZERO,
+            drops: false,
+        }
+    };
+    crates.into_iter().map(body).collect()
+}

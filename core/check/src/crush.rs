@@ -1,0 +1,212 @@
+//! "Killed only when crushed": did a body that died have room?
+//!
+//! Room elsewhere is not enough; it must be where the rules lead. So this follows them. Whatever
+//! the body meets bounds it by the face that it met, and the body goes to the nearest place within
+//! all such bounds. If it gets there and meets nothing new, it had room. Where the rules leave the
+//! outcome open, the death stands.
+
+use surefoot::{ObstacleKind, limits};
+
+use crate::body::Body;
+use crate::geometry::{Bounds, Convex, Face, Point, TOUCH, point};
+use crate::piece::Piece;
+use crate::stage::Stage;
+use crate::violation::Subject;
+
+/// The rules settle a push in this many passes.
+const PASSES: usize = 4;
+
+/// A body that was crushed, among all that was within its reach.
+pub struct Inquest<'a> {
+    body: &'a Body,
+    everyone: &'a [Body],
+    stage: &'a Stage<'a>,
+    /// Each piece, and the displacements that it forbids before it moves.
+    near: Vec<(&'a Piece, Convex)>,
+}
+
+impl<'a> Inquest<'a> {
+    pub fn new(body: &'a Body, everyone: &'a [Body], near: &[&'a Piece], stage: &'a Stage) -> Self {
+        let shape = body.outer_shape();
+        let grown = near.iter().map(|&piece| {
+            let mut forbidden = piece.forbids(&shape);
+            for face in forbidden.faces.iter_mut().filter(|face| face.normal.is_slanted()) {
+                face.offset += stage.skin;
+            }
+            (piece, forbidden)
+        });
+        Self { body, everyone, stage, near: grown.collect() }
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = &'a Piece> {
+        self.near.iter().map(|near| near.0)
+    }
+
+    pub fn had_room(&self) -> bool {
+        let appeared: Vec<_> = self.pieces().filter(|piece| self.body.starts_in(piece)).collect();
+        let pressed = self.pieces().any(|piece| !piece.surface.one_way && piece.moved());
+        let supports = self.pieces().filter(|piece| self.body.may_ride(piece, self.stage));
+        // A platform that was teleported carries nobody, and looks like any other.
+        let mut carries = supports.map(Piece::carry).chain([Point::ZERO]);
+        if self.body.is_crate() && self.linked(self.body.before.grown(self.stage.skin), None) {
+            return false;
+        }
+        match appeared[..] {
+            [] if !pressed => true,
+            [] => carries.all(|carry| self.survives(carry)),
+            [piece] if self.pieces().all(|piece| piece.carry() == Point::ZERO) => {
+                self.escapes(piece)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the way that the centre rule picks is free. Which tile counts is not visible, so
+    /// for tiles both ways must be.
+    fn escapes(&self, appeared: &Piece) -> bool {
+        let clear = appeared.bounds + -self.body.before;
+        let is_free =
+            |to| self.met(Point::ZERO, to).all(|(piece, _)| std::ptr::eq(piece, appeared));
+        let is_free = |to| is_free(to) && self.in_range(to);
+        if !self.body.is_crate() && -clear.min.y <= self.stage.step_height {
+            return is_free(point(0.0, clear.min.y));
+        }
+        let [left, right] = [clear.min.x, clear.max.x].map(|x| is_free(point(x, 0.0)));
+        if appeared.is(ObstacleKind::Tiles) || appeared.polygon.is_some() {
+            left && right
+        } else if self.body.before.centre().x < appeared.bounds.centre().x {
+            left
+        } else {
+            right
+        }
+    }
+
+    /// Whether the push leaves room: as it is, or after a step, a nudge or a crate giving way.
+    fn survives(&self, carry: Point) -> bool {
+        let mut blockers = Vec::new();
+        if self.settle(Point::ZERO, carry, None, &mut blockers).is_some() {
+            return true;
+        }
+        if self.body.is_crate() {
+            return false;
+        }
+        let is_short = |hop: Point| hop.length() <= self.stage.step_height;
+        let can_hop = |hop| {
+            is_short(hop)
+                && self
+                    .near
+                    .iter()
+                    .all(|(_, forbidden)| forbidden.crossing(Point::ZERO, hop, 0.0).is_none())
+        };
+        blockers.iter().any(|&(piece, face)| {
+            let clear = piece.swept() + -(self.body.before + Bounds::up_to(carry));
+            let step = point(0.0, clear.min.y);
+            let steps = face.normal.y == 0.0
+                && can_hop(step)
+                && self.settle(step, step + carry, None, &mut Vec::new()).is_some();
+            let is_nudge = |hop| {
+                can_hop(hop)
+                    && self.met(hop, hop + carry).count() == 0
+                    && self.in_range(hop + carry)
+            };
+            let nudged = face.normal.x == 0.0
+                && [clear.min.x, clear.max.x].into_iter().any(|x| is_nudge(point(x, 0.0)));
+            steps || nudged || self.gives_way(piece, face, carry)
+        })
+    }
+
+    /// Whether `piece`, met on its side `face`, is a crate with nothing behind it.
+    fn gives_way(&self, piece: &Piece, face: Face, carry: Point) -> bool {
+        let loose = self.everyone.iter().find(|body| body.subject == Subject::Obstacle(piece.id));
+        let Some(loose) = loose.filter(|_| face.normal.y == 0.0 && !piece.moved()) else {
+            return false;
+        };
+        self.settle(Point::ZERO, carry, Some(piece), &mut Vec::new()).is_some_and(|place| {
+            let track = loose.before + Bounds::up_to(face.normal * face.gap(place));
+            self.stage.range.contains(track)
+                && !self.linked(track.grown(-TOUCH), Some(loose.subject))
+                && self.stage.near(loose, track.grown(-TOUCH)).is_empty()
+        })
+    }
+
+    /// Whether another player or crate is in `area`, and may be a link in a chain of pushes.
+    fn linked(&self, area: Bounds, except: Option<Subject>) -> bool {
+        self.everyone.iter().any(|other| {
+            let counts = other.subject != self.body.subject && Some(other.subject) != except;
+            counts && other.alive[0] && other.before.union(other.after).touches(area)
+        })
+    }
+
+    /// Where the pushes leave a body that sets out `from` for `goal`, if they surely leave room.
+    fn settle(
+        &self,
+        from: Point,
+        goal: Point,
+        except: Option<&Piece>,
+        blockers: &mut Vec<(&'a Piece, Face)>,
+    ) -> Option<Point> {
+        let mut place = goal;
+        for _ in 0..PASSES {
+            let known = blockers.len();
+            for (piece, face) in self.met(from, place) {
+                if except.is_none_or(|except| except.id != piece.id) {
+                    // A one-way may hold or not, and a crate's way may have been bent.
+                    let bent = piece.is(ObstacleKind::Crate) && piece.step.is_slanted();
+                    let face = face.filter(|_| piece.is_solid() && !bent)?;
+                    let offset = face.offset + face.normal.dot(piece.step);
+                    blockers.push((piece, Face { offset, ..face }));
+                }
+            }
+            if blockers.len() == known {
+                return self.in_range(place).then_some(place);
+            }
+            let faces: Vec<Face> = blockers.iter().map(|blocker| blocker.1).collect();
+            place = nearest_outside(goal, &faces)?;
+        }
+        None
+    }
+
+    /// What the body meets on a straight way, as everything moves; and by which face, if that is
+    /// beyond doubt.
+    fn met(&self, from: Point, to: Point) -> impl Iterator<Item = (&'a Piece, Option<Face>)> {
+        self.near.iter().filter_map(move |(piece, forbidden)| {
+            let to = to - piece.step;
+            let entry = forbidden.crossing(from, to, 0.0)?.entry;
+            let nearest = || {
+                let faces = forbidden.faces.iter().copied();
+                faces.max_by(|a, b| a.gap(from).total_cmp(&b.gap(from)))
+            };
+            let in_skin = || nearest().filter(|face| face.gap(from) >= -self.stage.skin - TOUCH);
+            let face = entry.or_else(in_skin);
+            if piece.surface.one_way && !face.is_some_and(Face::is_upward) {
+                return None;
+            }
+            let on_a_corner = |face: &Face| {
+                let time = face.gap(from) / (face.gap(from) - face.gap(to));
+                let contact = from + (to - from) * time;
+                let touched = forbidden.faces.iter().filter(|f| f.gap(contact).abs() < 1e-5);
+                touched.filter(|other| other.gap(to) < other.gap(from)).count() > 1
+            };
+            Some((*piece, face.filter(|face| !on_a_corner(face))))
+        })
+    }
+
+    fn in_range(&self, place: Point) -> bool {
+        Bounds::ZERO.grown(limits::SPEED.into()).contains(Bounds::at(place))
+            && self.stage.range.contains(self.body.before.shifted(place))
+    }
+}
+
+/// The point nearest `goal` that is outside all `faces`: `goal`, or on one face, or where two meet.
+fn nearest_outside(goal: Point, faces: &[Face]) -> Option<Point> {
+    let on_one = faces.iter().map(|face| goal - face.normal * face.gap(goal));
+    let pairs = faces.iter().flat_map(|a| faces.iter().map(move |b| (a, b)));
+    let on_two = pairs.filter(|(a, b)| a.normal.cross(b.normal) > 1e-9).map(|(a, b)| {
+        let mix = b.normal * a.offset - a.normal * b.offset;
+        point(mix.y, -mix.x) * (1.0 / a.normal.cross(b.normal))
+    });
+    let places = [goal].into_iter().chain(on_one).chain(on_two);
+    places
+        .filter(|&place| faces.iter().all(|face| face.gap(place) > -TOUCH / 2.0))
+        .min_by(|&a, &b| (a - goal).length().total_cmp(&(b - goal).length()))
+}

@@ -1,0 +1,53 @@
+//! The obstacles of one tick, and the world's settings.
+
+use surefoot::Config;
+
+use crate::body::Body;
+use crate::geometry::Bounds;
+use crate::piece::Piece;
+use crate::tree::Tree;
+
+/// The room, in grid units, that a slanted face may cost by its skin and by rounding.
+const SLANT_UNITS: f64 = 8.0;
+
+pub struct Stage<'a> {
+    pub step_height: f64,
+    pub snap_distance: f64,
+    pub max_slope: f64,
+    /// The least length.
+    pub unit: f64,
+    /// How far a slanted face, or a round head, may leave things from their ideal place.
+    pub skin: f64,
+    pub range: Bounds,
+    terrain: &'a Tree<Piece>,
+    pub movers: &'a Tree<Piece>,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(config: Config, terrain: &'a Tree<Piece>, movers: &'a Tree<Piece>) -> Self {
+        let unit = 1.0 / f64::from(1 << config.subpixel_bits);
+        Self {
+            step_height: config.step_height.into(),
+            snap_distance: config.snap_distance.into(),
+            max_slope: config.max_slope.into(),
+            unit,
+            skin: SLANT_UNITS * unit,
+            range: Bounds::ZERO.grown(config.range().into()),
+            terrain,
+            movers,
+        }
+    }
+
+    /// What `body` meets that touches `area` at some time in the tick.
+    pub fn near(&self, body: &Body, area: Bounds) -> Vec<&'a Piece> {
+        let mut near = Vec::new();
+        for tree in [self.terrain, self.movers] {
+            tree.touching(area, &mut |piece| {
+                if body.meets(piece) {
+                    near.push(piece);
+                }
+            });
+        }
+        near
+    }
+}

@@ -1,0 +1,49 @@
+//! The promises to one player or crate, in order.
+
+use surefoot::EventKind;
+
+use crate::body::Body;
+use crate::crush::Inquest;
+use crate::geometry::{Bounds, TOUCH};
+use crate::reach::Reach;
+use crate::stage::Stage;
+use crate::through::Passage;
+use crate::violation::Fault;
+
+pub fn judge(body: &Body, everyone: &[Body], stage: &Stage) -> Result<(), Fault> {
+    use EventKind::{CrateCrushed, CrateLeftWorld, Crushed, LeftWorld};
+    let is_death = |kind: &_| matches!(kind, Crushed | CrateCrushed | LeftWorld | CrateLeftWorld);
+    let mut deaths = body.events.iter().copied().filter(is_death);
+    match (body.alive, deaths.next(), deaths.next()) {
+        ([true, true], None, _) => judge_living(body, stage),
+        ([true, false], Some(cause), None) => {
+            let (reach, near) = Reach::find(body, stage);
+            let needless = if matches!(cause, Crushed | CrateCrushed) {
+                Inquest::new(body, everyone, &near, stage).had_room()
+            } else {
+                // A crate's last fall does not show.
+                !body.is_crate() && stage.range.contains(body.before + reach.total())
+            };
+            if needless { Err(Fault::NeedlessDeath) } else { Ok(()) }
+        }
+        ([false, false], None, _) if body.before == body.after => Ok(()),
+        ([false, false], None, _) => Err(Fault::TooFar),
+        _ => Err(Fault::Misreported),
+    }
+}
+
+fn judge_living(body: &Body, stage: &Stage) -> Result<(), Fault> {
+    if !stage.range.contains(body.after) {
+        return Err(Fault::OutOfRange);
+    }
+    for piece in stage.near(body, body.after.grown(-TOUCH)) {
+        if piece.is_solid() && body.overlaps(body.after.shifted(-piece.step), piece) {
+            return Err(Fault::Inside(piece.id));
+        }
+    }
+    let (reach, near) = Reach::find(body, stage);
+    if !reach.total().grown(TOUCH).contains(Bounds::at(body.moved())) {
+        return Err(Fault::TooFar);
+    }
+    Passage { body, reach, near: &near, stage }.judge()
+}

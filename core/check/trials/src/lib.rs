@@ -1,0 +1,22 @@
+//! Troublesome worlds, and the properties that surefoot's tests and fuzz targets share.
+//!
+//! Every choice comes from [`Dice`], which read bytes. A test gets them from [`seeded`], and a fuzz
+//! target from the fuzzer. A scene that fails goes through [`try_scene`], which shrinks it and
+//! gives it back as a scene file.
+
+pub mod calls;
+mod dice;
+mod failure;
+pub mod generate;
+pub mod properties;
+pub mod queries;
+pub mod sameness;
+mod shrink;
+pub mod snapshots;
+pub mod text;
+mod trial;
+
+pub use dice::Dice;
+pub use failure::{Failure, Outcome};
+pub use shrink::shrink;
+pub use trial::{seeded, try_scene};

@@ -1,0 +1,164 @@
+//! "Same bits everywhere": two ways to run a scene that must agree.
+
+use std::fmt::Debug;
+
+use surefoot::{EventKind, Jobs, Motion, Outline, Rect, Vec2, World};
+use surefoot_scene::{Control, Engine, Frame, Runner, Scene};
+
+use crate::{Failure, Outcome, ensure};
+
+/// Every frame of a run, from tick 0.
+fn frames<E: Engine>(scene: &Scene) -> Result<Vec<Frame>, Failure> {
+    let mut runner = Runner::<E>::new(scene)?;
+    let mut frames = vec![runner.frame()];
+    while runner.tick() < scene.ticks {
+        runner.step()?;
+        frames.push(runner.frame());
+    }
+    Ok(frames)
+}
+
+/// Compares two frames part by part, to name the first difference.
+pub(crate) fn same_frame(kind: &str, ours: &Frame, theirs: &Frame) -> Outcome {
+    fn same<T: PartialEq + Debug>(kind: String, tick: u64, ours: &[T], theirs: &[T]) -> Outcome {
+        for index in 0..ours.len().max(theirs.len()) {
+            let (a, b) = (ours.get(index), theirs.get(index));
+            ensure!(a == b, &kind, "tick {tick}, number {index}:\n{a:?}, but\n{b:?}");
+        }
+        Ok(())
+    }
+    same(format!("{kind}: platforms"), ours.tick, &ours.platforms, &theirs.platforms)?;
+    same(format!("{kind}: crates"), ours.tick, &ours.crates, &theirs.crates)?;
+    same(format!("{kind}: players"), ours.tick, &ours.players, &theirs.players)?;
+    same(format!("{kind}: events"), ours.tick, &ours.events, &theirs.events)
+}
+
+/// The lanes give what the scalar reference gives, events too. It needs a scene of boxes.
+pub fn matches_the_reference(scene: &Scene) -> Outcome {
+    let (lanes, scalar) = (frames::<World>(scene)?, frames::<surefoot_reference::World>(scene)?);
+    lanes.iter().zip(&scalar).try_for_each(|(a, b)| same_frame("lanes against scalar", a, b))
+}
+
+/// Runs two scenes side by side, the second on `jobs`, and compares all that they show.
+fn agree(kind: &str, ours: &Scene, theirs: &Scene, jobs: Option<&dyn Jobs>) -> Outcome {
+    let (mut a, mut b): (Runner, Runner) = (Runner::new(ours)?, Runner::new(theirs)?);
+    while a.tick() < ours.ticks {
+        a.step()?;
+        b.step_on(jobs)?;
+        same_frame(kind, &a.frame(), &b.frame())?;
+        same_world(kind, a.world(), b.world())?;
+    }
+    Ok(())
+}
+
+/// Compares what a frame leaves out.
+pub(crate) fn same_world(kind: &str, a: &World, b: &World) -> Outcome {
+    let tick = a.tick();
+    for player in a.players() {
+        let [ours, theirs] =
+            [a, b].map(|world| (world.player(player.id), world.contacts(player.id)));
+        ensure!(ours == theirs, kind, "tick {tick}:\n{ours:?}, but\n{theirs:?}");
+    }
+    ensure!(a.checksum() == b.checksum(), kind, "tick {tick}: the checksums differ");
+    Ok(())
+}
+
+/// One comparison, or none, by `choice`: a fuzzer gets farther when each input costs little.
+pub fn one_of(choice: usize, scene: &Scene) -> Outcome {
+    match choice {
+        1 => any_cell_size(scene, 24.0),
+        2 => anywhere(scene, Vec2::new(28_000.5, -27_999.25)),
+        3 if scene.crates.is_empty() => alone_as_in_a_crowd(scene),
+        _ => Ok(()),
+    }
+}
+
+/// Another cell size changes nothing.
+pub fn any_cell_size(scene: &Scene, cell_size: f32) -> Outcome {
+    let mut other = scene.clone();
+    other.config.cell_size = cell_size;
+    agree(&format!("cells of {cell_size} px"), scene, &other, None)
+}
+
+/// Threads change nothing. Bots join the scene's players, up to `crowd`, since a small world stays
+/// on one thread.
+pub fn any_threads(scene: &Scene, crowd: usize, jobs: &dyn Jobs) -> Outcome {
+    let mut crowded = scene.clone();
+    let copies = scene.players.iter().cycle().take(crowd).enumerate().skip(scene.players.len());
+    crowded.players.extend(copies.map(|(seed, player)| {
+        let mut bot = player.clone();
+        (bot.control, bot.respawn) = (Control::Bot(seed as u64), true);
+        bot
+    }));
+    let kind = format!("{} threads, with bots up to {crowd}", jobs.threads());
+    agree(&kind, &crowded, &crowded, Some(jobs))
+}
+
+/// Each player moves alone as it does among the others. It needs a scene with no crates.
+pub fn alone_as_in_a_crowd(scene: &Scene) -> Outcome {
+    let together = frames::<World>(scene)?;
+    let mut solo = scene.clone();
+    for (index, player) in scene.players.iter().enumerate() {
+        solo.players = vec![player.clone()];
+        for (alone, frame) in frames::<World>(&solo)?.iter().zip(&together) {
+            let mut part = frame.clone();
+            part.players = vec![frame.players[index]];
+            part.events.retain(|event| event.player.is_none_or(|player| player == index));
+            part.events.iter_mut().for_each(|event| event.player = event.player.map(|_| 0));
+            same_frame("alone against in a crowd", alone, &part)?;
+        }
+    }
+    Ok(())
+}
+
+/// The scene runs alike when moved by `offset`, until something comes to the edge of the range.
+pub fn anywhere(scene: &Scene, offset: Vec2) -> Outcome {
+    let far = moved(scene, offset);
+    if far.check().is_err() {
+        return Ok(());
+    }
+    let margin = scene.config.range() - 256.0;
+    let is_at_the_edge = |frame: &Frame| {
+        let mut corners = frame.players.iter().flat_map(|p| [p.position, p.position + p.size]);
+        corners.any(|corner| corner.x.abs().max(corner.y.abs()) > margin)
+            || frame.events.iter().any(|event| match event.kind {
+                EventKind::PlatformBlocked => event.other.is_none(),
+                kind => matches!(kind, EventKind::LeftWorld | EventKind::CrateLeftWorld),
+            })
+    };
+    for (here, mut there) in frames::<World>(scene)?.into_iter().zip(frames::<World>(&far)?) {
+        if is_at_the_edge(&here) || is_at_the_edge(&there) {
+            break;
+        }
+        let players = there.players.iter_mut().map(|player| &mut player.position);
+        let crates = there.crates.iter_mut().map(|loose| &mut loose.position);
+        for position in players.chain(crates).chain(there.platforms.iter_mut().flatten()) {
+            *position = *position - offset;
+        }
+        same_frame(&format!("moved by [{}, {}]", offset.x, offset.y), &here, &there)?;
+    }
+    Ok(())
+}
+
+fn moved(scene: &Scene, offset: Vec2) -> Scene {
+    let shift = |point: &mut Vec2| *point = *point + offset;
+    let shift_rect = |rect: &mut Rect| *rect = rect.at(rect.position() + offset);
+    let shift_outline = |outline: &mut Outline| match outline {
+        Outline::Rect(rect) => shift_rect(rect),
+        Outline::Polygon(corners) => corners.iter_mut().for_each(shift),
+        other => unreachable!("{other:?} is never generated"),
+    };
+    let mut far = scene.clone();
+    far.tiles.iter_mut().for_each(|tiles| shift(&mut tiles.origin));
+    far.solids.iter_mut().for_each(|solid| shift_outline(&mut solid.outline));
+    far.ladders.iter_mut().chain(&mut far.sensors).for_each(|zone| shift_rect(&mut zone.rect));
+    far.crates.iter_mut().for_each(|loose| shift_rect(&mut loose.rect));
+    far.players.iter_mut().for_each(|player| shift(&mut player.position));
+    for platform in &mut far.platforms {
+        shift_outline(&mut platform.def.outline);
+        if let Motion::Path { points, .. } = &mut platform.def.motion {
+            points.iter_mut().for_each(shift);
+        }
+    }
+    far
+}

@@ -1,0 +1,17 @@
+//! The seeded property tests. `SUREFOOT_SEEDS=10` runs ten times as many seeds.
+
+mod levels;
+mod promises;
+mod sameness;
+mod snapshots;
+mod tools;
+mod wedges;
+
+use surefoot_scene::Scene;
+use surefoot_trials::generate::{Kind, scene};
+use surefoot_trials::{Outcome, seeded, try_scene};
+
+/// Asserts `property` of `count` worlds of this kind.
+fn for_worlds(kind: Kind, count: u64, property: impl Fn(&Scene) -> Outcome) {
+    seeded(count, |dice| try_scene(scene(dice, kind), &property));
+}

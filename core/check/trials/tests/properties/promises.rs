@@ -1,0 +1,59 @@
+//! What holds of any one run.
+
+use surefoot_trials::generate::Kind;
+use surefoot_trials::properties::{no_state_is_a_trap, nobody_is_stuck, promises_hold};
+use surefoot_trials::{calls, queries, seeded, text};
+
+use crate::for_worlds;
+
+#[test]
+fn boxes_keep_the_promises() {
+    for_worlds(Kind::Boxes, 600, promises_hold);
+}
+
+#[test]
+fn capsules_and_polygons_keep_the_promises() {
+    for_worlds(Kind::Shapes, 400, promises_hold);
+}
+
+#[test]
+fn moves_keep_the_promises() {
+    for_worlds(Kind::Moves, 300, promises_hold);
+}
+
+#[test]
+fn button_mashing_among_crates_keeps_the_promises() {
+    for_worlds(Kind::Crates, 300, promises_hold);
+}
+
+#[test]
+fn nobody_is_stuck_in_random_worlds() {
+    for_worlds(Kind::Shapes, 300, nobody_is_stuck);
+}
+
+#[test]
+fn no_state_traps_a_player() {
+    for_worlds(Kind::Crates, 150, no_state_is_a_trap);
+}
+
+#[test]
+fn bad_input_changes_nothing() {
+    seeded(600, calls::hold);
+}
+
+#[test]
+fn casts_and_distances_agree_with_the_oracle() {
+    const PAIRS_A_SEED: usize = 50;
+    seeded(100_000 / PAIRS_A_SEED as u64, |dice| {
+        let mut compared = 0;
+        while compared < PAIRS_A_SEED {
+            compared += usize::from(queries::compare(dice)?);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn damaged_scene_text_is_read_or_refused() {
+    seeded(200, |dice| text::is_read_or_refused(&text::damaged(dice)));
+}

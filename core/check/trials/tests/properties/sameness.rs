@@ -1,0 +1,67 @@
+//! Two ways to run a world give the same bits.
+
+use surefoot::{Jobs, Rayon, Vec2};
+use surefoot_trials::generate::{Kind, scene, unit};
+use surefoot_trials::{sameness, seeded, try_scene};
+
+use crate::for_worlds;
+
+#[test]
+fn lanes_equal_the_scalar_reference() {
+    for_worlds(Kind::Boxes, 1000, sameness::matches_the_reference);
+}
+
+#[test]
+fn cell_sizes_agree() {
+    seeded(200, |dice| {
+        let kind = dice.pick(&[Kind::Boxes, Kind::Shapes, Kind::Crates]);
+        let cell_size = dice.pick(&[8.0, 24.0, 64.0, 1000.0]);
+        try_scene(scene(dice, kind), |scene| sameness::any_cell_size(scene, cell_size))
+    });
+}
+
+/// A pool of so many threads.
+struct Pool(rayon::ThreadPool);
+
+impl Jobs for Pool {
+    fn threads(&self) -> usize {
+        self.0.current_num_threads()
+    }
+
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        self.0.install(|| Rayon.run(count, job));
+    }
+}
+
+#[test]
+fn one_two_and_seven_threads_agree() {
+    for threads in [2, 7] {
+        let pool = Pool(rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+        seeded(6, |dice| {
+            let kind = dice.pick(&[Kind::Boxes, Kind::Shapes, Kind::Crates]);
+            let crowd = 4200 + dice.count(7);
+            let mut scene = scene(dice, kind);
+            scene.ticks = 10;
+            try_scene(scene, |scene| sameness::any_threads(scene, crowd, &pool))
+        });
+    }
+}
+
+#[test]
+fn a_player_moves_alone_as_in_a_crowd() {
+    for kind in [Kind::Boxes, Kind::Shapes, Kind::Moves] {
+        for_worlds(kind, 50, sameness::alone_as_in_a_crowd);
+    }
+}
+
+#[test]
+fn far_from_the_origin_is_as_near_it() {
+    seeded(300, |dice| {
+        let kind = dice.pick(&[Kind::Boxes, Kind::Shapes, Kind::Crates]);
+        let scene = scene(dice, kind);
+        let far = scene.config.range() - 4000.0;
+        let offset =
+            [(); 2].map(|()| (far + dice.length(256.0, unit(&scene.config))) * dice.sign());
+        try_scene(scene, |scene| sameness::anywhere(scene, Vec2::from(offset)))
+    });
+}

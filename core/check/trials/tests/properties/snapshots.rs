@@ -1,0 +1,20 @@
+//! Restore and replay.
+
+use surefoot_trials::generate::{Kind, scene};
+use surefoot_trials::snapshots::{Damage, replays_alike};
+use surefoot_trials::{seeded, try_scene};
+
+use crate::for_worlds;
+
+#[test]
+fn a_replay_ends_as_the_first_run_did() {
+    for_worlds(Kind::Crates, 100, replays_alike);
+}
+
+#[test]
+fn damaged_snapshots_do_no_harm() {
+    seeded(200, |dice| {
+        let damage = Damage::new(dice);
+        try_scene(scene(dice, Kind::Crates), |scene| damage.does_no_harm(scene))
+    });
+}

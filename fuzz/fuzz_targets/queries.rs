@@ -1,0 +1,4 @@
+//! Casts and distances against an independent oracle.
+#![no_main]
+
+surefoot_fuzz::target!(|dice| surefoot_trials::queries::compare(dice).map(drop));

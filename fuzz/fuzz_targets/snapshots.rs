@@ -1,0 +1,15 @@
+//! Snapshot, restore and replay; and snapshot bytes.
+#![no_main]
+
+use surefoot_trials::generate::{Kind, scene};
+use surefoot_trials::snapshots::{Damage, load_and_run, replays_alike};
+use surefoot_trials::try_scene;
+
+surefoot_fuzz::target!(|dice| match dice.count(2) {
+    0 => try_scene(scene(dice, Kind::Crates), replays_alike),
+    1 => {
+        let damage = Damage::new(dice);
+        try_scene(scene(dice, Kind::Crates), |scene| damage.does_no_harm(scene))
+    }
+    _ => load_and_run(dice.rest()),
+});
