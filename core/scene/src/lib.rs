@@ -25,6 +25,8 @@
 //! ```
 
 mod error;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod limits;
 mod model;
 mod names;

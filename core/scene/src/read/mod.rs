@@ -5,7 +5,7 @@ mod expect;
 mod obstacles;
 mod players;
 mod settings;
-mod text;
+pub(crate) mod text;
 mod value;
 
 use std::path::{Path, PathBuf};

@@ -14,7 +14,7 @@ pub(crate) fn check_size(bytes: u64) -> Result<(), Error> {
     Err(Error::new(format_args!("the scene is larger than the limit of {limit} MiB for a file")))
 }
 
-pub(super) fn read(path: &Path) -> Result<String, Error> {
+pub(crate) fn read(path: &Path) -> Result<String, Error> {
     let unreadable = |error| Error::new(format_args!("cannot read the file: {error}"));
     let file = File::open(path).map_err(unreadable)?;
     check_size(file.metadata().map_err(unreadable)?.len())?;
@@ -40,7 +40,7 @@ fn decode(bytes: Vec<u8>) -> String {
 }
 
 /// Drops byte-order marks, and ends every line with `\n`.
-pub(super) fn normalise(text: String) -> String {
+pub(crate) fn normalise(text: String) -> String {
     if !text.contains(['\r', '\u{FEFF}']) {
         return text;
     }
