@@ -11,9 +11,11 @@
 //! ```
 
 mod census;
+mod level_flags;
 mod trial;
 mod workload;
 
 pub use census::{Census, Shares};
+pub use level_flags::{LevelFlags, parse_size};
 pub use trial::{Figures, Trial};
 pub use workload::Workload;

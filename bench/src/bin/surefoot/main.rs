@@ -3,8 +3,10 @@
 mod bench;
 #[cfg(all(target_arch = "x86_64", target_feature = "avx2"))]
 mod cpu;
+mod import;
 mod options;
 mod output;
+mod render;
 mod run;
 
 use std::process::ExitCode;
@@ -26,6 +28,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Command {
     Run(run::Args),
     Bench(bench::Args),
+    Import(import::Args),
+    Render(render::Args),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +44,8 @@ fn execute() -> ExitCode {
     let result = match Command::parse() {
         Command::Run(args) => run::execute(&args),
         Command::Bench(args) => bench::execute(&args),
+        Command::Import(args) => import::execute(&args),
+        Command::Render(args) => render::execute(&args),
     };
     result.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use surefoot_bench::{Figures, Trial};
+use surefoot_bench::{Figures, LevelFlags, Trial};
 use surefoot_scene::{Engine, Error, Judge, Rollback, SceneFile};
 
 use crate::options::{EngineKind, Options};
@@ -12,7 +12,7 @@ use crate::output::{self, Progress, Stop};
 /// Run a scene and check its expectations
 #[derive(clap::Args)]
 pub struct Args {
-    /// The scene file
+    /// The scene, or a Tiled or LDtk level
     file: PathBuf,
     #[command(flatten)]
     options: Options,
@@ -22,6 +22,8 @@ pub struct Args {
     /// After every tick, restore the snapshot of N ticks before and replay
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     rollback: usize,
+    #[command(flatten)]
+    level: LevelFlags,
 }
 
 #[derive(Serialize)]
@@ -46,7 +48,7 @@ impl From<Error> for Halt {
 }
 
 pub fn execute(args: &Args) -> Result<(), Stop> {
-    let file = SceneFile::open(&args.file)?;
+    let file = crate::import::open(&args.file, &args.level)?;
     match args.options.engine {
         EngineKind::Lanes => run::<surefoot::World>(args, &file),
         EngineKind::Scalar => run::<surefoot_reference::World>(args, &file),

@@ -1,0 +1,20 @@
+//! Draws scenes in software, for `surefoot render` and the playground.
+//!
+//! A [`Canvas`] holds pixels, and a [`Painter`] draws on one in world coordinates through a
+//! [`View`]. A picture is [`level`], then [`bodies`], then perhaps [`debug`].
+
+mod canvas;
+mod character;
+mod moving;
+mod overlay;
+mod painter;
+pub mod palette;
+mod scenery;
+mod view;
+
+pub use canvas::{Canvas, Color, Font};
+pub use moving::{bodies, crush_mark, interpolate};
+pub use overlay::debug;
+pub use painter::Painter;
+pub use scenery::{level, tile};
+pub use view::{View, bounds, centre, extent, grow, union};

@@ -1,0 +1,116 @@
+//! Which part of the world a picture shows.
+
+use surefoot::{Motion, Outline, Rect, Vec2};
+use surefoot_scene::Scene;
+
+/// Maps the world to a canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    scale: f32,
+    size: Vec2,
+    /// The canvas's top-left corner, in whole canvas pixels from the world's origin, so that
+    /// still things do not shimmer as the view moves.
+    corner: Vec2,
+}
+
+impl View {
+    /// A canvas of `size` centred on `centre`, with `scale` of its pixels to one of the world's.
+    pub fn new(centre: Vec2, scale: f32, size: Vec2) -> Self {
+        let corner = centre * scale - size * 0.5;
+        Self { scale, size, corner: Vec2::new(corner.x.round(), corner.y.round()) }
+    }
+
+    /// As [`new`](Self::new), but shifted to show as little as it can outside `area`.
+    pub fn within(area: Rect, centre: Vec2, scale: f32, size: Vec2) -> Self {
+        let keep = |wanted: f32, start: f32, length: f32, pixels: f32| {
+            let half = (pixels / scale).min(length) / 2.0;
+            wanted.max(start + half).min(start + length - half)
+        };
+        let x = keep(centre.x, area.x, area.w, size.x);
+        Self::new(Vec2::new(x, keep(centre.y, area.y, area.h, size.y)), scale, size)
+    }
+
+    /// Canvas pixels to one of the world's.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// Where a point of the world is on the canvas.
+    pub fn to_canvas(&self, point: Vec2) -> Vec2 {
+        point * self.scale - self.corner
+    }
+
+    /// Where a point of the canvas is in the world.
+    pub fn to_world(&self, pixel: Vec2) -> Vec2 {
+        (pixel + self.corner) * self.scale.recip()
+    }
+
+    /// Where a box of the world is on the canvas.
+    pub fn rect(&self, rect: Rect) -> Rect {
+        Rect::new(0.0, 0.0, rect.w * self.scale, rect.h * self.scale)
+            .at(self.to_canvas(rect.position()))
+    }
+
+    /// The part of the world that it shows.
+    pub fn area(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.size.x / self.scale, self.size.y / self.scale)
+            .at(self.to_world(Vec2::ZERO))
+    }
+
+    /// Whether any of `rect` shows.
+    pub fn shows(&self, rect: Rect) -> bool {
+        let Rect { x, y, w, h } = self.rect(rect);
+        x < self.size.x && y < self.size.y && x + w > 0.0 && y + h > 0.0
+    }
+}
+
+/// The middle of a box.
+pub fn centre(rect: Rect) -> Vec2 {
+    rect.position() + rect.size() * 0.5
+}
+
+/// A box with `margin` added on every side.
+pub fn grow(Rect { x, y, w, h }: Rect, margin: f32) -> Rect {
+    Rect::new(x - margin, y - margin, w + 2.0 * margin, h + 2.0 * margin)
+}
+
+/// The least box that holds two others.
+pub fn union(a: Rect, b: Rect) -> Rect {
+    let (x, y) = (a.x.min(b.x), a.y.min(b.y));
+    Rect::new(x, y, (a.x + a.w).max(b.x + b.w) - x, (a.y + a.h).max(b.y + b.h) - y)
+}
+
+/// The least box that holds an outline.
+pub fn bounds(outline: &Outline) -> Rect {
+    match outline {
+        Outline::Rect(rect) => *rect,
+        Outline::Polygon(corners) => {
+            corners.iter().map(|&c| Rect::default().at(c)).reduce(union).unwrap_or_default()
+        }
+        _ => Rect::default(),
+    }
+}
+
+/// The least box that holds all of a scene at its start, and the paths of its platforms.
+pub fn extent(scene: &Scene) -> Rect {
+    let tiles = scene.tiles.iter().map(|tiles| {
+        let (w, h) = (tiles.columns as f32 * tiles.size.x, tiles.rows() as f32 * tiles.size.y);
+        Rect::new(tiles.origin.x, tiles.origin.y, w, h)
+    });
+    let platforms = scene.platforms.iter().flat_map(|platform| {
+        let start = bounds(&platform.def.outline);
+        let stops = match &platform.def.motion {
+            Motion::Path { points, .. } => &points[..],
+            _ => &[],
+        };
+        stops.iter().map(move |&stop| start.at(stop)).chain([start])
+    });
+    let players =
+        scene.players.iter().map(|p| Rect::new(0.0, 0.0, p.size.x, p.size.y).at(p.position));
+    (tiles.chain(platforms).chain(players))
+        .chain(scene.solids.iter().map(|solid| bounds(&solid.outline)))
+        .chain(scene.ladders.iter().chain(&scene.sensors).map(|zone| zone.rect))
+        .chain(scene.crates.iter().map(|def| def.rect))
+        .reduce(union)
+        .unwrap_or_default()
+}

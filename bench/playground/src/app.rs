@@ -1,0 +1,275 @@
+//! The playground's state, and what each key does to it. It knows nothing of windows.
+
+use std::time::Duration;
+
+use minifb::Key;
+use surefoot::{EventKind, Rect, Shape, Vec2};
+use surefoot_draw::{Canvas, Painter, interpolate};
+use surefoot_scene::Error;
+
+use crate::controls::{Controls, Pad};
+use crate::editor::Tool;
+use crate::effects::Effects;
+use crate::files::Destination;
+use crate::hud::{self, Hud};
+use crate::sound::Sound;
+use crate::stage::{Stage, crowd};
+
+const TICKS_PER_SECOND: f32 = 60.0;
+/// After a stall the game slows down rather than run more ticks than this in a frame.
+const MOST_TICKS: f32 = 4.0;
+/// In canvas pixels a second.
+const PAN_SPEED: f32 = 700.0;
+/// Notches of zoom for a second of `+` or `-`.
+const ZOOM_SPEED: f32 = 8.0;
+const TOOL_KEYS: [Key; 9] = {
+    use Key::*;
+    [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9]
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Playing,
+    Paused,
+    Editing,
+    Quitting,
+}
+
+pub struct App {
+    stage: Stage,
+    /// The level while the crowd shows, and the other way round.
+    offstage: Option<Stage>,
+    mode: Mode,
+    /// How far into the next tick the clock is, from 0 to 1.
+    blend: f32,
+    pad: Pad,
+    effects: Effects,
+    sound: Sound,
+    hud: Hud,
+}
+
+impl App {
+    pub fn new(stage: Stage) -> Self {
+        let mut app = Self {
+            stage,
+            offstage: None,
+            mode: Mode::Playing,
+            blend: 1.0,
+            pad: Pad::default(),
+            effects: Effects::default(),
+            sound: Sound::off(),
+            hud: Hud::default(),
+        };
+        if cfg!(feature = "sound") {
+            app.hud.say(app.sound.toggle());
+        }
+        app
+    }
+
+    pub fn wants_to_quit(&self) -> bool {
+        self.mode == Mode::Quitting
+    }
+
+    /// Saves any edits that would otherwise be lost.
+    pub fn close(mut self) -> Result<(), Error> {
+        self.hud.report_frames();
+        for stage in self.offstage.iter_mut().chain([&mut self.stage]) {
+            if stage.editor.release().is_ok() && stage.editor.has_unsaved_edits() {
+                self.hud.say(stage.save()?);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn count_frame(&mut self, work: Duration) {
+        self.hud.frame_time.add(work);
+    }
+
+    /// Runs one frame, `elapsed` after the last, for a canvas of `size`.
+    pub fn update(&mut self, controls: &Controls, elapsed: Duration, size: Vec2) {
+        self.hud.advance(elapsed);
+        let seconds = elapsed.as_secs_f32().min(MOST_TICKS / TICKS_PER_SECOND);
+        let commands =
+            controls.pressed.iter().copied().chain(controls.right_click.then_some(Key::E));
+        self.pad.observe(controls);
+        for key in commands {
+            let done = self.command(key, controls);
+            self.hud.complain(done);
+        }
+        let done = match self.mode {
+            Mode::Editing => self.edit(controls, seconds, size),
+            _ => self.play(controls, seconds, size),
+        };
+        self.hud.complain(done);
+
+        let held = |keys: &[Key]| f32::from(u8::from(controls.is_down(keys)));
+        let keys = held(&[Key::Equal, Key::NumPadPlus]) - held(&[Key::Minus, Key::NumPadMinus]);
+        self.stage.camera.zoom(controls.wheel + keys * ZOOM_SPEED * seconds, seconds);
+    }
+
+    fn command(&mut self, key: Key, controls: &Controls) -> Result<(), Error> {
+        let is_editing = self.mode == Mode::Editing;
+        let stage = &mut self.stage;
+        match key {
+            Key::E => self.toggle_editor()?,
+            Key::Escape if is_editing => self.toggle_editor()?,
+            Key::Escape => self.mode = Mode::Quitting,
+            Key::G => self.hud.shows_debug ^= true,
+            Key::H => self.hud.hides_keys ^= true,
+            Key::M => self.hud.say(self.sound.toggle()),
+            Key::F2 => self.hud.say(stage.save()?),
+            Key::S if is_editing && has_control(controls) => self.hud.say(stage.save()?),
+            _ if is_editing => self.editor_command(key)?,
+            Key::Tab => self.toggle_crowd()?,
+            Key::Enter => stage.restart(true)?,
+            Key::P => {
+                self.mode = if self.mode == Mode::Paused { Mode::Playing } else { Mode::Paused }
+            }
+            Key::N | Key::Period => {
+                self.mode = Mode::Paused;
+                self.tick()?;
+            }
+            Key::B => {
+                stage.shape = if stage.shape == Shape::Box { Shape::Capsule } else { Shape::Box };
+                stage.restart(false)?;
+                self.hud.say(format!("collider: {}", hud::shape_name(stage.shape)));
+            }
+            Key::T => {
+                stage.preset = (stage.preset + 1) % stage.presets.len();
+                stage.restart(false)?;
+                self.hud.say(format!("tuning: {}", stage.presets[stage.preset].0));
+            }
+            Key::R => {
+                let recording = stage.take.recording();
+                let path = Destination::Fresh("recording".into()).save(&recording)?;
+                let (name, ticks, checksum) =
+                    (path.display(), recording.ticks, stage.take.checksum());
+                self.hud.say(format!("recorded {name}: {ticks} ticks, checksum {checksum:016x}"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn editor_command(&mut self, key: Key) -> Result<(), Error> {
+        let editor = &mut self.stage.editor;
+        match (key, TOOL_KEYS.iter().position(|&tool| tool == key)) {
+            (_, Some(index)) => editor.choose(Tool::ALL[index].0),
+            (Key::Enter, _) => editor.choose(editor.tool()),
+            (Key::Z | Key::Y, _) if editor.travel(key == Key::Z) => self.stage.restart(false)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn toggle_editor(&mut self) -> Result<(), Error> {
+        let was_editing = self.mode == Mode::Editing;
+        self.mode = if was_editing { Mode::Playing } else { Mode::Editing };
+        self.hud.say(if was_editing { "playing" } else { "editing" }.into());
+        self.effects = Effects::default();
+        let editor = &mut self.stage.editor;
+        editor.choose(editor.tool());
+        let released = editor.release();
+        self.stage.restart(false).and(released.map(drop))
+    }
+
+    pub fn toggle_crowd(&mut self) -> Result<(), Error> {
+        let other = self.offstage.take().map_or_else(crowd, Ok)?;
+        self.offstage = Some(std::mem::replace(&mut self.stage, other));
+        let level = self.stage.editor.level();
+        let (bots, platforms) = (level.players.len() - 1, level.platforms.len());
+        self.hud.say(format!("{bots} other players and {platforms} platforms"));
+        Ok(())
+    }
+
+    fn play(&mut self, controls: &Controls, seconds: f32, size: Vec2) -> Result<(), Error> {
+        if controls.is_down(&[Key::Q, Key::Backspace]) {
+            self.stage.take.rewind();
+            self.effects = Effects::default();
+            self.hold_still();
+        } else if self.mode == Mode::Playing {
+            self.blend += seconds * TICKS_PER_SECOND;
+            while self.blend > 1.0 {
+                self.blend -= 1.0;
+                self.tick().inspect_err(|_| self.mode = Mode::Paused)?;
+            }
+        } else {
+            self.hold_still();
+        }
+        let (take, hero) = (&self.stage.take, self.hero_rect());
+        let area = take.area();
+        if take.hero().alive && hero.y < area.y + area.h {
+            self.stage.camera.follow(hero, area, size, seconds);
+        }
+        Ok(())
+    }
+
+    fn hold_still(&mut self) {
+        self.blend = 1.0;
+        self.pad.flush();
+    }
+
+    fn tick(&mut self) -> Result<(), Error> {
+        let take = &mut self.stage.take;
+        let buttons = self.pad.take(take.can_climb());
+        self.hud.tick_time.measure(|| take.step(buttons))?;
+        let hero = take.hero();
+        let own = take.world().events().iter().filter(|event| event.player == Some(hero.id));
+        let events: Vec<_> = own.map(|event| event.kind).collect();
+        self.effects.step(&hero, &events);
+        events.iter().for_each(|&event| self.sound.play(event));
+        if events.contains(&EventKind::Crushed) {
+            self.hud.say("crushed: hold Q to rewind".into());
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, controls: &Controls, seconds: f32, size: Vec2) -> Result<(), Error> {
+        self.hold_still();
+        let Stage { editor, camera, .. } = &mut self.stage;
+        if !has_control(controls) {
+            camera.pan(controls.direction() * (PAN_SPEED * seconds));
+        }
+        let view = camera.view(size);
+        match controls.click.map(|at| (hud::tool_at(at), at)) {
+            Some((Some(tool), _)) => editor.choose(tool),
+            Some((None, at)) => editor.press(view.to_world(at)),
+            None => {}
+        }
+        if controls.is_dragging {
+            editor.drag(view.to_world(controls.pointer));
+        } else if editor.release()? {
+            let at_spawn = editor.tool() == Tool::Spawn;
+            self.stage.restart(at_spawn)?;
+        }
+        Ok(())
+    }
+
+    fn hero_rect(&self) -> Rect {
+        let hero = self.stage.take.hero();
+        hero.rect().at(interpolate(hero.previous_position, hero.position, self.blend))
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, pointer: Vec2) {
+        let stage = &self.stage;
+        let (level, world) = (stage.editor.level(), stage.take.world());
+        let mut painter = Painter { view: stage.camera.view(canvas.size()), canvas };
+        surefoot_draw::level(&mut painter, level, world.tick() as f32 + self.blend);
+        if self.mode != Mode::Editing {
+            hud::signs(&mut painter, stage.signs);
+        }
+        surefoot_draw::bodies(&mut painter, world, self.blend);
+        self.effects.draw(&mut painter);
+        if self.hud.shows_debug {
+            surefoot_draw::debug(&mut painter, level, world, self.blend);
+        }
+        if world.player_count() > 1 || self.hero_rect().h < painter.length(8.0) {
+            hud::point_out(&mut painter, self.hero_rect());
+        }
+        self.hud.draw(&mut painter, stage, self.mode, pointer);
+    }
+}
+
+fn has_control(controls: &Controls) -> bool {
+    controls.is_down(&[Key::LeftCtrl, Key::RightCtrl, Key::LeftSuper, Key::RightSuper])
+}

@@ -1,0 +1,270 @@
+//! All that is drawn over the level: keys, messages, figures and the editor's tools.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use surefoot::{Rect, Shape, Vec2};
+use surefoot_draw::palette::{DANGER, FAINT, GOLD, INK, PAPER};
+use surefoot_draw::{Canvas, Color, Font, Painter, centre, grow};
+use surefoot_scene::Error;
+
+use crate::app::Mode;
+use crate::editor::{Editor, Tool};
+use crate::stage::Stage;
+
+const MESSAGE_TIME: Duration = Duration::from_secs(4);
+const MARGIN: f32 = 8.0;
+const LINE: f32 = 17.0;
+const TOOL_SIZE: Vec2 = Vec2::new(92.0, 24.0);
+
+type Keys = &'static [&'static [(&'static str, &'static str)]];
+
+#[rustfmt::skip]
+const PLAY_KEYS: Keys = &[
+    &[("WASD/arrows", "move"), ("Space", "jump"), ("Shift", "dash"), ("C", "grab"), ("Enter", "restart"),
+      ("B", "box/capsule"), ("T", "tuning"), ("G", "debug"), ("Wheel/+/-", "zoom")],
+    &[("Right-click/E", "editor"), ("Tab", "crowd"), ("P", "pause"), ("N", "step"), ("Q", "rewind"),
+      ("R", "save recording"), ("M", "sound"), ("H", "hide keys"), ("Esc", "quit")],
+];
+#[rustfmt::skip]
+const EDIT_KEYS: Keys = &[
+    &[("Click", "use tool"), ("1-9", "choose tool"), ("WASD/arrows", "pan"), ("Wheel", "zoom"),
+      ("Z", "undo"), ("Y", "redo"), ("Ctrl+S", "save"), ("Right-click/E", "play")],
+];
+
+/// Words in the level, with the middle of their bottom edge at a place.
+pub type Sign = ([f32; 2], &'static str);
+
+/// A time that is taken again and again.
+#[derive(Default)]
+pub struct Timing {
+    /// In milliseconds, smoothed so that it can be read.
+    recent: f32,
+    total: Duration,
+    count: u32,
+}
+
+impl Timing {
+    pub fn add(&mut self, time: Duration) {
+        self.count += 1;
+        self.total += time;
+        self.recent += (time.as_secs_f32() * 1e3 - self.recent) / self.count.min(20) as f32;
+    }
+
+    pub fn measure<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        self.add(start.elapsed());
+        result
+    }
+
+    fn mean_ms(&self) -> f32 {
+        self.total.as_secs_f32() * 1e3 / self.count.max(1) as f32
+    }
+}
+
+#[derive(Default)]
+pub struct Hud {
+    pub shows_debug: bool,
+    pub hides_keys: bool,
+    pub tick_time: Timing,
+    /// The work of a frame, without the wait for the next.
+    pub frame_time: Timing,
+    frame_interval: Timing,
+    message: Option<(String, Color, Duration)>,
+}
+
+impl Hud {
+    /// Shows a message for a while, and prints it.
+    pub fn say(&mut self, text: String) {
+        // The game goes on without a terminal.
+        writeln!(std::io::stdout(), "{text}").ok();
+        self.message = Some((text, PAPER, MESSAGE_TIME));
+    }
+
+    pub fn complain(&mut self, result: Result<(), Error>) {
+        if let Err(error) = result {
+            self.say(format!("not done: {error}"));
+            self.message.iter_mut().for_each(|(_, color, _)| *color = DANGER.mix(PAPER, 0.4));
+        }
+    }
+
+    pub fn report_frames(&mut self) {
+        let (frames, rate) = (self.frame_time.count, 1e3 / self.frame_interval.mean_ms());
+        let (frame, tick) = (self.frame_time.mean_ms(), self.tick_time.mean_ms());
+        if frames > 1 {
+            self.say(format!(
+                "{frames} frames at {rate:.0} a second: {frame:.2} ms a frame, {tick:.2} ms a tick"
+            ));
+        }
+    }
+
+    pub fn advance(&mut self, elapsed: Duration) {
+        self.frame_interval.add(elapsed);
+        let message = self.message.take();
+        self.message =
+            message.and_then(|(text, color, left)| Some((text, color, left.checked_sub(elapsed)?)));
+    }
+
+    pub fn draw(&self, painter: &mut Painter, stage: &Stage, mode: Mode, pointer: Vec2) {
+        if mode == Mode::Editing {
+            guides(painter, &stage.editor, pointer);
+            toolbar(painter.canvas, &stage.editor);
+        } else {
+            label(painter.canvas, Vec2::new(MARGIN, MARGIN), 0.0, &self.status(stage, mode), PAPER);
+        }
+        let canvas = &mut *painter.canvas;
+        if !self.hides_keys {
+            keys(canvas, if mode == Mode::Editing { EDIT_KEYS } else { PLAY_KEYS });
+        }
+        if let Some((text, color, _)) = &self.message {
+            label(
+                canvas,
+                Vec2::new(canvas.size().x / 2.0, canvas.size().y - 5.0 * LINE),
+                0.5,
+                text,
+                *color,
+            );
+        }
+    }
+
+    fn status(&self, stage: &Stage, mode: Mode) -> String {
+        let (world, hero) = (stage.take.world(), stage.take.hero());
+        let (tuning, shape) = (stage.presets[stage.preset].0, shape_name(hero.shape));
+        let mut text = format!("{tuning} tuning · {shape} · {}", hero.state.name());
+        if mode == Mode::Paused {
+            text += &format!(" · paused at tick {}", world.tick());
+        }
+        if self.shows_debug || world.player_count() > 1000 {
+            let (tick, frame) = (self.tick_time.recent, self.frame_time.recent);
+            let (rate, players) = (1e3 / self.frame_interval.recent, world.player_count());
+            let backend = surefoot::BACKEND;
+            text += &format!(
+                "\nplayers {players} · tick {tick:.3} ms ({backend}) · frame {frame:.1} ms · {rate:.0} fps"
+            );
+        }
+        if self.shows_debug {
+            let (Vec2 { x, y }, speed) = (hero.position, hero.velocity);
+            let support = hero.support.map_or("nothing".into(), |id| format!("{id:?}"));
+            text += &format!(
+                "\nat [{x:.2}, {y:.2}] · velocity [{:.2}, {:.2}] · on {support}",
+                speed.x, speed.y
+            );
+        }
+        text
+    }
+}
+
+pub fn shape_name(shape: Shape) -> &'static str {
+    if shape == Shape::Box { "box" } else { "capsule" }
+}
+
+pub fn signs(painter: &mut Painter, signs: &[Sign]) {
+    // Text keeps its size, so from afar the signs would run together.
+    let readable = if painter.view.scale() >= 1.5 { signs } else { &[] };
+    for &(place, text) in readable {
+        let at = painter.view.to_canvas(place.into()) - Vec2::new(0.0, Font::Small.measure(text).y);
+        for (index, line) in text.lines().enumerate() {
+            let (font, color) = if index == 0 { (Font::Bold, GOLD) } else { (Font::Small, PAPER) };
+            let size = font.measure(line);
+            let corner = at + Vec2::new(-size.x / 2.0, index as f32 * (size.y + 2.0));
+            painter.canvas.text(corner + Vec2::new(1.0, 1.0), line, font, INK);
+            painter.canvas.text(corner, line, font, color);
+        }
+    }
+}
+
+/// Draws an arrow over the hero, to tell it from the rest.
+pub fn point_out(painter: &mut Painter, hero: Rect) {
+    let tip = painter.view.to_canvas(Vec2::new(centre(hero).x, hero.y - hero.h / 4.0));
+    for (reach, color) in [(9.0, INK), (6.0, PAPER)] {
+        let corners = [[0.0, reach], [-reach, -reach * 0.7], [reach, -reach * 0.7]];
+        painter
+            .canvas
+            .polygon(corners.map(|corner| tip + Vec2::new(0.0, -10.0) + corner.into()), color);
+    }
+}
+
+/// The tool whose button is at a place on the canvas.
+pub fn tool_at(at: Vec2) -> Option<Tool> {
+    let covers = |Rect { x, y, w, h }| (x..x + w).contains(&at.x) && (y..y + h).contains(&at.y);
+    (0..Tool::ALL.len())
+        .find(|&index| covers(grow(tool_button(index), 2.0)))
+        .map(|index| Tool::ALL[index].0)
+}
+
+fn tool_button(index: usize) -> Rect {
+    Rect::new(MARGIN + index as f32 * (TOOL_SIZE.x + 4.0), MARGIN, TOOL_SIZE.x, TOOL_SIZE.y)
+}
+
+fn toolbar(canvas: &mut Canvas, editor: &Editor) {
+    for (index, (tool, name)) in Tool::ALL.into_iter().enumerate() {
+        let (button, text) = (tool_button(index), format!("{} {name}", index + 1));
+        let (back, front) = if tool == editor.tool() { (GOLD, INK) } else { (INK, PAPER) };
+        canvas.fill(button, back);
+        canvas.text(centre(button) - Font::Bold.measure(&text) * 0.5, &text, Font::Bold, front);
+    }
+    let hint = match editor.tool() {
+        Tool::Platform if editor.is_laying_path() => "click each stop of its path; Enter ends it",
+        Tool::Platform => "click to place a platform",
+        Tool::Erase => "drag over tiles, or click anything else",
+        _ => return,
+    };
+    label(canvas, Vec2::new(MARGIN, 2.0 * MARGIN + TOOL_SIZE.y), 0.0, hint, PAPER);
+}
+
+/// The editor's grid, the spawn, and what a click would cover.
+fn guides(painter: &mut Painter, editor: &Editor, pointer: Vec2) {
+    let ((size, origin), area) = (editor.grid(), painter.view.area());
+    if size.x.min(size.y) >= painter.length(8.0) {
+        let lines = |start: f32, length: f32, origin: f32, side: f32| {
+            let first = start - (start - origin).rem_euclid(side);
+            (0..=(length / side) as u32 + 1).map(move |index| first + index as f32 * side)
+        };
+        lines(area.x, area.w, origin.x, size.x)
+            .for_each(|x| painter.tint(Rect { x, w: 0.0, ..area }, PAPER, 0.12));
+        lines(area.y, area.h, origin.y, size.y)
+            .for_each(|y| painter.tint(Rect { y, h: 0.0, ..area }, PAPER, 0.12));
+    }
+    let hero = &editor.level().players[0];
+    let spawn = Rect::new(0.0, 0.0, hero.size.x, hero.size.y).at(hero.position);
+    painter.frame(spawn, 0.0, GOLD);
+    let over = painter.view.to_canvas(Vec2::new(centre(spawn).x, spawn.y)) - Vec2::new(0.0, 28.0);
+    label(painter.canvas, over, 0.5, "spawn", GOLD);
+
+    if tool_at(pointer).is_none() {
+        let place = editor.footprint(painter.view.to_world(pointer));
+        match editor.tool() {
+            Tool::Paint(tile) => surefoot_draw::tile(painter, tile, place),
+            Tool::Erase => painter.tint(place, DANGER, 0.4),
+            _ => painter.tint(place, GOLD, 0.4),
+        }
+        painter.frame(place, painter.length(2.0), PAPER);
+    }
+}
+
+fn keys(canvas: &mut Canvas, rows: Keys) {
+    let size = canvas.size();
+    let top = size.y - rows.len() as f32 * LINE - MARGIN;
+    canvas.tint(Rect::new(0.0, top, size.x, size.y - top), INK, 0.85);
+    for (index, row) in rows.iter().enumerate() {
+        let mut at = Vec2::new(MARGIN + 4.0, top + 6.0 + index as f32 * LINE);
+        for (key, meaning) in *row {
+            for (text, font, color, gap) in
+                [(key, Font::Bold, GOLD, 6.0), (meaning, Font::Small, FAINT, 20.0)]
+            {
+                canvas.text(at, text, font, color);
+                at.x += font.measure(text).x + gap;
+            }
+        }
+    }
+}
+
+/// Text on a panel. `at` is on the panel's top edge, `anchor` of the way across it.
+fn label(canvas: &mut Canvas, at: Vec2, anchor: f32, text: &str, color: Color) {
+    let padding = Vec2::new(7.0, 4.0);
+    let size = Font::Small.measure(text) + padding * 2.0;
+    let panel = Rect::new(at.x - size.x * anchor, at.y, size.x, size.y);
+    canvas.tint(panel, INK, 0.8);
+    canvas.text(panel.position() + padding, text, Font::Small, color);
+}

@@ -1,0 +1,80 @@
+//! The playground: surefoot's character in a window, on a built-in level or your own.
+
+mod app;
+mod camera;
+mod controls;
+mod editor;
+mod effects;
+mod files;
+mod hud;
+mod showcase;
+mod sound;
+mod stage;
+#[cfg(any(test, feature = "sound"))]
+mod synth;
+mod take;
+mod window;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use surefoot_bench::LevelFlags;
+
+use app::App;
+use files::Destination;
+use stage::Stage;
+
+/// Play surefoot's character. The keys are shown in the window.
+#[derive(Parser)]
+#[command(version)]
+struct Args {
+    /// A scene, or a Tiled or LDtk level [default: the built-in level]
+    file: Option<PathBuf>,
+    /// Where the editor saves [default: a new file in the working directory]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Start among 20,000 bots and 5,000 platforms
+    #[arg(long)]
+    crowd: bool,
+    #[command(flatten)]
+    level: LevelFlags,
+}
+
+fn main() -> ExitCode {
+    match play(Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn play(args: Args) -> Result<(), Box<dyn std::error::Error>> {
+    let mut stage = match &args.file {
+        None => showcase::stage()?,
+        Some(path) => {
+            let (file, report) = args.level.open(path)?;
+            report.iter().for_each(|report| eprint!("{report}"));
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let mut stage = Stage::new(file.scene, &name).map_err(|error| error.in_file(path))?;
+            if report.is_some() {
+                // A level has no tuning of its own, so it starts with every move on.
+                stage.preset = 0;
+                stage.restart(true)?;
+            }
+            stage
+        }
+    };
+    if let Some(path) = args.output {
+        stage.destination = Destination::Chosen(path);
+    }
+    let mut app = App::new(stage);
+    if args.crowd {
+        app.toggle_crowd()?;
+    }
+    let shown = window::run(&mut app);
+    app.close()?;
+    shown
+}
