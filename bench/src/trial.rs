@@ -78,7 +78,7 @@ impl<E: Engine> Trial<E> {
             (0..ticks).try_for_each(|_| {
                 runner.think();
                 let start = Instant::now();
-                runner.step_on(jobs)?;
+                measured_tick(runner, jobs)?;
                 milliseconds.push((start.elapsed().as_nanos() as f64 / 1e6) as f32);
                 *crushed += runner.count_events(EventKind::Crushed) as u64;
                 after(runner, jobs)
@@ -112,6 +112,12 @@ impl<E: Engine> Trial<E> {
             checksum: format!("{:016x}", frame.checksum()),
         }
     }
+}
+
+/// Out of line, since `.ci/instructions` counts what runs inside a function of this name.
+#[inline(never)]
+fn measured_tick<E: Engine>(runner: &mut Runner<E>, jobs: Option<&dyn Jobs>) -> Result<(), Error> {
+    runner.step_on(jobs)
 }
 
 /// By nearest rank; 0 if there are no times.
