@@ -47,7 +47,7 @@ impl PlayerStart {
     }
 
     /// The velocities that it may have in the tick, less what a jump takes from a platform.
-    fn velocities(&self, events: &[EventKind]) -> Bounds {
+    fn velocities(&self, end: &Player, events: &[EventKind]) -> Bounds {
         if let Input::Velocity(velocity) = self.input {
             return Bounds::up_to(velocity.into());
         }
@@ -62,10 +62,16 @@ impl PlayerStart {
 
         // Twice, since a turn undoes the steering that the last velocity includes.
         let across = 2.0 * f64::from(tuning.run_speed.max(dash).max(crouch).max(wall_jump.x));
-        let steered = Bounds::within(across, climb.into())
+        let steered = Bounds::within(across.max(climb.into()), climb.into())
             + Bounds::up_to(point(0.0, -f64::from(jump)))
             + Bounds::up_to(point(0.0, tuning.gravity.into()));
-        Bounds::up_to(self.player.velocity.into()) + steered
+        let mut base = Bounds::up_to(self.player.velocity.into());
+        if !self.player.grounded && events.contains(&EventKind::Jumped) {
+            // In coyote time it takes the velocity of ground that is out of sight by now.
+            let moved = end.position - self.player.position;
+            base = base.union(Bounds::around(&[moved.into(), end.velocity.into()]));
+        }
+        base + steered
     }
 
     /// What its moves may shift it by at once, whatever its velocity.
@@ -111,6 +117,8 @@ pub struct Body {
     pub hops: Bounds,
     /// Whether it chose to go down through one-way ground.
     pub drops: bool,
+    /// Whether it is a crate with a player or another crate at hand.
+    pub in_chain: bool,
 }
 
 impl Body {
@@ -128,9 +136,10 @@ impl Body {
             round: end.shape == Shape::Capsule,
             mask: start.player.mask,
             support: start.player.support,
-            own: start.velocities(&events),
+            own: start.velocities(end, &events),
             hops: start.hops(end, &events, stage),
             drops: events.contains(&EventKind::DroppedThrough) || (down && climbs),
+            in_chain: false,
             events,
         }
     }
@@ -230,7 +239,9 @@ pub fn crates(players: &[Body], reports: &Reports, stage: &Stage) -> Vec<Body> {
     let body = |piece: &Piece| {
         let mut at_hand = 0;
         links.touching(piece.swept().grown(stage.skin), &mut |_| at_hand += 1);
-        let own = if at_hand > 1 { piece.step } else { point(0.0, piece.step.y.max(0.0)) };
+        let in_chain = at_hand > 1;
+        let pushed = if in_chain { piece.step } else { Point::ZERO };
+        let fall = point(0.0, piece.step.length());
         let subject = Subject::Obstacle(piece.id);
         Body {
             subject,
@@ -241,9 +252,10 @@ pub fn crates(players: &[Body], reports: &Reports, stage: &Stage) -> Vec<Body> {
             mask: piece.mask,
             support: None,
             events: reports.of(subject),
-            own: Bounds::up_to(own),
+            own: Bounds::up_to(pushed).union(Bounds::up_to(fall)),
             hops: Bounds::ZERO,
             drops: false,
+            in_chain,
         }
     };
     crates.into_iter().map(body).collect()

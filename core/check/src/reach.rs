@@ -56,6 +56,10 @@ impl Reach {
             if except.is_none_or(|except| except.id != piece.id) {
                 push = push.union(Bounds::up_to(piece.step));
             }
+            if !piece.alive[1] {
+                // The last step of a crate that was destroyed does not show.
+                carry = carry.union(Bounds::up_to(body.moved()));
+            }
             if body.jumped() {
                 launch = launch.union(either);
             }
@@ -101,6 +105,11 @@ impl Reach {
             forced += body.radius(body.before);
         }
         self.forced = Bounds::ZERO.grown(forced.min(stage.range.size().x));
+        // A one-way lifts straight up, however steep it is.
+        for piece in near.iter().filter(|piece| piece.surface.one_way) {
+            let lifts = piece.slants().filter(|n| n.y < 0.0).map(|n| n.dot(piece.step) / n.y);
+            self.forced.min.y += lifts.fold(0.0, f64::min);
+        }
 
         let each = stage.skin * (1.0 + stage.max_slope);
         let each = Bounds::within(each, each + stage.snap_distance);

@@ -153,7 +153,8 @@ impl Passage<'_> {
             let on_slope = one_way.polygon.is_some();
             on_slope || underside <= lowest || piece.slants().any(|normal| normal.y > 0.0)
         };
-        forced != Bounds::ZERO && self.near.iter().any(|p| !p.surface.one_way && overhead(p))
+        let roofed = self.near.iter().any(|piece| !piece.surface.one_way && overhead(piece));
+        forced != Bounds::ZERO && (roofed || self.body.in_chain)
     }
 }
 

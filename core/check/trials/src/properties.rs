@@ -47,8 +47,8 @@ pub fn nobody_is_stuck(scene: &Scene) -> Outcome {
         for (before, way) in walkers {
             let after = runner.world().player(before.id)?;
             let moved = (after.position.x - before.position.x) * way > 0.0;
-            let excused = !after.alive || meets_a_platform(runner.world(), &before);
-            ensure!(moved || excused, "stuck", "tick {}, going {way}: {before:?}", runner.tick());
+            let excused = || !after.alive || meets_a_platform(runner.world(), &before);
+            ensure!(moved || excused(), "stuck", "tick {}, going {way}: {before:?}", runner.tick());
         }
     }
     Ok(())

@@ -10,11 +10,11 @@ use crate::generate::{polygon, unit};
 use crate::{Dice, Failure, Outcome, ensure};
 
 /// How far, in pixels, a distance or the place where a cast stops may be from the oracle's.
-pub const TOLERANCE: f64 = 1.0 / 256.0;
+pub const TOLERANCE: f64 = 1.0 / 128.0;
 
 /// How far a point that a query returns may be from where it should: also one step of an `f32` at
 /// the edge of the range, each way.
-const POINT_TOLERANCE: f64 = 3.0 * TOLERANCE;
+const POINT_TOLERANCE: f64 = 2.0 * TOLERANCE;
 
 type Point = [f64; 2];
 

@@ -96,7 +96,7 @@ fn shrink(config: Config, calls: &[Call], mut failure: Failure) -> Failure {
         index -= 1;
         let fewer = [&kept[..index], &kept[index + 1..]].concat();
         if let Some(again) = replay(&fewer).err().filter(|again| again.kind == failure.kind) {
-            (index, kept, failure) = (fewer.len() - 1, fewer, again);
+            (kept, failure) = (fewer, again);
         }
     }
     let mut case = format!("World::new({config:?})\n");

@@ -4,7 +4,7 @@ use surefoot::{
     CrateDef, Motion, OnBlocked, Outline, PathMode, PlatformDef, Rect, SolidDef, Surface, Vec2,
     ZoneDef,
 };
-use surefoot_scene::{Platform, Tile, Tiles};
+use surefoot_scene::{Platform, Runner, Tile, Tiles};
 
 use super::{ARENA, Builder, Kind, polygon};
 
@@ -120,6 +120,13 @@ impl Builder<'_, '_> {
             if self.world.add_crate(&def).is_ok() {
                 self.placed.push(rect);
                 self.scene.crates.push(def);
+            }
+        }
+        // A runner adds the lowest first, and so may set them down in other places.
+        loop {
+            match <Runner>::new(&self.scene) {
+                Ok(runner) => return self.world.clone_from(runner.world()),
+                Err(error) => assert!(self.scene.crates.pop().is_some(), "{error}"),
             }
         }
     }

@@ -1,12 +1,18 @@
-//! Real levels, which other people made. They are not in the repository: the test runs those in
-//! the folder `SUREFOOT_LEVELS`, by default `../shared/levels/scenes`, if it is there.
+//! Scene files: real levels, and the findings of earlier runs.
 
 use std::path::{Path, PathBuf};
 
-use surefoot_scene::Scene;
+use surefoot_scene::{Judge, Runner, Scene};
 use surefoot_trials::properties::{nobody_is_stuck, promises_hold};
 use surefoot_trials::try_scene;
 
+fn scenes_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Scene)> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| (path.clone(), Scene::load(path).unwrap()))
+}
+
+/// Other people made these levels, and they are not in the repository: this runs those in the
+/// folder `SUREFOOT_LEVELS`, by default `../shared/levels/scenes`, if it is there.
 #[test]
 fn real_levels_keep_the_promises_and_nobody_is_stuck() {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/levels/scenes");
@@ -14,11 +20,25 @@ fn real_levels_keep_the_promises_and_nobody_is_stuck() {
     let Some(folder) = chosen.or_else(|| Some(beside()).filter(|folder| folder.is_dir())) else {
         return eprintln!("skipped: no folder of levels");
     };
-    for entry in std::fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
+    for (path, scene) in scenes_in(&folder) {
         let both = |scene: &Scene| promises_hold(scene).and_then(|()| nobody_is_stuck(scene));
-        if let Err(failure) = try_scene(Scene::load(&path).unwrap(), both) {
+        if let Err(failure) = try_scene(scene, both) {
             panic!("{}:\n{failure}", path.display());
         }
+    }
+}
+
+#[test]
+fn findings_stay_fixed() {
+    for (path, scene) in scenes_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("regressions")) {
+        promises_hold(&scene).unwrap_or_else(|failure| panic!("{}:\n{failure}", path.display()));
+        let mut runner: Runner = Runner::new(&scene).unwrap();
+        let mut judge = Judge::new(&scene).unwrap();
+        judge.observe(&runner);
+        while runner.tick() < scene.ticks {
+            runner.step().unwrap();
+            judge.observe(&runner);
+        }
+        assert_eq!(judge.failures(), [], "{}", path.display());
     }
 }

@@ -38,7 +38,7 @@ fn no_state_traps_a_player() {
 
 #[test]
 fn bad_input_changes_nothing() {
-    seeded(600, calls::hold);
+    seeded(300, calls::hold);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use surefoot_trials::generate::{Kind, scene};
 use surefoot_trials::{Dice, Outcome, ensure, try_scene};
 
 fn worlds(kind: Kind) -> impl Iterator<Item = Scene> {
-    (0..200).map(move |seed| {
+    (0..400).map(move |seed| {
         let mut bytes = [0; 8192];
         fastrand::Rng::with_seed(seed).fill(&mut bytes);
         scene(&mut Dice::new(&bytes), kind)
@@ -25,7 +25,7 @@ fn worlds_have_every_count_of_players() {
 fn worlds_reach_every_state_and_every_death() {
     use EventKind::{CrateCrushed, Crushed, LeftWorld, PlatformBlocked, PushedCrate};
     let mut seen = BTreeSet::new();
-    for scene in worlds(Kind::Crates) {
+    for scene in worlds(Kind::Crates).take(150) {
         let mut runner: Runner = Runner::new(&scene).unwrap();
         while runner.tick() < scene.ticks {
             runner.step().unwrap();

@@ -42,21 +42,26 @@ fn comes_to_rest(scene: &Scene) -> Outcome {
     while runner.tick() < scene.ticks {
         runner.step()?;
         let (tick, player) = (runner.tick(), runner.world().player(runner.player_ids()[0])?);
-        let rests = player.alive && player.grounded && player.position == player.previous_position;
-        ensure!(rests || tick + RESTING < scene.ticks, "restless", "tick {tick}: {player:?}");
+        if tick + RESTING >= scene.ticks {
+            ensure!(
+                player.position == player.previous_position,
+                "restless",
+                "tick {tick}: {player:?}"
+            );
+            ensure!(player.alive && player.grounded, "not grounded", "tick {tick}: {player:?}");
+        }
     }
     Ok(())
 }
 
 #[test]
 fn players_rest_in_wedges_from_2_to_90_degrees() {
-    seeded(4, |dice| {
-        for angle in 2..=90 {
-            for shape in [Shape::Box, Shape::Capsule] {
-                let scene = wedge(dice, angle as f32, shape);
-                comes_to_rest(&scene).map_err(|failure| failure.given(scene.to_toml()))?;
-            }
-        }
-        Ok(())
+    seeded(600, |dice| {
+        let angle = dice.int(2..=90) as f32;
+        let angle = dice.mostly(angle, &[2.0, 3.0, 5.0, 90.0]);
+        [Shape::Box, Shape::Capsule].into_iter().try_for_each(|shape| {
+            let scene = wedge(dice, angle, shape);
+            comes_to_rest(&scene).map_err(|failure| failure.given(scene.to_toml()))
+        })
     });
 }
