@@ -142,6 +142,16 @@ fn every_size_builds() {
 }
 
 #[test]
+fn nothing_starts_inside_anything_at_full_size() {
+    for (seed, &workload) in (0..).zip(Workload::ALL) {
+        for seed in [Workload::SEED, 100 + seed] {
+            let scene = workload.seeded_scene(Workload::PLAYERS, Workload::PLATFORMS, seed);
+            assert_eq!(scene.unwrap().check(), Ok(()), "{workload} from seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn larger_ones_keep_the_density_and_grow_toward_a_square() {
     let scene = Workload::Standard.scene(400_000, 100_000).unwrap();
     let tiles = scene.tiles.unwrap();

@@ -38,7 +38,8 @@ pub(super) fn place(
                 }
                 _ => {
                     let lift = if number % 4 == 2 { rng.u32(1..HEADROOM / TILE) } else { 0 };
-                    let [x, y] = free_tile(level, corridor, (index, share), lift, rng);
+                    let heights = (lift..HEADROOM / TILE).chain(0..lift);
+                    let [x, y] = free_tile(level, corridor, (index, share), heights, rng);
                     level.point(x + rng.u32(..=TILE - player.size.x as u32), y)
                 }
             };
@@ -56,10 +57,11 @@ pub(super) fn place(
     level.scene.players = players;
 }
 
+/// Crates start on the floor, below anyone who starts on a platform.
 pub(super) fn place_crates(level: &mut Level, corridors: &[Corridor], count: usize, rng: &mut Rng) {
     for (corridor, share) in deal(corridors, count) {
         for index in 0..share {
-            let [x, y] = free_tile(level, corridor, (index, share), 0, rng);
+            let [x, y] = free_tile(level, corridor, (index, share), 0..1, rng);
             let rect = level.take([x, y, TILE, TILE]);
             level.scene.crates.push(CrateDef::new(rect));
         }
@@ -72,22 +74,21 @@ fn sprinter(speed: u8) -> Arc<Tuning> {
     Arc::new(tuning)
 }
 
-/// The lowest free tile from `lift` tiles above the floor, in the part of `corridor` that falls to
+/// The first free tile among `heights` above the floor, in the part of `corridor` that falls to
 /// thing `index` of `count`, or else in the next column that has one.
 fn free_tile(
     level: &Level,
     corridor: Corridor,
     (index, count): (u32, u32),
-    lift: u32,
+    heights: impl Iterator<Item = u32> + Clone,
     rng: &mut Rng,
 ) -> [u32; 2] {
     let Corridor { left, right, floor } = corridor;
     let own = slot(left..right, index, count);
     let start = rng.u32(own.start..own.end.max(own.start + 1)) / TILE * TILE;
     let columns = (start..right).chain(left..start).step_by(TILE as usize);
-    let heights = (lift..HEADROOM / TILE).chain(0..lift);
     columns
         .flat_map(|x| heights.clone().map(move |tiles| [x, floor - (tiles + 1) * TILE]))
         .find(|&[x, y]| level.is_free(x, y))
-        .expect("nothing starts in the top row of a corridor")
+        .expect("no row of a corridor is ever full")
 }

@@ -110,6 +110,7 @@ fn files_as_people_save_them_read_like_clean_ones() {
         ("CRLF", accented.replace('\n', "\r\n").into_bytes()),
         ("CR", accented.replace('\n', "\r").into_bytes()),
         ("trailing spaces", accented.replace('\n', "  \t\n").into_bytes()),
+        ("no-break spaces", accented.replace(' ', "\u{A0}").into_bytes()),
         ("ragged rows", accented.replace("###..\n", "###\n").into_bytes()),
         ("spaces for dots", accented.replace("\\.-", "\\ -").into_bytes()),
         (

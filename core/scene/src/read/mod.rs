@@ -32,7 +32,7 @@ impl Scene {
     /// Reads and checks the text of a scene file.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
         check_size(text.len() as u64)?;
-        read(&text::normalise(text.to_owned())).map(|(scene, _)| scene)
+        read(&text::normalise_scene(text.to_owned())).map(|(scene, _)| scene)
     }
 }
 
@@ -51,7 +51,7 @@ impl SceneFile {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let in_file = |error: Error| error.in_file(path);
-        let text = text::normalise(text::read(path).map_err(in_file)?);
+        let text = text::normalise_scene(text::read(path).map_err(in_file)?);
         let (scene, expectation_lines) = read(&text).map_err(in_file)?;
         Ok(Self { scene, path: path.to_owned(), text, expectation_lines })
     }
