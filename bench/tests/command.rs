@@ -185,3 +185,10 @@ fn a_cpu_without_avx2_gets_a_message() {
         assert_eq!((output.status.code(), is_told), (Some(status), status != 0), "{cpu}");
     }
 }
+
+#[test]
+fn check_judges_the_promises() {
+    let desk = Desk::with(WALK);
+    assert!(desk.stdout("run scene.toml --check").ends_with("  promises    kept\n"));
+    assert_eq!(desk.run("run scene.toml --check --engine scalar").status, 2);
+}

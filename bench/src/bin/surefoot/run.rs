@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use surefoot_bench::{Figures, LevelFlags, Trial};
-use surefoot_scene::{Engine, Error, Judge, Rollback, SceneFile};
+use surefoot_check::Checker;
+use surefoot_scene::{Engine, Error, Judge, Rollback, Runner, SceneFile};
 
 use crate::options::{EngineKind, Options};
 use crate::output::{self, Progress, Stop};
@@ -22,6 +23,10 @@ pub struct Args {
     /// After every tick, restore the snapshot of N ticks before and replay
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     rollback: usize,
+    /// Also judge every tick against the promises: never inside, never through, killed only when
+    /// crushed
+    #[arg(long)]
+    check: bool,
     #[command(flatten)]
     level: LevelFlags,
 }
@@ -51,6 +56,10 @@ pub fn execute(args: &Args) -> Result<(), Stop> {
     let file = crate::import::open(&args.file, &args.level)?;
     match args.options.engine {
         EngineKind::Lanes => run::<surefoot::World>(args, &file),
+        EngineKind::Scalar if args.check => {
+            Err(Error::new("--check judges the engine, so it cannot go with --engine scalar")
+                .into())
+        }
         EngineKind::Scalar => run::<surefoot_reference::World>(args, &file),
     }
 }
@@ -63,6 +72,13 @@ fn run<E: Engine>(args: &Args, file: &SceneFile) -> Result<(), Stop> {
     let ended = play(args, &mut trial, &mut judge, ticks);
 
     let mut failures = failures(file, &judge);
+    let mut promises = "";
+    if args.check && ended.is_ok() {
+        let broken = broken_promises(args, file, ticks).map_err(locate)?;
+        promises =
+            if broken.is_empty() { "\n  promises    kept" } else { "\n  promises    broken" };
+        failures.extend(broken);
+    }
     let printed = match ended {
         Err(Halt::Scene(error)) => return Err(locate(error).into()),
         Err(Halt::Output(stop)) => Err(stop),
@@ -78,7 +94,8 @@ fn run<E: Engine>(args: &Args, file: &SceneFile) -> Result<(), Stop> {
         }
         Ok(()) => {
             let (name, figures) = (file.path().display(), trial.figures());
-            output::print(format_args!("{name}\n{figures}\n  expected    {}", verdict(&judge)))
+            let verdict = verdict(&judge);
+            output::print(format_args!("{name}\n{figures}\n  expected    {verdict}{promises}"))
         }
     };
 
@@ -115,6 +132,22 @@ fn play<E: Engine>(
     trial.run(ticks, |runner, jobs| {
         if rollback.replay(runner, jobs)? { observe(runner) } else { Err(Halt::Diverged) }
     })
+}
+
+/// What is wrong with the first tick that breaks a promise. This is a run of its own, with the same
+/// bits, so that the checker does not disturb the times.
+fn broken_promises(args: &Args, file: &SceneFile, ticks: u64) -> Result<Vec<String>, Error> {
+    let mut runner: Runner = Runner::new(&file.scene)?;
+    let (mut checker, mut violations) = (Checker::new(), Vec::new());
+    let mut progress = Progress::new(ticks, args.is_for_people());
+    while runner.tick() < ticks && violations.is_empty() {
+        runner.prepare()?;
+        let watch = checker.before(runner.world());
+        runner.step()?;
+        violations = watch.after(runner.world());
+        progress.reach(runner.tick());
+    }
+    Ok(violations.iter().map(|it| format!("{}: {it}", file.path().display())).collect())
 }
 
 fn failures(file: &SceneFile, judge: &Judge) -> Vec<String> {
