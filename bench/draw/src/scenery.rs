@@ -34,6 +34,11 @@ pub fn level(painter: &mut Painter, scene: &Scene, time: f32) {
     for solid in solids {
         if solid.surface.one_way {
             plank(painter, &solid.outline);
+        } else if let Outline::Rect(rect) = solid.outline
+            && rect.w < painter.length(2.0)
+        {
+            // A wall as thin as a line would be lost against the sky.
+            painter.fill(Rect { w: painter.length(2.0), ..rect }, FAINT);
         }
         if let Outline::Rect(rect) = solid.outline {
             coating(painter, rect, solid.surface, time);
@@ -62,7 +67,7 @@ fn sky(painter: &mut Painter) {
     let size = painter.canvas.size();
     for band in 0..SKY_BANDS {
         let share = band as f32 / SKY_BANDS as f32;
-        let rect = Rect::new(0.0, share * size.y, size.x, size.y / SKY_BANDS as f32);
+        let rect = Rect::new(0.0, share * size.y, size.x, size.y / SKY_BANDS as f32 + 1.0);
         painter.canvas.fill(rect, SKY[0].mix(SKY[1], share));
     }
     // Two ridges, each a sum of zigzags, pass more slowly than the level.
@@ -215,5 +220,29 @@ fn track(painter: &mut Painter, def: &PlatformDef) {
         let color = FAINT.mix(RIDGES[1], 0.5);
         painter.line(stops.clone().map(centre), 0.5, color);
         stops.for_each(|stop| painter.disc(centre(stop), 1.5, color));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Canvas, View};
+
+    #[test]
+    fn neither_sky_nor_tiles_have_a_seam_at_any_size() {
+        let (empty, mut rock) = (Scene::default(), Scene::default());
+        let mut tiles = Tiles::new([16.0, 16.0], 4, 200);
+        tiles.cells.fill(Tile::Solid);
+        rock.tiles = Some(tiles);
+        for height in 400..600 {
+            let draw = |scene| {
+                let mut canvas = Canvas::new(8, height);
+                let view = View::new([32.0, 1600.0].into(), height as f32 / 320.0, canvas.size());
+                level(&mut Painter { canvas: &mut canvas, view }, scene, 0.0);
+                canvas.pixels
+            };
+            assert!(!draw(&empty).contains(&Canvas::new(1, 1).pixels[0]), "{height}");
+            assert!(draw(&rock).iter().all(|p| [ROCK.0, ROCK_FLECK.0].contains(p)), "{height}");
+        }
     }
 }

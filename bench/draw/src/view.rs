@@ -45,10 +45,11 @@ impl View {
         (pixel + self.corner) * self.scale.recip()
     }
 
-    /// Where a box of the world is on the canvas.
+    /// Where a box of the world is on the canvas, in whole pixels, so that neighbours meet.
     pub fn rect(&self, rect: Rect) -> Rect {
-        Rect::new(0.0, 0.0, rect.w * self.scale, rect.h * self.scale)
-            .at(self.to_canvas(rect.position()))
+        let corners = [rect.position(), rect.position() + rect.size()].map(|c| self.to_canvas(c));
+        let [[x, y], [right, bottom]] = corners.map(|corner| [corner.x.round(), corner.y.round()]);
+        Rect::new(x, y, right - x, bottom - y)
     }
 
     /// The part of the world that it shows.

@@ -31,7 +31,7 @@ impl Camera {
 
     /// Moves toward `hero`, but shows no more than it must outside `area`.
     pub fn follow(&mut self, hero: Rect, area: Rect, size: Vec2, seconds: f32) {
-        let target = surefoot_draw::centre(hero) - Vec2::new(0.0, hero.h);
+        let target = surefoot_draw::centre(hero) - Vec2::new(0.0, 2.0 * hero.h);
         let allowed = union(area, grow(hero, 3.0 * hero.h));
         let target = surefoot_draw::centre(View::within(allowed, target, self.scale, size).area());
         self.centre = interpolate(self.centre, target, easing(seconds));

@@ -62,7 +62,9 @@ pub fn populate(
     let tile = (level.tile.height as f32).min(limits::BODY_SIZE);
     let drawn = spawns.iter().filter(|(rank, rect)| *rank == Rank::Player && rect.area() > 0.0);
     let drawn = drawn.map(|&(_, rect)| lattice.rect(rect).size()).next();
-    let size = options.player_size.or(drawn).unwrap_or(Vec2::new(tile / 2.0, tile));
+    // A marker wider than a tile is a sprite with its margins, which would fit no shaft.
+    let slim = |Vec2 { x, y }| Vec2::new(if x > tile { x.min(y / 2.0) } else { x }, y);
+    let size = options.player_size.or(drawn.map(slim)).unwrap_or(Vec2::new(tile / 2.0, tile));
     let standing_at = |feet: Vec2| {
         let corner = feet - Vec2::new(size.x / 2.0, size.y);
         Rect::new(lattice.snap(corner.x.into()), lattice.snap(corner.y.into()), size.x, size.y)

@@ -97,6 +97,8 @@ fn the_surest_spawn_point_places_the_feet() {
     assert_eq!(place(""), [[6.0, 0.0, 8.0, 16.0]]);
     let sunk = r#"<object class="Player" x="20" y="6" width="10" height="12"/>"#;
     assert_eq!(place(sunk), [[20.0, 4.0, 10.0, 12.0]]);
+    let sprite = r#"<object name="hero" x="12" y="-8" width="24" height="24"/>"#;
+    assert_eq!(place(sprite), [[18.0, -8.0, 12.0, 24.0]]);
 }
 
 #[test]
