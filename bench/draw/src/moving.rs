@@ -8,7 +8,9 @@ use crate::{Painter, character, grow, scenery};
 /// Below this height on the canvas, in pixels, a body is a plain box.
 const DETAIL_HEIGHT: f32 = 11.0;
 /// No more players than this are drawn as characters, which bounds the cost of a crowd.
-const CHARACTERS: usize = 120;
+const CHARACTERS: usize = 200;
+/// Of those, this many are anti-aliased, which costs several times as much.
+const SMOOTH_CHARACTERS: usize = 12;
 
 /// The place `blend` of the way, from 0 to 1, from `previous` to `now`.
 pub fn interpolate(previous: Vec2, now: Vec2, blend: f32) -> Vec2 {
@@ -42,7 +44,9 @@ pub fn bodies(painter: &mut Painter, world: &World, blend: f32) {
             painter.fill(rect, palette::player(player.id.index()));
         }
     }
-    for (player, rect) in characters.iter().rev() {
+    let smooth = painter.canvas.smooth;
+    for (place, (player, rect)) in characters.iter().enumerate().rev() {
+        painter.canvas.smooth = smooth && place < SMOOTH_CHARACTERS;
         character::draw(painter, player, *rect, time);
     }
 }

@@ -5,17 +5,18 @@ use std::f32::consts::PI;
 use surefoot::{ObstacleKind, Player, Rect, Shape, Vec2, World};
 use surefoot_scene::Scene;
 
-use crate::palette::{DANGER, FAINT, GOLD, PAPER};
+use crate::palette::{FAINT, GOLD, PAPER};
 use crate::{Color, Painter, centre, interpolate, scenery};
 
 const COLLIDER: Color = Color::rgb(0x4F_F0FF);
+const CONTACT: Color = Color::rgb(0xFF_30F0);
 /// No more players than this have their contacts drawn, which bounds the cost of a crowd.
 const PLAYERS: usize = 200;
 /// Edges closer together than this, in canvas pixels, would hide the picture.
 const LEAST_SPACING: f32 = 6.0;
 
 /// Draws the grid's cells in grey, colliders in blue, and for each player its collider in white,
-/// its support in gold, and its contacts with their normals in red.
+/// its support in gold, and its contacts with their normals in pink.
 pub fn debug(painter: &mut Painter, scene: &Scene, world: &World, blend: f32) {
     grid(painter, world.config().cell_size);
     tiles(painter, scene);
@@ -103,7 +104,7 @@ fn contacts(painter: &mut Painter, world: &World, player: &Player, blend: f32) {
     for (contact, [x, y]) in sides {
         let Some(contact) = contact else { continue };
         let at = middle + Vec2::new(x * rect.w, y * rect.h);
-        painter.line([at, at + contact.normal * (rect.h * 0.75)], bold, DANGER);
-        painter.disc(at, 1.5 * bold, DANGER);
+        painter.line([at, at + contact.normal * (rect.h * 0.75)], bold, CONTACT);
+        painter.disc(at, 1.5 * bold, CONTACT);
     }
 }

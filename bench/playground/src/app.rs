@@ -74,8 +74,14 @@ impl App {
     pub fn close(mut self) -> Result<(), Error> {
         self.hud.report_frames();
         for stage in self.offstage.iter_mut().chain([&mut self.stage]) {
-            if stage.editor.release().is_ok() && stage.editor.has_unsaved_edits() {
-                self.hud.say(stage.save()?);
+            self.hud.complain(stage.editor.release().map(drop));
+            if stage.editor.has_unsaved_edits() {
+                let saved = stage.save().or_else(|error| {
+                    self.hud.complain(Err(error));
+                    stage.destination = Destination::Fresh(std::env::temp_dir().join("rescued"));
+                    stage.save()
+                });
+                self.hud.say(saved?);
             }
         }
         Ok(())

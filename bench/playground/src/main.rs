@@ -20,6 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use surefoot_bench::LevelFlags;
+use surefoot_scene::import::{Options, is_level};
 
 use app::App;
 use files::Destination;
@@ -52,7 +53,13 @@ fn main() -> ExitCode {
 }
 
 fn play(args: Args) -> Result<(), Box<dyn std::error::Error>> {
+    if let Some(path) = args.output.as_ref().filter(|path| is_level(path)) {
+        return Err(format!("{}: the editor saves a scene, not a level", path.display()).into());
+    }
     let mut stage = match &args.file {
+        None if args.level.options() != Options::default() => {
+            return Err("the flags for levels need a level to open".into());
+        }
         None => showcase::stage()?,
         Some(path) => {
             let (file, report) = args.level.open(path)?;

@@ -32,11 +32,14 @@ impl Stage {
         let first = level.players.first().cloned();
         if first.as_ref().is_none_or(|first| matches!(first.control, Control::Bot(_))) {
             let area = extent(&level);
-            let mut hero = first.unwrap_or(Player::new([centre(area).x.round(), area.y - 16.0]));
+            let mut hero = first.unwrap_or(Player::new(centre(area)));
             hero.control = Control::default();
             level.players.insert(0, hero);
             level.expectations.clear();
-            find_room(&mut level)?;
+            if find_room(&mut level).is_err() {
+                level.players[0].position.y = area.y - level.players[0].size.y;
+                find_room(&mut level)?;
+            }
         }
         let hero = &level.players[0];
         let tile = level.tiles.as_ref().map_or(0.0, |tiles| tiles.size.y);

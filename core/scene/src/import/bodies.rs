@@ -90,9 +90,13 @@ pub fn populate(
         let places = within(places, size, bounds);
         if scene.players.is_empty() {
             let start = places.iter().min_by(|a, b| (a.x - a.y).total_cmp(&(b.x - b.y)));
-            let &Vec2 { x, y } = start.ok_or_else(|| Error::new(no_room(size)))?;
-            report.note(format!("no spawn point is in use, so the player starts at [{x}, {y}]"));
-            scene.players.push(player([x, y].into()));
+            scene.players.extend(start.copied().map(player));
+            report.note(match start {
+                Some(Vec2 { x, y }) => {
+                    format!("no spawn point is in use, so the player starts at [{x}, {y}]")
+                }
+                None => no_room(size),
+            });
         }
         for seed in 1..=options.bots as u64 {
             // Steps of the golden ratio spread any number of bots evenly.

@@ -3,7 +3,7 @@
 use kurbo::{Affine, Rect, Vec2};
 use surefoot::{Config, CrateDef, Motion, Outline, PlatformDef, ZoneDef};
 
-use super::convex::{Lattice, bounding_box};
+use super::convex::{LINE_THICKNESS, Lattice, bounding_box};
 use super::level::{Content, Figure, Grid, Level, Object};
 use super::motion::{self, Travel};
 use super::names::Rank;
@@ -115,8 +115,7 @@ fn reach(level: &Level, roles: &Roles, grid: Option<(Rect, Vec2)>) -> f64 {
 fn subpixel_bits(reach: f64, report: &mut Report) -> Result<u32> {
     let mut config = Config::default();
     let usual = config.subpixel_bits;
-    // The edge itself is left free, for the thickness of a line that lies on it.
-    while reach.is_nan() || reach >= f64::from(config.range()) {
+    while reach.is_nan() || reach + LINE_THICKNESS > f64::from(config.range()) {
         if config.subpixel_bits == FEWEST_BITS {
             let range = config.range();
             let cause = format!("it reaches {reach} px from the origin; the most is {range}");

@@ -14,7 +14,7 @@ use surefoot::{Outline, limits};
 use super::level::{self, Figure};
 
 /// The engine has no obstacle without area, so a line is this thick, in pixels.
-const LINE_THICKNESS: f64 = 1.0;
+pub const LINE_THICKNESS: f64 = 1.0;
 
 type Contour = Vec<IntPoint<i32>>;
 

@@ -42,7 +42,7 @@ use source::Source;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Imported {
-    /// The level's geometry and at least one player. It passes [`Scene::check`].
+    /// The level's geometry and, if there is room, a player. It passes [`Scene::check`].
     pub scene: Scene,
     /// What was picked and what was skipped.
     pub report: Report,
