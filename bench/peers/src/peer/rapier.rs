@@ -69,7 +69,8 @@ impl Peer for Rapier {
             autostep: None,
             max_slope_climb_angle: config.max_slope.atan(),
             min_slope_slide_angle: -std::f32::consts::PI,
-            snap_to_ground: Some(length(config.snap_distance)),
+            // With room for rounding, so that it comes down from a step of just that height.
+            snap_to_ground: Some(length(config.snap_distance + OFFSET)),
             ..Default::default()
         };
 
