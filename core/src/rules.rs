@@ -11,8 +11,9 @@ const SKIN: f32 = 1.5;
 /// of the slope's height.
 const FOOT_SKIN: f32 = 0.5;
 
-/// A slanted face this near is being touched, in grid units: the skin and its rounding.
-const TOUCH: f32 = 3.0;
+/// A slanted face this near is being touched, in grid units: the skin, and the outward rounding
+/// of both the stop and the slide that follows it.
+const TOUCH: f32 = 5.0;
 
 /// Added along a normal before rounding outward, in grid units, so that a direction which lies on
 /// the grid cannot lean into its face by the last bit of an `f32`.

@@ -50,7 +50,10 @@ impl Shove {
         let carried = world.slide(self.start, carry, self.sight(false)).body;
         let mut shoved = self.push(world, carried, false);
         if shoved.stuck {
-            shoved = self.find_room(world, &shoved).unwrap_or(shoved);
+            shoved = self
+                .find_room(world, &shoved)
+                .or_else(|| self.push_then_carry(world, carry))
+                .unwrap_or(shoved);
         }
         if !shoved.stuck {
             evict(world, &mut shoved);
@@ -137,6 +140,14 @@ impl Shove {
             false => Vec2::new(0.0, contact.way - motion.y),
         };
         Some(Debt { piece: *piece, face: contact.face, push, lift })
+    }
+
+    fn push_then_carry(&self, world: &mut Surroundings, carry: Vec2) -> Option<Shoved> {
+        let pushed = Some(self.push(world, self.start, false))
+            .filter(|it| !it.stuck && carry != Vec2::ZERO)?;
+        let sight = Sight { one_ways: true, ..Sight::SOLIDS };
+        let carried = world.slide(pushed.body, Vec2::new(carry.x, max(carry.y, 0.0)), sight).body;
+        Some(self.push(world, carried, false)).filter(|it| !it.stuck).or(Some(pushed))
     }
 
     fn find_room(&self, world: &mut Surroundings, squeezed: &Shoved) -> Option<Shoved> {

@@ -33,6 +33,8 @@ pub(crate) struct Hit {
 }
 
 impl Hit {
+    pub const NONE: Self = Self { meeting: Meeting::NONE, word: Words::splat(key::NONE) };
+
     #[inline(always)]
     pub fn key(&self) -> Words {
         self.word & Words::splat(key::NONE)
@@ -40,15 +42,33 @@ impl Hit {
 }
 
 impl Scope<'_> {
-    #[inline(always)]
+    #[inline]
     pub fn cast(&mut self, body: &Body, motion: Vector, sight: Sight, active: Mask) -> Hit {
+        let mut first = Hit::NONE;
+        self.cast_into(&mut first, body, motion, sight, active);
+        first
+    }
+
+    /// A hit is too large to be returned cheaply.
+    #[inline(never)]
+    pub(super) fn cast_into(
+        &mut self,
+        first: &mut Hit,
+        body: &Body,
+        motion: Vector,
+        sight: Sight,
+        active: Mask,
+    ) {
         self.cover(body.bounds().swept(motion), active);
-        let mut first = Hit { meeting: Meeting::NONE, word: Words::splat(key::NONE) };
+        (first.meeting.hits, first.meeting.time) = (Mask::NONE, Lanes::INFINITY);
         for hull in self.hulls() {
             let slot = hull.slot;
             let Some(meeting) = sweep(hull, body, motion, active & sight.sees(slot)) else {
                 continue;
             };
+            if meeting.hits.none() {
+                continue;
+            }
             let mut stops = slot.solid | meeting.normal.y.is_negative();
             if (meeting.hits & !stops & sight.walking).any() {
                 let low = meeting.may_be_step(motion, slot.word, self.rules);
@@ -57,25 +77,18 @@ impl Scope<'_> {
             let order = Order::by(meeting.time, first.meeting.time);
             let mut earlier = order.less;
             if (order.tied & meeting.hits).any() {
-                earlier = break_tie(order, &meeting, slot.word, &first);
+                earlier = break_tie(order, &meeting, slot.word, first);
             }
             earlier &= meeting.hits & stops;
             first.meeting.update(earlier, meeting);
             first.word.update(earlier, slot.word);
         }
-        first
     }
 
     /// The lanes in which the body can make the whole of `motion` without meeting a solid.
     #[inline]
     pub fn is_clear(&mut self, body: &Body, motion: Vector, active: Mask) -> Mask {
-        active & !self.cast_rarely(body, motion, Sight::SOLIDS, active).meeting.hits
-    }
-
-    /// For the rarer callers, which share one copy of the code.
-    #[inline(never)]
-    pub fn cast_rarely(&mut self, body: &Body, motion: Vector, sight: Sight, active: Mask) -> Hit {
-        self.cast(body, motion, sight, active)
+        active & !self.cast(body, motion, Sight::SOLIDS, active).meeting.hits
     }
 }
 

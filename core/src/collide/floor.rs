@@ -23,7 +23,8 @@ pub(crate) fn floor_of(hull: Hull, body: &Body) -> Floor {
         let offset = body.position - hull.slot.bounds.min;
         let foot = offset - face.left + body.corner_toward(face.outward, Lanes::ZERO);
         let drop = face.outward.dot(foot) / -face.outward.y;
-        let lower = Order::by(floor.drop, drop).then(face.gradient.abs(), floor.gradient.abs());
+        // Right on a corner, the feet are on the steeper face: the other is not under them yet.
+        let lower = Order::by(floor.drop, drop).then(floor.gradient.abs(), face.gradient.abs());
         let lower = face.outward.y.is_negative() & lower.less;
         floor.drop.update(lower, drop);
         floor.gradient.update(lower, face.gradient);
@@ -60,6 +61,15 @@ impl Ground {
     #[inline(always)]
     pub fn key(&self) -> Words {
         self.word & Words::splat(key::NONE)
+    }
+
+    /// Orders the pieces of one tile map.
+    #[inline(always)]
+    fn then_by_surface(&self, order: Order, other: &Self) -> Order {
+        order
+            .then_prefer(self.word.has(flag::TEXTURED), other.word.has(flag::TEXTURED))
+            .then(self.gradient.abs(), other.gradient.abs())
+            .then(self.gradient, other.gradient)
     }
 
     /// Out of the ground.
@@ -110,11 +120,14 @@ impl Scope<'_> {
                 ground.update(is_steep, Ground::NONE);
             }
             let is_support = ground.key().eq(support);
-            let order = Order::by(ground.rest, best.rest)
+            let mut order = Order::by(ground.rest, best.rest)
                 .then_prefer(ground.holds, best.holds)
                 .then_prefer(is_support, kept);
-            let differs = !(ground.word.eq(best.word) & ground.gradient.eq(best.gradient));
-            contested = contested & !order.less | order.tied & ground.holds & differs;
+            contested &= !order.less;
+            if (order.tied & ground.holds).any() {
+                contested |= order.tied & ground.holds & !ground.key().eq(best.key());
+                order = ground.then_by_surface(order, &best);
+            }
             kept.update(order.less, is_support);
             best.update(order.less, ground);
         }
@@ -208,11 +221,10 @@ impl Scope<'_> {
                     |(other, width): (Ground, Lanes)| width.only(other.key().eq(ground.key()));
                 width.update(is_tile, rivals().map(of_map).fold(Lanes::ZERO, |sum, one| sum + one));
             }
-            let better = Order::by(widest, width)
-                .then_key(ground.key(), best.key())
-                .then_prefer(ground.word.has(flag::TEXTURED), best.word.has(flag::TEXTURED))
-                .then(ground.gradient.abs(), best.gradient.abs())
-                .then(ground.gradient, best.gradient);
+            let better = ground.then_by_surface(
+                Order::by(widest, width).then_key(ground.key(), best.key()),
+                &best,
+            );
             widest.update(ground.holds & better.less, width);
             best.update(ground.holds & better.less, ground);
         }
@@ -227,8 +239,7 @@ impl Scope<'_> {
         let away = normal.x.sign();
         let downhill = normal.perpendicular() * away;
         let probe = (downhill + Vector::horizontal(away)) * (rules.touch + rules.touch);
-        let other =
-            self.cast_rarely(body, rules.round_clear(probe, normal), Sight::ALL, touches).meeting;
+        let other = self.cast(body, rules.round_clear(probe, normal), Sight::ALL, touches).meeting;
         let converges = other.normal.dot(downhill).lt(-super::slide::PARALLEL);
         other.hits & converges & !other.normal.x.is_zero()
     }

@@ -25,5 +25,5 @@ pub(crate) use overlap::{overlaps, separation};
 pub(crate) use scope::{Nearby, Scope, Viewer};
 pub(crate) use slide::{PARALLEL, Slid, Stride};
 pub(crate) use slot::{Faces, Hull, Slot, load_faces};
-pub(crate) use sweep::{Meeting, sweep};
+pub(crate) use sweep::{Meeting, comes_near, sweep};
 pub(crate) use wall::Walls;

@@ -6,9 +6,9 @@
 
 use super::{Body, Faces, Hull, Slot, load_faces};
 use crate::ObstacleKind;
-use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words, set_bits};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words};
 use crate::rules::Rules;
-use crate::store::{Aabb, Grid, Records, View, flag, key, place};
+use crate::store::{Grid, Queries, Records, View, flag, key, place};
 
 /// Room for this many slots is made at once, so that a steady tick never has to.
 const USUAL_SLOTS: usize = 64;
@@ -18,7 +18,7 @@ const USUAL_SLOTS: usize = 64;
 pub(crate) struct Nearby {
     slots: Vec<Slot>,
     faces: Vec<Faces>,
-    /// The places of each slot's obstacles. Lanes without one hold anything.
+    /// The places of each slot's obstacles.
     places: Vec<Words>,
     /// One lane's finds on the longer route.
     finds: Vec<u32>,
@@ -136,22 +136,21 @@ impl<'a> Scope<'a> {
             nearby.reserve();
         }
 
-        let mut counts = [0; WIDTH];
-        for grid in self.view.grids() {
-            nearby.search(grid, &self.covered, active, &mut counts);
+        let mut lists = Lists { rows: &mut nearby.places, lengths: Words::ZERO, longest: 0 };
+        if let grids @ [first, ..] = self.view.grids() {
+            let queries = first.round(&region);
+            grids.iter().for_each(|grid| lists.search(grid, &queries, active, &mut nearby.finds));
         }
         for &place in self.view.extra {
-            active.lanes().for_each(|lane| append(&mut nearby.places, &mut counts, lane, place));
+            lists.append(Words::splat(place), active);
         }
+        let count = lists.longest;
 
         nearby.slots.clear();
         nearby.faces.clear();
         let mut moved = Mask::NONE;
-        for row in 0..counts.into_iter().max().unwrap_or(0) {
-            let places = &mut nearby.places[row];
-            let place = |lane| if row < counts[lane] { places.get(lane) } else { place::NONE };
-            let places_now: [u32; WIDTH] = std::array::from_fn(place);
-            let records = Records::from_rows(places_now.map(|place| *self.view.record(place)));
+        for places in &nearby.places[..count] {
+            let records = self.view.records(*places);
             let mut slot = self.viewer.slot(&records);
             if slot.word.has(flag::POLYGON).any() {
                 let first = nearby.faces.len();
@@ -195,49 +194,61 @@ impl Nearby {
         self.faces.reserve(USUAL_SLOTS);
         self.finds.reserve(USUAL_SLOTS * WIDTH);
     }
+}
 
-    /// Adds to each lane's list of places.
+/// A list of places for each lane. Row `n` holds the `n`th of each list, or `place::NONE`.
+struct Lists<'a> {
+    rows: &'a mut Vec<Words>,
+    lengths: Words,
+    longest: usize,
+}
+
+impl Lists<'_> {
     #[inline(always)]
-    fn search(&mut self, grid: &Grid, region: &Bounds, active: Mask, counts: &mut [usize; WIDTH]) {
-        let search = grid.search(region);
-        for lane in (active & search.in_one_cell).lanes() {
-            search.in_first_cell(lane, &Aabb::of(region, lane).splat(), |values, bits| {
-                // Whether a page has a match is a coin toss, so the first is taken without a
-                // branch: it is always written, and counted only if it is real.
-                let count = counts[lane];
-                append(
-                    &mut self.places,
-                    counts,
-                    lane,
-                    values.get(bits.trailing_zeros() as usize % WIDTH),
-                );
-                counts[lane] = count + usize::from(bits != 0);
-                for at in set_bits(bits & bits.wrapping_sub(1)) {
-                    append(&mut self.places, counts, lane, values.get(at));
-                }
-            });
+    fn search(&mut self, grid: &Grid, queries: &Queries, active: Mask, finds: &mut Vec<u32>) {
+        let search = grid.search(queries);
+        let (glance, usual) = (search.glance(), active & search.in_one_cell);
+        self.append(glance.first, usual & glance.has_first());
+        for lane in (usual & glance.has_more()).lanes() {
+            search.after_glance(&glance, lane, &mut |place| self.append_one(lane, place));
         }
         for lane in (active & !search.in_one_cell).lanes() {
-            self.finds.clear();
-            let query = Aabb::of(region, lane).splat();
-            search.in_all_cells(lane, &query, &mut |place| self.finds.push(place));
-            self.finds.sort_unstable();
-            self.finds.dedup();
-            self.finds.iter().for_each(|&place| append(&mut self.places, counts, lane, place));
+            finds.clear();
+            search.in_all_cells(lane, &mut |place| finds.push(place));
+            finds.sort_unstable();
+            finds.dedup();
+            finds.iter().for_each(|&place| self.append_one(lane, place));
         }
     }
-}
 
-#[inline(always)]
-fn append(rows: &mut Vec<Words>, counts: &mut [usize; WIDTH], lane: usize, place: u32) {
-    match rows.get_mut(counts[lane]) {
-        Some(row) => row.set(lane, place),
-        None => add_row(rows, place),
+    /// Adds to the list of each of `lanes`.
+    #[inline(always)]
+    fn append(&mut self, places: Words, lanes: Mask) {
+        let mut row = Words::ZERO;
+        self.open_row();
+        for existing in &mut self.rows[..=self.longest] {
+            existing.update(lanes & self.lengths.eq(row), places);
+            row = row + Words::splat(1);
+        }
+        self.lengths = self.lengths + lanes.select(Words::splat(1), Words::ZERO);
+        self.longest += usize::from(self.lengths.eq(row).any());
     }
-    counts[lane] += 1;
-}
 
-#[cold]
-fn add_row(rows: &mut Vec<Words>, place: u32) {
-    rows.push(Words::splat(place));
+    #[inline(always)]
+    fn append_one(&mut self, lane: usize, place: u32) {
+        let length = self.lengths.get(lane) as usize;
+        self.open_row();
+        self.rows[length].set(lane, place);
+        self.lengths.set(lane, length as u32 + 1);
+        self.longest = self.longest.max(length + 1);
+    }
+
+    /// Makes sure of an empty row after the longest list.
+    #[inline(always)]
+    fn open_row(&mut self) {
+        match self.rows.get_mut(self.longest) {
+            Some(row) => *row = Words::splat(place::NONE),
+            None => self.rows.push(Words::splat(place::NONE)),
+        }
+    }
 }

@@ -12,8 +12,9 @@
 //! a slanted one it stops a skin short and rounds outward, and a few rounds of non-linear
 //! Gauss-Seidel (push out of the deepest contact, look again) undo any harm to other contacts.
 
+use super::cast::Hit;
 use super::floor::normal_of;
-use super::{Body, Meeting, Scope, Sight};
+use super::{Body, Hull, Meeting, Scope, Sight, comes_near};
 use crate::lanes::{Lanes, Mask, Select, Vector, Words};
 use crate::store::{flag, key};
 
@@ -59,48 +60,62 @@ pub(crate) struct Slid {
 }
 
 /// A move in progress.
-struct Slide {
+struct Slide<'a> {
     body: Body,
     left: Vector,
     stride: Stride,
-    result: Slid,
+    result: &'a mut Slid,
 }
 
 impl Scope<'_> {
     #[inline(always)]
     pub fn slide(&mut self, body: &Body, motion: Vector, stride: Stride, active: Mask) -> Slid {
-        let result = Slid {
-            position: body.position,
+        let motion = motion.only(active);
+        let mut result = Slid {
+            position: body.position + motion,
             kept: Vector::both(Lanes::ONE),
             normal: Vector::ZERO,
             blocker: Words::splat(key::NONE),
             out_of_legs: Mask::NONE,
         };
-        let mut slide = Slide { body: *body, left: motion.only(active), stride, result };
+        // Most moves come near nothing, and are done.
+        let below = Vector::vertical(self.rules.snap_distance + self.rules.touch_below);
+        let way = body.bounds().swept(motion).swept(below.only(stride.grounded));
+        self.cover(way, active);
+        let meets = |hull: Hull| comes_near(hull, body, motion) & stride.sight.sees(hull.slot);
+        let mut eventful = self.hulls().fold(Mask::NONE, |any, hull| any | meets(hull));
+        if self.has_polygons() {
+            eventful |= stride.grounded & self.touches_polygon(&way);
+        }
+        eventful &= !motion.is_zero();
+        if eventful.any() {
+            let body = body.at(eventful.select(body.position, result.position));
+            self.slide_in_legs(&mut Slide {
+                body,
+                left: motion.only(eventful),
+                stride,
+                result: &mut result,
+            });
+        }
+        result
+    }
+
+    #[inline(never)]
+    fn slide_in_legs(&mut self, slide: &mut Slide) {
+        let mut hit = Hit::NONE;
         for _ in 0..MAX_LEGS {
             let active = !slide.left.is_zero();
             if active.none() {
                 break;
             }
-            self.leg(&mut slide, active);
+            self.leg(slide, &mut hit, active);
         }
-        Slid { position: slide.body.position, out_of_legs: !slide.left.is_zero(), ..slide.result }
-    }
-
-    /// For the rarer callers, which share one copy of the code.
-    #[inline(never)]
-    pub fn slide_rarely(
-        &mut self,
-        body: &Body,
-        motion: Vector,
-        stride: Stride,
-        active: Mask,
-    ) -> Slid {
-        self.slide(body, motion, stride, active)
+        (slide.result.position, slide.result.out_of_legs) =
+            (slide.body.position, !slide.left.is_zero());
     }
 
     #[inline(always)]
-    fn leg(&mut self, slide: &mut Slide, active: Mask) {
+    fn leg(&mut self, slide: &mut Slide, hit: &mut Hit, active: Mask) {
         let rules = self.rules;
         let mut leg = slide.left;
         let mut cost = Lanes::ONE;
@@ -111,17 +126,17 @@ impl Scope<'_> {
             (leg, cost) = self.follow_ground(slide, following);
         }
 
-        let hit = self.cast(&slide.body, leg, slide.stride.sight, active);
-        let mut meeting = hit.meeting;
+        self.cast_into(hit, &slide.body, leg, slide.stride.sight, active);
+        let meeting = &hit.meeting;
         let mut done = leg;
         let mut turned = meeting.hits;
         if turned.any() {
-            done.update(turned, self.way_to_contact(slide, leg, &meeting));
+            done.update(turned, self.way_to_contact(slide, leg, meeting));
             let low = meeting.may_be_step(leg, hit.word, rules) & !meeting.normal.y.is_positive();
             let heads_in = (slide.left.x * meeting.normal.x).is_negative();
             let at_edge = turned & low & heads_in & !meeting.is_walkable(rules.max_slope);
             if at_edge.any() {
-                turned &= !self.take_step(slide, &mut done, &meeting, hit.word, at_edge);
+                turned &= !self.take_step(slide, &mut done, meeting, hit.word, at_edge);
             }
         }
 
@@ -130,9 +145,9 @@ impl Scope<'_> {
         slide.left =
             Vector::new(toward_zero(slide.left.x, spent), toward_zero(slide.left.y, done.y));
         if turned.any() {
-            meeting.hits = turned;
+            hit.meeting.hits = turned;
             slide.result.blocker.update(turned, hit.key());
-            self.turn(slide, &meeting);
+            self.turn(slide, &hit.meeting);
         }
     }
 
@@ -224,6 +239,8 @@ impl Scope<'_> {
         let one_way = word.has(flag::ONE_WAY);
         let sight = Sight { one_ways: one_way, ..slide.stride.sight };
         let (mut steps, lift) = self.step_up(&beyond, self.rules.step_height, sight, active);
+        // With nothing to rise onto, the side of a one-way polygon is too high to be a step.
+        steps &= lift.is_positive() | !word.has(flag::ONE_WAY | flag::POLYGON);
         let up = Vector::vertical(-lift);
         if steps.any() {
             steps &= !self
@@ -234,7 +251,7 @@ impl Scope<'_> {
                     steps,
                 )
                 .any;
-            steps &= !self.cast_rarely(&at_edge, up, sight, steps).meeting.hits;
+            steps &= !self.cast(&at_edge, up, sight, steps).meeting.hits;
         }
         slide.body.position += up.only(steps);
 

@@ -11,6 +11,7 @@
 use super::overlap::rounding;
 use super::{Body, Hull, nearest_points};
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, select_fields};
+use crate::store::flag;
 
 /// Each round at least halves the way left to a corner, even on a grazing line. Running out counts
 /// as a hit, at a place that is still safe.
@@ -52,24 +53,38 @@ impl Meeting {
     }
 }
 
+/// Whether the body's bounds, swept along `motion`, overlap the obstacle's. Nothing else can be met.
+#[inline(always)]
+pub(crate) fn comes_near(hull: Hull, body: &Body, motion: Vector) -> Mask {
+    let gaps = hull.gaps(body);
+    let (back, forth) = (motion.min(Vector::ZERO), motion.max(Vector::ZERO));
+    gaps.min.x.lt(forth.x) & gaps.max.x.gt(back.x) & gaps.min.y.lt(forth.y) & gaps.max.y.gt(back.y)
+}
+
 /// `None` if no active lane comes near.
 #[inline(always)]
 pub(crate) fn sweep(hull: Hull, body: &Body, motion: Vector, active: Mask) -> Option<Meeting> {
-    let gaps = hull.gaps(body);
-    let (back, forth) = (motion.min(Vector::ZERO), motion.max(Vector::ZERO));
-    let near = active
-        & gaps.min.x.lt(forth.x)
-        & gaps.max.x.gt(back.x)
-        & gaps.min.y.lt(forth.y)
-        & gaps.max.y.gt(back.y);
+    let near = active & comes_near(hull, body, motion);
     if near.none() {
         return None;
     }
 
-    let (mut meeting, exit) = clip_by_bounds(&gaps, motion, near);
-    let rounded = near & hull.meets_round(body);
-    if !hull.faces.is_empty() || rounded.any() {
-        meeting = clip_by_shape(hull, body, motion, meeting, exit, rounded);
+    let (mut meeting, exit) = clip_by_bounds(&hull.gaps(body), motion, near);
+    let polygon = near & hull.slot.word.has(flag::POLYGON);
+    if polygon.any() {
+        clip_by_faces(hull, body, motion, &mut meeting, exit);
+    }
+    let rounded = meeting.hits & hull.meets_round(body);
+    if rounded.any() {
+        // Flat feet meet whatever is beneath them squarely, and a head cannot slip past a box whose
+        // bottom is level with its centre or lower.
+        let (inside, time) = (meeting.time.is_negative(), meeting.time.max(Lanes::ZERO));
+        let head_passes = (hull.gaps(body).max.y - motion.y * time).lt(body.radius)
+            | polygon & (inside | !meeting.normal.y.is_negative());
+        let at_corner = rounded & (head_passes | body.foot_radius.is_positive());
+        if at_corner.any() {
+            advance(hull, body, motion, &mut meeting, at_corner);
+        }
     }
     meeting.hits &= meeting.time.ge(Lanes::ZERO);
     Some(meeting)
@@ -101,14 +116,7 @@ fn clip_by_bounds(gaps: &Bounds, motion: Vector, near: Mask) -> (Meeting, Lanes)
 }
 
 #[inline(never)]
-fn clip_by_shape(
-    hull: Hull,
-    body: &Body,
-    motion: Vector,
-    mut meeting: Meeting,
-    mut exit: Lanes,
-    rounded: Mask,
-) -> Meeting {
+fn clip_by_faces(hull: Hull, body: &Body, motion: Vector, meeting: &mut Meeting, mut exit: Lanes) {
     let offset = body.position - hull.slot.bounds.min;
     for face in hull.faces {
         let (start, end) = (face.distance(body, offset), face.distance(body, offset + motion));
@@ -116,6 +124,9 @@ fn clip_by_shape(
         let ends_outside = face.exists() & !end.is_negative();
         let time = start / (start - end);
         meeting.hits &= !(starts_outside & ends_outside);
+        if meeting.hits.none() {
+            return;
+        }
         exit.update(ends_outside & !starts_outside & time.lt(exit), time);
 
         let top = face.gradient.is_negative().select(face.right, face.left);
@@ -130,23 +141,13 @@ fn clip_by_shape(
         };
         meeting.update(starts_outside & !ends_outside & time.ge(meeting.time), entered);
     }
-    meeting.hits &= meeting.time.lt(exit);
-
-    // Flat feet meet whatever is beneath them squarely, and a head cannot slip past a box whose
-    // bottom is level with its centre or lower.
-    let inside = meeting.time.is_negative();
-    let gaps = hull.gaps(body);
-    let head_passes = (gaps.max.y - motion.y * meeting.time.max(Lanes::ZERO)).lt(body.radius)
-        | hull.slot.word.has(crate::store::flag::POLYGON)
-            & (inside | !meeting.normal.y.is_negative());
-    let at_corner = meeting.hits & rounded & (head_passes | body.foot_radius.is_positive());
-    if at_corner.any() {
-        advance(hull, body, motion, &mut meeting, at_corner);
-    }
-    meeting
+    // A ray can be inside a sliver for less time than an `f32` can tell.
+    let is_ray = body.size.is_zero() & meeting.time.is_positive();
+    meeting.hits &= meeting.time.lt(exit) | is_ray & meeting.time.eq(exit);
 }
 
 /// Conservative advancement, from where the line enters the region's squared-off corner.
+#[inline(never)]
 fn advance(hull: Hull, body: &Body, motion: Vector, meeting: &mut Meeting, mut active: Mask) {
     let tolerance = rounding(body);
     let mut time = meeting.time.max(Lanes::ZERO);

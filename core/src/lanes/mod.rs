@@ -14,7 +14,7 @@ use std::ops::{
 };
 
 use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
-use wide::{f32x8, i32x8};
+use wide::{f32x8, i16x16, i32x8};
 
 pub(crate) use vector::{Bounds, Vector};
 
@@ -87,7 +87,7 @@ operators!(Lanes: Add add, Sub sub, Mul mul, Div div);
 assignments!(Lanes: AddAssign add_assign +, SubAssign sub_assign -);
 operators!(Mask: BitAnd bitand, BitOr bitor, BitXor bitxor);
 assignments!(Mask: BitAndAssign bitand_assign &, BitOrAssign bitor_assign |);
-operators!(Words: BitAnd bitand, BitOr bitor);
+operators!(Words: BitAnd bitand, BitOr bitor, Add add, Sub sub);
 
 impl Lanes {
     pub const ZERO: Self = Self::splat(0.0);
@@ -335,6 +335,12 @@ impl Words {
     #[inline(always)]
     pub fn assign(&mut self, bits: u32, mask: Mask) {
         *self = *self & Self::splat(!bits) | Self::splat(bits) & cast(mask);
+    }
+
+    /// Taking each word as two signed halves: the halves of `self` that are greater, as set bits.
+    #[inline(always)]
+    pub fn halves_gt(self, other: Self) -> Self {
+        cast(cast::<_, i16x16>(self).simd_gt(cast::<_, i16x16>(other)))
     }
 
     #[inline(always)]

@@ -93,6 +93,8 @@ fn words_match_scalar_code() {
     assert_eq!(words.lt(Words::splat(12)).bits(), 0b0000_0111);
     assert_eq!(words.has(4).bits(), 0b0110_1100);
     assert_eq!(words.shift_left(3).get(6), 104);
+    let greater = Words::splat(0x0002_ffff).halves_gt(Words::splat(0x0001_0001));
+    assert_eq!(greater.get(3), 0xffff_0000);
     words.assign(1, Mask::first(1));
     assert_eq!([words.get(0), words.get(1), words.get(6)], [1, 0, 12]);
     assert_eq!(Lanes::splat(-3.0).to_words().get(5), -3i32 as u32);

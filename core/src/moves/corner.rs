@@ -14,7 +14,7 @@ impl Turn<'_, '_> {
         if rising.none() {
             return;
         }
-        let hit = self.scope.cast_rarely(&body, *motion, Sight::SOLIDS, rising);
+        let hit = self.scope.cast(&body, *motion, Sight::SOLIDS, rising);
         let bumps = hit.meeting.hits & hit.meeting.normal.y.is_positive();
         if bumps.none() {
             return;

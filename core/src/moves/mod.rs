@@ -38,7 +38,7 @@ pub(crate) use tunings::{Profile, TuningCache, Tunings};
 
 use crate::EventKind;
 use crate::collide::{Scope, Sight, Slid, Stride, Walls};
-use crate::lanes::{Lanes, Mask, Select, Vector, Words};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, Words};
 use crate::rules::Rules;
 use crate::store::{Block, Memory, key, status};
 use crate::tick::{Log, motion_of};
@@ -85,6 +85,16 @@ impl Turn<'_, '_> {
     fn agile(&self) -> Mask {
         let idle = self.block.status.field_is(status::MOVE | status::LOW, 0);
         self.alive() & (self.tuning.has_moves | !idle)
+    }
+
+    /// Widens a guess at what the tick will look at, for the moves that may begin in it.
+    pub fn reach_of_moves(&self, usual: Bounds) -> Bounds {
+        let (pad, tuning) = (Pad::read(self.block), self.tuning);
+        let lunge = (tuning.dash_speed + tuning.slide_size.x * Lanes::HALF).only(pad.dash_pressed);
+        let growth = (self.memory.standing_size.y - self.block.size.y).max(Lanes::ZERO);
+        let mut reach = usual.grown(Vector::horizontal(lunge));
+        reach.min.y -= growth + tuning.jump_speed.only(self.memory.jump_buffer.is_positive());
+        reach
     }
 
     #[inline(always)]
@@ -155,9 +165,9 @@ impl Turn<'_, '_> {
 
     /// How far below to look for ground, and in which lanes. Holds are not set down on it.
     #[inline(always)]
-    pub fn ground_reach(&self, intent: &Intent) -> (Lanes, Mask) {
-        let hangs = self.block.is_in(status::LEDGE)
-            | self.block.is_in(status::LADDER) & !intent.stride.sight.one_ways;
+    pub fn ground_reach(&self, on_one_ways: Mask) -> (Lanes, Mask) {
+        let hangs =
+            self.block.is_in(status::LEDGE) | self.block.is_in(status::LADDER) & !on_one_ways;
         (self.scope.rules.snap_distance.only(!self.is_holding()), self.alive() & !hangs)
     }
 

@@ -68,9 +68,10 @@ fn check_references(world: &World) -> Result<()> {
     let mut keys = supports.chain(world.scenery.crates.arena.iter().map(|entry| entry.2.support));
     let was_given_out = |key: u32| {
         let kind = ObstacleKind::ALL.get((key >> INDEX_BITS) as usize);
-        kind.is_some_and(|&kind| key::index(key) < world.scenery.indices_used(kind))
+        key == key::NONE
+            || kind.is_some_and(|&kind| key::index(key) < world.scenery.indices_used(kind))
     };
-    ensure(keys.all(|key| key == key::NONE || was_given_out(key)), "a support does not exist")?;
+    ensure(keys.all(was_given_out), "a support does not exist")?;
     ensure(world.scenery.edited.iter().all(|&key| was_given_out(key)), "an edit is of nothing")?;
     ensure(world.occupants.is_sorted(), "the sensors' occupants are out of order")?;
     ensure(world.tick.max(world.scenery.platforms.turns) < 1 << 63, "a counter is about to wrap")

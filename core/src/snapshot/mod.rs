@@ -41,7 +41,7 @@ impl World {
     /// moment are valid again, and the same calls give out the same new ones as they did then.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.copy_state(&snapshot.world);
-        self.scenery.rebuild_grids(self.rules.config.cell_size);
+        self.scenery.rebuild_grids(&self.rules.config);
     }
 
     /// A hash of all that the future depends on, to compare with a peer's. It does not depend on

@@ -1,7 +1,7 @@
 //! Crates. A crate's index in its handle is its index in the table.
 
-use super::{Aabb, Arena, Table, key};
-use crate::Vec2;
+use super::{Aabb, Arena, Table, flag, key};
+use crate::{ObstacleKind, Vec2};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crate {
@@ -46,6 +46,17 @@ pub(crate) struct Crates {
 clone_in_place!(Crates: arena, table);
 
 impl Crates {
+    /// How far a support's own motion takes its riders: nowhere, unless it is a crate.
+    pub fn ride(&self, support: u32) -> Vec2 {
+        let index = key::index(support);
+        let carries = key::is(support, ObstacleKind::Crate)
+            && !self.table.records[index].has(flag::TELEPORTED);
+        carries
+            .then(|| self.arena.entries[index].value)
+            .flatten()
+            .map_or(Vec2::ZERO, |it| it.own_motion)
+    }
+
     pub fn destroy(&mut self, index: usize) {
         let record = self.table.records[index];
         self.arena[index].wreck = Some((record.before(), record.layers));

@@ -2,38 +2,26 @@
 //!
 //! Cells wrap round a table whose sides are powers of two, so empty space is free, neighbours stay
 //! neighbours in memory, and a level that fits the table has no collisions. A bucket is a chain of
-//! pages, each with the bounds of eight entries as columns, so one comparison tests all eight.
+//! [`Page`]s.
 //!
 //! An entry is also listed in the cells within `reach` to its left and above it. A query no larger
-//! than that reads only the cell of its top-left corner.
-
-use bytemuck::{Pod, Zeroable};
+//! than that reads only the cell of its top-left corner. A grid that is edited rather than rebuilt
+//! halves its cells, at most twice, when they get crowded.
 
 use super::Aabb;
+use super::page::{Packed, Page, coarse};
+use crate::Config;
 use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words, set_bits};
 
-/// `reach` as a share of a cell's side. More lists each entry in more cells; less sends more
-/// queries down the longer route.
-const REACH: f32 = 0.1875;
+/// `reach` as a share of `cell_size`, for each refinement. More lists each entry in more cells; less
+/// sends more queries down the longer route.
+const REACH: [f32; 3] = [0.1875, 0.15625, 0.125];
+
+/// Cells are halved once there is an overflow page for every this many entries.
+const CROWDED: usize = 12;
 
 /// An entry that would be in more buckets than this goes in the one that every query reads.
 const MAX_BUCKETS_PER_ENTRY: u32 = 512;
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct Page {
-    bounds: Bounds,
-    values: Words,
-}
-
-impl Page {
-    #[inline(always)]
-    fn set(&mut self, lane: usize, bounds: Aabb, value: u32) {
-        self.bounds.min.set(lane, bounds.position());
-        self.bounds.max.set(lane, bounds.far_corner());
-        self.values.set(lane, value);
-    }
-}
 
 /// Only the first page of a chain may be part-filled.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +34,8 @@ struct Link {
 /// The sides of the table, as powers of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Layout {
+    /// How many times the cells have been halved.
+    refinement: u32,
     column_bits: u32,
     row_bits: u32,
 }
@@ -57,51 +47,67 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn bucket(self, column: u32, row: u32) -> usize {
-        let wrap = |cell: u32, bits: u32| cell & ((1 << bits) - 1);
-        (wrap(row, self.row_bits) << self.column_bits | wrap(column, self.column_bits)) as usize
+    fn bucket(self, column: Lanes, row: Lanes) -> Words {
+        let wrap = |cell: Lanes, bits: u32| cell.to_words() & Words::splat((1 << bits) - 1);
+        wrap(row, self.row_bits).shift_left(self.column_bits) | wrap(column, self.column_bits)
     }
-}
 
-/// A block of cells, no larger than the table.
-#[derive(Clone, Copy)]
-struct Span {
-    first: [u32; 2],
-    /// Cells beyond the first, each way.
-    more: [u32; 2],
-}
-
-impl Span {
+    /// Visits a block of cells, from the bucket of its first and how many more it has each way.
     #[inline(always)]
-    fn for_each(self, layout: Layout, mut visit: impl FnMut(usize)) {
-        for row in 0..self.more[1] + 1 {
-            for column in 0..self.more[0] + 1 {
-                let [left, top] = self.first;
-                visit(layout.bucket(left.wrapping_add(column), top.wrapping_add(row)));
+    fn for_each(self, first: u32, more: [u32; 2], mut visit: impl FnMut(usize)) {
+        let (columns, all) = (1u32 << self.column_bits, self.buckets() as u32);
+        for row in 0..more[1] + 1 {
+            let start = (first + row * columns) & (all - columns);
+            for column in 0..more[0] + 1 {
+                visit((start | (first + column) & (columns - 1)) as usize);
             }
         }
     }
 }
 
-/// Eight spans.
+/// Eight boxes, packed, and the block of cells that each is in.
 struct Spans {
-    first: [Words; 2],
+    bounds: Packed,
+    first: Words,
+    /// Cells beyond the first, each way; never more than the table has.
     more: [Words; 2],
 }
 
 impl Spans {
     #[inline(always)]
-    fn get(&self, lane: usize) -> Span {
-        Span { first: self.first.map(|at| at.get(lane)), more: self.more.map(|at| at.get(lane)) }
+    fn more(&self, lane: usize) -> [u32; 2] {
+        [self.more[0].get(lane), self.more[1].get(lane)]
+    }
+}
+
+/// Lengths, in the coarse units of pages.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Scale {
+    per_pixel: f32,
+    cell: f32,
+}
+
+impl Scale {
+    fn new(config: &Config) -> Self {
+        let per_pixel = 32_768.0 / config.range();
+        Self { per_pixel, cell: config.cell_size * per_pixel }
+    }
+
+    fn per_cell(self, refinement: u32) -> f32 {
+        (1 << refinement) as f32 / self.cell
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct Grid {
-    cell_size: f32,
+    scale: Scale,
+    /// What the next layout's refinement is to be.
+    refinement: u32,
     layout: Layout,
+    /// These follow from the layout.
+    per_cell: f32,
+    reach: f32,
     /// The first page of each bucket, then that of the bucket for huge entries, then the rest.
-    /// There may be stale pages beyond the last link.
     pages: Vec<Page>,
     links: Vec<Link>,
     free_pages: Vec<u32>,
@@ -110,14 +116,21 @@ pub(crate) struct Grid {
     len: usize,
     most: usize,
 }
-clone_in_place!(Grid: cell_size, layout, pages, links, free_pages, extent, len, most);
+clone_in_place!(Grid: scale, refinement, layout, per_cell, reach, pages, links, free_pages, extent, len, most);
 
 impl Grid {
-    pub fn new(cell_size: f32) -> Self {
+    pub fn new(config: &Config) -> Self {
+        Self::with_scale(Scale::new(config))
+    }
+
+    fn with_scale(scale: Scale) -> Self {
         Self {
-            cell_size,
+            scale,
+            refinement: 0,
             layout: Layout::default(),
-            pages: vec![Page::zeroed(); 2],
+            per_cell: 0.0,
+            reach: 0.0,
+            pages: vec![Page::EMPTY; 2],
             links: vec![Link::default(); 2],
             free_pages: Vec::new(),
             extent: Aabb::EMPTY,
@@ -126,10 +139,10 @@ impl Grid {
         }
     }
 
-    /// Empties the grid, if that is a change.
-    pub fn set_cell_size(&mut self, cell_size: f32) {
-        if cell_size != self.cell_size {
-            *self = Self::new(cell_size);
+    /// Empties the grid, if it was made for other settings.
+    pub fn adopt(&mut self, config: &Config) {
+        if Scale::new(config) != self.scale {
+            *self = Self::new(config);
         }
     }
 
@@ -139,10 +152,11 @@ impl Grid {
     }
 
     /// Empties the grid. It keeps only the memory that a few edits between ticks would need again.
+    #[inline]
     pub fn clear(&mut self) {
         const KEPT_PAGES: usize = 1024;
         if self.pages.len() > KEPT_PAGES {
-            *self = Self::new(self.cell_size);
+            *self = Self::with_scale(self.scale);
         } else if !self.is_empty() {
             self.reset(self.extent, self.most);
         }
@@ -152,13 +166,16 @@ impl Grid {
     pub fn reset(&mut self, extent: Aabb, count: usize) {
         (self.extent, self.len, self.most) = (extent, 0, count);
         self.layout = self.best_layout();
+        self.per_cell = self.scale.per_cell(self.layout.refinement);
+        self.reach = (self.scale.cell * REACH[self.layout.refinement as usize]).floor();
         // Room for every layout of this many entries, and for their usual overflow.
         let room = count.next_power_of_two() + count + 2;
         self.links.clear();
         self.links.reserve(room);
         self.links.resize(self.layout.buckets() + 1, Link::default());
-        self.pages.reserve(room.saturating_sub(self.pages.len()));
-        self.pages.resize(self.pages.len().max(self.links.len()), Page::zeroed());
+        self.pages.clear();
+        self.pages.reserve(room);
+        self.pages.resize(self.links.len(), Page::EMPTY);
         self.free_pages.clear();
     }
 
@@ -166,65 +183,91 @@ impl Grid {
     fn best_layout(&self) -> Layout {
         // A border that wraps round costs less than a table of twice the size.
         const COVERED: f32 = 0.875;
-        let bits =
-            |side: f32| ((side * COVERED / self.cell_size) as u32).next_power_of_two().ilog2();
-        let size = self.extent.size();
-        let (mut column_bits, mut row_bits) = (bits(size.x), bits(size.y));
+        if self.most <= 2 * WIDTH {
+            return Layout::default();
+        }
+        let refinement = self.refinement;
+        let cells =
+            self.extent.size() * (COVERED * self.scale.per_pixel * self.scale.per_cell(refinement));
+        let bits = |cells: f32| (cells as u32).next_power_of_two().ilog2();
+        let (mut column_bits, mut row_bits) = (bits(cells.x), bits(cells.y));
         while column_bits + row_bits > self.most.next_power_of_two().ilog2() {
             *(if column_bits > row_bits { &mut column_bits } else { &mut row_bits }) -= 1;
         }
-        Layout { column_bits, row_bits }
+        Layout { refinement, column_bits, row_bits }
     }
 
     /// The cells from that of `min` to that of `max`.
     #[inline(always)]
-    fn spans(&self, min: Vector, max: Vector) -> Spans {
-        let per_cell = Lanes::splat(1.0 / self.cell_size);
-        let [first, last] = [min, max].map(|at| (at * per_cell).map(Lanes::floor));
+    fn spans(&self, bounds: Packed, min: Vector, max: Vector) -> Spans {
+        let per_cell = Lanes::splat(self.per_cell);
+        let (first, last) =
+            ((min * per_cell).map(Lanes::floor), (max * per_cell).map(Lanes::floor));
         let more = |cells: Lanes, bits: u32| {
-            cells.clamp(Lanes::ZERO, Lanes::splat(((1u32 << bits) - 1) as f32)).to_words()
+            cells.clamp(Lanes::ZERO, Lanes::splat(((1 << bits) - 1) as f32)).to_words()
         };
-        Spans {
-            first: [first.x.to_words(), first.y.to_words()],
-            more: [
-                more(last.x - first.x, self.layout.column_bits),
-                more(last.y - first.y, self.layout.row_bits),
-            ],
-        }
+        let Layout { column_bits, row_bits, .. } = self.layout;
+        let more = [more(last.x - first.x, column_bits), more(last.y - first.y, row_bits)];
+        Spans { bounds, first: self.layout.bucket(first.x, first.y), more }
     }
 
     #[inline(always)]
     fn reach(&self) -> Vector {
-        Vector::both(Lanes::splat((self.cell_size * REACH).floor()))
+        Vector::both(Lanes::splat(self.reach))
     }
 
     #[inline(always)]
-    fn entry_spans(&self, bounds: &Bounds) -> Spans {
-        self.spans(bounds.min - self.reach(), bounds.max)
+    fn coarse(&self, bounds: &Bounds) -> Bounds {
+        coarse(bounds, Lanes::splat(self.scale.per_pixel))
     }
 
     #[inline(always)]
-    fn query_spans(&self, bounds: &Bounds) -> Spans {
-        self.spans(bounds.min, bounds.max - self.reach())
+    fn entry_spans(&self, coarse: &Bounds) -> Spans {
+        self.spans(Packed::entries(coarse), coarse.min - self.reach(), coarse.max)
     }
 
     #[inline(always)]
-    fn for_each_bucket_of(&mut self, span: Span, mut visit: impl FnMut(&mut Self, usize)) {
-        if (span.more[0] + 1) * (span.more[1] + 1) > MAX_BUCKETS_PER_ENTRY {
+    fn for_each_bucket(
+        &mut self,
+        spans: &Spans,
+        lane: usize,
+        mut visit: impl FnMut(&mut Self, usize),
+    ) {
+        let more = spans.more(lane);
+        if (more[0] + 1) * (more[1] + 1) > MAX_BUCKETS_PER_ENTRY {
             visit(self, self.layout.buckets());
         } else {
-            span.for_each(self.layout, |bucket| visit(self, bucket));
+            self.layout.for_each(spans.first.get(lane), more, |bucket| visit(self, bucket));
         }
     }
 
     /// Adds up to eight entries to a grid that `reset` has shaped for them.
     #[inline]
     pub fn fill(&mut self, bounds: &Bounds, values: Words, present: Mask) {
-        let spans = self.entry_spans(bounds);
-        for lane in present.lanes() {
-            let (bounds, value) = (Aabb::of(bounds, lane), values.get(lane));
-            self.for_each_bucket_of(spans.get(lane), |grid, at| grid.push(at, bounds, value));
-            self.len += 1;
+        self.fill_coarse(&self.coarse(bounds), values, present);
+    }
+
+    fn fill_coarse(&mut self, coarse: &Bounds, values: Words, present: Mask) {
+        let spans = self.entry_spans(coarse);
+        self.len += present.bits().count_ones() as usize;
+
+        // Nearly all are in at most two cells each way. Going corner by corner, rather than entry by
+        // entry, takes four unpredictable branches for eight entries instead of sixteen.
+        let small = present & (spans.more[0] | spans.more[1]).lt(Words::splat(2));
+        let (wide, tall) = (small & spans.more[0].has(1), small & spans.more[1].has(1));
+        let (columns, all) = (1u32 << self.layout.column_bits, self.layout.buckets() as u32);
+        for (lanes, right, down) in
+            [(small, 0, 0), (wide, 1, 0), (tall, 0, columns), (wide & tall, 1, columns)]
+        {
+            for lane in lanes.lanes() {
+                let first = spans.first.get(lane);
+                let bucket = (first + down) & (all - columns) | (first + right) & (columns - 1);
+                self.push(bucket as usize, spans.bounds.get(lane), values.get(lane));
+            }
+        }
+        for lane in (present & !small).lanes() {
+            let (bounds, value) = (spans.bounds.get(lane), values.get(lane));
+            self.for_each_bucket(&spans, lane, |grid, bucket| grid.push(bucket, bounds, value));
         }
     }
 
@@ -239,17 +282,22 @@ impl Grid {
     pub fn expect(&mut self, extent: Aabb, count: usize) {
         self.extent = self.extent.union(extent);
         self.most = self.most.max(self.len + count);
+        let overflow = self.pages.len() - self.layout.buckets() - self.free_pages.len();
+        if overflow > 4 + self.len / CROWDED && self.layout.refinement + 1 < REACH.len() as u32 {
+            self.refinement = self.layout.refinement + 1;
+        }
         if self.best_layout() != self.layout {
             let mut entries = Vec::with_capacity(self.len);
             for (page, link) in self.pages.iter().zip(&self.links) {
-                let entry = |lane| (page.values.get(lane), Aabb::of(&page.bounds, lane));
-                entries.extend((0..link.count as usize).map(entry));
+                entries.extend(
+                    (0..link.count as usize).map(|lane| (page.values.get(lane), page.bounds(lane))),
+                );
             }
             entries.sort_unstable_by_key(|entry| entry.0);
             entries.dedup_by_key(|entry| entry.0);
             self.reset(self.extent, self.most);
             for (value, bounds) in entries {
-                self.fill(&bounds.splat(), Words::splat(value), Mask::first(1));
+                self.fill_coarse(&bounds.splat(), Words::splat(value), Mask::first(1));
             }
         }
     }
@@ -262,14 +310,15 @@ impl Grid {
 
     /// Removes the entry that was added with these bounds and this value, if there is one.
     pub fn remove(&mut self, bounds: Aabb, value: u32) {
-        let mut found = false;
-        let span = self.entry_spans(&bounds.splat()).get(0);
-        self.for_each_bucket_of(span, |grid, bucket| found |= grid.take(bucket, value));
+        let (spans, mut found) = (self.entry_spans(&self.coarse(&bounds.splat())), false);
+        if bounds != Aabb::EMPTY {
+            self.for_each_bucket(&spans, 0, |grid, bucket| found |= grid.take(bucket, value));
+        }
         self.len -= usize::from(found);
     }
 
     #[inline(always)]
-    fn push(&mut self, bucket: usize, bounds: Aabb, value: u32) {
+    fn push(&mut self, bucket: usize, bounds: [u32; 2], value: u32) {
         if self.links[bucket].count as usize == WIDTH {
             self.spill(bucket);
         }
@@ -283,9 +332,10 @@ impl Grid {
     fn spill(&mut self, bucket: usize) {
         let spare = self.free_pages.pop().map_or(self.links.len(), |page| page as usize);
         self.links.resize(self.links.len().max(spare + 1), Link::default());
-        self.pages.resize(self.pages.len().max(spare + 1), Page::zeroed());
-        (self.pages[spare], self.links[spare]) = (self.pages[bucket], self.links[bucket]);
-        self.links[bucket] = Link { count: 0, next: spare as u32 };
+        self.pages.resize(self.links.len(), Page::EMPTY);
+        self.pages.swap(spare, bucket);
+        self.links[spare] =
+            std::mem::replace(&mut self.links[bucket], Link { count: 0, next: spare as u32 });
     }
 
     /// Overwrites `value` with the newest entry of its bucket.
@@ -300,75 +350,135 @@ impl Grid {
             }
         };
         self.links[bucket].count -= 1;
-        let (first, Link { count, next }) = (self.pages[bucket], self.links[bucket]);
-        let newest = count as usize;
-        self.pages[page].set(lane, Aabb::of(&first.bounds, newest), first.values.get(newest));
+        let Link { count, next } = self.links[bucket];
+        let (bounds, newest) = self.pages[bucket].take(count as usize);
+        if newest != value {
+            self.pages[page].set(lane, bounds, newest);
+        }
         if count == 0 && next != 0 {
-            self.pages[bucket] = self.pages[next as usize];
+            self.pages.swap(bucket, next as usize);
             self.links[bucket] = std::mem::take(&mut self.links[next as usize]);
             self.free_pages.push(next);
         }
         true
     }
 
-    /// Calls `found` with each page of a bucket, and the bits of its entries that touch `query`.
+    /// Rounds eight queries, for any grid of the same world.
     #[inline(always)]
-    fn scan(&self, mut page: usize, query: &Bounds, found: &mut impl FnMut(&Words, u32)) {
-        loop {
-            let (link, Page { bounds, values }) = (self.links[page], &self.pages[page]);
-            found(values, bounds.touches(query).bits() & ((1 << link.count) - 1));
-            if link.next == 0 {
-                return;
-            }
-            page = link.next as usize;
-        }
+    pub fn round(&self, queries: &Bounds) -> Queries {
+        let coarse = self.coarse(queries);
+        Queries { packed: Packed::queries(&coarse), coarse }
     }
 
-    /// Prepares eight queries.
     #[inline(always)]
-    pub fn search<'a>(&'a self, queries: &Bounds) -> Search<'a> {
-        let spans = self.query_spans(queries);
-        let wrap = |cells: Words, bits: u32| cells & Words::splat((1 << bits) - 1);
-        let Layout { column_bits, row_bits } = self.layout;
-        let buckets = wrap(spans.first[1], row_bits).shift_left(column_bits)
-            | wrap(spans.first[0], column_bits);
+    pub fn search<'a>(&'a self, Queries { coarse, packed }: &Queries) -> Search<'a> {
+        let spans = self.spans(*packed, coarse.min, coarse.max - self.reach());
         let has_huge = self.links[self.layout.buckets()].count != 0;
         let in_one_cell = (spans.more[0] | spans.more[1]).eq(Words::ZERO) & Mask::splat(!has_huge);
-        Search { grid: self, spans, buckets, in_one_cell }
+        Search { grid: self, spans, in_one_cell }
     }
 
-    /// Calls `found` with every entry that touches `query`, at least once.
+    /// Of eight queries, those that touch some entry; and maybe others.
+    #[inline]
+    pub fn may_touch(&self, queries: &Bounds) -> Mask {
+        let search = self.search(&self.round(queries));
+        let glance = search.glance();
+        glance.has_first() | glance.has_more() | !search.in_one_cell
+    }
+
+    /// Calls `found` with every entry that touches `query`, at least once, and maybe with others.
     #[inline]
     pub fn query(&self, query: Aabb, mut found: impl FnMut(u32)) {
         if !self.is_empty() {
-            let query = query.splat();
-            self.search(&query).in_all_cells(0, &query, &mut found);
+            self.search(&self.round(&query.splat())).in_all_cells(0, &mut found);
         }
     }
 }
 
-/// Eight queries of a grid. Each method takes one lane's query, repeated in all lanes.
+pub(crate) struct Queries {
+    coarse: Bounds,
+    packed: Packed,
+}
+
+/// Eight queries of one grid.
 pub(crate) struct Search<'a> {
     grid: &'a Grid,
     spans: Spans,
-    buckets: Words,
-    /// The queries for which `in_first_cell` finds everything.
+    /// The queries for which the first cell holds everything.
     pub in_one_cell: Mask,
 }
 
-impl Search<'_> {
-    /// Calls `found` with the values of each page, and the bits of those that touch the query.
+/// What eight queries find in the first page of their first cells.
+pub(crate) struct Glance {
+    /// The first find of each, or anything if it has none.
+    pub first: Words,
+    /// The bits of all its finds in that page; and `MORE_PAGES` if there are those.
+    finds: Words,
+}
+
+impl Glance {
+    const IN_PAGE: u32 = (1 << WIDTH) - 1;
+    const MORE_PAGES: u32 = 1 << WIDTH;
+
     #[inline(always)]
-    pub fn in_first_cell(&self, lane: usize, query: &Bounds, mut found: impl FnMut(&Words, u32)) {
-        self.grid.scan(self.buckets.get(lane) as usize, query, &mut found);
+    pub fn has_first(&self) -> Mask {
+        !self.finds.field_is(Self::IN_PAGE, 0)
     }
 
-    /// Calls `found` with every entry that touches the query, at least once.
+    /// There is more to find, or may be.
+    #[inline(always)]
+    pub fn has_more(&self) -> Mask {
+        let but_first = self.finds & (self.finds - Words::splat(1));
+        !but_first.eq(Words::ZERO) | self.finds.has(Self::MORE_PAGES)
+    }
+}
+
+impl Search<'_> {
+    /// There is no branch here, so the eight pages are fetched side by side.
+    #[inline(always)]
+    pub fn glance(&self) -> Glance {
+        let (pages, links) = (&self.grid.pages[..], &self.grid.links[..self.grid.pages.len()]);
+        let (mut first, mut finds) = ([0; WIDTH], [0; WIDTH]);
+        for lane in 0..WIDTH {
+            let bucket = self.spans.first.get(lane) as usize;
+            let bits = pages[bucket].touching(self.spans.bounds.get(lane));
+            first[lane] = pages[bucket].values.get(bits.trailing_zeros() as usize % WIDTH);
+            finds[lane] = bits | (u32::from(links[bucket].next != 0) * Glance::MORE_PAGES);
+        }
+        Glance { first: bytemuck::cast(first), finds: bytemuck::cast(finds) }
+    }
+
+    /// Calls `found` with what a query finds in its first cell, other than `glance.first`.
+    #[inline(always)]
+    pub fn after_glance(&self, glance: &Glance, lane: usize, found: &mut impl FnMut(u32)) {
+        let (bucket, bits) =
+            (self.spans.first.get(lane) as usize, glance.finds.get(lane) & Glance::IN_PAGE);
+        set_bits(bits & bits.wrapping_sub(1))
+            .for_each(|at| found(self.grid.pages[bucket].values.get(at)));
+        match self.grid.links[bucket].next {
+            0 => {}
+            next => self.scan(next as usize, lane, found),
+        }
+    }
+
+    /// Calls `found` with every entry that touches a query, at least once.
     #[inline]
-    pub fn in_all_cells(&self, lane: usize, query: &Bounds, found: &mut impl FnMut(u32)) {
-        let mut each = |values: &Words, bits| set_bits(bits).for_each(|at| found(values.get(at)));
-        let Grid { layout, .. } = *self.grid;
-        self.spans.get(lane).for_each(layout, |bucket| self.grid.scan(bucket, query, &mut each));
-        self.grid.scan(layout.buckets(), query, &mut each);
+    pub fn in_all_cells(&self, lane: usize, found: &mut impl FnMut(u32)) {
+        let (layout, first) = (self.grid.layout, self.spans.first.get(lane));
+        layout.for_each(first, self.spans.more(lane), |bucket| self.scan(bucket, lane, found));
+        self.scan(layout.buckets(), lane, found);
+    }
+
+    #[inline(always)]
+    fn scan(&self, mut at: usize, lane: usize, found: &mut impl FnMut(u32)) {
+        loop {
+            let page = &self.grid.pages[at];
+            set_bits(page.touching(self.spans.bounds.get(lane)))
+                .for_each(|at| found(page.values.get(at)));
+            at = self.grid.links[at].next as usize;
+            if at == 0 {
+                return;
+            }
+        }
     }
 }

@@ -19,6 +19,7 @@ macro_rules! clone_in_place {
 mod arena;
 mod crates;
 mod grid;
+mod page;
 mod platforms;
 mod players;
 mod polygon;
@@ -30,7 +31,7 @@ mod tiles;
 
 pub(crate) use arena::{Arena, Entry};
 pub(crate) use crates::{Crate, Crates};
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Grid, Queries};
 pub(crate) use platforms::{Course, Path, Platform, Platforms};
 pub(crate) use players::{Block, Columns, Memory, Players, Seat, status};
 pub(crate) use polygon::{Face, Polygon};

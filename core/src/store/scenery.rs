@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Aabb, Crates, Detail, Grid, Platforms, Record, Table, Terrain, flag, key};
+use super::{Aabb, Crates, Detail, Grid, Platforms, Record, Records, Table, Terrain, flag, key};
 use crate::lanes::{Bounds, Lanes, WIDTH, Words};
-use crate::{ObstacleId, ObstacleKind};
+use crate::{Config, ObstacleId, ObstacleKind};
 
 /// Where a record is: its table in the top two bits, then its index. Grids hold these. Unlike a
 /// key, a place depends on how tiles were merged, so no result may depend on one.
@@ -25,7 +25,8 @@ pub(crate) struct Scenery {
     pub terrain: Arc<Terrain>,
     pub platforms: Platforms,
     pub crates: Crates,
-    /// The keys of the obstacles that were edited since the last tick.
+    /// The keys of the obstacles that were edited since the last tick; `key::NONE` stands for an
+    /// edit to what a player can meet.
     pub edited: Vec<u32>,
     pub platform_grid: Grid,
     pub crate_grid: Grid,
@@ -34,15 +35,15 @@ pub(crate) struct Scenery {
 }
 
 impl Scenery {
-    pub fn new(cell_size: f32) -> Self {
+    pub fn new(config: &Config) -> Self {
         Self {
-            terrain: Arc::new(Terrain::new(cell_size)),
+            terrain: Arc::new(Terrain::new(config)),
             platforms: Platforms::default(),
             crates: Crates::default(),
             edited: Vec::new(),
-            platform_grid: Grid::new(cell_size),
-            crate_grid: Grid::new(cell_size),
-            recent: Grid::new(cell_size),
+            platform_grid: Grid::new(config),
+            crate_grid: Grid::new(config),
+            recent: Grid::new(config),
         }
     }
 
@@ -114,9 +115,9 @@ impl Scenery {
     }
 
     /// Rebuilds both grids from the records alone.
-    pub fn rebuild_grids(&mut self, cell_size: f32) {
+    pub fn rebuild_grids(&mut self, config: &Config) {
         for grid in [&mut self.platform_grid, &mut self.crate_grid, &mut self.recent] {
-            grid.set_cell_size(cell_size);
+            grid.adopt(config);
         }
         let Platforms { arena, table, .. } = &self.platforms;
         Self::rebuild(
@@ -168,6 +169,7 @@ impl Scenery {
             grids: [&terrain.grid; 4],
             grid_count: 0,
             extra: &[],
+            edited: !self.edited.is_empty(),
         };
         view.with_grid(&terrain.grid).with_grid(&self.platform_grid)
     }
@@ -187,6 +189,8 @@ pub(crate) struct View<'a> {
     grid_count: usize,
     /// Places that every search finds.
     pub extra: &'a [u32],
+    /// Something may have appeared on somebody since the last tick.
+    pub edited: bool,
 }
 
 impl<'a> View<'a> {
@@ -212,6 +216,15 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn record(&self, place: u32) -> &'a Record {
         &self.records[(place >> place::SHIFT) as usize][(place & place::INDEX) as usize]
+    }
+
+    #[inline(always)]
+    pub fn records(&self, places: Words) -> Records {
+        let mut rows = [Record::NONE; WIDTH];
+        for (lane, row) in rows.iter_mut().enumerate() {
+            *row = *self.record(places.get(lane));
+        }
+        Records::from_rows(rows)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 use std::sync::OnceLock;
 
 use super::{Arena, Form, Grid, Record, Table, TileMap, key};
-use crate::{ObstacleKind, Surface};
+use crate::{Config, ObstacleKind, Surface};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fixed {
@@ -74,11 +74,11 @@ pub(crate) struct Terrain {
 }
 
 impl Terrain {
-    pub fn new(cell_size: f32) -> Self {
+    pub fn new(config: &Config) -> Self {
         let mut table = Table::default();
         table.make_room(1);
         debug_assert_eq!(table.records[0], Record::NONE);
-        let pieces = Pieces { table, grid: Grid::new(cell_size), free: Vec::new(), count: 0 };
+        let pieces = Pieces { table, grid: Grid::new(config), free: Vec::new(), count: 0 };
         Self { kinds: Default::default(), pieces, checksum: OnceLock::new() }
     }
 

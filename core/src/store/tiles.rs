@@ -74,10 +74,13 @@ impl TileMap {
                 let joins =
                     |row: usize, at: usize| rest[row][at] == kind && alone[row] >> at & 1 == 0;
                 let (mut columns, mut rows) = (1, 1);
-                if joins(row, column) && self.kinds[usize::from(kind) - 1].0.is_none() {
+                let (form, surface) = &self.kinds[usize::from(kind) - 1];
+                if joins(row, column) && form.is_none() {
                     columns = (column..width).take_while(|&at| joins(row, at)).count();
                     let whole = |&row: &usize| (column..column + columns).all(|at| joins(row, at));
-                    rows = (row..height).take_while(whole).count();
+                    // Each one-way tile in a column has a top of its own.
+                    rows =
+                        if surface.one_way { 1 } else { (row..height).take_while(whole).count() };
                 }
                 rest[row..row + rows]
                     .iter_mut()

@@ -7,7 +7,7 @@ use super::Note;
 use super::exact::{Shape, runs_into};
 use super::platforms::hold_back;
 use crate::lanes::{Lanes, WIDTH};
-use crate::store::{Aabb, Grid, Platforms, flag, key, place};
+use crate::store::{Grid, Platforms, flag, key, place};
 
 /// The turn and index of each platform that may be blocked.
 pub(super) type Contenders = Vec<(u64, u32)>;
@@ -23,14 +23,15 @@ pub(super) fn settle(
     contenders.clear();
     contenders.reserve(platforms.arena.len());
     for (block, records) in platforms.table.blocks().enumerate() {
-        let swept = records.swept();
-        let search = grid.search(&swept);
-        for lane in (records.word.has(flag::BLOCKING) & !records.moved.is_zero()).lanes() {
-            let query = Aabb::of(&swept, lane).splat();
+        let search = grid.search(&grid.round(&records.swept()));
+        // Each finds itself, so only a second find can be another.
+        let has_company = search.glance().has_more() | !search.in_one_cell;
+        for lane in
+            (has_company & records.word.has(flag::BLOCKING) & !records.moved.is_zero()).lanes()
+        {
             let mut finds = 0;
-            search.in_first_cell(lane, &query, |_, bits| finds += bits.count_ones());
-            // One of them is the platform itself.
-            if finds > 1 || !search.in_one_cell.get(lane) {
+            search.in_all_cells(lane, &mut |_| finds += 1);
+            if finds > 1 {
                 let index = block * WIDTH + lane;
                 contenders.push((platforms.arena[index].turn, index as u32));
             }

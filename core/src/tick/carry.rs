@@ -1,21 +1,46 @@
 //! Step 3: a body moves by what its support really moved.
 
-use super::push::{Shove, Shoved};
-use crate::collide::Scope;
-use crate::lanes::{Mask, Vector, Words};
-use crate::store::{Records, View, flag};
+use super::push::Shove;
+use crate::collide::{Body, Scope};
+use crate::lanes::{Mask, Select, Vector, Words};
+use crate::store::{Records, View, flag, key};
 
-/// This tick's motion of each support. A teleported one carries nobody.
+/// `None` if no support is a platform or a crate. A teleported one carries nobody.
 #[inline(always)]
-pub(crate) fn motion_of(view: &View, support: Words) -> Vector {
+fn records_of(view: &View, support: Words) -> Option<Records> {
     let places = View::places_of_movers(support);
-    let records = Records::from_rows(std::array::from_fn(|lane| *view.record(places.get(lane))));
-    records.moved.only(!records.word.has(flag::TELEPORTED))
+    (!places.eq(Words::ZERO)).any().then(|| {
+        let mut records = view.records(places);
+        records.moved = records.moved.only(!records.word.has(flag::TELEPORTED));
+        records
+    })
+}
+
+/// This tick's motion of each support.
+#[inline]
+pub(crate) fn motion_of(view: &View, support: Words) -> Vector {
+    records_of(view, support).map_or(Vector::ZERO, |records| records.moved)
+}
+
+/// The carry of bodies at `start`. They lose a support that an edit has taken from under them.
+#[inline(always)]
+pub(super) fn carry_of(scope: &Scope, start: &Body, support: &mut Words) -> Vector {
+    let Some(Records { bounds, moved, .. }) = records_of(scope.view, *support) else {
+        return Vector::ZERO;
+    };
+    let reach = start.shifted(moved).bounds().grown(Vector::both(scope.rules.touch_below));
+    let lost = !moved.is_zero() & !bounds.touches(&reach);
+    support.update(lost, Words::splat(key::NONE));
+    moved.only(!lost)
 }
 
 /// The carry is swept, so a wall stops it; whatever the support then does to the body is a push.
 #[inline(always)]
-pub(super) fn carry(scope: &mut Scope, shove: &Shove, motion: Vector, active: Mask) -> Shoved {
-    let stride = shove.stride(scope.rules, Mask::NONE, Mask::NONE);
-    Shoved::at(scope.slide(&shove.start, motion, stride, active).position)
+pub(super) fn carry(scope: &mut Scope, shove: &Shove, motion: Vector, active: Mask) -> Vector {
+    if (!motion.is_zero()).none() {
+        return shove.start.position;
+    }
+    scope
+        .slide(&shove.start, motion, shove.stride(scope.rules, Mask::NONE, Mask::NONE), active)
+        .position
 }

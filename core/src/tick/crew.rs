@@ -37,6 +37,12 @@ pub(super) struct Stage<'a> {
     pub tunings: &'a Tunings,
 }
 
+impl<'a> Stage<'a> {
+    pub fn new(rules: &'a Rules, view: View<'a>, tunings: &'a Tunings) -> Self {
+        Self { rules, view, tunings }
+    }
+}
+
 impl Crew {
     pub fn workers(&mut self) -> impl Iterator<Item = &mut Worker> {
         self.workers

@@ -3,10 +3,11 @@
 //! The pushes are tried again with everything that can give way: one-ways let the body through,
 //! the skin shrinks to nothing, and a mover that only grazes it on the way past is forgiven. If
 //! that fails, they are tried from each place within a step to the side where the body would be
-//! flush with some edge, nearest first. A body for which all of these fail is crushed.
+//! flush with some edge, nearest first; and last, before the carry instead of after it. A body for
+//! which all of these fail is crushed.
 
 use super::push::{Shove, Shoved, push};
-use crate::collide::Scope;
+use crate::collide::{Scope, Sight, Stride};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector};
 
 /// Clears `stuck` in the lanes that find room.
@@ -18,9 +19,8 @@ pub(super) fn find_room(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved) {
     let mut nudge = Lanes::ZERO;
     while active.any() {
         let stride = shove.stride(scope.rules, Mask::NONE, Mask::ALL);
-        let mut attempt = Shoved::at(
-            scope.slide_rarely(&body, Vector::horizontal(nudge), stride, active).position,
-        );
+        let mut attempt =
+            Shoved::at(scope.slide(&body, Vector::horizontal(nudge), stride, active).position);
         push(scope, shove, &mut attempt, Mask::ALL, active);
         shoved.update(active & !attempt.stuck, attempt);
         active &= attempt.stuck;
@@ -28,6 +28,24 @@ pub(super) fn find_room(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved) {
         nudge = next_nudge(scope, shove, &squeezed, nudge, active);
         active &= nudge.lt(Lanes::INFINITY);
     }
+}
+
+/// A carry is never a crush. It is made before the body has met any mover, so it may have gone past
+/// one and left no way back. Here the pushes come first, and then as much of the carry as fits.
+#[cold]
+pub(super) fn refuse_carry(scope: &mut Scope, shove: &Shove, carry: Vector, shoved: &mut Shoved) {
+    let mut active = shoved.stuck & !carry.is_zero();
+    let mut attempt = Shoved::at(shove.start.position);
+    push(scope, shove, &mut attempt, Mask::NONE, active);
+    active &= !attempt.stuck;
+
+    // A support that rises has done that part of its carrying by pushing.
+    let rest = Vector::new(carry.x, carry.y.max(Lanes::ZERO));
+    let stride = Stride::new(Sight::ALL, scope.rules);
+    let mut carried =
+        Shoved::at(scope.slide(&shove.start.at(attempt.position), rest, stride, active).position);
+    push(scope, shove, &mut carried, Mask::NONE, active);
+    shoved.update(active, carried.stuck.select(attempt, carried));
 }
 
 /// The next shift to try after `tried`: by size, and left before right. Infinite if there is none.

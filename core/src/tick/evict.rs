@@ -42,12 +42,8 @@ fn leave(scope: &mut Scope, body: &Body, shoved: &mut Shoved, mut inside: Words)
         let steps = scope.is_clear(&body, Vector::vertical(-up), active & up.le(reach));
         let sideways = Vector::horizontal(left.lt(right).select(-left, right));
         let stride = Stride::new(Sight::ALL, rules);
-        let slid = scope.slide_rarely(
-            &body,
-            steps.select(Vector::vertical(-up), sideways),
-            stride,
-            active,
-        );
+        let slid =
+            scope.slide(&body, steps.select(Vector::vertical(-up), sideways), stride, active);
         let left_it = Shoved { by: inside, against: slid.blocker, ..Shoved::at(slid.position) };
         shoved.update(active, left_it);
 

@@ -8,6 +8,7 @@ mod crush;
 mod evict;
 mod exact;
 mod log;
+mod phases;
 mod platforms;
 mod players;
 mod push;
@@ -22,7 +23,7 @@ use push::{Shove, Shoved};
 pub(crate) use sensors::Occupants;
 
 use crate::collide::{Nearby, Scope};
-use crate::lanes::{Lanes, Mask, Vector};
+use crate::lanes::{Bounds, Lanes, Mask, Vector};
 use crate::store::{Scenery, Sorter, place};
 use crate::{Event, EventKind, Jobs, ObstacleKind, PlayerId, World};
 
@@ -53,7 +54,9 @@ impl Scratch {
 impl World {
     pub(crate) fn run_tick(&mut self, jobs: &dyn Jobs) {
         self.begin_tick();
-        self.move_platforms();
+        let extent = self.move_platforms();
+        self.rebuild_grid(&extent);
+        self.block_platforms();
         if self.scenery.crates.arena.len() == 0 {
             self.move_players(jobs);
         } else {
@@ -75,29 +78,36 @@ impl World {
         self.scenery.forget_recent();
     }
 
-    /// Steps 1 and 2. The grid is built from the steps that platforms mean to take, so that one
-    /// grid serves both to block them and, afterwards, to find them.
-    fn move_platforms(&mut self) {
+    /// Step 1, as if nothing were in the way. Returns the extent of the steps.
+    fn move_platforms(&mut self) -> Bounds {
+        let Scratch { covered_before, notes, .. } = &mut self.scratch;
+        platforms::advance(&mut self.scenery.platforms, &self.rules, covered_before, notes)
+    }
+
+    /// Step 2. The grid is built from the steps that platforms mean to take, so that one grid serves
+    /// both to block them and, afterwards, to find them.
+    fn rebuild_grid(&mut self, extent: &Bounds) {
         let Scenery { platforms, platform_grid: grid, .. } = &mut self.scenery;
+        Scenery::rebuild(grid, &platforms.table, place::PLATFORM, platforms.arena.len(), extent);
+    }
+
+    /// The rest of step 1.
+    fn block_platforms(&mut self) {
+        let Scenery { platforms, platform_grid, .. } = &mut self.scenery;
         let Scratch { covered_before, contenders, notes, .. } = &mut self.scratch;
-        let extent = platforms::advance(platforms, &self.rules, covered_before, notes);
-        Scenery::rebuild(grid, &platforms.table, place::PLATFORM, platforms.arena.len(), &extent);
-        blocking::settle(platforms, grid, contenders, covered_before, notes);
+        blocking::settle(platforms, platform_grid, contenders, covered_before, notes);
     }
 
     /// Steps 3 to 8, a block at a time, so that each gathers its candidates once.
     fn move_players(&mut self, jobs: &dyn Jobs) {
         let has_sensors = self.has_sensors();
-        let stage = Stage {
-            rules: &self.rules,
-            view: self.scenery.view_without_crates(),
-            tunings: &self.tunings,
-        };
+        let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
         self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, |turn| {
             let carry = turn.begin();
             turn.scope.expect(turn.usual_reach(carry), turn.alive());
             turn.be_moved(carry);
-            turn.act(has_sensors);
+            let on_one_ways = turn.walk();
+            turn.settle(on_one_ways, has_sensors);
         });
     }
 
@@ -105,11 +115,7 @@ impl World {
     fn move_crates_and_players(&mut self, jobs: &dyn Jobs) {
         self.shove_crates();
 
-        let stage = Stage {
-            rules: &self.rules,
-            view: self.scenery.view_without_crates(),
-            tunings: &self.tunings,
-        };
+        let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
         self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, |turn| {
             let carry = turn.begin();
             turn.scope.expect(turn.block.body().bounds().swept(carry), turn.alive());
@@ -120,11 +126,12 @@ impl World {
         self.move_crates();
 
         let (has_sensors, crates) = (self.has_sensors(), &self.scenery.crates);
-        let stage = Stage { rules: &self.rules, view: self.scenery.view(), tunings: &self.tunings };
+        let stage = Stage::new(&self.rules, self.scenery.view(), &self.tunings);
         self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, |turn| {
             turn.scope.expect(turn.usual_reach(Vector::ZERO), turn.alive());
             turn.ride_crates(crates);
-            turn.act(has_sensors);
+            let on_one_ways = turn.walk();
+            turn.settle(on_one_ways, has_sensors);
         });
     }
 
@@ -162,12 +169,15 @@ impl World {
 /// Steps 3, 4 and 7, for players and crates alike.
 #[inline(always)]
 fn shove(scope: &mut Scope, start: &Shove, carry: Vector, active: Mask) -> Shoved {
-    let mut shoved = carry::carry(scope, start, carry, active);
+    let mut shoved = Shoved::at(carry::carry(scope, start, carry, active));
     push::push(scope, start, &mut shoved, Mask::NONE, active);
     if shoved.stuck.any() {
         crush::find_room(scope, start, &mut shoved);
+        crush::refuse_carry(scope, start, carry, &mut shoved);
     }
-    let survives = active & !shoved.stuck;
-    evict::evict(scope, &start.start, &mut shoved, survives);
+    if scope.view.edited {
+        let survives = active & !shoved.stuck;
+        evict::evict(scope, &start.start, &mut shoved, survives);
+    }
     shoved
 }

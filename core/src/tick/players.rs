@@ -14,7 +14,7 @@ impl Turn<'_, '_> {
     pub(super) fn begin(&mut self) -> Vector {
         self.block.previous = self.block.position;
         self.scope.start_from(&self.block.body());
-        carry::motion_of(self.scope.view, self.block.support)
+        carry::carry_of(self.scope, &self.block.body(), &mut self.block.support)
     }
 
     /// A guess at all that this tick will look at, for players who are about to move by `carry`.
@@ -22,17 +22,21 @@ impl Turn<'_, '_> {
     pub(super) fn usual_reach(&self, carry: Vector) -> Bounds {
         let (block, tuning, rules) = (&*self.block, self.tuning, self.scope.rules);
         let run = block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.touch;
+        let slope = (run * rules.max_slope).only(block.is(status::GROUNDED)) + rules.touch_below;
         let rise = (-block.velocity.y).max(tuning.jump_speed.only(moves::presses_jump(block)));
         let fall = (block.velocity.y + tuning.gravity).max(Lanes::ZERO);
         let mut bounds = block.body().bounds().swept(carry);
-        bounds.min -= Vector::new(run, rise + rules.step_height + rules.touch_below);
-        bounds.max += Vector::new(run, fall + rules.snap_distance + rules.touch_below);
+        bounds.min -= Vector::new(run, rise + rules.step_height + slope);
+        bounds.max += Vector::new(run, fall + rules.snap_distance + slope);
+        if tuning.has_moves.any() {
+            bounds = self.reach_of_moves(bounds);
+        }
         let driven = block.is(status::DRIVEN);
         if driven.any() { bounds.swept(self.memory.command.only(driven)) } else { bounds }
     }
 
     /// What platforms do to players: carry, push, evict and crush.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn be_moved(&mut self, carry: Vector) {
         let block = &mut *self.block;
         let alive = block.is(status::ALIVE);
@@ -52,22 +56,20 @@ impl Turn<'_, '_> {
         let mut motion = Vector::ZERO;
         let on_crate = block.support.field_is(key::KIND, key::new(crate::ObstacleKind::Crate, 0));
         for lane in (alive & on_crate).lanes() {
-            if let Some(ridden) = &crates.arena.entries[key::index(block.support.get(lane))].value {
-                motion.set(lane, ridden.own_motion);
-            }
+            motion.set(lane, crates.ride(block.support.get(lane)));
         }
         let mut shoved = Shoved::at(body.position);
         if (!motion.is_zero()).any() {
             let stride = Stride::new(Sight::ALL, self.scope.rules);
-            shoved.position = self.scope.slide_rarely(&body, motion, stride, alive).position;
+            shoved.position = self.scope.slide(&body, motion, stride, alive).position;
         }
         evict::evict(self.scope, &body, &mut shoved, alive);
         accept(block, &shoved, self.scope.rules.range, &mut self.log);
     }
 
-    /// What players do themselves: input, the swept move, and the ground check.
-    #[inline(always)]
-    pub(super) fn act(&mut self, has_sensors: bool) {
+    /// What players do themselves: input, and the swept move. Returns the lanes that one-ways hold.
+    #[inline(never)]
+    pub(super) fn walk(&mut self) -> Mask {
         let intent = self.steer();
         let alive = self.block.is(status::ALIVE);
         let slid = self.scope.slide(&self.block.body(), intent.motion, intent.stride, alive);
@@ -75,8 +77,13 @@ impl Turn<'_, '_> {
         self.block.position = slid.position;
         self.after_move(&slid);
         leave_world(self.block, self.scope.rules.range, &mut self.log);
+        intent.stride.sight.one_ways
+    }
 
-        let (reach, checked) = self.ground_reach(&intent);
+    /// The ground check, and what follows from where players end up.
+    #[inline(never)]
+    pub(super) fn settle(&mut self, on_one_ways: Mask, has_sensors: bool) {
+        let (reach, checked) = self.ground_reach(on_one_ways);
         let landed = stand(self.scope, self.block, reach, checked);
         self.log.note_with(EventKind::Landed, landed, self.block.support);
         self.after_ground();

@@ -7,7 +7,8 @@
 //! lines are drawn again. A body that cannot pay is stuck, and `crush` decides its fate.
 
 use crate::collide::{
-    Body, Hull, PARALLEL, Scope, Sight, Stride, floor_of, normal_of, overlaps, sweep,
+    Body, Hull, Meeting, PARALLEL, Scope, Sight, Stride, comes_near, floor_of, normal_of, overlaps,
+    sweep,
 };
 use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words, select_fields};
 use crate::rules::Rules;
@@ -120,19 +121,29 @@ pub(super) fn push(
     squeezed: Mask,
     active: Mask,
 ) {
-    let debt = deepest_debt(scope, shove, shoved.position, squeezed, active);
-    if debt.size().is_positive().any() {
-        pay(scope, shove, shoved, debt, squeezed);
+    scope.cover(shove.start.bounds().union(shove.start.at(shoved.position).bounds()), active);
+    let meets = |hull: Hull| {
+        let from = shove.start.shifted(hull.slot.moved);
+        hull.slot.is_mover() & comes_near(hull, &from, shoved.position - from.position)
+    };
+    if scope.has_movers
+        && (active & scope.hulls().fold(Mask::NONE, |any, hull| any | meets(hull))).any()
+    {
+        pay(scope, shove, shoved, squeezed, active);
     }
 }
 
 #[inline(never)]
-fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, mut debt: Debt, squeezed: Mask) {
+fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mut active: Mask) {
     let rules = scope.rules;
     // The face that the last pass left the body against.
     let mut brace = Vector::ZERO;
-    let mut active = debt.size().is_positive();
-    for _ in 0..MAX_PASSES {
+    for pass in 0..=MAX_PASSES {
+        let debt = deepest_debt(scope, shove, shoved.position, squeezed, active);
+        active = debt.size().is_positive();
+        if active.none() || pass == MAX_PASSES {
+            break;
+        }
         let body = shove.start.at(shoved.position);
         let mut lifts = active & debt.lift.is_positive();
         let steps = lifts & debt.normal.y.is_zero();
@@ -143,8 +154,7 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, mut debt: Debt, sq
         let (motion, normal) = way_out(&debt, lifts, brace, rules);
 
         let follows = shove.grounded & motion.y.is_zero();
-        let slid =
-            scope.slide_rarely(&body, motion, shove.stride(rules, follows, squeezed), active);
+        let slid = scope.slide(&body, motion, shove.stride(rules, follows, squeezed), active);
         let blocked = !slid.blocker.has(key::NONE);
         let against = blocked
             .select(slid.blocker, debt.key().eq(shoved.by).select(shoved.against, shoved.by));
@@ -163,11 +173,7 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, mut debt: Debt, sq
         let in_vain = active & slid.position.eq(body.position) & next_brace.eq(brace);
         shoved.stuck |= in_vain;
         brace = next_brace;
-        debt = deepest_debt(scope, shove, shoved.position, squeezed, active & !in_vain);
-        active = debt.size().is_positive();
-        if active.none() {
-            return;
-        }
+        active &= !in_vain;
     }
     shoved.stuck |= active;
 }
@@ -182,13 +188,11 @@ fn way_out(debt: &Debt, lifts: Mask, brace: Vector, rules: &Rules) -> (Vector, V
         return (motion, normal);
     }
 
-    // A steep face pushes sideways, so that it gives no height.
+    // A face that is nearer upright than level pushes sideways, so that it gives no height.
     let depth = lifts.select(debt.lift * -normal.y, debt.depth);
     let sideways = rules.round_clear(Vector::horizontal(depth / normal.x), normal).x;
-    let plain = normal
-        .y
-        .is_negative()
-        .select(Vector::horizontal(sideways), rules.round_clear(motion, normal));
+    let is_wall = normal.y.is_negative() & normal.x.abs().ge(-normal.y);
+    let plain = is_wall.select(Vector::horizontal(sideways), rules.round_clear(motion, normal));
     motion.update(!lifts & normal.is_slanted(), plain);
 
     // Pushed into the face that it is braced against, the body is in a wedge. The only way out is
@@ -216,9 +220,6 @@ fn deepest_debt(
     let body = shove.start.at(position);
     scope.cover(shove.start.bounds().union(body.bounds()), active);
     let mut deepest = Debt::NONE;
-    if !scope.has_movers {
-        return deepest;
-    }
     for hull in scope.hulls() {
         let slot = hull.slot;
         let from = shove.start.shifted(slot.moved);
@@ -243,7 +244,7 @@ fn debt_to(
     hull: Hull,
     shove: &Shove,
     body: &Body,
-    meeting: &crate::collide::Meeting,
+    meeting: &Meeting,
     squeezed: Mask,
     rules: &Rules,
 ) -> Debt {

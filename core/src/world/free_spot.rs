@@ -14,11 +14,12 @@ use crate::validate::within;
 use crate::{Collider, Error, Filter, Vec2, World};
 
 /// The search gives up after trying this many places.
-const MAX_TRIES: usize = 1 << 16;
+const MAX_TRIES: usize = 4096;
 
 impl World {
     /// The nearest position, within `max_distance`, at which a player with this collider and mask
-    /// can be added. Among polygons it is a near one, not always the nearest.
+    /// can be added. Among polygons it is a near one, not always the nearest. The search gives up
+    /// after 4,096 places, which only a maze of hundreds of obstacles takes.
     pub fn nearest_free_spot(
         &self,
         collider: &Collider,

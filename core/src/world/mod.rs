@@ -52,7 +52,7 @@ impl World {
             tick: 0,
             tunings,
             players: Players::default(),
-            scenery: Scenery::new(config.cell_size),
+            scenery: Scenery::new(&config),
             occupants: Occupants::new(),
             events: Vec::new(),
             scratch: Scratch::default(),

@@ -305,7 +305,7 @@ impl World {
                     &mut state,
                 )?;
                 self.scenery.crates.arena[index] = state;
-                self.put_mover(id, flags, form, surface);
+                self.put_mover(id, flag::TELEPORTED, form, surface);
             }
             kind => {
                 if let Parts::Piece(piece) = self.scenery.terrain.arena(kind)[index].parts {

@@ -134,6 +134,7 @@ impl World {
     pub fn set_player_mask(&mut self, id: PlayerId, mask: u32) -> Result<(), Error> {
         let (block, lane) = self.locate(id)?;
         self.players.blocks[block].mask.set(lane, mask);
+        self.scenery.note_edit(key::NONE);
         Ok(())
     }
 
@@ -216,7 +217,7 @@ impl World {
         );
         let mut toward = |x: f32, y: f32| {
             let reach = Vector::splat(Vec2::new(x, y)) * self.rules.touch_below;
-            let hit = scope.cast_rarely(&body, reach, Sight::SOLIDS, active);
+            let hit = scope.cast(&body, reach, Sight::SOLIDS, active);
             let (normal, gap) = (hit.meeting.normal, hit.meeting.gap);
             let touches = gap.le(self.rules.touch.only(normal.is_slanted()));
             let stops = touches & !hit.meeting.is_walkable(self.rules.max_slope);

@@ -7,7 +7,7 @@ use crate::collide::{
     Body, Faces, Hull, Slot, load_faces, nearest_points, overlaps, separation, sweep,
 };
 use crate::lanes::{Lanes, Mask, Select, Vector, WIDTH, Words};
-use crate::store::{Aabb, Records, View, flag, key, place, status};
+use crate::store::{Aabb, View, flag, key, place, status};
 use crate::validate::{self, within};
 use crate::{
     Cast, Closest, Collider, Error, Filter, Hit, ObstacleId, ObstacleKind, PlayerId, Shape, Vec2,
@@ -225,7 +225,7 @@ fn with_hull(
     ignored: Option<ObstacleId>,
     visit: &mut impl FnMut(Hull, Mask),
 ) {
-    let records = Records::from_rows(places.map(|place| *view.record(place)));
+    let records = view.records(bytemuck::cast(places));
     let is = |kind, wanted: bool| {
         records.word.field_is(key::KIND, key::new(kind, 0)) & Mask::splat(wanted)
     };

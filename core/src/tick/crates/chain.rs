@@ -11,12 +11,13 @@ use std::collections::VecDeque;
 
 use super::Batch;
 use crate::collide::{Scope, Viewer};
-use crate::lanes::{Bounds, Mask, Select, WIDTH, Words};
-use crate::store::{Block, Record, Records, Scenery, key, place, status};
+use crate::lanes::{Mask, Select, WIDTH, Words};
+use crate::store::{Record, Records, key, place, status};
+use crate::tick::carry::carry_of;
 use crate::tick::exact::{Shape, runs_into};
 use crate::tick::players::accept;
 use crate::tick::push::push;
-use crate::tick::{Log, Shove, Shoved, crush, motion_of, shove};
+use crate::tick::{Log, Shove, Shoved, crush, shove};
 use crate::{ObstacleKind, Vec2, World};
 
 /// Giving way this often in one tick means going round in circles, which counts as having no room.
@@ -89,7 +90,7 @@ impl Trial {
 
 impl World {
     pub(in crate::tick) fn pass_pushes_on(&mut self) {
-        self.list_players();
+        self.scratch.crates.bystanders.gather(&self.players, &self.scenery, &self.rules.config);
         let counts = [self.scenery.crates.table.records.len(), self.players.blocks.len() * WIDTH];
         let chains = &mut self.scratch.crates.chains;
         for (standings, count) in chains.standings.iter_mut().zip(counts) {
@@ -102,12 +103,18 @@ impl World {
         }
         chains.members.reserve(64);
 
-        for first in 0..counts[0] as u32 {
-            self.separate(place::CRATE | first);
-            while let Some(who) = self.scratch.crates.chains.queue.pop_front() {
-                self.scratch.crates.chains.standing(who).queued = false;
-                self.separate(who);
+        for block in 0..counts[0] / WIDTH {
+            for lane in self.have_company(block).lanes() {
+                let (who, mut met) = (place::CRATE | (block * WIDTH + lane) as u32, false);
+                self.for_each_near(who, |other| met |= self.have_met(who, other));
+                if met {
+                    self.scratch.crates.chains.enqueue(who);
+                }
             }
+        }
+        while let Some(who) = self.scratch.crates.chains.queue.pop_front() {
+            self.scratch.crates.chains.standing(who).queued = false;
+            self.separate(who);
         }
         let chains = &mut self.scratch.crates.chains;
         while let Some(who) = chains.touched.pop() {
@@ -115,32 +122,34 @@ impl World {
         }
     }
 
-    /// Makes the players obstacles, for the crates' stages.
-    fn list_players(&mut self) {
-        let yard = &mut self.scratch.crates;
-        yard.player_grid.set_cell_size(self.rules.config.cell_size);
-        let rows = &mut yard.players.records;
-        rows.clear();
-        rows.reserve(self.players.blocks.len() * WIDTH);
-        let mut extent = Bounds::EMPTY;
-        for block in &self.players.blocks {
-            let records = as_obstacles(block);
-            extent = extent.union(records.swept());
-            rows.extend(records.to_rows());
-        }
-        Scenery::rebuild(
-            &mut yard.player_grid,
-            &yard.players,
-            place::PLAYER,
-            self.players.len(),
-            &extent,
-        );
+    /// Of a block of crates, those that may have met something: they have moved, or a player is
+    /// near.
+    fn have_company(&self, block: usize) -> Mask {
+        let records = Records::from_rows(self.scenery.crates.table.records.as_chunks().0[block]);
+        let near_player = self.scratch.crates.bystanders.grid.may_touch(&records.bounds);
+        records.exists() & (near_player | !records.moved.is_zero())
     }
 
     fn record(&self, who: Loose) -> Record {
-        let table =
-            if is_player(who) { &self.scratch.crates.players } else { &self.scenery.crates.table };
+        let table = if is_player(who) {
+            &self.scratch.crates.bystanders.table
+        } else {
+            &self.scenery.crates.table
+        };
         table.records[index(who)]
+    }
+
+    fn for_each_near(&self, who: Loose, mut visit: impl FnMut(Loose)) {
+        let way = self.record(who).swept();
+        let mut visit = |other| {
+            if other != who {
+                visit(other)
+            }
+        };
+        self.scenery.crate_grid.query(way, &mut visit);
+        if !is_player(who) {
+            self.scratch.crates.bystanders.grid.query(way, &mut visit);
+        }
     }
 
     /// Collects the loose things near `who` that pass a test, in the order of their keys.
@@ -150,18 +159,11 @@ impl World {
         found: &mut Vec<(u32, Loose)>,
         wanted: impl Fn(Loose, &Record) -> bool,
     ) {
-        let ours = self.record(who);
         found.clear();
-        let mut visit = |other: Loose| {
+        self.for_each_near(who, |other| {
             let theirs = self.record(other);
-            if other != who && wanted(other, &theirs) {
-                found.push((theirs.key(), other));
-            }
-        };
-        self.scenery.crate_grid.query(ours.swept(), &mut visit);
-        if !is_player(who) {
-            self.scratch.crates.player_grid.query(ours.swept(), &mut visit);
-        }
+            found.extend(wanted(other, &theirs).then_some((theirs.key(), other)));
+        });
         found.sort_unstable();
         found.dedup();
     }
@@ -243,7 +245,7 @@ impl World {
         let standing = *self.scratch.crates.chains.standing(who);
         let extra = [to, standing.pins[0].unwrap_or(to), standing.pins[1].unwrap_or(to)];
         let mut view =
-            self.scenery.view_without_crates().with_players(&self.scratch.crates.players);
+            self.scenery.view_without_crates().with_players(&self.scratch.crates.bystanders.table);
         view.extra = &extra;
 
         let active = Mask::from_fn(|other| other == lane);
@@ -266,7 +268,8 @@ impl World {
         let (view, active) =
             (self.scenery.view_without_crates(), Mask::from_fn(|other| other == lane));
         let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), viewer);
-        shoved.update(active, shove(&mut scope, &start, motion_of(&view, support), active));
+        let carry = carry_of(&scope, &start.start, &mut { support });
+        shoved.update(active, shove(&mut scope, &start, carry, active));
         Trial { who, shoved, lane }
     }
 
@@ -302,14 +305,11 @@ impl World {
             let block = &mut self.players.blocks[at / WIDTH];
             let mut log = Log { notes: &mut self.scratch.notes, players: block.index };
             accept(block, shoved, self.rules.range, &mut log);
-            let yard = &mut self.scratch.crates;
-            let old = std::mem::replace(
-                &mut yard.players.records[at],
-                as_obstacles(block).to_rows()[*lane],
-            );
-            yard.player_grid.relist(old.swept(), yard.players.records[at].swept(), *who);
+            self.scratch.crates.bystanders.update(block, at);
         } else {
             self.relist_crate(at, |world| world.accept_for_crate(at, shoved, *lane));
+            let swept = self.record(*who).swept();
+            self.scratch.crates.bystanders.cover(&self.players, at, swept);
         }
         self.scratch.crates.chains.enqueue(*who);
     }
@@ -367,14 +367,4 @@ impl World {
         let by = platform.or(keys.clone().next()).unwrap_or(key::NONE);
         [by, keys.find(|&key| key != by).unwrap_or(key::NONE)]
     }
-}
-
-fn as_obstacles(block: &Block) -> Records {
-    let living = Records {
-        bounds: block.body().bounds(),
-        moved: block.position - block.previous,
-        layers: block.mask,
-        word: block.index | Words::splat(key::PLAYER),
-    };
-    block.is(status::ALIVE).select(living, Records::from_rows([Record::NONE; WIDTH]))
 }

@@ -63,6 +63,7 @@ impl World {
                 continue;
             }
             let (motion, reach) = self.plan_move(index as usize);
+            self.scratch.crates.bystanders.cover(&self.players, index as usize, reach);
             let meets = pending.reach.touches(&reach.splat()) & Mask::first(pending.batch.len);
             if meets.any() || pending.batch.len == WIDTH {
                 self.move_batch(std::mem::take(&mut pending));
@@ -126,12 +127,9 @@ impl World {
 
     /// A crate's motion, and all that it is likely to come near.
     fn plan_move(&mut self, index: usize) -> (Vec2, Aabb) {
+        let support = self.scenery.crates.arena[index].support;
+        let ride = self.scenery.crates.ride(support);
         let (Crates { arena, table }, config) = (&mut self.scenery.crates, &self.rules.config);
-        let support = arena[index].support;
-        let below =
-            key::is(support, ObstacleKind::Crate).then(|| arena.entries[key::index(support)].value);
-        let ride = below.flatten().map_or(Vec2::ZERO, |below| below.own_motion);
-
         let state = &mut arena[index];
         if support == key::NONE {
             state.fall_speed = (state.fall_speed + config.crate_gravity).min(limits::SPEED);
@@ -152,8 +150,8 @@ impl World {
             return;
         }
         let (rules, loaded) = (&self.rules, batch.load(&self.scenery.crates));
-        let yard = &self.scratch.crates;
-        let view = self.scenery.view().with_grid(&yard.player_grid).with_players(&yard.players);
+        let players = &self.scratch.crates.bystanders;
+        let view = self.scenery.view().with_grid(&players.grid).with_players(&players.table);
         let mut scope =
             Scope::new(rules, &view, &mut self.scratch.crew.foreman().nearby, loaded.viewer);
         scope.expect(reach, loaded.active);
@@ -162,13 +160,15 @@ impl World {
         let stride =
             Stride { grounded, ..Stride::new(Sight { walking: grounded, ..Sight::ALL }, rules) };
         let body = loaded.shove.start.at(loaded.position);
-        let slid = scope.slide_rarely(&body, motion, stride, loaded.active);
+        let slid = scope.slide(&body, motion, stride, loaded.active);
         let footing =
             Footing::find(&mut scope, &body.at(slid.position), loaded.support, loaded.active);
         let end = body.at(slid.position + Vector::vertical(footing.ground.rest));
 
-        // Stairs can take a crate beyond its reach, where it might meet another of the batch.
-        let strays = loaded.active & !reach.contains(&end.bounds()) & Mask::splat(batch.len > 1);
+        // Stairs can take a crate beyond its reach, where it might meet another of the batch, or a
+        // player that was not thought to be near. It goes again, alone and with more reach.
+        let way = body.bounds().union(end.bounds());
+        let strays = loaded.active & !reach.contains(&way);
         for (lane, index) in batch.iter().filter(|&(lane, _)| !strays.get(lane)) {
             let state = &mut self.scenery.crates.arena[index];
             state.own_motion = (end.position - body.position).get(lane);
@@ -179,8 +179,9 @@ impl World {
             self.relist_crate(index, |world| world.place_crate(index, end.position.get(lane)));
         }
         for lane in strays.lanes() {
-            let batch = Batch::of(batch.indices[lane] as usize);
-            let reach = Aabb::of(&reach, lane).splat();
+            let (index, reach) = (batch.indices[lane] as usize, Aabb::of(&reach.union(way), lane));
+            self.scratch.crates.bystanders.cover(&self.players, index, reach);
+            let (batch, reach) = (Batch::of(index), reach.splat());
             self.move_batch(Pending { batch, motion: Vector::splat(motion.get(lane)), reach });
         }
     }

@@ -7,40 +7,31 @@
 //! 3. `move_crates`, in `fall`: crates fall, and are moved by players and conveyors. They stop at
 //!    whatever is there.
 
+mod bystanders;
 mod chain;
 mod fall;
 
 pub(super) use fall::note_push;
 pub(crate) use fall::stand_crate;
 
-use super::{Note, Shove, Shoved, motion_of, shove};
+use super::carry::carry_of;
+use super::{Note, Shove, Shoved, shove};
 use crate::collide::{Body, Scope, Viewer};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
-use crate::store::{Aabb, Crates, Grid, Record, Records, Table, key};
+use crate::moves::texture_under;
+use crate::store::{Aabb, Crates, Record, Records, key};
 use crate::{EventKind, ObstacleKind, Vec2, World};
 
 /// Memory for the crates' stages.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Yard {
     /// Crates in the order of their turns.
     order: Vec<Place>,
-    /// The players as obstacles, by slot, and a grid of them.
-    players: Table,
-    player_grid: Grid,
+    /// For each block of crates, the bits of those that a platform may have reached.
+    near_platforms: Vec<u8>,
+    bystanders: bystanders::Bystanders,
     chains: chain::Chains,
     to_visit: Vec<u32>,
-}
-
-impl Default for Yard {
-    fn default() -> Self {
-        Self {
-            order: Vec::new(),
-            players: Table::default(),
-            player_grid: Grid::new(crate::Config::default().cell_size),
-            chains: chain::Chains::default(),
-            to_visit: Vec::new(),
-        }
-    }
 }
 
 /// A crate's place in the order: lowest first, then the front of a moving row.
@@ -119,6 +110,7 @@ impl Batch {
 
 impl World {
     pub(super) fn shove_crates(&mut self) {
+        self.find_crates_near_platforms();
         let edited = !self.scenery.edited.is_empty();
         let mut order = std::mem::take(&mut self.scratch.crates.order);
         order.clear();
@@ -159,13 +151,15 @@ impl World {
         self.scenery.rebuild_crate_grid();
     }
 
+    fn find_crates_near_platforms(&mut self) {
+        let (margin, grid) = (Vector::both(self.rules.touch_below), &self.scenery.platform_grid);
+        let near = |records: Records| grid.may_touch(&records.bounds.grown(margin)).bits() as u8;
+        self.scratch.crates.near_platforms.clear();
+        self.scratch.crates.near_platforms.extend(self.scenery.crates.table.blocks().map(near));
+    }
+
     fn is_near_platform(&self, index: usize) -> bool {
-        let bounds = self.scenery.crates.table.records[index].bounds;
-        let mut near = false;
-        self.scenery
-            .platform_grid
-            .query(bounds.grown(self.rules.touch_below.get(0)), |_| near = true);
-        near
+        self.scratch.crates.near_platforms[index / WIDTH] >> (index % WIDTH) & 1 != 0
     }
 
     fn add_to_shove(&mut self, batch: &mut Batch, index: u32) {
@@ -180,12 +174,20 @@ impl World {
         if batch.len == 0 {
             return;
         }
-        let (loaded, view) = (batch.load(&self.scenery.crates), self.scenery.view_without_crates());
-        let carry = motion_of(&view, loaded.support);
+        let (mut loaded, view) =
+            (batch.load(&self.scenery.crates), self.scenery.view_without_crates());
         let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), loaded.viewer);
+        let carry = carry_of(&scope, &loaded.shove.start, &mut loaded.support);
         scope.expect(loaded.viewer.start.swept(carry), loaded.active);
         let shoved = shove(&mut scope, &loaded.shove, carry, loaded.active);
+        // An edit may have started, stopped or taken away a conveyor.
+        let body = loaded.shove.start.at(shoved.position);
+        let conveyors =
+            view.edited.then(|| texture_under(&mut scope, &body, loaded.support, loaded.active).0);
         for (lane, index) in batch.iter() {
+            let state = &mut self.scenery.crates.arena[index];
+            state.support = loaded.support.get(lane);
+            state.conveyor = conveyors.map_or(state.conveyor, |speeds| speeds.get(lane));
             self.accept_for_crate(index, &shoved, lane);
         }
     }

@@ -1,0 +1,50 @@
+//! A tick that stops early, for benchmarks. The players' phases run a block at a time, so the only
+//! way to time one is to time the tick up to it, and take away the tick up to the one before.
+
+use super::Stage;
+use crate::World;
+use crate::jobs::Inline;
+
+/// Not part of the API: these may change in any release.
+#[doc(hidden)]
+impl World {
+    pub const PHASES: [&str; 8] = [
+        "platforms",
+        "grid",
+        "blocking",
+        "candidates",
+        "carry_and_push",
+        "input_and_move",
+        "ground",
+        "events",
+    ];
+
+    /// Runs the first `count` phases of a tick in a world without crates. Unless that is all of
+    /// them, the world is then fit only to be restored.
+    pub fn step_through(&mut self, count: usize) {
+        if count >= Self::PHASES.len() {
+            return self.step();
+        }
+        self.begin_tick();
+        let extent = self.move_platforms();
+        if count >= 2 {
+            self.rebuild_grid(&extent);
+        }
+        if count >= 3 {
+            self.block_platforms();
+        }
+        if count >= 4 {
+            let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
+            self.scratch.crew.for_each_block(&Inline, &stage, &mut self.players, |turn| {
+                let carry = turn.begin();
+                turn.scope.expect(turn.usual_reach(carry), turn.alive());
+                (count >= 5).then(|| turn.be_moved(carry));
+                if let Some(on_one_ways) = (count >= 6).then(|| turn.walk()).filter(|_| count >= 7)
+                {
+                    turn.settle(on_one_ways, false);
+                }
+            });
+        }
+        self.scratch.crew.foreman().notes.clear();
+    }
+}
