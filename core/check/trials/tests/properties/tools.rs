@@ -8,7 +8,7 @@ use surefoot_trials::generate::{Kind, scene};
 use surefoot_trials::{Dice, Outcome, ensure, try_scene};
 
 fn worlds(kind: Kind) -> impl Iterator<Item = Scene> {
-    (0..400).map(move |seed| {
+    (0..1200).map(move |seed| {
         let mut bytes = [0; 8192];
         fastrand::Rng::with_seed(seed).fill(&mut bytes);
         scene(&mut Dice::new(&bytes), kind)
