@@ -1,0 +1,1120 @@
+// surefoot: movement for 2D platformers. For C99 and C++11.
+//
+// Units are pixels and ticks, y points down, and a position is the top-left corner of a bounding
+// box. Every length and speed is snapped to 1/256 px on entry.
+//
+// Errors. A call that fails returns a status other than SF_STATUS_OK, leaves the world as it was,
+// and leaves its outputs unspecified. sf_last_error() then says why. Stale handles are errors.
+//
+// Pointers. NULL is an error, except for an empty array and in the `_free` functions. Any other
+// pointer must be aligned, and valid for the size or count that goes with it; an output must not
+// overlap another argument. Nothing is kept after a call: the world copies what it needs.
+//
+// Definitions start with `struct_size`. Fill one with its `_init` function, then set fields:
+//
+//     SfPlayerDef def;
+//     sf_player_def_init(&def, sizeof def);
+//
+// Fields that a shorter struct lacks take their defaults. A longer one, from a later header, is
+// accepted as long as the fields that this library does not know are 0, as `_init` leaves them.
+// A struct that is embedded in another cannot grow, so it may end in `reserved` words, also 0.
+//
+// Results that may grow are written through `out` and `size`, which is `sizeof *out`. Exactly that
+// many bytes are written; fields that this library does not know are 0.
+//
+// Lists are written through `out`, `capacity` and `count`. `*count` is always the whole length. If
+// that is more than `capacity`, the call writes what fits and returns SF_STATUS_TOO_SMALL. With
+// `out` NULL and `capacity` 0 it only counts.
+//
+// Threads. Any number of threads may use one world or snapshot through const pointers at once. A
+// call through a non-const pointer must have it to itself. Separate worlds share nothing.
+
+#ifndef SUREFOOT_H
+#define SUREFOOT_H
+
+// Generated from core/capi/src. To renew it: .ci/capi --renew
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The highest speed, in px/tick along each axis.
+#define SF_MAX_SPEED 4096
+
+// The greatest width or height of a player or crate, in pixels.
+#define SF_MAX_BODY_SIZE 4096
+
+// The most corners of a polygon, not counting repeated and collinear ones.
+#define SF_MAX_CORNERS 8
+
+// The most players; and likewise tunings, each kind of obstacle, and the points of a path.
+#define SF_MAX_COUNT (1 << 24)
+
+// The most tiles, in all maps together.
+#define SF_MAX_TILES (1 << 28)
+
+// The longest duration in an `SfTuning`, and the most air jumps.
+#define SF_MAX_TICKS (1 << 16)
+
+// Turns off a move in an `SfTuning`.
+#define SF_OFF -1.0
+
+// How a call went. Later releases may add codes.
+enum SfStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It did what was asked.
+    SF_STATUS_OK = 0,
+    // A pointer is NULL.
+    SF_STATUS_NULL_POINTER = 1,
+    // A struct's size is impossible, or it sets a field that this release does not know.
+    SF_STATUS_BAD_STRUCT = 2,
+    // A list does not fit in its buffer.
+    SF_STATUS_TOO_SMALL = 3,
+    // A number is NaN, infinite or outside its range, or is no value of its enum.
+    SF_STATUS_OUT_OF_RANGE = 4,
+    // The corners do not make a convex polygon.
+    SF_STATUS_BAD_POLYGON = 5,
+    // The thing was removed, or the handle was never given out.
+    SF_STATUS_STALE_HANDLE = 6,
+    // The tuning is the default one, or a player still has it.
+    SF_STATUS_TUNING_IN_USE = 7,
+    // The call does not apply to this kind of obstacle.
+    SF_STATUS_WRONG_KIND = 8,
+    // The call needs a living player.
+    SF_STATUS_DEAD = 9,
+    // A player or crate would be inside an obstacle. See `sf_nearest_free_spot`.
+    SF_STATUS_BLOCKED = 10,
+    // The bytes are not a snapshot, or are truncated or damaged.
+    SF_STATUS_DAMAGED_SNAPSHOT = 11,
+    // The snapshot is of a format newer than this release reads.
+    SF_STATUS_NEWER_SNAPSHOT = 12,
+    // A bug in surefoot. A world that was being changed answers every call with this from then
+    // on, until `sf_restore`. It can still be freed.
+    SF_STATUS_PANIC = 13,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfStatus SfStatus;
+#else
+typedef uint32_t SfStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Combine those that are held with `|`. The engine works out presses and releases.
+typedef enum {
+    // Run left. With `RIGHT`, neither counts.
+    SF_BUTTON_LEFT = 1,
+    // Run right.
+    SF_BUTTON_RIGHT = 2,
+    // Climb.
+    SF_BUTTON_UP = 4,
+    // Crouch, climb down or let go.
+    SF_BUTTON_DOWN = 8,
+    // Jump, on the press.
+    SF_BUTTON_JUMP = 16,
+    // Dash, on the press.
+    SF_BUTTON_DASH = 32,
+    // Hold on to a wall.
+    SF_BUTTON_GRAB = 64,
+} SfButton;
+
+// What an `SfEvent` reports. Each is about `player`, unless it says otherwise. Later releases may
+// add kinds.
+typedef enum {
+    // Killed between `obstacle`, which moved or appeared, and `other`, if anything else was in
+    // the way.
+    SF_EVENT_KIND_CRUSHED = 0,
+    // Killed at the edge of the range.
+    SF_EVENT_KIND_LEFT_WORLD = 1,
+    // Came down on `obstacle`.
+    SF_EVENT_KIND_LANDED = 2,
+    // Jumped from the ground, a ladder, or in coyote time.
+    SF_EVENT_KIND_JUMPED = 3,
+    // The platform `obstacle` stayed where it was because of the platform `other`; or, with no
+    // `other`, because of the edge of the range. Reported on every such tick.
+    SF_EVENT_KIND_PLATFORM_BLOCKED = 4,
+    // The crate `obstacle` was destroyed by `other`.
+    SF_EVENT_KIND_CRATE_CRUSHED = 5,
+    // The crate `obstacle` was destroyed at the edge of the range.
+    SF_EVENT_KIND_CRATE_LEFT_WORLD = 6,
+    // Began to overlap the sensor `obstacle`.
+    SF_EVENT_KIND_ENTERED = 7,
+    // Ceased to overlap the sensor `obstacle`, by moving or dying.
+    SF_EVENT_KIND_LEFT = 8,
+    // Jumped in the air.
+    SF_EVENT_KIND_AIR_JUMPED = 9,
+    // Jumped off the wall `obstacle`.
+    SF_EVENT_KIND_WALL_JUMPED = 10,
+    // Released `jump` while rising, which cut the jump short.
+    SF_EVENT_KIND_JUMP_CUT = 11,
+    // Dropped through the one-way ground `obstacle`.
+    SF_EVENT_KIND_DROPPED_THROUGH = 12,
+    // Was nudged past the corner of the ceiling `obstacle`.
+    SF_EVENT_KIND_CORNER_CORRECTED = 13,
+    // Began a dash.
+    SF_EVENT_KIND_DASHED = 14,
+    // Began a slide.
+    SF_EVENT_KIND_SLID = 15,
+    // Crouched.
+    SF_EVENT_KIND_CROUCHED = 16,
+    // Stood up from a crouch or slide.
+    SF_EVENT_KIND_STOOD_UP = 17,
+    // Began to slide down the wall `obstacle`.
+    SF_EVENT_KIND_WALL_SLID = 18,
+    // Latched onto the wall `obstacle`.
+    SF_EVENT_KIND_GRABBED_WALL = 19,
+    // Caught the ledge of `obstacle`.
+    SF_EVENT_KIND_GRABBED_LEDGE = 20,
+    // Climbed from a ledge or wall onto its top.
+    SF_EVENT_KIND_CLIMBED_LEDGE = 21,
+    // Got on the ladder `obstacle`.
+    SF_EVENT_KIND_GRABBED_LADDER = 22,
+    // Left a wall, ledge or ladder, other than by jumping or climbing on top.
+    SF_EVENT_KIND_LET_GO = 23,
+    // Walked into the crate `obstacle`, which feels the push on the next tick.
+    SF_EVENT_KIND_PUSHED_CRATE = 24,
+    // Met more contacts in one move than the engine follows, and stopped at the last safe place.
+    SF_EVENT_KIND_LIMIT_REACHED = 25,
+} SfEventKind;
+
+// Which field of an `SfInput` counts.
+typedef enum {
+    // See `sf_set_buttons`.
+    SF_INPUT_KIND_BUTTONS = 0,
+    // See `sf_set_velocity`.
+    SF_INPUT_KIND_VELOCITY = 1,
+} SfInputKind;
+
+// Which fields of an `SfMotion` count.
+typedef enum {
+    // By `vector` each tick.
+    SF_MOTION_KIND_VELOCITY = 0,
+    // To `vector` in one step, carrying and pushing, and then it stays. It must be within the
+    // speed limit. A host that animates a platform sets one each tick.
+    SF_MOTION_KIND_TARGET = 1,
+    // From where it is, through `points`, at `speed`.
+    SF_MOTION_KIND_PATH = 2,
+} SfMotionKind;
+
+// What an `SfObstacleId` stands for. Later releases may add kinds.
+typedef enum {
+    // A fixed box or polygon.
+    SF_OBSTACLE_KIND_SOLID = 0,
+    // A whole tile map.
+    SF_OBSTACLE_KIND_TILES = 1,
+    // A climbable box whose top is one-way ground.
+    SF_OBSTACLE_KIND_LADDER = 2,
+    // A box that stops nobody, and reports who enters and leaves it.
+    SF_OBSTACLE_KIND_SENSOR = 3,
+    // A moving box or polygon.
+    SF_OBSTACLE_KIND_PLATFORM = 4,
+    // A box that falls, rides and is pushed.
+    SF_OBSTACLE_KIND_CRATE = 5,
+} SfObstacleKind;
+
+// What a platform does when another is in its way.
+typedef enum {
+    // Tries the same step on the next tick.
+    SF_ON_BLOCKED_WAIT = 0,
+    // Turns round.
+    SF_ON_BLOCKED_REVERSE = 1,
+} SfOnBlocked;
+
+// What a platform does at the end of its path.
+typedef enum {
+    // Goes back the way it came.
+    SF_PATH_MODE_PING_PONG = 0,
+    // Goes straight on to its start.
+    SF_PATH_MODE_LOOP = 1,
+    // Stops.
+    SF_PATH_MODE_ONCE = 2,
+} SfPathMode;
+
+// What a jump takes from the platform it leaves.
+typedef enum {
+    // All of its velocity.
+    SF_PLATFORM_JUMP_ADD = 0,
+    // All but downward velocity, so a sinking platform does not weaken the jump.
+    SF_PLATFORM_JUMP_ADD_UPWARD = 1,
+    // Nothing.
+    SF_PLATFORM_JUMP_NONE = 2,
+} SfPlatformJump;
+
+// How a player, or a shape in a query, fills its bounding box.
+typedef enum {
+    // All of it.
+    SF_SHAPE_BOX = 0,
+    // As round as the size allows: upright, sideways or a circle.
+    SF_SHAPE_CAPSULE = 1,
+} SfShape;
+
+// Which speed a runner keeps on a slope.
+typedef enum {
+    // The horizontal speed.
+    SF_SLOPE_SPEED_HORIZONTAL = 0,
+    // The speed along the surface.
+    SF_SLOPE_SPEED_SURFACE = 1,
+} SfSlopeSpeed;
+
+// What a player is doing, for choosing its animation. Later releases may add states.
+typedef enum {
+    // Standing or running.
+    SF_STATE_GROUND = 0,
+    // Jumping or falling.
+    SF_STATE_AIR = 1,
+    // In its crouching collider, by choice or for lack of room.
+    SF_STATE_CROUCH = 2,
+    // Dashing.
+    SF_STATE_DASH = 3,
+    // Dashing in its sliding collider.
+    SF_STATE_SLIDE = 4,
+    // Falling slowly down a wall.
+    SF_STATE_WALL_SLIDE = 5,
+    // Holding on to a wall.
+    SF_STATE_WALL_GRAB = 6,
+    // Hanging from a ledge.
+    SF_STATE_LEDGE = 7,
+    // On a ladder.
+    SF_STATE_LADDER = 8,
+} SfState;
+
+// The whole state of a world at one moment. It shares the terrain with its world until that is
+// edited, and may outlive the world.
+typedef struct SfSnapshot SfSnapshot;
+
+// Players and obstacles, and the tick that moves them.
+typedef struct SfWorld SfWorld;
+
+// A solid, tile map, ladder, sensor, platform or crate in a world.
+typedef struct {
+    // To compare, store or send. 0 is no obstacle.
+    uint64_t bits;
+} SfObstacleId;
+
+// A player in a world.
+typedef struct {
+    // To compare, store or send. 0 is no player.
+    uint64_t bits;
+} SfPlayerId;
+
+// A tuning in a world, which any number of players may share.
+typedef struct {
+    // To compare, store or send. 0 is no tuning.
+    uint64_t bits;
+} SfTuningId;
+
+// Settings that hold for a whole world, fixed when it is made.
+typedef struct {
+    // Set by `sf_config_init`.
+    uint32_t struct_size;
+    // An edge at most this far above the feet is stepped onto; a press that clips a shoulder by
+    // at most this much nudges the player clear. Default 2 px, at most 256.
+    float step_height;
+    // A player is set down on ground at most this far below. Default 2 px, at most 256.
+    float snap_distance;
+    // The steepest walkable ground, as rise over run. Default 1.25, at most 16.
+    float max_slope;
+    // Lengths and speeds are multiples of 2^-bits px. Default 8; each bit fewer, down to 4,
+    // doubles the range.
+    uint32_t subpixel_bits;
+    // How fast crates gain speed as they fall. Default 0.25 px/tick^2.
+    float crate_gravity;
+    // The side of a grid cell. It changes the speed and never a result. Default 256 px, from 8
+    // to 65,536.
+    float cell_size;
+} SfConfig;
+
+// One job. Call it with the `context` that came with it.
+typedef void (*SfJob)(void *context, size_t index);
+
+// Calls `job(context, index)` once for each `index` below `count`, in any order and on any
+// threads, and returns when all those calls have returned. Jobs never wait for each other.
+//
+// It must not use the world that is being stepped, throw, or `longjmp`.
+typedef void (*SfParallelFor)(void *user_data, size_t count, SfJob job, void *context);
+
+// The host's job system. Results never depend on how the jobs are run.
+typedef struct {
+    // Set by `sf_jobs_init`.
+    uint32_t struct_size;
+    // How many jobs are worth running at once. Default 1.
+    uint32_t threads;
+    // Called on the thread that steps, up to a few times in a tick.
+    SfParallelFor parallel_for;
+    // Passed to `parallel_for`.
+    void *user_data;
+} SfJobs;
+
+// A position, size or velocity.
+typedef struct {
+    // To the right.
+    float x;
+    // Down.
+    float y;
+} SfVec2;
+
+// 0 is false, and anything else is true. The library writes 0 or 1.
+typedef uint32_t SfBool;
+
+// How a player moves. Speeds are in px/tick.
+//
+// A move is off while its first field is `SF_OFF`, where that is allowed, or else 0.
+typedef struct {
+    // Set by `sf_tuning_init`.
+    uint32_t struct_size;
+    // Speed gained on each tick in the air.
+    float gravity;
+    // Gravity speeds a fall up to this.
+    float max_fall;
+    // The top speed when steering.
+    float run_speed;
+    // The upward speed that a jump starts with.
+    float jump_speed;
+    // In px/tick^2 on the ground. `SF_OFF` changes speed at once.
+    float ground_accel;
+    // In px/tick^2 in the air. `SF_OFF` changes speed at once.
+    float air_accel;
+    // Which speed is kept on a slope: an `SfSlopeSpeed`.
+    uint32_t slope_speed;
+    // What a jump takes from its platform: an `SfPlatformJump`.
+    uint32_t platform_jump;
+    // Jumps in the air. Landing, or taking hold of something, restores them.
+    uint32_t air_jumps;
+    // A jump pressed this late after leaving an edge counts.
+    uint32_t coyote_ticks;
+    // A jump pressed this early before landing counts.
+    uint32_t jump_buffer_ticks;
+    // Releasing `jump` multiplies the upward speed by this, from 0 to 1. Or `SF_OFF`.
+    float jump_cut;
+    // A head that clips a ceiling's corner by this many pixels is nudged past it.
+    float corner_correction;
+    // The speed of a dash or slide. A slide without it goes at 4. Or `SF_OFF`.
+    float dash_speed;
+    // How long a dash or slide lasts. Default 10.
+    uint32_t dash_ticks;
+    // The wait from the end of one dash or slide to the next. Default 0.
+    uint32_t dash_cooldown_ticks;
+    // The height of the collider while `down` is held on the ground. Or `SF_OFF`.
+    float crouch_height;
+    // The top speed when crouching. Default 0.75.
+    float crouch_speed;
+    // The collider of a slide: `down` with `dash` on the ground. Or `x` is `SF_OFF`.
+    SfVec2 slide_size;
+    // Holding toward a wall caps the fall at this. Or `SF_OFF`.
+    float wall_slide_speed;
+    // `grab` latches onto a wall.
+    SfBool wall_grab;
+    // The speed on a ladder or a grabbed wall. With `wall_grab` and without this, it is 1. Or `SF_OFF`.
+    float climb_speed;
+    // The speeds, away and up, of a jump in the air beside a wall. Or `x` is `SF_OFF`.
+    SfVec2 wall_jump;
+    // Steering is ignored for this long after a wall jump. Default 8.
+    uint32_t wall_jump_lock_ticks;
+    // Falling past a corner while holding toward it hangs there.
+    SfBool ledge_grab;
+    // Walking into a crate pushes it at this speed. Or `SF_OFF`.
+    float push_speed;
+} SfTuning;
+
+// A new player.
+typedef struct {
+    // Set by `sf_player_def_init`.
+    uint32_t struct_size;
+    // The top-left corner of its bounding box.
+    SfVec2 position;
+    // Its size when standing. Default 8 x 16 px.
+    SfVec2 size;
+    // An `SfShape`.
+    uint32_t shape;
+    // It meets obstacles whose `layers` share a bit with this. Default: all.
+    uint32_t mask;
+    // How it moves.
+    SfTuningId tuning;
+    // Anything the host likes.
+    uint64_t tag;
+} SfPlayerDef;
+
+// A player as it is now.
+typedef struct {
+    // Its handle.
+    SfPlayerId id;
+    // The top-left corner of its bounding box.
+    SfVec2 position;
+    // Its position before the last tick, for render interpolation. A teleport sets both, and a
+    // change of collider shifts both.
+    SfVec2 previous_position;
+    // The size of its present collider.
+    SfVec2 size;
+    // Its own velocity and what a jump took from a platform; not carries or pushes.
+    SfVec2 velocity;
+    // An `SfShape`.
+    uint32_t shape;
+    // An `SfState`.
+    uint32_t state;
+    // A dead player keeps its handle and last place until it is revived or removed.
+    SfBool alive;
+    // Whether it stands on something.
+    SfBool grounded;
+    // Whether it last steered left.
+    SfBool faces_left;
+    // The layers that it meets.
+    uint32_t mask;
+    // What it stands on or hangs from, or 0.
+    SfObstacleId support;
+    // Its tuning.
+    SfTuningId tuning;
+    // The tag it was given.
+    uint64_t tag;
+} SfPlayer;
+
+// A surface that a player touches.
+typedef struct {
+    // Whose surface it is; 0 if nothing is touched.
+    SfObstacleId obstacle;
+    // Of length 1, from the surface toward the player: (0, -1) on level ground.
+    SfVec2 normal;
+} SfContact;
+
+// What a player touches on each side.
+typedef struct {
+    // What it stands on.
+    SfContact ground;
+    // What is against its head.
+    SfContact ceiling;
+    // What stops it going left.
+    SfContact left;
+    // What stops it going right.
+    SfContact right;
+} SfContacts;
+
+// What drives one player.
+typedef struct {
+    // Whom it drives.
+    SfPlayerId player;
+    // An `SfInputKind`.
+    uint32_t kind;
+    // Each `SfButton` that is held.
+    uint32_t buttons;
+    // In px/tick.
+    SfVec2 velocity;
+} SfInput;
+
+// How a solid, tile or platform meets players.
+typedef struct {
+    // It holds only feet that come from above.
+    SfBool one_way;
+    // It meets players whose `mask` shares a bit with this. Default 1.
+    uint32_t layers;
+    // Moves whoever stands on it to the right, in px/tick.
+    float conveyor;
+    // Multiplies the `ground_accel` of whoever stands on it: ice is below 1. Default 1, at most
+    // 1,024.
+    float grip;
+    // All 0.
+    uint32_t reserved[4];
+} SfSurface;
+
+// An axis-aligned box.
+typedef struct {
+    // The left edge.
+    float x;
+    // The top edge.
+    float y;
+    // The width.
+    float w;
+    // The height.
+    float h;
+} SfRect;
+
+// The shape and place of an obstacle: a box, or a convex polygon.
+typedef struct {
+    // The box, if `corner_count` is 0.
+    SfRect rect;
+    // How many of `corners` are set.
+    uint32_t corner_count;
+    // In either winding. Repeated and collinear ones are dropped; `SF_MAX_CORNERS` may remain.
+    SfVec2 corners[16];
+} SfOutline;
+
+// A fixed box or polygon.
+typedef struct {
+    // Set by `sf_solid_def_init`.
+    uint32_t struct_size;
+    // Its shape and place.
+    SfOutline outline;
+    // How it meets players.
+    SfSurface surface;
+    // Anything the host likes.
+    uint64_t tag;
+} SfSolidDef;
+
+// A ladder or a sensor.
+typedef struct {
+    // Set by `sf_zone_def_init`.
+    uint32_t struct_size;
+    // Its size and place.
+    SfRect rect;
+    // It exists for players whose `mask` shares a bit with this. Default 1.
+    uint32_t layers;
+    // Anything the host likes.
+    uint64_t tag;
+} SfZoneDef;
+
+// A box that falls, rides, stacks and is pushed.
+typedef struct {
+    // Set by `sf_crate_def_init`.
+    uint32_t struct_size;
+    // Its size, and where it starts.
+    SfRect rect;
+    // It meets players whose `mask` shares a bit with this, and all other crates. Default 1.
+    uint32_t layers;
+    // It meets terrain and platforms whose `layers` share a bit with this. Default: all.
+    uint32_t mask;
+    // Anything the host likes.
+    uint64_t tag;
+} SfCrateDef;
+
+// An obstacle as it is now.
+typedef struct {
+    // Its handle.
+    SfObstacleId id;
+    // An `SfObstacleKind`.
+    uint32_t kind;
+    // Its bounding box.
+    SfRect rect;
+    // Its top-left corner before the last tick, for render interpolation. A teleport sets both.
+    SfVec2 previous_position;
+    // False only for a crate that was destroyed; it keeps its handle until it is removed.
+    SfBool alive;
+    // Whether it is a platform that blocks others.
+    SfBool blocking;
+    // The layers that a crate meets; 0 for any other kind.
+    uint32_t mask;
+    // The tag it was given.
+    uint64_t tag;
+} SfObstacle;
+
+// How a platform moves; all zeros is no motion. Places are those of the top-left corner of its
+// bounding box.
+typedef struct {
+    // An `SfMotionKind`.
+    uint32_t kind;
+    // The velocity or the target.
+    SfVec2 vector;
+    // Where a path goes after the place where the platform is now.
+    const SfVec2 *points;
+    // The length of `points`.
+    uint32_t point_count;
+    // Along a path, in px/tick. A step that reaches a point ends there.
+    float speed;
+    // An `SfPathMode`.
+    uint32_t mode;
+    // All 0.
+    uint32_t reserved[5];
+} SfMotion;
+
+// A moving box or polygon. It ignores terrain and players, and stops only for other platforms.
+typedef struct {
+    // Set by `sf_platform_def_init`.
+    uint32_t struct_size;
+    // Its shape, and where it starts.
+    SfOutline outline;
+    // How it moves.
+    SfMotion motion;
+    // How it meets players.
+    SfSurface surface;
+    // Whether it blocks other platforms and is blocked by them. Default true.
+    SfBool blocking;
+    // An `SfOnBlocked`.
+    uint32_t on_blocked;
+    // Anything the host likes.
+    uint64_t tag;
+} SfPlatformDef;
+
+// One entry in the palette of a tile map.
+typedef struct {
+    // Set by `sf_tile_kind_init`.
+    uint32_t struct_size;
+    // Whether only `outline` is filled, as for a slope or a half tile.
+    SfBool shaped;
+    // In pixels from the tile's top-left corner.
+    SfOutline outline;
+    // How it meets players.
+    SfSurface surface;
+} SfTileKind;
+
+// A grid of tiles. To players it is one obstacle, with no seams.
+typedef struct {
+    // Set by `sf_tile_map_def_init`.
+    uint32_t struct_size;
+    // The top-left corner of the first tile.
+    SfVec2 origin;
+    // The size of each tile.
+    SfVec2 tile_size;
+    // Tiles in each row.
+    uint32_t columns;
+    // Row after row, from the top: 0 is empty, and `n` is `kinds[n - 1]`.
+    const uint8_t *tiles;
+    // The length of `tiles`: a whole number of rows.
+    size_t tile_count;
+    // The palette. With none, 1 is solid and 2 is one-way.
+    const SfTileKind *kinds;
+    // The length of `kinds`.
+    size_t kind_count;
+    // Anything the host likes.
+    uint64_t tag;
+} SfTileMapDef;
+
+// Something that happened in the last tick. Handles that its kind does not use are 0.
+typedef struct {
+    // An `SfEventKind`.
+    uint32_t kind;
+    // The player it happened to.
+    SfPlayerId player;
+    // The obstacle that caused it; or, with no player, the one it happened to.
+    SfObstacleId obstacle;
+    // A second obstacle.
+    SfObstacleId other;
+} SfEvent;
+
+// Which obstacles a query sees.
+typedef struct {
+    // Set by `sf_filter_init`.
+    uint32_t struct_size;
+    // Only those whose `layers` share a bit with this.
+    uint32_t mask;
+    // Solids and tiles.
+    SfBool terrain;
+    // Platforms.
+    SfBool platforms;
+    // Crates.
+    SfBool crates;
+    // Those of the above that are one-way. A cast hits only their upward faces, from outside,
+    // and likewise the tops of ladders.
+    SfBool one_ways;
+    // Ladders and sensors, as if they were solid. Default false.
+    SfBool zones;
+    // One obstacle to leave out, or 0.
+    SfObstacleId ignore;
+} SfFilter;
+
+// A box or capsule at a place, for queries.
+typedef struct {
+    // The bounding box. An empty one is a point or a segment.
+    SfRect rect;
+    // An `SfShape`.
+    uint32_t shape;
+} SfCollider;
+
+// A shape moved along a straight line. With an empty box, it is a ray.
+typedef struct {
+    // The shape, where it starts.
+    SfCollider collider;
+    // The whole of its motion.
+    SfVec2 motion;
+} SfCast;
+
+// The first thing that a cast meets.
+typedef struct {
+    // The share of the motion done, from 0 to 1. It is 0 for a cast that starts inside.
+    float time;
+    // Where the two touch.
+    SfVec2 point;
+    // Of length 1, out of the obstacle.
+    SfVec2 normal;
+    // What was hit. If nothing was, this is 0, and so is the rest.
+    SfObstacleId obstacle;
+} SfHit;
+
+// How a shape lies to an obstacle.
+typedef struct {
+    // The gap between them; or, negative, the depth of their overlap.
+    float distance;
+    // Of length 1, out of the obstacle. Moving the shape `-distance` along it makes them touch.
+    SfVec2 normal;
+    // The point of the shape that is nearest the obstacle, or deepest in it.
+    SfVec2 on_shape;
+    // The matching point of the obstacle.
+    SfVec2 on_obstacle;
+    // The obstacle. If none is near enough, this is 0, and so is the rest.
+    SfObstacleId obstacle;
+} SfClosest;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Why this thread's latest failed call failed, such as `"gravity is -1, but must be from 0 to
+// 4096"`. It is empty before the first, and the next overwrites it. Never NULL.
+const char *sf_last_error(void);
+
+// The obstacle that `sf_last_error` names, if any. After `SF_STATUS_BLOCKED`, the one in the way.
+SfObstacleId sf_last_error_obstacle(void);
+
+// A small number that no other player has while this one exists, for indexing the host's own
+// arrays. Until one is removed, it counts up from 0.
+size_t sf_player_index(SfPlayerId id);
+
+// Like `sf_player_index`, among the obstacles of one kind.
+size_t sf_obstacle_index(SfObstacleId id);
+
+// Like `sf_player_index`, among tunings.
+size_t sf_tuning_index(SfTuningId id);
+
+// The library's release, such as `"0.1.0"`.
+const char *sf_version(void);
+
+// The instruction set that the library was built for: `"avx2"`, `"sse2"`, `"neon"`, `"simd128"`
+// or `"scalar"`. Every one gives the same bits.
+const char *sf_backend(void);
+
+// The default settings.
+SfStatus sf_config_init(SfConfig *out, size_t size);
+
+// Makes an empty world. Free it with `sf_world_free`.
+SfStatus sf_world_new(const SfConfig *config, SfWorld **out);
+
+// Makes a copy of a world, in which the same handles are valid. Free it with `sf_world_free`.
+SfStatus sf_world_clone(const SfWorld *world, SfWorld **out);
+
+// Frees a world. NULL is ignored.
+void sf_world_free(SfWorld *world);
+
+// A world's settings, as snapped to its grid.
+SfStatus sf_get_config(const SfWorld *world, SfConfig *out, size_t size);
+
+// How far a world reaches from the origin, each way: 32,768 px by default.
+SfStatus sf_get_range(const SfWorld *world, float *out);
+
+// How many ticks a world has run.
+SfStatus sf_get_tick(const SfWorld *world, uint64_t *out);
+
+// Runs one tick on the calling thread. Once its buffers have grown, it allocates nothing.
+SfStatus sf_step(SfWorld *world);
+
+// One thread, and no `parallel_for` yet.
+SfStatus sf_jobs_init(SfJobs *out, size_t size);
+
+// Runs one tick on the host's threads, to the same result as `sf_step`. A small world is not
+// worth waking a thread for, and never calls `parallel_for`.
+SfStatus sf_step_on(SfWorld *world, const SfJobs *jobs);
+
+// The classic tuning, which is the default: running and jumping, with instant changes of speed.
+SfStatus sf_tuning_init(SfTuning *out, size_t size);
+
+// Every move, tuned for an 8 x 16 px player among 16 px tiles at 60 ticks a second.
+SfStatus sf_tuning_init_agile(SfTuning *out, size_t size);
+
+// Sets `gravity` and `jump_speed` so that a held jump rises `height` pixels in `ticks_to_apex`
+// ticks, to within the snapping of the two.
+SfStatus sf_tuning_set_jump(SfTuning *tuning, float height, uint32_t ticks_to_apex);
+
+// The tuning that every world starts with.
+SfTuningId sf_default_tuning_id(void);
+
+// Adds a tuning for players to use.
+SfStatus sf_add_tuning(SfWorld *world, const SfTuning *tuning, SfTuningId *out);
+
+// Changes a tuning, the default one too, for all who have it, from the next tick on.
+SfStatus sf_set_tuning(SfWorld *world, SfTuningId id, const SfTuning *tuning);
+
+// A tuning, as snapped to the world's grid.
+SfStatus sf_get_tuning(const SfWorld *world, SfTuningId id, SfTuning *out, size_t size);
+
+// Removes a tuning that no player has.
+SfStatus sf_remove_tuning(SfWorld *world, SfTuningId id);
+
+// An 8 x 16 px box at the origin, with the default tuning.
+SfStatus sf_player_def_init(SfPlayerDef *out, size_t size);
+
+// Adds a player, and sets it down on ground that is within `snap_distance` below.
+//
+// A capsule stands at the height of its box. If only its round end fits at `position`, it is put
+// at the nearest place where it can stand.
+SfStatus sf_add_player(SfWorld *world, const SfPlayerDef *def, SfPlayerId *out);
+
+// Removes a player, living or dead.
+SfStatus sf_remove_player(SfWorld *world, SfPlayerId id);
+
+// Puts a living player somewhere else. It keeps its velocity and collider, and lets go of
+// whatever it holds.
+SfStatus sf_teleport_player(SfWorld *world, SfPlayerId id, SfVec2 position);
+
+// Starts a player afresh at `position`, standing and at rest, whether or not it was dead. It
+// keeps its input.
+SfStatus sf_revive_player(SfWorld *world, SfPlayerId id, SfVec2 position);
+
+// Gives a player another tuning.
+SfStatus sf_set_player_tuning(SfWorld *world, SfPlayerId id, SfTuningId tuning);
+
+// Changes the layers that a player meets. Whatever it is then inside has appeared on it.
+SfStatus sf_set_player_mask(SfWorld *world, SfPlayerId id, uint32_t mask);
+
+// Gives a living player a new standing collider, with the same feet and centre, if it fits.
+// `shape` is an `SfShape`.
+SfStatus sf_set_player_collider(SfWorld *world, SfPlayerId id, SfVec2 size, uint32_t shape);
+
+// A player as it is now.
+SfStatus sf_get_player(const SfWorld *world, SfPlayerId id, SfPlayer *out, size_t size);
+
+// Lists every player, living or dead, by index.
+SfStatus sf_get_players(const SfWorld *world,
+                        SfPlayer *out,
+                        size_t size,
+                        size_t capacity,
+                        size_t *count);
+
+// How many players there are, living or dead.
+SfStatus sf_get_player_count(const SfWorld *world, size_t *out);
+
+// Writes the position of each of `count` players to the same index of `out`.
+SfStatus sf_get_positions(const SfWorld *world, const SfPlayerId *ids, size_t count, SfVec2 *out);
+
+// Like `sf_get_positions`, but from before the last tick.
+SfStatus sf_get_previous_positions(const SfWorld *world,
+                                   const SfPlayerId *ids,
+                                   size_t count,
+                                   SfVec2 *out);
+
+// What a player touches. A dead one touches nothing.
+SfStatus sf_get_contacts(const SfWorld *world, SfPlayerId id, SfContacts *out, size_t size);
+
+// The name of an `SfState`, such as `"wall_slide"`; empty for any other number.
+const char *sf_state_name(uint32_t state);
+
+// Sets each `SfButton` that a player holds, tick after tick, until its input is set again.
+SfStatus sf_set_buttons(SfWorld *world, SfPlayerId id, uint32_t buttons);
+
+// Drives a player at the host's own velocity, with no gravity or moves, until its input is set
+// again. Platforms still carry and push. Back on buttons, the player starts from rest.
+SfStatus sf_set_velocity(SfWorld *world, SfPlayerId id, SfVec2 velocity);
+
+// Sets many inputs: all of them, or on an error none.
+SfStatus sf_set_inputs(SfWorld *world, const SfInput *inputs, size_t count);
+
+// What drives a player.
+SfStatus sf_get_input(const SfWorld *world, SfPlayerId id, SfInput *out);
+
+// Adds to a living player's velocity, as a spring or a blow does, and ends any dash or hold.
+//
+// In the air, the horizontal part lasts until the player lands or meets a wall. On the ground it
+// is run off by `ground_accel`, which without one takes a single tick.
+SfStatus sf_add_impulse(SfWorld *world, SfPlayerId id, SfVec2 impulse);
+
+// The default surface, which blocks from every side.
+SfSurface sf_default_surface(void);
+
+// A solid with the default surface, and no outline yet.
+SfStatus sf_solid_def_init(SfSolidDef *out, size_t size);
+
+// Adds a fixed box or polygon. A player that it appears on is moved out in the next tick.
+SfStatus sf_add_solid(SfWorld *world, const SfSolidDef *def, SfObstacleId *out);
+
+// A zone on layer 1, with no box yet.
+SfStatus sf_zone_def_init(SfZoneDef *out, size_t size);
+
+// Adds a ladder, which players with a `climb_speed` can climb. Its top is one-way ground.
+SfStatus sf_add_ladder(SfWorld *world, const SfZoneDef *def, SfObstacleId *out);
+
+// Adds a sensor, which gives `ENTERED` and `LEFT` events, even for a player who crosses it within
+// one tick.
+SfStatus sf_add_sensor(SfWorld *world, const SfZoneDef *def, SfObstacleId *out);
+
+// A crate that meets everything, with no box yet.
+SfStatus sf_crate_def_init(SfCrateDef *out, size_t size);
+
+// Adds a crate, and sets it down on ground that is within `snap_distance` below. It may not be
+// inside another obstacle; a player that it appears on is moved out in the next tick.
+SfStatus sf_add_crate(SfWorld *world, const SfCrateDef *def, SfObstacleId *out);
+
+// Removes an obstacle of any kind.
+SfStatus sf_remove_obstacle(SfWorld *world, SfObstacleId id);
+
+// Puts the top-left corner of any obstacle but a tile map somewhere else. It carries and pushes
+// nobody on the way, nor carries anybody in the next tick.
+//
+// A platform's path or target moves along with it. A destroyed crate comes back.
+SfStatus sf_teleport_obstacle(SfWorld *world, SfObstacleId id, SfVec2 position);
+
+// Gives any obstacle but a tile map a new shape and place, as if it had appeared there. Only
+// solids and platforms can be polygons.
+SfStatus sf_set_outline(SfWorld *world, SfObstacleId id, const SfOutline *outline);
+
+// Changes how a solid or platform meets players.
+SfStatus sf_set_surface(SfWorld *world, SfObstacleId id, const SfSurface *surface);
+
+// The `SfObstacleKind` of a handle, even of a stale one.
+uint32_t sf_obstacle_kind(SfObstacleId id);
+
+// An obstacle as it is now.
+SfStatus sf_get_obstacle(const SfWorld *world, SfObstacleId id, SfObstacle *out, size_t size);
+
+// Lists every obstacle, by kind and then by index.
+SfStatus sf_get_obstacles(const SfWorld *world,
+                          SfObstacle *out,
+                          size_t size,
+                          size_t capacity,
+                          size_t *count);
+
+// The shape and place of any obstacle but a tile map, as snapped to the world's grid.
+SfStatus sf_get_outline(const SfWorld *world, SfObstacleId id, SfOutline *out);
+
+// How any obstacle but a tile map meets players.
+SfStatus sf_get_surface(const SfWorld *world, SfObstacleId id, SfSurface *out);
+
+// A solid platform that stands still and waits when blocked, with no outline yet.
+SfStatus sf_platform_def_init(SfPlatformDef *out, size_t size);
+
+// Adds a platform. It moves after all those that were added before it.
+SfStatus sf_add_platform(SfWorld *world, const SfPlatformDef *def, SfObstacleId *out);
+
+// Changes how a platform moves, from where it is now.
+SfStatus sf_set_motion(SfWorld *world, SfObstacleId id, const SfMotion *motion);
+
+// A full tile with the default surface.
+SfStatus sf_tile_kind_init(SfTileKind *out, size_t size);
+
+// A map at the origin with the default palette, and no tiles yet.
+SfStatus sf_tile_map_def_init(SfTileMapDef *out, size_t size);
+
+// Adds a grid of tiles.
+SfStatus sf_add_tile_map(SfWorld *world, const SfTileMapDef *def, SfObstacleId *out);
+
+// Changes one tile. The cost does not depend on the size of the level.
+SfStatus sf_set_tile(SfWorld *world, SfObstacleId id, uint32_t column, uint32_t row, uint8_t tile);
+
+// One tile of a map.
+SfStatus sf_get_tile(const SfWorld *world,
+                     SfObstacleId id,
+                     uint32_t column,
+                     uint32_t row,
+                     uint8_t *out);
+
+// A tile map, as snapped to the world's grid. Its two pointers are NULL: `sf_get_tiles` and
+// `sf_get_tile_kinds` give the arrays.
+SfStatus sf_get_tile_map(const SfWorld *world, SfObstacleId id, SfTileMapDef *out, size_t size);
+
+// Lists the tiles of a map, row after row.
+SfStatus sf_get_tiles(const SfWorld *world,
+                      SfObstacleId id,
+                      uint8_t *out,
+                      size_t capacity,
+                      size_t *count);
+
+// Lists the palette of a map.
+SfStatus sf_get_tile_kinds(const SfWorld *world,
+                           SfObstacleId id,
+                           SfTileKind *out,
+                           size_t size,
+                           size_t capacity,
+                           size_t *count);
+
+// Lists what happened in the last tick: to players, by their indices; then to obstacles; then who
+// entered and left sensors.
+SfStatus sf_get_events(const SfWorld *world,
+                       SfEvent *out,
+                       size_t size,
+                       size_t capacity,
+                       size_t *count);
+
+// The name of an `SfEventKind`, such as `"left_world"`; empty for any other number.
+const char *sf_event_kind_name(uint32_t kind);
+
+// All that a player would meet. Without `one_ways`, it is what nobody may be inside.
+SfStatus sf_filter_init(SfFilter *out, size_t size);
+
+// The first obstacle that a ray or shape meets. Sliding along a surface or leaving it is no hit.
+//
+// Queries are not snapped to the grid, and a capsule in one is round at both ends.
+SfStatus sf_cast(const SfWorld *world,
+                 const SfCast *cast,
+                 const SfFilter *filter,
+                 SfHit *out,
+                 size_t size);
+
+// Writes the result of each of `count` casts to the same index of `out`.
+SfStatus sf_cast_batch(const SfWorld *world,
+                       const SfCast *casts,
+                       size_t count,
+                       const SfFilter *filter,
+                       SfHit *out,
+                       size_t size);
+
+// The nearest obstacle within `max_distance` of a shape; or, if the shape is inside any, the one
+// that it is deepest in, with the shortest way out.
+SfStatus sf_closest(const SfWorld *world,
+                    const SfCollider *collider,
+                    float max_distance,
+                    const SfFilter *filter,
+                    SfClosest *out,
+                    size_t size);
+
+// Lists the obstacles that a shape overlaps, by kind and index. It allocates if there are any.
+SfStatus sf_overlapping_obstacles(const SfWorld *world,
+                                  const SfCollider *collider,
+                                  const SfFilter *filter,
+                                  SfObstacleId *out,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Lists the living players that a shape overlaps, by index. It looks at every player, and
+// allocates if it finds any.
+SfStatus sf_overlapping_players(const SfWorld *world,
+                                const SfCollider *collider,
+                                SfPlayerId *out,
+                                size_t capacity,
+                                size_t *count);
+
+// The nearest position, within `max_distance`, at which a player with this collider and mask can
+// be added. Among polygons it is a near one, not always the nearest. `found` says if there is one;
+// in a maze of hundreds of obstacles, the search may give up.
+SfStatus sf_nearest_free_spot(const SfWorld *world,
+                              const SfCollider *collider,
+                              float max_distance,
+                              uint32_t mask,
+                              SfVec2 *out,
+                              SfBool *found);
+
+// Makes a snapshot of an empty world, to save into. Free it with `sf_snapshot_free`.
+SfStatus sf_snapshot_new(SfSnapshot **out);
+
+// Makes a copy of a snapshot. Free it with `sf_snapshot_free`.
+SfStatus sf_snapshot_clone(const SfSnapshot *snapshot, SfSnapshot **out);
+
+// Frees a snapshot. NULL is ignored.
+void sf_snapshot_free(SfSnapshot *snapshot);
+
+// Overwrites a snapshot with a world. One that is reused allocates nothing.
+SfStatus sf_save(const SfWorld *world, SfSnapshot *snapshot);
+
+// Makes a world what the snapshot's was, settings and events included. The handles of that moment
+// are valid again, and the same calls give out the same new ones as they did then.
+SfStatus sf_restore(SfWorld *world, const SfSnapshot *snapshot);
+
+// How many ticks the snapshot's world had run.
+SfStatus sf_snapshot_tick(const SfSnapshot *snapshot, uint64_t *out);
+
+// Lists a snapshot's bytes, which any CPU, and any later release, can read.
+SfStatus sf_snapshot_to_bytes(const SfSnapshot *snapshot,
+                              uint8_t *out,
+                              size_t capacity,
+                              size_t *count);
+
+// Makes a snapshot from what `sf_snapshot_to_bytes` wrote. Everything that the engine relies on
+// is checked, so bytes from anywhere are safe to load. Free it with `sf_snapshot_free`.
+SfStatus sf_snapshot_from_bytes(const uint8_t *bytes, size_t count, SfSnapshot **out);
+
+// A hash of all that the future depends on, to compare with a peer's. It does not depend on the
+// CPU, the threads or the cell size. It takes about as long as a tick or two.
+SfStatus sf_get_checksum(const SfWorld *world, uint64_t *out);
+
+// A hash of the solids, tiles, ladders and sensors alone, which is kept until they are edited.
+SfStatus sf_get_terrain_checksum(const SfWorld *world, uint64_t *out);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* SUREFOOT_H */

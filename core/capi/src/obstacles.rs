@@ -1,0 +1,377 @@
+//! Solids, ladders, sensors and crates, and the calls that apply to any obstacle.
+
+use std::mem::MaybeUninit;
+
+use surefoot::{CrateDef, Obstacle, ObstacleId, Rect, SolidDef, Surface, World, ZoneDef};
+
+use crate::memory::{self, Definition, Room, answer, check_unset, put, required};
+use crate::status::{Result, SfStatus};
+use crate::values::{SfBool, SfObstacleId, SfOutline, SfRect, SfVec2};
+use crate::world::{SfWorld, edit, inspect};
+
+/// What an `SfObstacleId` stands for. Later releases may add kinds.
+#[repr(C)]
+pub enum SfObstacleKind {
+    /// A fixed box or polygon.
+    Solid = 0,
+    /// A whole tile map.
+    Tiles = 1,
+    /// A climbable box whose top is one-way ground.
+    Ladder = 2,
+    /// A box that stops nobody, and reports who enters and leaves it.
+    Sensor = 3,
+    /// A moving box or polygon.
+    Platform = 4,
+    /// A box that falls, rides and is pushed.
+    Crate = 5,
+}
+
+/// How a solid, tile or platform meets players.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct SfSurface {
+    /// It holds only feet that come from above.
+    pub one_way: SfBool,
+    /// It meets players whose `mask` shares a bit with this. Default 1.
+    pub layers: u32,
+    /// Moves whoever stands on it to the right, in px/tick.
+    pub conveyor: f32,
+    /// Multiplies the `ground_accel` of whoever stands on it: ice is below 1. Default 1, at most
+    /// 1,024.
+    pub grip: f32,
+    /// All 0.
+    pub reserved: [u32; 4],
+}
+
+impl Default for SfSurface {
+    fn default() -> Self {
+        Surface::default().into()
+    }
+}
+
+impl From<Surface> for SfSurface {
+    fn from(Surface { one_way, layers, conveyor, grip, .. }: Surface) -> Self {
+        Self { one_way: one_way.into(), layers, conveyor, grip, reserved: [0; 4] }
+    }
+}
+
+impl SfSurface {
+    pub(crate) fn to_rust(self) -> Result<Surface> {
+        check_unset("surface", &self.reserved)?;
+        let mut surface = Surface::default();
+        surface.one_way = self.one_way != 0;
+        surface.layers = self.layers;
+        surface.conveyor = self.conveyor;
+        surface.grip = self.grip;
+        Ok(surface)
+    }
+}
+
+/// A fixed box or polygon.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SfSolidDef {
+    /// Set by `sf_solid_def_init`.
+    pub struct_size: u32,
+    /// Its shape and place.
+    pub outline: SfOutline,
+    /// How it meets players.
+    pub surface: SfSurface,
+    /// Anything the host likes.
+    pub tag: u64,
+}
+
+// SAFETY: it starts with its size, is all numbers, and ends in its widest.
+unsafe impl Definition for SfSolidDef {}
+
+impl SfSolidDef {
+    fn to_rust(self) -> Result<SolidDef> {
+        let mut def = SolidDef::new(self.outline.to_rust()?).with_surface(self.surface.to_rust()?);
+        def.tag = self.tag;
+        Ok(def)
+    }
+}
+
+/// A ladder or a sensor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct SfZoneDef {
+    /// Set by `sf_zone_def_init`.
+    pub struct_size: u32,
+    /// Its size and place.
+    pub rect: SfRect,
+    /// It exists for players whose `mask` shares a bit with this. Default 1.
+    pub layers: u32,
+    /// Anything the host likes.
+    pub tag: u64,
+}
+
+// SAFETY: it starts with its size, is all numbers, and ends in its widest.
+unsafe impl Definition for SfZoneDef {}
+
+impl Default for SfZoneDef {
+    fn default() -> Self {
+        let ZoneDef { rect, layers, tag, .. } = ZoneDef::new(Rect::default());
+        Self { struct_size: 0, rect: rect.into(), layers, tag }
+    }
+}
+
+impl SfZoneDef {
+    fn to_rust(self) -> ZoneDef {
+        let mut def = ZoneDef::new(self.rect);
+        (def.layers, def.tag) = (self.layers, self.tag);
+        def
+    }
+}
+
+/// A box that falls, rides, stacks and is pushed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct SfCrateDef {
+    /// Set by `sf_crate_def_init`.
+    pub struct_size: u32,
+    /// Its size, and where it starts.
+    pub rect: SfRect,
+    /// It meets players whose `mask` shares a bit with this, and all other crates. Default 1.
+    pub layers: u32,
+    /// It meets terrain and platforms whose `layers` share a bit with this. Default: all.
+    pub mask: u32,
+    /// Anything the host likes.
+    pub tag: u64,
+}
+
+// SAFETY: it starts with its size, is all numbers, and ends in its widest.
+unsafe impl Definition for SfCrateDef {}
+
+impl Default for SfCrateDef {
+    fn default() -> Self {
+        let CrateDef { rect, layers, mask, tag, .. } = CrateDef::new(Rect::default());
+        Self { struct_size: 0, rect: rect.into(), layers, mask, tag }
+    }
+}
+
+impl SfCrateDef {
+    fn to_rust(self) -> CrateDef {
+        let mut def = CrateDef::new(self.rect);
+        (def.layers, def.mask, def.tag) = (self.layers, self.mask, self.tag);
+        def
+    }
+}
+
+/// An obstacle as it is now.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SfObstacle {
+    /// Its handle.
+    pub id: SfObstacleId,
+    /// An `SfObstacleKind`.
+    pub kind: u32,
+    /// Its bounding box.
+    pub rect: SfRect,
+    /// Its top-left corner before the last tick, for render interpolation. A teleport sets both.
+    pub previous_position: SfVec2,
+    /// False only for a crate that was destroyed; it keeps its handle until it is removed.
+    pub alive: SfBool,
+    /// Whether it is a platform that blocks others.
+    pub blocking: SfBool,
+    /// The layers that a crate meets; 0 for any other kind.
+    pub mask: u32,
+    /// The tag it was given.
+    pub tag: u64,
+}
+
+impl From<Obstacle> for SfObstacle {
+    fn from(obstacle: Obstacle) -> Self {
+        Self {
+            id: obstacle.id.into(),
+            kind: obstacle.id.kind() as u32,
+            rect: obstacle.rect.into(),
+            previous_position: obstacle.previous_position.into(),
+            alive: obstacle.alive.into(),
+            blocking: obstacle.blocking.into(),
+            mask: obstacle.mask,
+            tag: obstacle.tag,
+        }
+    }
+}
+
+/// The body of a function that adds an obstacle.
+///
+/// # Safety
+///
+/// The crate's contract holds for `def`.
+pub(crate) unsafe fn add<T: Definition>(
+    world: Option<&mut SfWorld>,
+    def: *const T,
+    out: Option<&mut MaybeUninit<SfObstacleId>>,
+    body: impl FnOnce(&mut World, T) -> Result<ObstacleId>,
+) -> SfStatus {
+    // SAFETY: the same contract.
+    edit(world, |world| answer(out, || body(world, unsafe { memory::read("def", def) }?)))
+}
+
+/// The default surface, which blocks from every side.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_default_surface() -> SfSurface {
+    SfSurface::default()
+}
+
+/// A solid with the default surface, and no outline yet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_solid_def_init(out: *mut SfSolidDef, size: usize) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { memory::init(out, size) }
+}
+
+/// Adds a fixed box or polygon. A player that it appears on is moved out in the next tick.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_add_solid(
+    world: Option<&mut SfWorld>,
+    def: *const SfSolidDef,
+    out: Option<&mut MaybeUninit<SfObstacleId>>,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { add(world, def, out, |world, def| Ok(world.add_solid(&def.to_rust()?)?)) }
+}
+
+/// A zone on layer 1, with no box yet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_zone_def_init(out: *mut SfZoneDef, size: usize) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { memory::init(out, size) }
+}
+
+/// Adds a ladder, which players with a `climb_speed` can climb. Its top is one-way ground.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_add_ladder(
+    world: Option<&mut SfWorld>,
+    def: *const SfZoneDef,
+    out: Option<&mut MaybeUninit<SfObstacleId>>,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { add(world, def, out, |world, def| Ok(world.add_ladder(&def.to_rust())?)) }
+}
+
+/// Adds a sensor, which gives `ENTERED` and `LEFT` events, even for a player who crosses it within
+/// one tick.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_add_sensor(
+    world: Option<&mut SfWorld>,
+    def: *const SfZoneDef,
+    out: Option<&mut MaybeUninit<SfObstacleId>>,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { add(world, def, out, |world, def| Ok(world.add_sensor(&def.to_rust())?)) }
+}
+
+/// A crate that meets everything, with no box yet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_crate_def_init(out: *mut SfCrateDef, size: usize) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { memory::init(out, size) }
+}
+
+/// Adds a crate, and sets it down on ground that is within `snap_distance` below. It may not be
+/// inside another obstacle; a player that it appears on is moved out in the next tick.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_add_crate(
+    world: Option<&mut SfWorld>,
+    def: *const SfCrateDef,
+    out: Option<&mut MaybeUninit<SfObstacleId>>,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { add(world, def, out, |world, def| Ok(world.add_crate(&def.to_rust())?)) }
+}
+
+/// Removes an obstacle of any kind.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_remove_obstacle(world: Option<&mut SfWorld>, id: SfObstacleId) -> SfStatus {
+    edit(world, |world| Ok(world.remove_obstacle(id.into())?))
+}
+
+/// Puts the top-left corner of any obstacle but a tile map somewhere else. It carries and pushes
+/// nobody on the way, nor carries anybody in the next tick.
+///
+/// A platform's path or target moves along with it. A destroyed crate comes back.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_teleport_obstacle(
+    world: Option<&mut SfWorld>,
+    id: SfObstacleId,
+    position: SfVec2,
+) -> SfStatus {
+    edit(world, |world| Ok(world.teleport_obstacle(id.into(), position)?))
+}
+
+/// Gives any obstacle but a tile map a new shape and place, as if it had appeared there. Only
+/// solids and platforms can be polygons.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_set_outline(
+    world: Option<&mut SfWorld>,
+    id: SfObstacleId,
+    outline: Option<&SfOutline>,
+) -> SfStatus {
+    edit(world, |world| Ok(world.set_outline(id.into(), required("outline", outline)?.to_rust()?)?))
+}
+
+/// Changes how a solid or platform meets players.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_set_surface(
+    world: Option<&mut SfWorld>,
+    id: SfObstacleId,
+    surface: Option<&SfSurface>,
+) -> SfStatus {
+    edit(world, |world| Ok(world.set_surface(id.into(), required("surface", surface)?.to_rust()?)?))
+}
+
+/// The `SfObstacleKind` of a handle, even of a stale one.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_obstacle_kind(id: SfObstacleId) -> u32 {
+    ObstacleId::from(id).kind() as u32
+}
+
+/// An obstacle as it is now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_get_obstacle(
+    world: Option<&SfWorld>,
+    id: SfObstacleId,
+    out: *mut SfObstacle,
+    size: usize,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    inspect(world, |world| unsafe { memory::write(world.obstacle(id.into())?, out, size) })
+}
+
+/// Lists every obstacle, by kind and then by index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_get_obstacles(
+    world: Option<&SfWorld>,
+    out: *mut SfObstacle,
+    size: usize,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    inspect(world, |world| {
+        // SAFETY: the crate's contract.
+        unsafe { Room::new(out, size, capacity) }?.list(world.obstacles(), count)
+    })
+}
+
+/// The shape and place of any obstacle but a tile map, as snapped to the world's grid.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_get_outline(
+    world: Option<&SfWorld>,
+    id: SfObstacleId,
+    out: Option<&mut MaybeUninit<SfOutline>>,
+) -> SfStatus {
+    inspect(world, |world| put("out", out, &world.outline(id.into())?))
+}
+
+/// How any obstacle but a tile map meets players.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_get_surface(
+    world: Option<&SfWorld>,
+    id: SfObstacleId,
+    out: Option<&mut MaybeUninit<SfSurface>>,
+) -> SfStatus {
+    inspect(world, |world| put("out", out, world.surface(id.into())?))
+}

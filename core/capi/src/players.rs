@@ -1,0 +1,351 @@
+//! Adding, editing and reading players.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use surefoot::{Contact, Contacts, Error, Player, PlayerDef, PlayerId, State, Vec2, World};
+
+use crate::memory::{self, Definition, Room, answer, name_of, put};
+use crate::status::{Result, SfStatus};
+use crate::values::{SHAPES, SfBool, SfObstacleId, SfPlayerId, SfTuningId, SfVec2};
+use crate::world::{SfWorld, edit, inspect};
+
+/// A new player.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct SfPlayerDef {
+    /// Set by `sf_player_def_init`.
+    pub struct_size: u32,
+    /// The top-left corner of its bounding box.
+    pub position: SfVec2,
+    /// Its size when standing. Default 8 x 16 px.
+    pub size: SfVec2,
+    /// An `SfShape`.
+    pub shape: u32,
+    /// It meets obstacles whose `layers` share a bit with this. Default: all.
+    pub mask: u32,
+    /// How it moves.
+    pub tuning: SfTuningId,
+    /// Anything the host likes.
+    pub tag: u64,
+}
+
+// SAFETY: it starts with its size, is all numbers, and ends in its widest.
+unsafe impl Definition for SfPlayerDef {}
+
+impl Default for SfPlayerDef {
+    fn default() -> Self {
+        let PlayerDef { position, size, shape, tuning, mask, tag, .. } = PlayerDef::default();
+        let (position, size, shape) = (position.into(), size.into(), SHAPES.number(shape));
+        Self { struct_size: 0, position, size, shape, mask, tuning: tuning.into(), tag }
+    }
+}
+
+impl SfPlayerDef {
+    fn to_rust(self) -> Result<PlayerDef> {
+        let mut def = PlayerDef::new(self.position);
+        def.size = self.size.into();
+        def.shape = SHAPES.value(self.shape)?;
+        def.mask = self.mask;
+        def.tuning = self.tuning.into();
+        def.tag = self.tag;
+        Ok(def)
+    }
+}
+
+/// What a player is doing, for choosing its animation. Later releases may add states.
+#[repr(C)]
+pub enum SfState {
+    /// Standing or running.
+    Ground = 0,
+    /// Jumping or falling.
+    Air = 1,
+    /// In its crouching collider, by choice or for lack of room.
+    Crouch = 2,
+    /// Dashing.
+    Dash = 3,
+    /// Dashing in its sliding collider.
+    Slide = 4,
+    /// Falling slowly down a wall.
+    WallSlide = 5,
+    /// Holding on to a wall.
+    WallGrab = 6,
+    /// Hanging from a ledge.
+    Ledge = 7,
+    /// On a ladder.
+    Ladder = 8,
+}
+
+/// A player as it is now.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SfPlayer {
+    /// Its handle.
+    pub id: SfPlayerId,
+    /// The top-left corner of its bounding box.
+    pub position: SfVec2,
+    /// Its position before the last tick, for render interpolation. A teleport sets both, and a
+    /// change of collider shifts both.
+    pub previous_position: SfVec2,
+    /// The size of its present collider.
+    pub size: SfVec2,
+    /// Its own velocity and what a jump took from a platform; not carries or pushes.
+    pub velocity: SfVec2,
+    /// An `SfShape`.
+    pub shape: u32,
+    /// An `SfState`.
+    pub state: u32,
+    /// A dead player keeps its handle and last place until it is revived or removed.
+    pub alive: SfBool,
+    /// Whether it stands on something.
+    pub grounded: SfBool,
+    /// Whether it last steered left.
+    pub faces_left: SfBool,
+    /// The layers that it meets.
+    pub mask: u32,
+    /// What it stands on or hangs from, or 0.
+    pub support: SfObstacleId,
+    /// Its tuning.
+    pub tuning: SfTuningId,
+    /// The tag it was given.
+    pub tag: u64,
+}
+
+impl From<Player> for SfPlayer {
+    fn from(player: Player) -> Self {
+        Self {
+            id: player.id.into(),
+            position: player.position.into(),
+            previous_position: player.previous_position.into(),
+            size: player.size.into(),
+            velocity: player.velocity.into(),
+            shape: SHAPES.number(player.shape),
+            state: player.state as u32,
+            alive: player.alive.into(),
+            grounded: player.grounded.into(),
+            faces_left: player.faces_left.into(),
+            mask: player.mask,
+            support: player.support.into(),
+            tuning: player.tuning.into(),
+            tag: player.tag,
+        }
+    }
+}
+
+/// A surface that a player touches.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SfContact {
+    /// Whose surface it is; 0 if nothing is touched.
+    pub obstacle: SfObstacleId,
+    /// Of length 1, from the surface toward the player: (0, -1) on level ground.
+    pub normal: SfVec2,
+}
+
+/// What a player touches on each side.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SfContacts {
+    /// What it stands on.
+    pub ground: SfContact,
+    /// What is against its head.
+    pub ceiling: SfContact,
+    /// What stops it going left.
+    pub left: SfContact,
+    /// What stops it going right.
+    pub right: SfContact,
+}
+
+impl From<Contacts> for SfContacts {
+    fn from(Contacts { ground, ceiling, left, right, .. }: Contacts) -> Self {
+        let to_c =
+            |it: Contact| SfContact { obstacle: it.obstacle.into(), normal: it.normal.into() };
+        let [ground, ceiling, left, right] =
+            [ground, ceiling, left, right].map(|side| side.map(to_c).unwrap_or_default());
+        Self { ground, ceiling, left, right }
+    }
+}
+
+/// An 8 x 16 px box at the origin, with the default tuning.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_player_def_init(out: *mut SfPlayerDef, size: usize) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { memory::init(out, size) }
+}
+
+/// Adds a player, and sets it down on ground that is within `snap_distance` below.
+///
+/// A capsule stands at the height of its box. If only its round end fits at `position`, it is put
+/// at the nearest place where it can stand.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_add_player(
+    world: Option<&mut SfWorld>,
+    def: *const SfPlayerDef,
+    out: Option<&mut MaybeUninit<SfPlayerId>>,
+) -> SfStatus {
+    edit(world, |world| {
+        // SAFETY: the crate's contract.
+        let def = unsafe { memory::read("def", def) }?.to_rust()?;
+        answer(out, || Ok(world.add_player(&def)?))
+    })
+}
+
+/// Removes a player, living or dead.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_remove_player(world: Option<&mut SfWorld>, id: SfPlayerId) -> SfStatus {
+    edit(world, |world| Ok(world.remove_player(id.into())?))
+}
+
+/// Puts a living player somewhere else. It keeps its velocity and collider, and lets go of
+/// whatever it holds.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_teleport_player(
+    world: Option<&mut SfWorld>,
+    id: SfPlayerId,
+    position: SfVec2,
+) -> SfStatus {
+    edit(world, |world| Ok(world.teleport_player(id.into(), position)?))
+}
+
+/// Starts a player afresh at `position`, standing and at rest, whether or not it was dead. It
+/// keeps its input.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_revive_player(
+    world: Option<&mut SfWorld>,
+    id: SfPlayerId,
+    position: SfVec2,
+) -> SfStatus {
+    edit(world, |world| Ok(world.revive_player(id.into(), position)?))
+}
+
+/// Gives a player another tuning.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_set_player_tuning(
+    world: Option<&mut SfWorld>,
+    id: SfPlayerId,
+    tuning: SfTuningId,
+) -> SfStatus {
+    edit(world, |world| Ok(world.set_player_tuning(id.into(), tuning.into())?))
+}
+
+/// Changes the layers that a player meets. Whatever it is then inside has appeared on it.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_set_player_mask(
+    world: Option<&mut SfWorld>,
+    id: SfPlayerId,
+    mask: u32,
+) -> SfStatus {
+    edit(world, |world| Ok(world.set_player_mask(id.into(), mask)?))
+}
+
+/// Gives a living player a new standing collider, with the same feet and centre, if it fits.
+/// `shape` is an `SfShape`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_set_player_collider(
+    world: Option<&mut SfWorld>,
+    id: SfPlayerId,
+    size: SfVec2,
+    shape: u32,
+) -> SfStatus {
+    edit(world, |world| Ok(world.set_player_collider(id.into(), size, SHAPES.value(shape)?)?))
+}
+
+/// A player as it is now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_get_player(
+    world: Option<&SfWorld>,
+    id: SfPlayerId,
+    out: *mut SfPlayer,
+    size: usize,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    inspect(world, |world| unsafe { memory::write(world.player(id.into())?, out, size) })
+}
+
+/// Lists every player, living or dead, by index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_get_players(
+    world: Option<&SfWorld>,
+    out: *mut SfPlayer,
+    size: usize,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    inspect(world, |world| unsafe { Room::new(out, size, capacity) }?.list(world.players(), count))
+}
+
+/// How many players there are, living or dead.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_get_player_count(
+    world: Option<&SfWorld>,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    inspect(world, |world| put("out", out, world.player_count()))
+}
+
+/// Writes the position of each of `count` players to the same index of `out`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_get_positions(
+    world: Option<&SfWorld>,
+    ids: *const SfPlayerId,
+    count: usize,
+    out: *mut SfVec2,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { gather(world, ids, count, out, World::positions) }
+}
+
+/// Like `sf_get_positions`, but from before the last tick.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_get_previous_positions(
+    world: Option<&SfWorld>,
+    ids: *const SfPlayerId,
+    count: usize,
+    out: *mut SfVec2,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { gather(world, ids, count, out, World::previous_positions) }
+}
+
+unsafe fn gather(
+    world: Option<&SfWorld>,
+    ids: *const SfPlayerId,
+    count: usize,
+    out: *mut SfVec2,
+    read: impl Fn(&World, &[PlayerId], &mut [Vec2]) -> std::result::Result<(), Error>,
+) -> SfStatus {
+    /// The engine's handles have no fixed layout, so they are converted on the stack, in batches.
+    const BATCH: usize = 64;
+    inspect(world, |world| {
+        // SAFETY: the crate's contract.
+        let (ids, mut room) =
+            unsafe { (memory::slice("ids", ids, count)?, Room::fixed(out, count)?) };
+        let (mut handles, mut places) = ([PlayerId::from_bits(0); BATCH], [Vec2::ZERO; BATCH]);
+        for (ids, first) in ids.chunks(BATCH).zip((0..).step_by(BATCH)) {
+            let places = &mut places[..ids.len()];
+            handles.iter_mut().zip(ids).for_each(|(handle, &id)| *handle = id.into());
+            read(world, &handles[..ids.len()], places)?;
+            places.iter().zip(first..).for_each(|(&place, index)| room.put(index, place.into()));
+        }
+        Ok(())
+    })
+}
+
+/// What a player touches. A dead one touches nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_get_contacts(
+    world: Option<&SfWorld>,
+    id: SfPlayerId,
+    out: *mut SfContacts,
+    size: usize,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    inspect(world, |world| unsafe { memory::write(world.contacts(id.into())?, out, size) })
+}
+
+/// The name of an `SfState`, such as `"wall_slide"`; empty for any other number.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_state_name(state: u32) -> *const c_char {
+    name_of!(State, state)
+}

@@ -1,0 +1,246 @@
+//! Questions about a world.
+
+use std::mem::MaybeUninit;
+
+use surefoot::{Cast, Closest, Filter, Hit};
+
+use crate::memory::{self, Definition, Room, put, required};
+use crate::status::{Result, SfStatus};
+use crate::values::{SfBool, SfCollider, SfObstacleId, SfPlayerId, SfVec2};
+use crate::world::{SfWorld, inspect};
+
+/// Which obstacles a query sees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct SfFilter {
+    /// Set by `sf_filter_init`.
+    pub struct_size: u32,
+    /// Only those whose `layers` share a bit with this.
+    pub mask: u32,
+    /// Solids and tiles.
+    pub terrain: SfBool,
+    /// Platforms.
+    pub platforms: SfBool,
+    /// Crates.
+    pub crates: SfBool,
+    /// Those of the above that are one-way. A cast hits only their upward faces, from outside,
+    /// and likewise the tops of ladders.
+    pub one_ways: SfBool,
+    /// Ladders and sensors, as if they were solid. Default false.
+    pub zones: SfBool,
+    /// One obstacle to leave out, or 0.
+    pub ignore: SfObstacleId,
+}
+
+// SAFETY: it starts with its size, is all numbers, and ends in its widest.
+unsafe impl Definition for SfFilter {}
+
+impl Default for SfFilter {
+    fn default() -> Self {
+        let filter = Filter::default();
+        Self {
+            struct_size: 0,
+            mask: filter.mask,
+            terrain: filter.terrain.into(),
+            platforms: filter.platforms.into(),
+            crates: filter.crates.into(),
+            one_ways: filter.one_ways.into(),
+            zones: filter.zones.into(),
+            ignore: filter.ignore.into(),
+        }
+    }
+}
+
+impl SfFilter {
+    fn to_rust(self) -> Filter {
+        let mut filter = Filter::default();
+        filter.mask = self.mask;
+        filter.terrain = self.terrain != 0;
+        filter.platforms = self.platforms != 0;
+        filter.crates = self.crates != 0;
+        filter.one_ways = self.one_ways != 0;
+        filter.zones = self.zones != 0;
+        filter.ignore = (self.ignore.bits != 0).then(|| self.ignore.into());
+        filter
+    }
+}
+
+/// A shape moved along a straight line. With an empty box, it is a ray.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SfCast {
+    /// The shape, where it starts.
+    pub collider: SfCollider,
+    /// The whole of its motion.
+    pub motion: SfVec2,
+}
+
+/// The first thing that a cast meets.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SfHit {
+    /// The share of the motion done, from 0 to 1. It is 0 for a cast that starts inside.
+    pub time: f32,
+    /// Where the two touch.
+    pub point: SfVec2,
+    /// Of length 1, out of the obstacle.
+    pub normal: SfVec2,
+    /// What was hit. If nothing was, this is 0, and so is the rest.
+    pub obstacle: SfObstacleId,
+}
+
+impl From<Hit> for SfHit {
+    fn from(Hit { obstacle, time, point, normal, .. }: Hit) -> Self {
+        Self { time, point: point.into(), normal: normal.into(), obstacle: obstacle.into() }
+    }
+}
+
+/// How a shape lies to an obstacle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SfClosest {
+    /// The gap between them; or, negative, the depth of their overlap.
+    pub distance: f32,
+    /// Of length 1, out of the obstacle. Moving the shape `-distance` along it makes them touch.
+    pub normal: SfVec2,
+    /// The point of the shape that is nearest the obstacle, or deepest in it.
+    pub on_shape: SfVec2,
+    /// The matching point of the obstacle.
+    pub on_obstacle: SfVec2,
+    /// The obstacle. If none is near enough, this is 0, and so is the rest.
+    pub obstacle: SfObstacleId,
+}
+
+impl From<Closest> for SfClosest {
+    fn from(closest: Closest) -> Self {
+        Self {
+            distance: closest.distance,
+            normal: closest.normal.into(),
+            on_shape: closest.on_shape.into(),
+            on_obstacle: closest.on_obstacle.into(),
+            obstacle: closest.obstacle.into(),
+        }
+    }
+}
+
+fn shape(collider: Option<&SfCollider>) -> Result<surefoot::Collider> {
+    required("collider", collider)?.to_rust()
+}
+
+/// All that a player would meet. Without `one_ways`, it is what nobody may be inside.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_filter_init(out: *mut SfFilter, size: usize) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { memory::init(out, size) }
+}
+
+/// The first obstacle that a ray or shape meets. Sliding along a surface or leaving it is no hit.
+///
+/// Queries are not snapped to the grid, and a capsule in one is round at both ends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_cast(
+    world: Option<&SfWorld>,
+    cast: *const SfCast,
+    filter: *const SfFilter,
+    out: *mut SfHit,
+    size: usize,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { sf_cast_batch(world, cast, 1, filter, out, size) }
+}
+
+/// Writes the result of each of `count` casts to the same index of `out`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_cast_batch(
+    world: Option<&SfWorld>,
+    casts: *const SfCast,
+    count: usize,
+    filter: *const SfFilter,
+    out: *mut SfHit,
+    size: usize,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    inspect(world, |world| unsafe {
+        let filter = memory::read("filter", filter)?.to_rust();
+        let mut room = Room::new(out, size, count)?;
+        for (index, cast) in memory::slice("cast", casts, count)?.iter().enumerate() {
+            let hit = world.cast(&Cast::new(cast.collider.to_rust()?, cast.motion), &filter)?;
+            room.put(index, hit.map(SfHit::from).unwrap_or_default());
+        }
+        Ok(())
+    })
+}
+
+/// The nearest obstacle within `max_distance` of a shape; or, if the shape is inside any, the one
+/// that it is deepest in, with the shortest way out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_closest(
+    world: Option<&SfWorld>,
+    collider: Option<&SfCollider>,
+    max_distance: f32,
+    filter: *const SfFilter,
+    out: *mut SfClosest,
+    size: usize,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    inspect(world, |world| unsafe {
+        let filter = memory::read("filter", filter)?.to_rust();
+        let closest = world.closest(&shape(collider)?, max_distance, &filter)?;
+        memory::write(closest.map(SfClosest::from).unwrap_or_default(), out, size)
+    })
+}
+
+/// Lists the obstacles that a shape overlaps, by kind and index. It allocates if there are any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_overlapping_obstacles(
+    world: Option<&SfWorld>,
+    collider: Option<&SfCollider>,
+    filter: *const SfFilter,
+    out: *mut SfObstacleId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    inspect(world, |world| unsafe {
+        let (filter, mut found) = (memory::read("filter", filter)?.to_rust(), Vec::new());
+        world.overlapping_obstacles(&shape(collider)?, &filter, &mut found)?;
+        Room::fixed(out, capacity)?.list(found, count)
+    })
+}
+
+/// Lists the living players that a shape overlaps, by index. It looks at every player, and
+/// allocates if it finds any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_overlapping_players(
+    world: Option<&SfWorld>,
+    collider: Option<&SfCollider>,
+    out: *mut SfPlayerId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    inspect(world, |world| {
+        let mut found = Vec::new();
+        world.overlapping_players(&shape(collider)?, &mut found)?;
+        // SAFETY: the crate's contract.
+        unsafe { Room::fixed(out, capacity) }?.list(found, count)
+    })
+}
+
+/// The nearest position, within `max_distance`, at which a player with this collider and mask can
+/// be added. Among polygons it is a near one, not always the nearest. `found` says if there is one;
+/// in a maze of hundreds of obstacles, the search may give up.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_nearest_free_spot(
+    world: Option<&SfWorld>,
+    collider: Option<&SfCollider>,
+    max_distance: f32,
+    mask: u32,
+    out: Option<&mut MaybeUninit<SfVec2>>,
+    found: Option<&mut MaybeUninit<SfBool>>,
+) -> SfStatus {
+    inspect(world, |world| {
+        let spot = world.nearest_free_spot(&shape(collider)?, max_distance, mask)?;
+        put("out", out, spot.unwrap_or_default())?;
+        put("found", found, spot.is_some())
+    })
+}

@@ -1,0 +1,262 @@
+//! Tunings, which players share.
+
+use std::mem::MaybeUninit;
+
+use surefoot::{PlatformJump, SlopeSpeed, Tuning, TuningId, Vec2};
+
+use crate::memory::{self, Definition, answer};
+use crate::status::{Result, SfStatus, guard};
+use crate::values::{Choices, SfBool, SfTuningId, SfVec2};
+use crate::world::{SfWorld, edit, inspect};
+
+/// Turns off a move in an `SfTuning`.
+pub const SF_OFF: f32 = -1.0;
+
+/// Which speed a runner keeps on a slope.
+#[repr(C)]
+pub enum SfSlopeSpeed {
+    /// The horizontal speed.
+    Horizontal = 0,
+    /// The speed along the surface.
+    Surface = 1,
+}
+
+const SLOPE_SPEEDS: Choices<SlopeSpeed> =
+    Choices("slope_speed", &[SlopeSpeed::Horizontal, SlopeSpeed::Surface]);
+
+/// What a jump takes from the platform it leaves.
+#[repr(C)]
+pub enum SfPlatformJump {
+    /// All of its velocity.
+    Add = 0,
+    /// All but downward velocity, so a sinking platform does not weaken the jump.
+    AddUpward = 1,
+    /// Nothing.
+    None = 2,
+}
+
+const PLATFORM_JUMPS: Choices<PlatformJump> =
+    Choices("platform_jump", &[PlatformJump::Add, PlatformJump::AddUpward, PlatformJump::None]);
+
+/// How a player moves. Speeds are in px/tick.
+///
+/// A move is off while its first field is `SF_OFF`, where that is allowed, or else 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct SfTuning {
+    /// Set by `sf_tuning_init`.
+    pub struct_size: u32,
+    /// Speed gained on each tick in the air.
+    pub gravity: f32,
+    /// Gravity speeds a fall up to this.
+    pub max_fall: f32,
+    /// The top speed when steering.
+    pub run_speed: f32,
+    /// The upward speed that a jump starts with.
+    pub jump_speed: f32,
+    /// In px/tick^2 on the ground. `SF_OFF` changes speed at once.
+    pub ground_accel: f32,
+    /// In px/tick^2 in the air. `SF_OFF` changes speed at once.
+    pub air_accel: f32,
+    /// Which speed is kept on a slope: an `SfSlopeSpeed`.
+    pub slope_speed: u32,
+    /// What a jump takes from its platform: an `SfPlatformJump`.
+    pub platform_jump: u32,
+    /// Jumps in the air. Landing, or taking hold of something, restores them.
+    pub air_jumps: u32,
+    /// A jump pressed this late after leaving an edge counts.
+    pub coyote_ticks: u32,
+    /// A jump pressed this early before landing counts.
+    pub jump_buffer_ticks: u32,
+    /// Releasing `jump` multiplies the upward speed by this, from 0 to 1. Or `SF_OFF`.
+    pub jump_cut: f32,
+    /// A head that clips a ceiling's corner by this many pixels is nudged past it.
+    pub corner_correction: f32,
+    /// The speed of a dash or slide. A slide without it goes at 4. Or `SF_OFF`.
+    pub dash_speed: f32,
+    /// How long a dash or slide lasts. Default 10.
+    pub dash_ticks: u32,
+    /// The wait from the end of one dash or slide to the next. Default 0.
+    pub dash_cooldown_ticks: u32,
+    /// The height of the collider while `down` is held on the ground. Or `SF_OFF`.
+    pub crouch_height: f32,
+    /// The top speed when crouching. Default 0.75.
+    pub crouch_speed: f32,
+    /// The collider of a slide: `down` with `dash` on the ground. Or `x` is `SF_OFF`.
+    pub slide_size: SfVec2,
+    /// Holding toward a wall caps the fall at this. Or `SF_OFF`.
+    pub wall_slide_speed: f32,
+    /// `grab` latches onto a wall.
+    pub wall_grab: SfBool,
+    /// The speed on a ladder or a grabbed wall. With `wall_grab` and without this, it is 1. Or `SF_OFF`.
+    pub climb_speed: f32,
+    /// The speeds, away and up, of a jump in the air beside a wall. Or `x` is `SF_OFF`.
+    pub wall_jump: SfVec2,
+    /// Steering is ignored for this long after a wall jump. Default 8.
+    pub wall_jump_lock_ticks: u32,
+    /// Falling past a corner while holding toward it hangs there.
+    pub ledge_grab: SfBool,
+    /// Walking into a crate pushes it at this speed. Or `SF_OFF`.
+    pub push_speed: f32,
+}
+
+// SAFETY: it starts with its size, and is all 32-bit numbers.
+unsafe impl Definition for SfTuning {}
+
+impl Default for SfTuning {
+    fn default() -> Self {
+        Tuning::default().into()
+    }
+}
+
+impl From<Tuning> for SfTuning {
+    fn from(tuning: Tuning) -> Self {
+        let pair = |pair: Option<Vec2>| pair.unwrap_or(Vec2::new(SF_OFF, SF_OFF)).into();
+        Self {
+            struct_size: 0,
+            gravity: tuning.gravity,
+            max_fall: tuning.max_fall,
+            run_speed: tuning.run_speed,
+            jump_speed: tuning.jump_speed,
+            ground_accel: tuning.ground_accel.unwrap_or(SF_OFF),
+            air_accel: tuning.air_accel.unwrap_or(SF_OFF),
+            slope_speed: SLOPE_SPEEDS.number(tuning.slope_speed),
+            platform_jump: PLATFORM_JUMPS.number(tuning.platform_jump),
+            air_jumps: tuning.air_jumps,
+            coyote_ticks: tuning.coyote_ticks,
+            jump_buffer_ticks: tuning.jump_buffer_ticks,
+            jump_cut: tuning.jump_cut.unwrap_or(SF_OFF),
+            corner_correction: tuning.corner_correction,
+            dash_speed: tuning.dash_speed.unwrap_or(SF_OFF),
+            dash_ticks: tuning.dash_ticks,
+            dash_cooldown_ticks: tuning.dash_cooldown_ticks,
+            crouch_height: tuning.crouch_height.unwrap_or(SF_OFF),
+            crouch_speed: tuning.crouch_speed,
+            slide_size: pair(tuning.slide_size),
+            wall_slide_speed: tuning.wall_slide_speed.unwrap_or(SF_OFF),
+            wall_grab: tuning.wall_grab.into(),
+            climb_speed: tuning.climb_speed.unwrap_or(SF_OFF),
+            wall_jump: pair(tuning.wall_jump),
+            wall_jump_lock_ticks: tuning.wall_jump_lock_ticks,
+            ledge_grab: tuning.ledge_grab.into(),
+            push_speed: tuning.push_speed.unwrap_or(SF_OFF),
+        }
+    }
+}
+
+impl SfTuning {
+    fn to_rust(self) -> Result<Tuning> {
+        let number = |number: f32| (number != SF_OFF).then_some(number);
+        let pair = |pair: SfVec2| (pair.x != SF_OFF).then_some(pair.into());
+        let mut tuning = Tuning::default();
+        tuning.gravity = self.gravity;
+        tuning.max_fall = self.max_fall;
+        tuning.run_speed = self.run_speed;
+        tuning.jump_speed = self.jump_speed;
+        tuning.ground_accel = number(self.ground_accel);
+        tuning.air_accel = number(self.air_accel);
+        tuning.slope_speed = SLOPE_SPEEDS.value(self.slope_speed)?;
+        tuning.platform_jump = PLATFORM_JUMPS.value(self.platform_jump)?;
+        tuning.air_jumps = self.air_jumps;
+        tuning.coyote_ticks = self.coyote_ticks;
+        tuning.jump_buffer_ticks = self.jump_buffer_ticks;
+        tuning.jump_cut = number(self.jump_cut);
+        tuning.corner_correction = self.corner_correction;
+        tuning.dash_speed = number(self.dash_speed);
+        tuning.dash_ticks = self.dash_ticks;
+        tuning.dash_cooldown_ticks = self.dash_cooldown_ticks;
+        tuning.crouch_height = number(self.crouch_height);
+        tuning.crouch_speed = self.crouch_speed;
+        tuning.slide_size = pair(self.slide_size);
+        tuning.wall_slide_speed = number(self.wall_slide_speed);
+        tuning.wall_grab = self.wall_grab != 0;
+        tuning.climb_speed = number(self.climb_speed);
+        tuning.wall_jump = pair(self.wall_jump);
+        tuning.wall_jump_lock_ticks = self.wall_jump_lock_ticks;
+        tuning.ledge_grab = self.ledge_grab != 0;
+        tuning.push_speed = number(self.push_speed);
+        Ok(tuning)
+    }
+}
+
+/// The classic tuning, which is the default: running and jumping, with instant changes of speed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_tuning_init(out: *mut SfTuning, size: usize) -> SfStatus {
+    // SAFETY: the crate's contract.
+    unsafe { memory::init(out, size) }
+}
+
+/// Every move, tuned for an 8 x 16 px player among 16 px tiles at 60 ticks a second.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_tuning_init_agile(out: *mut SfTuning, size: usize) -> SfStatus {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe { memory::define(Tuning::agile().into(), out, size) })
+}
+
+/// Sets `gravity` and `jump_speed` so that a held jump rises `height` pixels in `ticks_to_apex`
+/// ticks, to within the snapping of the two.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_tuning_set_jump(
+    tuning: *mut SfTuning,
+    height: f32,
+    ticks_to_apex: u32,
+) -> SfStatus {
+    // SAFETY: the crate's contract. The struct is written back at the size that it gave.
+    guard(|| unsafe {
+        let old = memory::read("tuning", tuning)?;
+        let Tuning { gravity, jump_speed, .. } = Tuning::default().with_jump(height, ticks_to_apex);
+        memory::define(SfTuning { gravity, jump_speed, ..old }, tuning, old.struct_size as usize)
+    })
+}
+
+/// The tuning that every world starts with.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_default_tuning_id() -> SfTuningId {
+    TuningId::DEFAULT.into()
+}
+
+/// Adds a tuning for players to use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_add_tuning(
+    world: Option<&mut SfWorld>,
+    tuning: *const SfTuning,
+    out: Option<&mut MaybeUninit<SfTuningId>>,
+) -> SfStatus {
+    edit(world, |world| {
+        // SAFETY: the crate's contract.
+        let tuning = unsafe { memory::read("tuning", tuning) }?.to_rust()?;
+        answer(out, || Ok(world.add_tuning(&tuning)?))
+    })
+}
+
+/// Changes a tuning, the default one too, for all who have it, from the next tick on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_set_tuning(
+    world: Option<&mut SfWorld>,
+    id: SfTuningId,
+    tuning: *const SfTuning,
+) -> SfStatus {
+    edit(world, |world| {
+        // SAFETY: the crate's contract.
+        let tuning = unsafe { memory::read("tuning", tuning) }?.to_rust()?;
+        Ok(world.set_tuning(id.into(), &tuning)?)
+    })
+}
+
+/// A tuning, as snapped to the world's grid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_get_tuning(
+    world: Option<&SfWorld>,
+    id: SfTuningId,
+    out: *mut SfTuning,
+    size: usize,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    inspect(world, |world| unsafe { memory::define(world.tuning(id.into())?.into(), out, size) })
+}
+
+/// Removes a tuning that no player has.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_remove_tuning(world: Option<&mut SfWorld>, id: SfTuningId) -> SfStatus {
+    edit(world, |world| Ok(world.remove_tuning(id.into())?))
+}

@@ -1,0 +1,30 @@
+//! The code in the pages on embedding is taken from programs that are built and run.
+
+const PAGES: [&str; 2] =
+    [include_str!("../../docs/embedding.md"), include_str!("../../docs/snapshots.md")];
+
+const PROGRAMS: [&str; 5] = [
+    include_str!("../examples/game_loop.rs"),
+    include_str!("../capi/examples/game_loop.c"),
+    include_str!("../capi/examples/game_loop.cpp"),
+    include_str!("../capi/examples/CMakeLists.txt"),
+    include_str!("../../bench/examples/ggrs_sync_test.rs"),
+];
+
+fn unindented(code: &str) -> String {
+    code.lines().map(str::trim).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn every_block_of_code_is_in_an_example() {
+    let programs = PROGRAMS.map(unindented);
+    for page in PAGES {
+        let blocks = page.split("```").skip(1).step_by(2).filter_map(|it| it.split_once('\n'));
+        let code: Vec<_> = blocks.filter(|(language, _)| language.trim() != "sh").collect();
+        assert!(!code.is_empty());
+        for (_, block) in code {
+            let is_in = |program: &String| program.contains(&unindented(block));
+            assert!(programs.iter().any(is_in), "no example has:\n{block}");
+        }
+    }
+}
