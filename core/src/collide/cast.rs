@@ -2,6 +2,7 @@
 
 use super::{Body, Meeting, Scope, Slot, sweep};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words};
+use crate::rules::Rules;
 use crate::store::{flag, key};
 
 /// Which obstacles stop a body. Still solids always do.
@@ -95,7 +96,7 @@ impl Scope<'_> {
 impl Meeting {
     /// A quick test that lets through every side that could be stepped over.
     #[inline(always)]
-    pub fn may_be_step(&self, motion: Vector, word: Words, rules: &crate::rules::Rules) -> Mask {
+    pub fn may_be_step(&self, motion: Vector, word: Words, rules: &Rules) -> Mask {
         let height = rules.snap(motion.y * self.time) - self.edge.y;
         // The top of a polygon's bounds says nothing of the height of its upright side.
         height.le(rules.step_height + rules.touch_below.only(!self.normal.y.is_zero()))

@@ -10,6 +10,7 @@ mod body;
 mod cast;
 mod floor;
 mod gjk;
+mod ground;
 mod overlap;
 mod scope;
 mod slide;
@@ -19,8 +20,9 @@ mod wall;
 
 pub(crate) use body::Body;
 pub(crate) use cast::Sight;
-pub(crate) use floor::{Ground, floor_of, normal_of};
+pub(crate) use floor::{floor_of, normal_of};
 pub(crate) use gjk::nearest_points;
+pub(crate) use ground::Ground;
 pub(crate) use overlap::{overlaps, separation};
 pub(crate) use scope::{Nearby, Scope, Viewer};
 pub(crate) use slide::{PARALLEL, Slid, Stride};

@@ -16,6 +16,7 @@ use super::cast::Hit;
 use super::floor::normal_of;
 use super::{Body, Hull, Meeting, Scope, Sight, comes_near};
 use crate::lanes::{Lanes, Mask, Select, Vector, Words};
+use crate::rules::Rules;
 use crate::store::{flag, key};
 
 /// Legs in one move. Each step, contact or change of gradient takes one, so this is enough for the
@@ -42,7 +43,7 @@ pub(crate) struct Stride {
 impl Stride {
     /// Off the ground, and with the usual skin.
     #[inline(always)]
-    pub fn new(sight: Sight, rules: &crate::rules::Rules) -> Self {
+    pub fn new(sight: Sight, rules: &Rules) -> Self {
         Self { sight, grounded: Mask::NONE, along_surface: Mask::NONE, skin: rules.skin }
     }
 }
@@ -254,6 +255,10 @@ impl Scope<'_> {
             steps &= !self.cast(&at_edge, up, sight, steps).meeting.hits;
         }
         slide.body.position += up.only(steps);
+        // Over a slanted face the edge is still ahead, and falling on would only meet it again.
+        let vaults = steps & meeting.normal.is_slanted() & slide.left.y.is_positive();
+        slide.left.y = slide.left.y.only(!vaults);
+        slide.result.kept.y = slide.result.kept.y.only(!vaults);
 
         let passes = active & !steps & one_way & meeting.normal.y.is_zero();
         slide.stride.sight.walking &= !passes;

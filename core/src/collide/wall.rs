@@ -1,6 +1,6 @@
 //! What is beside a body.
 
-use super::{Body, Hull, Scope, separation};
+use super::{Body, Hull, Scope, floor_of, separation};
 use crate::lanes::{Lanes, Mask, Select, Vector, Words};
 use crate::store::{flag, key};
 
@@ -24,11 +24,12 @@ impl Walls {
 }
 
 impl Scope<'_> {
-    pub fn walls(&mut self, body: &Body, active: Mask) -> Walls {
+    /// To a `grounded` body, an edge that it would step onto is no wall.
+    pub fn walls(&mut self, body: &Body, grounded: Mask, active: Mask) -> Walls {
         self.cover(body.bounds().grown(Vector::both(self.rules.touch)), active);
         let mut walls = Walls::NONE;
         for hull in self.hulls() {
-            let (left, right) = self.sides_touched(hull, body, active);
+            let (left, right) = self.sides_touched(hull, body, grounded, active);
             let key = hull.slot.key();
             walls.left.update(left & key.lt(walls.left), key);
             walls.right.update(right & key.lt(walls.right), key);
@@ -38,9 +39,16 @@ impl Scope<'_> {
 
     /// The lanes in which a slot is a wall to the left, and to the right.
     #[inline(always)]
-    pub fn sides_touched(&self, hull: Hull, body: &Body, active: Mask) -> (Mask, Mask) {
+    pub fn sides_touched(
+        &self,
+        hull: Hull,
+        body: &Body,
+        grounded: Mask,
+        active: Mask,
+    ) -> (Mask, Mask) {
         let gaps = hull.gaps(body);
-        let level = active & hull.slot.solid & gaps.min.y.is_negative() & gaps.max.y.is_positive();
+        let low = -self.rules.step_height.only(grounded);
+        let level = active & hull.slot.solid & gaps.min.y.lt(low) & gaps.max.y.is_positive();
         let (mut left, mut right) = (level & gaps.max.x.is_zero(), level & gaps.min.x.is_zero());
         if !hull.faces.is_empty() {
             let touch = self.rules.touch;
@@ -50,7 +58,8 @@ impl Scope<'_> {
                 & gaps.max.x.ge(-touch);
             if near.any() {
                 let (gap, normal) = separation(hull, body, near);
-                let touches = gap.le(touch);
+                let high = normal.is_slanted() | floor_of(hull, body).drop.lt(low);
+                let touches = gap.le(touch) & high;
                 left.update(near, touches & normal.x.ge(UPRIGHT));
                 right.update(near, touches & normal.x.le(-UPRIGHT));
             }

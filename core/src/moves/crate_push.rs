@@ -12,12 +12,17 @@ impl Turn<'_, '_> {
         let walks = self.block.is(status::GROUNDED)
             & (pad.steer * self.facing()).is_positive()
             & !self.is_holding();
-        let at_crate = walls.on(leftward).field_is(key::KIND, key::new(ObstacleKind::Crate, 0));
-        let pushes = agile & walks & at_crate & self.tuning.push_speed.is_positive();
+        let at_wall = !walls.on(leftward).has(key::NONE);
+        let pushes = agile & walks & at_wall & self.tuning.push_speed.is_positive();
         if pushes.any() {
             let body = self.block.body();
             for hull in self.scope.hulls() {
-                let (left, right) = self.scope.sides_touched(hull, &body, pushes);
+                let (left, right) = self.scope.sides_touched(
+                    hull,
+                    &body,
+                    Mask::ALL,
+                    pushes & hull.slot.is(ObstacleKind::Crate),
+                );
                 self.log.note_with(
                     EventKind::PushedCrate,
                     leftward.select(left, right),

@@ -6,6 +6,7 @@
 use super::{Plan, Turn};
 use crate::EventKind;
 use crate::lanes::{Lanes, Select, Vector, Words};
+use crate::rules::Rules;
 use crate::store::{key, status};
 
 impl Turn<'_, '_> {
@@ -29,7 +30,7 @@ impl Turn<'_, '_> {
         let downhill =
             rules.ceil(ground.gradient * (self.block.velocity.x + plan.extra.x)).max(Lanes::ZERO);
         self.block.position += sink.only(drops);
-        self.block.velocity.y.update(drops, crate::rules::Rules::limit_speed(sinking + downhill));
+        self.block.velocity.y.update(drops, Rules::limit_speed(sinking + downhill));
         plan.extra.y -= sinking.only(drops);
 
         self.log.note_with(EventKind::DroppedThrough, drops, ground.key());

@@ -165,10 +165,11 @@ impl Turn<'_, '_> {
 
     /// How far below to look for ground, and in which lanes. Holds are not set down on it.
     #[inline(always)]
-    pub fn ground_reach(&self, on_one_ways: Mask) -> (Lanes, Mask) {
+    pub fn ground_reach(&mut self, on_one_ways: Mask) -> (Lanes, Mask) {
         let hangs =
             self.block.is_in(status::LEDGE) | self.block.is_in(status::LADDER) & !on_one_ways;
-        (self.scope.rules.snap_distance.only(!self.is_holding()), self.alive() & !hangs)
+        let reach = self.scope.snap_reach(&self.block.body(), self.block.is(status::GROUNDED));
+        (reach.only(!self.is_holding()), self.alive() & !hangs)
     }
 
     /// Takes the holds that the end of the tick offers.
@@ -183,7 +184,8 @@ impl Turn<'_, '_> {
     fn meet_walls(&mut self, agile: Mask) {
         let pad = Pad::read(self.block);
         let cares = !self.block.is(status::GROUNDED) | pad.grab | !pad.steer.is_zero();
-        let walls = self.scope.walls(&self.block.body(), agile & cares);
+        let walls =
+            self.scope.walls(&self.block.body(), self.block.is(status::GROUNDED), agile & cares);
         self.remember_walls(&walls, agile);
         self.catch_ledge(&pad, agile);
         self.grab_wall(&pad, &walls, agile);

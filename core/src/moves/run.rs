@@ -1,7 +1,7 @@
 //! Running and falling.
 
 use super::{Plan, Turn};
-use crate::lanes::{Lanes, Select};
+use crate::lanes::{Lanes, Mask, Select};
 use crate::rules::Rules;
 use crate::store::status;
 
@@ -31,6 +31,6 @@ impl Turn<'_, '_> {
         block.drift -= drift;
         plan.extra.x += drift.only(lifted);
         block.velocity.x = Rules::limit_speed(block.velocity.x + drift.only(!lifted));
-        block.status.assign(status::LIFTED, crate::lanes::Mask::NONE);
+        block.status.assign(status::LIFTED, Mask::NONE);
     }
 }

@@ -19,7 +19,7 @@ impl Turn<'_, '_> {
         self.face(grabs, left & (!right | self.block.is(status::FACES_LEFT)));
         self.take_hold(grabs, status::WALL_GRAB);
         let wall = walls.on(self.block.is(status::FACES_LEFT));
-        self.block.support.update(grabs | holds, wall);
+        self.block.support.update((grabs | holds) & !wall.has(key::NONE), wall);
         self.log.note_with(EventKind::GrabbedWall, grabs, wall);
     }
 
@@ -56,7 +56,7 @@ impl Turn<'_, '_> {
         if holds.none() {
             return;
         }
-        let walls = self.scope.walls(&self.block.body(), holds);
+        let walls = self.scope.walls(&self.block.body(), Mask::NONE, holds);
         let lost = holds & walls.on(self.block.is(status::FACES_LEFT)).has(key::NONE);
         let on_top = lost & self.block.velocity.y.is_negative();
         self.log.note(EventKind::ClimbedLedge, on_top);

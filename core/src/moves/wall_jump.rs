@@ -18,7 +18,7 @@ impl Turn<'_, '_> {
         }
 
         // A wall that has just moved off still counts.
-        let walls = self.scope.walls(&self.block.body(), wants);
+        let walls = self.scope.walls(&self.block.body(), Mask::NONE, wants);
         let left = self.block.is(status::WALL_LEFT) | !walls.left.has(key::NONE);
         let right = self.block.is(status::WALL_RIGHT) | !walls.right.has(key::NONE);
         let jumps = wants & (left | right);

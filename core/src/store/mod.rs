@@ -19,7 +19,6 @@ macro_rules! clone_in_place {
 mod arena;
 mod crates;
 mod grid;
-mod page;
 mod platforms;
 mod players;
 mod polygon;

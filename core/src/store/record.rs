@@ -76,6 +76,14 @@ impl Aabb {
         }
     }
 
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
+    }
+
     /// Whether any of it is outside ±`range`.
     pub fn is_outside(self, range: f32) -> bool {
         self.left.min(self.top) < -range || self.right.max(self.bottom) > range

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::{Log, Note};
 use crate::Jobs;
 use crate::collide::{Nearby, Scope, Viewer};
+use crate::lanes::WIDTH;
 use crate::moves::{TuningCache, Tunings, Turn};
 use crate::rules::Rules;
 use crate::store::{Block, Memory, Players, View, status};
@@ -91,7 +92,7 @@ impl Crew {
     }
 
     fn share_out(&mut self, jobs: &dyn Jobs, players: &mut Players, run: &Run) {
-        let whole_shares = players.blocks.len() / BLOCKS_PER_SHARE;
+        let whole_shares = players.len() / (BLOCKS_PER_SHARE * WIDTH);
         let count =
             if whole_shares < 2 { 1 } else { jobs.threads().min(whole_shares).min(MAX_JOBS) };
         if count > 1 {

@@ -31,6 +31,11 @@ fn dot(axis: [f32; 2], point: Vec2) -> f64 {
 
 /// Whether `mover`, clear of `other` at first, overlaps it at some point of `step`.
 pub(super) fn runs_into(mover: &Shape, step: Vec2, other: &Shape) -> bool {
+    let boxes = mover.polygon.is_none() && other.polygon.is_none();
+    let way = mover.bounds.union(mover.bounds.shifted(step));
+    if !way.overlaps(other.bounds) || boxes && mover.bounds.overlaps(other.bounds) {
+        return false;
+    }
     let (mut enter, mut exit) = (f64::NEG_INFINITY, 1.0f64);
     for axis in
         [[1.0, 0.0], [0.0, 1.0]].into_iter().chain(mover.slanted_axes()).chain(other.slanted_axes())

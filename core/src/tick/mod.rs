@@ -115,11 +115,15 @@ impl World {
     fn move_crates_and_players(&mut self, jobs: &dyn Jobs) {
         self.shove_crates();
 
+        let platforms = &self.scenery.platform_grid;
         let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
         self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, |turn| {
             let carry = turn.begin();
-            turn.scope.expect(turn.block.body().bounds().swept(carry), turn.alive());
-            turn.be_moved(carry);
+            let bounds = turn.block.body().bounds();
+            if stage.view.edited || (platforms.may_touch(&bounds) | !carry.is_zero()).any() {
+                turn.scope.expect(bounds.swept(carry), turn.alive());
+                turn.be_moved(carry);
+            }
         });
 
         self.pass_pushes_on();

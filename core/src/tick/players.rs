@@ -21,7 +21,8 @@ impl Turn<'_, '_> {
     #[inline(always)]
     pub(super) fn usual_reach(&self, carry: Vector) -> Bounds {
         let (block, tuning, rules) = (&*self.block, self.tuning, self.scope.rules);
-        let run = block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.touch;
+        let run =
+            block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.touch_below;
         let slope = (run * rules.max_slope).only(block.is(status::GROUNDED)) + rules.touch_below;
         let rise = (-block.velocity.y).max(tuning.jump_speed.only(moves::presses_jump(block)));
         let fall = (block.velocity.y + tuning.gravity).max(Lanes::ZERO);

@@ -22,7 +22,7 @@ impl World {
     }
 
     /// Changes one tile: 0 is empty, and `n` is the map's `kinds[n - 1]`. The cost does not depend
-    /// on the size of the level.
+    /// on the size of the level, except that the first edit after a snapshot copies the terrain.
     pub fn set_tile(
         &mut self,
         id: ObstacleId,

@@ -24,7 +24,7 @@ use crate::{ObstacleKind, Vec2, World};
 const MAX_YIELDS: u8 = 32;
 
 /// A crate or a player, by its place.
-type Loose = u32;
+pub(super) type Loose = u32;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Standing {
@@ -44,7 +44,6 @@ pub(super) struct Chains {
     queue: VecDeque<Loose>,
     /// The keys and places of what is near the one being looked at.
     neighbours: Vec<(u32, Loose)>,
-    riders: Vec<(u32, Loose)>,
     members: Vec<Loose>,
 }
 
@@ -61,11 +60,11 @@ impl Chains {
     }
 }
 
-fn is_player(who: Loose) -> bool {
+pub(super) fn is_player(who: Loose) -> bool {
     who >= place::PLAYER
 }
 
-fn index(who: Loose) -> usize {
+pub(super) fn index(who: Loose) -> usize {
     (who & place::INDEX) as usize
 }
 
@@ -98,9 +97,8 @@ impl World {
         }
         chains.touched.reserve(counts[0]);
         chains.queue.reserve(counts[0]);
-        for list in [&mut chains.neighbours, &mut chains.riders] {
-            list.reserve(64);
-        }
+        chains.neighbours.reserve(64);
+        self.scratch.crates.riders.reserve(64);
         chains.members.reserve(64);
 
         for block in 0..counts[0] / WIDTH {
@@ -130,7 +128,7 @@ impl World {
         records.exists() & (near_player | !records.moved.is_zero())
     }
 
-    fn record(&self, who: Loose) -> Record {
+    pub(super) fn record(&self, who: Loose) -> Record {
         let table = if is_player(who) {
             &self.scratch.crates.bystanders.table
         } else {
@@ -166,6 +164,16 @@ impl World {
         });
         found.sort_unstable();
         found.dedup();
+    }
+
+    /// A crate's riders are above it, whatever their supports say, so riding cannot go in a circle.
+    pub(super) fn find_riders(&self, carrier: Loose, found: &mut Vec<(u32, Loose)>) {
+        let ours = self.record(carrier);
+        self.find_near(carrier, found, |other, theirs| {
+            let (_, _, support, lane, _) = self.load(other);
+            support.get(lane) == ours.key()
+                && (is_player(other) || theirs.before().top < ours.before().top)
+        });
     }
 
     fn have_met(&self, who: Loose, other: Loose) -> bool {
@@ -221,7 +229,7 @@ impl World {
     }
 
     /// `who` as lanes: where it started, where it is, its support, its lane, and what it can meet.
-    fn load(&self, who: Loose) -> (Shove, Shoved, Words, usize, Viewer) {
+    pub(super) fn load(&self, who: Loose) -> (Shove, Shoved, Words, usize, Viewer) {
         if is_player(who) {
             let block = &self.players.blocks[index(who) / WIDTH];
             let start = block.body().at(block.previous);
@@ -276,17 +284,11 @@ impl World {
     /// Moves or kills one loose thing, and then carries whatever rides on it.
     fn commit(&mut self, trial: &Trial) {
         self.commit_alone(trial);
-        let mut riders = std::mem::take(&mut self.scratch.crates.chains.riders);
+        let mut riders = std::mem::take(&mut self.scratch.crates.riders);
         let mut carriers = std::mem::take(&mut self.scratch.crates.to_visit);
         carriers.push(trial.who);
         while let Some(carrier) = carriers.pop().filter(|&who| !is_player(who)) {
-            let ours = self.record(carrier);
-            let rides = |other, theirs: &Record| {
-                let (_, _, support, lane, _) = self.load(other);
-                support.get(lane) == ours.key()
-                    && (is_player(other) || theirs.before().top < ours.before().top)
-            };
-            self.find_near(carrier, &mut riders, rides);
+            self.find_riders(carrier, &mut riders);
             for &(_, rider) in &riders {
                 let ride = self.try_alone(rider);
                 if ride.has_room() {
@@ -296,7 +298,7 @@ impl World {
                 }
             }
         }
-        (self.scratch.crates.chains.riders, self.scratch.crates.to_visit) = (riders, carriers);
+        (self.scratch.crates.riders, self.scratch.crates.to_visit) = (riders, carriers);
     }
 
     fn commit_alone(&mut self, Trial { who, shoved, lane }: &Trial) {

@@ -37,6 +37,8 @@ struct Pending {
     batch: Batch,
     motion: Vector,
     reach: Bounds,
+    /// Their loads are out of their way already.
+    unloaded: bool,
 }
 
 impl World {
@@ -145,7 +147,7 @@ impl World {
         (motion, bounds.union(bounds.shifted(motion)).grown(margin))
     }
 
-    fn move_batch(&mut self, Pending { batch, motion, reach }: Pending) {
+    fn move_batch(&mut self, Pending { batch, motion, reach, unloaded }: Pending) {
         if batch.len == 0 {
             return;
         }
@@ -169,20 +171,37 @@ impl World {
         // player that was not thought to be near. It goes again, alone and with more reach.
         let way = body.bounds().union(end.bounds());
         let strays = loaded.active & !reach.contains(&way);
-        for (lane, index) in batch.iter().filter(|&(lane, _)| !strays.get(lane)) {
-            let state = &mut self.scenery.crates.arena[index];
+        // One that was stopped short may have been held down by its load.
+        let held_down =
+            grounded & !(slid.position.x - body.position.x).eq(motion.x) & Mask::splat(!unloaded);
+        let finish = |world: &mut Self, lane: usize, index: usize| {
+            let state = &mut world.scenery.crates.arena[index];
             state.own_motion = (end.position - body.position).get(lane);
             if slid.kept.y.get(lane) == 0.0 {
                 state.fall_speed = 0.0;
             }
             footing.apply(state, lane);
-            self.relist_crate(index, |world| world.place_crate(index, end.position.get(lane)));
+            world.relist_crate(index, |world| world.place_crate(index, end.position.get(lane)));
+        };
+        for (lane, index) in batch.iter().filter(|&(lane, _)| !(strays | held_down).get(lane)) {
+            finish(self, lane, index);
         }
-        for lane in strays.lanes() {
-            let (index, reach) = (batch.indices[lane] as usize, Aabb::of(&reach.union(way), lane));
+
+        for (lane, index) in batch.iter().filter(|&(lane, _)| (strays | held_down).get(lane)) {
+            let (motion, reach) = (motion.get(lane), Aabb::of(&reach.union(way), lane));
             self.scratch.crates.bystanders.cover(&self.players, index, reach);
-            let (batch, reach) = (Batch::of(index), reach.splat());
-            self.move_batch(Pending { batch, motion: Vector::splat(motion.get(lane)), reach });
+            let again = |world: &mut Self, unloaded| {
+                let (batch, motion) = (Batch::of(index), Vector::splat(motion));
+                world.move_batch(Pending { batch, motion, reach: reach.splat(), unloaded });
+            };
+            let config = &self.rules.config;
+            let height =
+                self.check().snap(config.step_height + motion.x.abs() * config.max_slope + 1.0);
+            if strays.get(lane) {
+                again(self, unloaded);
+            } else {
+                self.with_load_raised(index, height, |world| again(world, true));
+            }
         }
     }
 

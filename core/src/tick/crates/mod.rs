@@ -10,6 +10,7 @@
 mod bystanders;
 mod chain;
 mod fall;
+mod load;
 
 pub(super) use fall::note_push;
 pub(crate) use fall::stand_crate;
@@ -32,6 +33,8 @@ pub(super) struct Yard {
     bystanders: bystanders::Bystanders,
     chains: chain::Chains,
     to_visit: Vec<u32>,
+    /// Keys and places.
+    riders: Vec<(u32, u32)>,
 }
 
 /// A crate's place in the order: lowest first, then the front of a moving row.

@@ -6,8 +6,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Aabb;
 use crate::lanes::{Bounds, Lanes, Vector, Words};
+use crate::store::Aabb;
 
 /// The largest coarse coordinate. The one above it marks an empty entry.
 const LARGEST: f32 = i16::MAX as f32 - 1.0;

@@ -1,0 +1,73 @@
+//! A crate that climbs a step or a slope takes its load up with it.
+//!
+//! The load is raised out of the way, the crate moves, and the load is let down on it again. All
+//! three moves are swept, so a ceiling that stops the load stops the crate.
+
+use super::chain::{Loose, index, is_player};
+use crate::World;
+use crate::collide::{Scope, Sight, Stride};
+use crate::lanes::{Lanes, Mask, Vector, WIDTH};
+use crate::store::{key, place};
+
+impl World {
+    /// Calls `climb` with the load of this crate raised by `height`.
+    pub(super) fn with_load_raised(
+        &mut self,
+        bearer: usize,
+        height: f32,
+        climb: impl FnOnce(&mut Self),
+    ) {
+        let mut load = std::mem::take(&mut self.scratch.crates.to_visit);
+        let mut riders = std::mem::take(&mut self.scratch.crates.riders);
+        load.push(place::CRATE | bearer as u32);
+        let mut next = 0;
+        while let Some(&carrier) = load.get(next) {
+            self.find_riders(carrier, &mut riders);
+            let on_top =
+                |&who: &Loose| self.record(who).bounds.bottom <= self.record(carrier).bounds.top;
+            load.extend(riders.iter().map(|rider| rider.1).filter(on_top));
+            next += 1;
+        }
+
+        load[1..].iter().rev().for_each(|&who| self.shift_vertically(who, -height));
+        climb(self);
+        let own_motion = &mut self.scenery.crates.arena[bearer].own_motion;
+        let rise = own_motion.y.min(0.0);
+        own_motion.y -= rise;
+        load[1..].iter().for_each(|&who| self.shift_vertically(who, (height + rise).max(0.0)));
+
+        load.clear();
+        (self.scratch.crates.to_visit, self.scratch.crates.riders) = (load, riders);
+    }
+
+    fn shift_vertically(&mut self, who: Loose, by: f32) {
+        let (record, motion) = (self.record(who), Vector::vertical(Lanes::splat(by)));
+        let way = record.bounds.union(record.bounds.shifted(motion.get(0)));
+        if record.key() == key::NONE || way.is_outside(self.rules.config.range()) {
+            return;
+        }
+        let (start, now, _, lane, viewer) = self.load(who);
+        let players = &mut self.scratch.crates.bystanders;
+        let mut view = self.scenery.view();
+        if !is_player(who) {
+            players.cover(&self.players, index(who), way);
+            view = view.with_grid(&players.grid).with_players(&players.table);
+        }
+        let mut scope =
+            Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby, viewer);
+        // One-ways that it rose through must not hold it on the way back.
+        let stride = Stride::new(Sight::SOLIDS, &self.rules);
+        let active = Mask::from_fn(|other| other == lane);
+        let position = scope.slide(&start.start.at(now.position), motion, stride, active).position;
+
+        if is_player(who) {
+            let block = &mut self.players.blocks[index(who) / WIDTH];
+            block.position = position;
+            self.scratch.crates.bystanders.update(block, index(who));
+        } else {
+            self.relist_crate(index(who), |world| {
+                world.place_crate(index(who), position.get(lane))
+            });
+        }
+    }
+}
