@@ -60,8 +60,8 @@ pub struct Surroundings<'a> {
     layers: &'a [Layer; 2],
     pub near: &'a mut Vec<Piece>,
     covered: Area,
-    /// Where the player was before anything moved, if this is within a tick.
-    start: Option<Area>,
+    /// Within a tick: where the player was before anything moved, and whether it was grounded.
+    start: Option<(Area, bool)>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -69,7 +69,7 @@ impl<'a> Surroundings<'a> {
         rules: &'a Rules,
         layers: &'a [Layer; 2],
         near: &'a mut Vec<Piece>,
-        start: Option<Area>,
+        start: Option<(Area, bool)>,
         guess: Area,
     ) -> Self {
         let mut surroundings = Self { rules, layers, near, covered: guess, start };
@@ -83,7 +83,9 @@ impl<'a> Surroundings<'a> {
             layer.grid.query(self.covered, |index| {
                 let piece = layer.pieces[index as usize];
                 let old = piece.area.shifted(-piece.moved);
-                let was_below = |start: Area| start.is_over(old) && start.max.y > old.min.y;
+                let was_below = |(start, grounded): (Area, bool)| {
+                    start.max.y > old.min.y && (start.is_over(old) || !grounded)
+                };
                 if !(piece.one_way && piece.moved.y > 0.0 && self.start.is_some_and(was_below)) {
                     self.near.push(piece);
                 }

@@ -304,8 +304,13 @@ impl World {
             let (tuning, carry) =
                 (&self.tunings[player.tuning], player.support_key().map_or(Vec2::ZERO, carry_of));
             let guess = player.reach(tuning, carry, rules.step + rules.snap_distance);
-            let mut world =
-                Surroundings::new(rules, layers, &mut self.near, Some(player.area()), guess);
+            let mut world = Surroundings::new(
+                rules,
+                layers,
+                &mut self.near,
+                Some((player.area(), player.grounded)),
+                guess,
+            );
             let (id, first) = (Some(PlayerId::from_bits(1 << 32 | index as u64)), events.len());
             player.tick(
                 &mut world,

@@ -4,7 +4,8 @@
 //! the space that it is about to look at, and if the guess was too small the candidates are
 //! gathered again. So no candidate is ever missed, and the guess changes only the speed.
 
-use super::{Body, Faces, Hull, Slot, load_faces};
+use super::floor::is_over;
+use super::{Body, Faces, Hull, Slot, floor_of, load_faces};
 use crate::ObstacleKind;
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words};
 use crate::rules::Rules;
@@ -28,21 +29,21 @@ pub(crate) struct Nearby {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Viewer {
     pub mask: Words,
-    /// Where they were before anything moved in this tick.
-    pub start: Bounds,
+    /// Where they were before anything moved in this tick, and which of them were grounded.
+    pub start: Option<(Bounds, Mask)>,
     /// For crates: their own keys, and their layers.
     pub crates: Option<(Words, Words)>,
 }
 
 impl Viewer {
     #[inline(always)]
-    pub fn player(mask: Words, start: &Body) -> Self {
-        Self { mask, start: start.bounds(), crates: None }
+    pub fn player(mask: Words, start: &Body, grounded: Mask) -> Self {
+        Self { mask, start: Some((start.bounds(), grounded)), crates: None }
     }
 
     /// For bodies that were nowhere when the platforms last moved.
     pub fn between_ticks(mask: Words) -> Self {
-        Self { mask, start: Bounds::EMPTY, crates: None }
+        Self { mask, start: None, crates: None }
     }
 
     #[inline(always)]
@@ -85,8 +86,8 @@ impl<'a> Scope<'a> {
 
     /// Says where the bodies are at the start of a tick, before any candidates are gathered.
     #[inline(always)]
-    pub fn start_from(&mut self, start: &Body) {
-        self.viewer.start = start.bounds();
+    pub fn start_from(&mut self, start: &Body, grounded: Mask) {
+        self.viewer.start = Some((start.bounds(), grounded));
     }
 
     #[inline(always)]
@@ -157,6 +158,11 @@ impl<'a> Scope<'a> {
                 load_faces(self.view, *places, slot.word, |faces| nearby.faces.push(faces));
                 slot.faces = first..nearby.faces.len();
             }
+            if (slot.one_way & slot.is_mover()).any() {
+                let faces = &nearby.faces[slot.faces.clone()];
+                slot.one_way &=
+                    !self.viewer.was_below(Hull { slot: &slot, faces }, self.rules.unit);
+            }
             moved |= slot.is_mover() & (slot.solid | slot.one_way);
             nearby.slots.push(slot);
         }
@@ -169,20 +175,22 @@ impl Viewer {
     fn slot(&self, records: &Records) -> Slot {
         let meets = self.meets(records);
         let word = meets.select(records.word, Words::splat(key::NONE));
-        let mut one_way = word.has(flag::ONE_WAY);
+        let one_way = word.has(flag::ONE_WAY);
         let is_sensor = word.field_is(key::KIND, key::new(ObstacleKind::Sensor, 0));
         let solid = meets & !(one_way | is_sensor);
-        let Records { bounds, moved, .. } = *records;
+        Slot { bounds: records.bounds, moved: records.moved, word, solid, one_way, faces: 0..0 }
+    }
 
-        // A sinking one-way does not catch feet that were below its top before it moved.
-        let sinking = one_way & moved.y.is_positive();
-        if sinking.any() {
-            let (min, max) = (bounds.min - moved, bounds.max - moved);
-            let start = &self.start;
-            let was_below = start.max.y.gt(min.y) & start.min.x.lt(max.x) & start.max.x.gt(min.x);
-            one_way.update(sinking & was_below & !word.has(flag::POLYGON), Mask::NONE);
-        }
-        Slot { bounds, moved, word, solid, one_way, faces: 0..0 }
+    /// A one-way whose top may have come down past the feet does not catch them, if they were below
+    /// it before it moved. A walker beside it may still step on.
+    #[inline(never)]
+    fn was_below(&self, hull: Hull, unit: Lanes) -> Mask {
+        let Some((start, grounded)) = self.start else { return Mask::NONE };
+        let Slot { moved, word, .. } = *hull.slot;
+        let body = Body::player(start.min + moved, start.max - start.min, Mask::NONE);
+        let sinks = moved.y.is_positive() | word.has(flag::POLYGON) & !moved.is_zero();
+        let below = floor_of(hull, &body).drop.lt(-unit * Lanes::HALF);
+        sinks & below & (is_over(hull, &body) | !grounded)
     }
 }
 

@@ -90,19 +90,40 @@ impl Scope<'_> {
         }
         eventful &= !motion.is_zero();
         if eventful.any() {
-            let body = body.at(eventful.select(body.position, result.position));
-            self.slide_in_legs(&mut Slide {
-                body,
-                left: motion.only(eventful),
-                stride,
-                result: &mut result,
-            });
+            self.slide_in_legs(body, motion, stride, eventful, &mut result);
+            if self.has_polygons() {
+                // Feet can land on the very tip of a slope that a ceiling keeps them from going up.
+                // That is no ground, so the body falls without going sideways.
+                let falls =
+                    eventful & !stride.grounded & motion.is_slanted() & motion.y.is_positive();
+                let hovers = falls & result.position.eq(body.position) & self.touches_polygon(&way);
+                if hovers.any() {
+                    result.kept.y.update(hovers, Lanes::ONE);
+                    result.normal = result.normal.only(!hovers);
+                    self.slide_in_legs(
+                        body,
+                        Vector::vertical(motion.y),
+                        stride,
+                        hovers,
+                        &mut result,
+                    );
+                }
+            }
         }
         result
     }
 
     #[inline(never)]
-    fn slide_in_legs(&mut self, slide: &mut Slide) {
+    fn slide_in_legs(
+        &mut self,
+        body: &Body,
+        motion: Vector,
+        stride: Stride,
+        active: Mask,
+        result: &mut Slid,
+    ) {
+        let body = body.at(active.select(body.position, result.position));
+        let slide = &mut Slide { body, left: motion.only(active), stride, result };
         let mut hit = Hit::NONE;
         for _ in 0..MAX_LEGS {
             let active = !slide.left.is_zero();
@@ -111,8 +132,8 @@ impl Scope<'_> {
             }
             self.leg(slide, &mut hit, active);
         }
-        (slide.result.position, slide.result.out_of_legs) =
-            (slide.body.position, !slide.left.is_zero());
+        slide.result.position = slide.body.position;
+        slide.result.out_of_legs |= !slide.left.is_zero();
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use crate::EventKind;
 use crate::lanes::{Lanes, Select, Vector, Words};
 use crate::rules::Rules;
 use crate::store::{key, status};
+use crate::tick::motion_of;
 
 impl Turn<'_, '_> {
     #[inline(always)]
@@ -26,9 +27,10 @@ impl Turn<'_, '_> {
         let drops = self.scope.is_clear(&body, sink, ground.holds);
 
         // Keeping pace with ground that sinks or slopes away stops it catching the player again.
-        let sinking = self.support_velocity(plan).y.max(Lanes::ZERO);
-        let downhill =
-            rules.ceil(ground.gradient * (self.block.velocity.x + plan.extra.x)).max(Lanes::ZERO);
+        let ground_velocity = motion_of(self.scope.view, self.block.support);
+        let sinking = ground_velocity.y.max(Lanes::ZERO);
+        let across = self.block.velocity.x + plan.extra.x - ground_velocity.x;
+        let downhill = rules.ceil(ground.gradient * across).max(Lanes::ZERO);
         self.block.position += sink.only(drops);
         self.block.velocity.y.update(drops, Rules::limit_speed(sinking + downhill));
         plan.extra.y -= sinking.only(drops);

@@ -3,11 +3,20 @@
 use super::{Pad, Plan, Turn};
 use crate::EventKind;
 use crate::collide::{Body, floor_of};
-use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words};
+use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words, select_fields};
 use crate::store::{key, status};
 
 /// The least speed of the pull-up, in px/tick. It is a real, swept motion, and a quick one.
 const PULL_UP_SPEED: Lanes = Lanes::splat(2.0);
+
+#[derive(Clone, Copy)]
+struct Corner {
+    /// How far it is above the head, and how far it reaches over it.
+    rise: Lanes,
+    overhang: Lanes,
+    key: Words,
+}
+select_fields!(Corner: rise, overhang, key);
 
 impl Turn<'_, '_> {
     pub(super) fn catch_ledge(&mut self, pad: &Pad, agile: Mask) {
@@ -23,7 +32,7 @@ impl Turn<'_, '_> {
         if reaches.none() {
             return;
         }
-        let (rise, ledge) = self.corner_passed(pad.steer, reaches);
+        let Corner { rise, overhang, key: ledge } = self.corner_passed(pad.steer, reaches);
         let mut catches = !ledge.has(key::NONE);
         if catches.none() {
             return;
@@ -35,9 +44,15 @@ impl Turn<'_, '_> {
         hands.size.y = self.scope.rules.ceil(body.size.y * Lanes::HALF);
         hands.position.y -= hands.size.y;
         catches = self.scope.fits(&hands, catches);
-        catches = self.scope.is_clear(&body, up, catches);
 
-        self.block.position += up.only(catches);
+        // The head may have slipped under a ledge that is thin or undercut, and must come back out.
+        let hanging = Body::player(body.position + up, body.size, Mask::NONE);
+        let is_under = catches & !self.scope.fits(&hanging, catches);
+        let back = Vector::horizontal(-pad.steer * overhang).only(is_under);
+        catches = self.scope.is_clear(&body, back, catches);
+        catches = self.scope.is_clear(&body.shifted(back), up, catches);
+
+        self.block.position += (back + up).only(catches);
         self.block.support.update(catches, ledge);
         self.face(catches, pad.steer.is_negative());
         self.take_hold(catches, status::LEDGE);
@@ -50,13 +65,13 @@ impl Turn<'_, '_> {
         Body::player(self.block.position + reach, self.block.size, Mask::NONE)
     }
 
-    /// The highest walkable top within reach that the head came down past in this tick: how far
-    /// above the head it is now, and its key.
-    fn corner_passed(&mut self, toward: Lanes, active: Mask) -> (Lanes, Words) {
+    /// The highest walkable top within reach that the head came down past in this tick.
+    fn corner_passed(&mut self, toward: Lanes, active: Mask) -> Corner {
         let (rules, body, reaching) = (self.scope.rules, self.block.body(), self.reaching(toward));
         let fallen = self.block.position.y - self.block.previous.y;
         self.scope.cover(reaching.bounds().swept(Vector::vertical(-fallen)), active);
-        let (mut highest, mut ledge) = (Lanes::ZERO, Words::splat(key::NONE));
+        let mut best =
+            Corner { rise: Lanes::ZERO, overhang: Lanes::ZERO, key: Words::splat(key::NONE) };
         for hull in self.scope.hulls() {
             let beside = active & hull.slot.solid & hull.shared_width(&reaching).is_positive();
             if beside.none() {
@@ -65,12 +80,16 @@ impl Turn<'_, '_> {
             let floor = floor_of(hull, &reaching);
             let rise = -(rules.rest(floor.drop, floor.gradient.is_zero()) + body.size.y);
             let passed = !rise.is_negative() & rise.le(fallen - hull.slot.moved.y);
-            let higher = Order::by(highest, rise).then_key(hull.slot.key(), ledge).less;
+            let gaps = hull.gaps(&body);
+            let overhang = toward.is_negative().select(gaps.max.x, -gaps.min.x).max(Lanes::ZERO);
+            let higher = Order::by(best.rise, rise)
+                .then_key(hull.slot.key(), best.key)
+                .then(best.overhang, overhang)
+                .less;
             let better = beside & passed & floor.gradient.abs().le(rules.max_slope) & higher;
-            highest.update(better, rise);
-            ledge.update(better, hull.slot.key());
+            best.update(better, Corner { rise, overhang, key: hull.slot.key() });
         }
-        (highest, ledge)
+        best
     }
 
     /// `down` lets go. `up` starts the pull-up, which then goes on by itself.
@@ -92,6 +111,7 @@ impl Turn<'_, '_> {
             pulls |= self.scope.fits(&on_top, starts);
         }
         let speed = -self.tuning.climb_speed.max(PULL_UP_SPEED);
-        self.climb(plan, hangs, speed.only(pulls));
+        self.block.velocity.update(hangs, Vector::vertical(speed.only(pulls)));
+        plan.extra = plan.extra.only(!hangs);
     }
 }

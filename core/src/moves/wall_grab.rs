@@ -2,7 +2,7 @@
 
 use super::{Pad, Plan, Turn};
 use crate::EventKind;
-use crate::collide::Walls;
+use crate::collide::{Body, Sight, Stride, Walls};
 use crate::lanes::{Lanes, Mask, Select, Vector};
 use crate::store::{key, status};
 use crate::tick::motion_of;
@@ -30,14 +30,11 @@ impl Turn<'_, '_> {
             self.let_go(holds & !keeps);
             self.let_go_if_torn_off(holds & keeps);
             let holds = self.block.is_in(status::WALL_GRAB);
-            self.climb(plan, holds, plan.pad.climb() * self.tuning.climb_speed + Lanes::ZERO);
+            let speed = plan.pad.climb() * self.tuning.climb_speed + Lanes::ZERO;
+            self.block.velocity.update(holds, Vector::vertical(speed));
+            // Leaning in keeps a climber on a slanted wall.
+            plan.extra.update(holds, Vector::horizontal(self.facing() * speed.abs()));
         }
-    }
-
-    /// A climber leans in as it goes. That keeps it on a slanted wall, and at the top it steps on.
-    pub(super) fn climb(&mut self, plan: &mut Plan, lanes: Mask, speed: Lanes) {
-        self.block.velocity.update(lanes, Vector::vertical(speed));
-        plan.extra.update(lanes, Vector::horizontal(self.facing() * speed.abs()));
     }
 
     /// A wall lets go of a player rather than drag it into something.
@@ -49,16 +46,24 @@ impl Turn<'_, '_> {
         self.lock_holds(torn_off);
     }
 
-    /// Ends the holds whose wall has run out, or is no longer there.
+    /// Ends the holds whose wall has run out, or is no longer there. At the top, a climber steps on.
     pub(super) fn keep_wall_or_ledge(&mut self, stopped_rising: Mask) {
         let hangs = self.block.is_in(status::LEDGE);
         let holds = hangs | self.block.is_in(status::WALL_GRAB);
         if holds.none() {
             return;
         }
-        let walls = self.scope.walls(&self.block.body(), Mask::NONE, holds);
+        // A round head does not touch the corner that the hands hold.
+        let body = self.block.body();
+        let holder = Body { radius: body.radius.only(!hangs), ..body };
+        let walls = self.scope.walls(&holder, Mask::NONE, holds);
         let lost = holds & walls.on(self.block.is(status::FACES_LEFT)).has(key::NONE);
         let on_top = lost & self.block.velocity.y.is_negative();
+        if on_top.any() {
+            let forward = Vector::horizontal(self.facing() * -self.block.velocity.y);
+            let stride = Stride::new(Sight::ALL, self.scope.rules);
+            self.block.position = self.scope.slide(&body, forward, stride, on_top).position;
+        }
         self.log.note(EventKind::ClimbedLedge, on_top);
         self.take_hold(on_top, 0);
         self.let_go((lost | hangs & stopped_rising) & !on_top);

@@ -72,7 +72,8 @@ impl Crew {
             worker.tunings.forget();
             for (block, memory) in blocks.iter_mut().zip(memories) {
                 if block.is(status::ALIVE).any() {
-                    let viewer = Viewer::player(block.mask, &block.body().at(block.previous));
+                    let start = block.body().at(block.previous);
+                    let viewer = Viewer::player(block.mask, &start, block.is(status::GROUNDED));
                     work(&mut Turn {
                         scope: &mut Scope::new(
                             stage.rules,

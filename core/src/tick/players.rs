@@ -13,7 +13,7 @@ impl Turn<'_, '_> {
     #[inline(always)]
     pub(super) fn begin(&mut self) -> Vector {
         self.block.previous = self.block.position;
-        self.scope.start_from(&self.block.body());
+        self.scope.start_from(&self.block.body(), self.block.is(status::GROUNDED));
         carry::carry_of(self.scope, &self.block.body(), &mut self.block.support)
     }
 

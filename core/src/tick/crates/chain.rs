@@ -240,7 +240,7 @@ impl World {
                 Shoved::at(block.position),
                 block.support,
                 index(who) % WIDTH,
-                Viewer::player(block.mask, &start),
+                Viewer::player(block.mask, &start, shove.grounded),
             )
         } else {
             let loaded = Batch::of(index(who)).load(&self.scenery.crates);

@@ -1,6 +1,6 @@
 //! A crate's own motion: its fall, players' pushes, conveyors, and riding a crate that does those.
 
-use super::{Batch, Place, sort};
+use super::{Batch, Place, Yard, sort};
 use crate::collide::{Body, Ground, Scope, Sight, Stride};
 use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
 use crate::moves::{Tunings, texture_under};
@@ -50,8 +50,9 @@ impl World {
         for (index, _, state) in crates.arena.iter().filter(|entry| entry.2.wreck.is_none()) {
             if key::is(state.support, ObstacleKind::Crate) || !self.is_at_rest(index) {
                 let bounds = crates.table.records[index].bounds;
-                let behind = -state.sideways_speed().signum() * bounds.left;
-                order.push(Place { bottom: bounds.bottom, behind, index: index as u32 });
+                let behind = if state.sideways_speed() < 0.0 { bounds.right } else { -bounds.left };
+                let level = self.scratch.crates.levels[index];
+                order.push(Place { level, behind, bottom: bounds.bottom, index: index as u32 });
             }
         }
         sort(&mut order);
@@ -80,27 +81,32 @@ impl World {
         self.scratch.crates.order = order;
     }
 
-    /// A push goes on through every crate that is flush with the pushed one.
+    /// A push goes on through every crate that is flush with the pushed one. Each takes its turn no
+    /// later than the one behind it, or a row going uphill would stop at its own front.
     fn spread_pushes(&mut self) {
         let (Crates { arena, table }, grid) = (&mut self.scenery.crates, &self.scenery.crate_grid);
-        let (to_visit, step) = (&mut self.scratch.crates.to_visit, self.rules.config.step_height);
+        let (Yard { to_visit, levels, .. }, step) =
+            (&mut self.scratch.crates, self.rules.config.step_height);
+        levels.clear();
+        levels.extend(table.records.iter().map(|record| record.bounds.bottom));
         to_visit.reserve(arena.len());
         let is_pushed =
             |entry: &(usize, u32, &Crate)| entry.2.pushes != [0.0; 2] && entry.2.wreck.is_none();
         to_visit.extend(arena.iter().filter(is_pushed).map(|entry| entry.0 as u32));
         while let Some(index) = to_visit.pop() {
-            let (ours, pushes) =
-                (table.records[index as usize].bounds, arena[index as usize].pushes);
+            let index = index as usize;
+            let (ours, pushes, level) =
+                (table.records[index].bounds, arena[index].pushes, levels[index]);
             grid.query(ours, |place| {
-                let other = place & place::INDEX;
-                let theirs = table.records[other as usize].bounds;
+                let other = (place & place::INDEX) as usize;
+                let theirs = table.records[other].bounds;
                 let in_the_way = theirs.top < ours.bottom - step && theirs.bottom > ours.top;
-                for (side, flush) in
-                    [theirs.right == ours.left, theirs.left == ours.right].into_iter().enumerate()
-                {
-                    if in_the_way && flush && arena[other as usize].pushes[side] < pushes[side] {
-                        arena[other as usize].pushes[side] = pushes[side];
-                        to_visit.push(other);
+                let side = usize::from(theirs.left == ours.right);
+                if in_the_way && (side == 1 || theirs.right == ours.left) && pushes[side] > 0.0 {
+                    let push = &mut arena[other].pushes[side];
+                    if *push < pushes[side] || levels[other] < level {
+                        (*push, levels[other]) = (push.max(pushes[side]), levels[other].max(level));
+                        to_visit.push(other as u32);
                     }
                 }
             });
@@ -137,8 +143,11 @@ impl World {
             state.fall_speed = (state.fall_speed + config.crate_gravity).min(limits::SPEED);
         }
         let limit = |speed: f32| speed.clamp(-limits::SPEED, limits::SPEED);
-        let motion =
-            Vec2::new(limit(ride.x + state.sideways_speed()), limit(ride.y + state.fall_speed));
+        // Like pushes do not add up, so a ride the same way counts toward the push.
+        let push = state.pushes[1] - state.pushes[0];
+        let shared = ride.x.clamp(push.min(0.0), push.max(0.0));
+        let run = ride.x - shared + state.sideways_speed();
+        let motion = Vec2::new(limit(run), limit(ride.y + state.fall_speed));
         state.pushes = [0.0; 2];
 
         let bounds = table.records[index].bounds;

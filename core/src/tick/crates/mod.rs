@@ -28,6 +28,8 @@ use crate::{EventKind, ObstacleKind, Vec2, World};
 pub(super) struct Yard {
     /// Crates in the order of their turns.
     order: Vec<Place>,
+    /// For each crate, the lowest bottom among itself and the row that pushes it.
+    levels: Vec<f32>,
     /// For each block of crates, the bits of those that a platform may have reached.
     near_platforms: Vec<u8>,
     bystanders: bystanders::Bystanders,
@@ -40,16 +42,17 @@ pub(super) struct Yard {
 /// A crate's place in the order: lowest first, then the front of a moving row.
 #[derive(Clone, Copy, Debug)]
 struct Place {
-    bottom: f32,
+    level: f32,
     behind: f32,
+    bottom: f32,
     index: u32,
 }
 
 fn sort(order: &mut [Place]) {
     order.sort_unstable_by(|a, b| {
-        b.bottom
-            .total_cmp(&a.bottom)
+        (b.level.total_cmp(&a.level))
             .then(a.behind.total_cmp(&b.behind))
+            .then(b.bottom.total_cmp(&a.bottom))
             .then(a.index.cmp(&b.index))
     });
 }
@@ -97,14 +100,15 @@ impl Batch {
         let (position, support) = (records.bounds.min, Words::from_fn(|lane| states[lane].support));
         let start =
             Body::player(position - records.moved, records.bounds.max - position, Mask::NONE);
+        let grounded = !support.has(key::NONE);
         Loaded {
             active: Mask::first(self.len),
-            shove: Shove { start, grounded: !support.has(key::NONE), heading: Lanes::ZERO },
+            shove: Shove { start, grounded, heading: Lanes::ZERO },
             position,
             support,
             viewer: Viewer {
                 mask: Words::from_fn(|lane| states[lane].mask),
-                start: start.bounds(),
+                start: Some((start.bounds(), grounded)),
                 crates: Some((records.key(), records.layers)),
             },
         }
@@ -129,11 +133,8 @@ impl World {
             if state.wreck.is_some() {
                 continue;
             } else if key::is(state.support, ObstacleKind::Crate) {
-                order.push(Place {
-                    bottom: record.bounds.bottom,
-                    behind: 0.0,
-                    index: index as u32,
-                });
+                let bottom = record.bounds.bottom;
+                order.push(Place { level: bottom, behind: 0.0, bottom, index: index as u32 });
             } else if edited || self.is_near_platform(index) {
                 self.add_to_shove(&mut batch, index as u32);
             }
@@ -181,7 +182,7 @@ impl World {
             (batch.load(&self.scenery.crates), self.scenery.view_without_crates());
         let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), loaded.viewer);
         let carry = carry_of(&scope, &loaded.shove.start, &mut loaded.support);
-        scope.expect(loaded.viewer.start.swept(carry), loaded.active);
+        scope.expect(loaded.shove.start.bounds().swept(carry), loaded.active);
         let shoved = shove(&mut scope, &loaded.shove, carry, loaded.active);
         // An edit may have started, stopped or taken away a conveyor.
         let body = loaded.shove.start.at(shoved.position);
