@@ -9,7 +9,7 @@ use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
 use crate::store::{Face, View, flag, key};
 use crate::{ObstacleKind, limits};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Slot {
     /// Where they are, after this tick's motion.
     pub bounds: Bounds,
@@ -74,14 +74,19 @@ impl Faces {
     }
 }
 
-/// Calls `each` with the faces of the polygons among `places`: all their first, all their second…
+/// Calls `each` with the faces of the polygons at eight places: all their first, all their second…
 #[inline]
-pub(crate) fn load_faces(view: &View, places: Words, word: Words, mut each: impl FnMut(Faces)) {
+pub(crate) fn load_faces(
+    view: &View,
+    place_of: impl Fn(usize) -> u32,
+    word: Words,
+    mut each: impl FnMut(Faces),
+) {
     const NO_FACE: &[Face] = &[];
     let mut lists = [NO_FACE; WIDTH];
     let mut most = 0;
     for lane in word.has(flag::POLYGON).lanes() {
-        if let Some(polygon) = &view.detail(places.get(lane)).polygon {
+        if let Some(polygon) = &view.detail(place_of(lane)).polygon {
             lists[lane] = &polygon.faces;
             most = most.max(polygon.faces.len());
         }

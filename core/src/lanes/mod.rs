@@ -14,7 +14,7 @@ use std::ops::{
 };
 
 use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
-use wide::{f32x8, i16x16, i32x8};
+use wide::{f32x8, i16x16, i32x8, u32x8};
 
 pub(crate) use vector::{Bounds, Vector};
 
@@ -234,6 +234,13 @@ impl Mask {
         cast(Words::from_fn(|lane| if truth(lane) { u32::MAX } else { 0 }))
     }
 
+    /// The opposite of `bits`.
+    #[inline(always)]
+    pub fn from_bits(bits: u32) -> Self {
+        let own_bit = Words::from_fn(|lane| 1 << lane);
+        (Words::splat(bits) & own_bit).eq(own_bit)
+    }
+
     /// Lane `n` as bit `n`.
     #[inline(always)]
     pub fn bits(self) -> u32 {
@@ -284,6 +291,21 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
         lane
     })
 }
+
+/// `set_bits` of each byte, and then zeros.
+static SET_BITS: [[u8; WIDTH]; 1 << WIDTH] = {
+    let mut table = [[0; WIDTH]; 1 << WIDTH];
+    let mut byte = 0;
+    while byte < table.len() {
+        let (mut bits, mut count) = (byte, 0);
+        while bits != 0 {
+            table[byte][count] = bits.trailing_zeros() as u8;
+            (bits, count) = (bits & (bits - 1), count + 1);
+        }
+        byte += 1;
+    }
+    table
+};
 
 impl Words {
     pub const ZERO: Self = Self::splat(0);
@@ -341,6 +363,13 @@ impl Words {
     #[inline(always)]
     pub fn halves_gt(self, other: Self) -> Self {
         cast(cast::<_, i16x16>(self).simd_gt(cast::<_, i16x16>(other)))
+    }
+
+    /// The lanes that are among the low eight `bits`, moved to the front; then any of its lanes.
+    #[inline(always)]
+    pub fn compress(&self, bits: u32) -> Self {
+        let order = &SET_BITS[bits as usize % SET_BITS.len()];
+        cast(cast::<_, u32x8>(*self).shuffle(u32x8::from_array(order.map(u32::from))))
     }
 
     #[inline(always)]

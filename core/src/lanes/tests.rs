@@ -77,6 +77,9 @@ fn masks_match_bit_sets() {
     for bits in 0..256 {
         let mask = Mask::from_fn(|lane| bits >> lane & 1 != 0);
         assert_eq!(mask.any(), bits != 0);
+        assert_eq!(Mask::from_bits(bits).bits(), bits);
+        let front = Words::from_fn(|lane| 100 + lane as u32).compress(bits);
+        assert!(mask.lanes().enumerate().all(|(at, lane)| front.get(at) == 100 + lane as u32));
         assert_eq!((!mask).bits(), bits ^ 255);
         assert_eq!((mask & other).bits(), bits & 0b0110_1001);
         assert_eq!((mask | other).bits(), bits | 0b0110_1001);

@@ -33,8 +33,7 @@ use pad::Pad;
 pub(crate) use pad::presses_jump;
 pub(crate) use stance::resize;
 pub(crate) use surface::texture_under;
-use tunings::TuningLanes;
-pub(crate) use tunings::{Profile, TuningCache, Tunings};
+pub(crate) use tunings::{Profile, TuningCache, TuningLanes, Tunings};
 
 use crate::EventKind;
 use crate::collide::{Scope, Sight, Slid, Stride, Walls};
@@ -75,6 +74,16 @@ struct Plan {
     descends: Mask,
 }
 
+/// Widens a guess at what the tick will look at, for the moves that may begin in it.
+#[inline(always)]
+pub(crate) fn reach(usual: Bounds, block: &Block, memory: &Memory, tuning: &TuningLanes) -> Bounds {
+    let lunge = tuning.dash_speed + tuning.slide_size.x * Lanes::HALF;
+    let growth = (memory.standing_size.y - block.size.y).max(Lanes::ZERO);
+    let mut reach = usual.grown(Vector::horizontal(lunge.only(Pad::read(block).dash_pressed)));
+    reach.min.y -= growth + tuning.jump_speed.only(memory.jump_buffer.is_positive());
+    reach
+}
+
 impl Turn<'_, '_> {
     #[inline(always)]
     pub fn alive(&self) -> Mask {
@@ -85,16 +94,6 @@ impl Turn<'_, '_> {
     fn agile(&self) -> Mask {
         let idle = self.block.status.field_is(status::MOVE | status::LOW, 0);
         self.alive() & (self.tuning.has_moves | !idle)
-    }
-
-    /// Widens a guess at what the tick will look at, for the moves that may begin in it.
-    pub fn reach_of_moves(&self, usual: Bounds) -> Bounds {
-        let (pad, tuning) = (Pad::read(self.block), self.tuning);
-        let lunge = (tuning.dash_speed + tuning.slide_size.x * Lanes::HALF).only(pad.dash_pressed);
-        let growth = (self.memory.standing_size.y - self.block.size.y).max(Lanes::ZERO);
-        let mut reach = usual.grown(Vector::horizontal(lunge));
-        reach.min.y -= growth + tuning.jump_speed.only(self.memory.jump_buffer.is_positive());
-        reach
     }
 
     #[inline(always)]

@@ -29,7 +29,7 @@ pub(crate) fn texture_under(
     let touch = scope.rules.touch_below;
     scope.cover(body.bounds().swept(Vector::vertical(touch)), active);
     let (mut widest, mut conveyor, mut grip) = (Lanes::ZERO, Lanes::ZERO, Lanes::ONE);
-    for (hull, places) in scope.hulls_with_places() {
+    for (hull, place_of) in scope.hulls_with_places() {
         let (drop, width) = (floor_of(hull, body).drop, hull.shared_width(body));
         let under = active
             & hull.slot.key().eq(support)
@@ -38,7 +38,7 @@ pub(crate) fn texture_under(
             & drop.le(touch);
         let (mut its_conveyor, mut its_grip) = (Lanes::ZERO, Lanes::ONE);
         for lane in (under & hull.slot.word.has(flag::TEXTURED)).lanes() {
-            let detail = scope.view.detail(places.get(lane));
+            let detail = scope.view.detail(place_of(lane));
             its_conveyor.set(lane, detail.conveyor);
             its_grip.set(lane, detail.grip);
         }

@@ -166,7 +166,7 @@ impl Scenery {
         let view = View {
             records: tables.map(|table| &table.records[..]),
             tables,
-            grids: [&terrain.grid; 4],
+            grids: [&terrain.grid; View::GRIDS],
             grid_count: 0,
             extra: &[],
             edited: !self.edited.is_empty(),
@@ -185,7 +185,7 @@ impl Scenery {
 pub(crate) struct View<'a> {
     records: [&'a [Record]; 4],
     tables: [&'a Table; 4],
-    grids: [&'a Grid; 4],
+    grids: [&'a Grid; View::GRIDS],
     grid_count: usize,
     /// Places that every search finds.
     pub extra: &'a [u32],
@@ -194,6 +194,8 @@ pub(crate) struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    pub const GRIDS: usize = 4;
+
     #[inline]
     pub fn with_grid(mut self, grid: &'a Grid) -> Self {
         if !grid.is_empty() {
@@ -219,10 +221,10 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub fn records(&self, places: Words) -> Records {
+    pub fn records(&self, place_of: impl Fn(usize) -> u32) -> Records {
         let mut rows = [Record::NONE; WIDTH];
         for (lane, row) in rows.iter_mut().enumerate() {
-            *row = *self.record(places.get(lane));
+            *row = *self.record(place_of(lane));
         }
         Records::from_rows(rows)
     }

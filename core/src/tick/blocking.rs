@@ -25,12 +25,12 @@ pub(super) fn settle(
     for (block, records) in platforms.table.blocks().enumerate() {
         let search = grid.search(&grid.round(&records.swept()));
         // Each finds itself, so only a second find can be another.
-        let has_company = search.glance().has_more() | !search.in_one_cell;
+        let has_company = grid.may_find_more_than(1, &search);
         for lane in
             (has_company & records.word.has(flag::BLOCKING) & !records.moved.is_zero()).lanes()
         {
             let mut finds = 0;
-            search.in_all_cells(lane, &mut |_| finds += 1);
+            grid.in_all_cells(&search, lane, |_| finds += 1);
             if finds > 1 {
                 let index = block * WIDTH + lane;
                 contenders.push((platforms.arena[index].turn, index as u32));

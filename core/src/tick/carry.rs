@@ -3,6 +3,7 @@
 use super::push::Shove;
 use crate::collide::{Body, Scope};
 use crate::lanes::{Mask, Select, Vector, Words};
+use crate::rules::Rules;
 use crate::store::{Records, View, flag, key};
 
 /// `None` if no support is a platform or a crate. A teleported one carries nobody.
@@ -10,7 +11,7 @@ use crate::store::{Records, View, flag, key};
 fn records_of(view: &View, support: Words) -> Option<Records> {
     let places = View::places_of_movers(support);
     (!places.eq(Words::ZERO)).any().then(|| {
-        let mut records = view.records(places);
+        let mut records = view.records(|lane| places.get(lane));
         records.moved = records.moved.only(!records.word.has(flag::TELEPORTED));
         records
     })
@@ -24,11 +25,11 @@ pub(crate) fn motion_of(view: &View, support: Words) -> Vector {
 
 /// The carry of bodies at `start`. They lose a support that an edit has taken from under them.
 #[inline(always)]
-pub(super) fn carry_of(scope: &Scope, start: &Body, support: &mut Words) -> Vector {
-    let Some(Records { bounds, moved, .. }) = records_of(scope.view, *support) else {
+pub(super) fn carry_of(rules: &Rules, view: &View, start: &Body, support: &mut Words) -> Vector {
+    let Some(Records { bounds, moved, .. }) = records_of(view, *support) else {
         return Vector::ZERO;
     };
-    let reach = start.shifted(moved).bounds().grown(Vector::both(scope.rules.touch_below));
+    let reach = start.shifted(moved).bounds().grown(Vector::both(rules.touch_below));
     let lost = !moved.is_zero() & !bounds.touches(&reach);
     support.update(lost, Words::splat(key::NONE));
     moved.only(!lost)

@@ -2,10 +2,10 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Log, Note};
+use super::{Log, Note, Outlook};
 use crate::Jobs;
 use crate::collide::{Nearby, Scope, Viewer};
-use crate::lanes::WIDTH;
+use crate::lanes::{Bounds, WIDTH};
 use crate::moves::{TuningCache, Tunings, Turn};
 use crate::rules::Rules;
 use crate::store::{Block, Memory, Players, View, status};
@@ -14,6 +14,10 @@ use crate::store::{Block, Memory, Players, View, status};
 /// enough to even out crowded and empty parts of a level.
 const BLOCKS_PER_SHARE: usize = 128;
 
+/// So many blocks gather their candidates together: enough to keep memory busy, and few enough
+/// that the candidates stay in the nearest cache.
+const BLOCKS_PER_GROUP: usize = 8;
+
 /// More jobs than this would only take up memory.
 const MAX_JOBS: usize = 256;
 
@@ -21,7 +25,7 @@ const MAX_JOBS: usize = 256;
 #[derive(Debug, Default)]
 #[repr(align(128))]
 pub(super) struct Worker {
-    pub nearby: Nearby,
+    pub nearby: [Nearby; BLOCKS_PER_GROUP],
     pub notes: Vec<Note>,
     tunings: TuningCache,
 }
@@ -59,35 +63,50 @@ impl Crew {
         self.workers[0].get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Calls `work` with each block that has a living player.
+    /// For each block with a living player, `plan` says where to look for candidates, or that there
+    /// is nothing to do; `work` then has them.
     #[inline(always)]
     pub fn for_each_block(
         &mut self,
         jobs: &dyn Jobs,
         stage: &Stage,
         players: &mut Players,
+        plan: impl Fn(&mut Outlook) -> Option<Bounds> + Sync,
         work: impl Fn(&mut Turn) + Sync,
     ) {
-        let run = |worker: &mut Worker, blocks: &mut [Block], memories: &mut [Memory]| {
-            worker.tunings.forget();
-            for (block, memory) in blocks.iter_mut().zip(memories) {
-                if block.is(status::ALIVE).any() {
+        let Stage { rules, view, tunings } = stage;
+        let run_group = |worker: &mut Worker, blocks: &mut [Block], memories: &mut [Memory]| {
+            let (mut busy, mut count) = ([0; BLOCKS_PER_GROUP], 0);
+            for (index, (block, memory)) in blocks.iter_mut().zip(&*memories).enumerate() {
+                let alive = block.is(status::ALIVE);
+                if alive.none() {
+                    continue;
+                }
+                let tuning = worker.tunings.get(tunings, block.tuning);
+                if let Some(region) = plan(&mut Outlook { rules, view, block, memory, tuning }) {
                     let start = block.body().at(block.previous);
                     let viewer = Viewer::player(block.mask, &start, block.is(status::GROUNDED));
-                    work(&mut Turn {
-                        scope: &mut Scope::new(
-                            stage.rules,
-                            &stage.view,
-                            &mut worker.nearby,
-                            viewer,
-                        ),
-                        tuning: worker.tunings.get(stage.tunings, block.tuning),
-                        log: Log { notes: &mut worker.notes, players: block.index },
-                        block,
-                        memory,
-                    });
+                    worker.nearby[count].ask(viewer, alive.select(region, Bounds::EMPTY));
+                    (busy[count], count) = (index, count + 1);
                 }
             }
+            Nearby::gather(&mut worker.nearby[..count], view, rules);
+            for (&index, nearby) in busy[..count].iter().zip(&mut worker.nearby) {
+                let block = &mut blocks[index];
+                work(&mut Turn {
+                    scope: &mut Scope::gathered(rules, view, nearby),
+                    tuning: worker.tunings.get(tunings, block.tuning),
+                    log: Log { notes: &mut worker.notes, players: block.index },
+                    block,
+                    memory: &mut memories[index],
+                });
+            }
+        };
+        let run = |worker: &mut Worker, blocks: &mut [Block], memories: &mut [Memory]| {
+            worker.tunings.forget();
+            let groups =
+                blocks.chunks_mut(BLOCKS_PER_GROUP).zip(memories.chunks_mut(BLOCKS_PER_GROUP));
+            groups.for_each(|(blocks, memories)| run_group(worker, blocks, memories));
         };
         self.share_out(jobs, players, &run);
     }

@@ -8,6 +8,7 @@ mod crush;
 mod evict;
 mod exact;
 mod log;
+mod outlook;
 mod phases;
 mod platforms;
 mod players;
@@ -18,6 +19,7 @@ pub(crate) use carry::motion_of;
 pub(crate) use crates::stand_crate;
 use crew::{Crew, Stage};
 pub(crate) use log::{Log, Note};
+use outlook::Outlook;
 pub(crate) use players::stand;
 use push::{Shove, Shoved};
 pub(crate) use sensors::Occupants;
@@ -47,7 +49,7 @@ impl Clone for Scratch {
 
 impl Scratch {
     pub fn nearby(&mut self) -> &mut Nearby {
-        &mut self.crew.foreman().nearby
+        &mut self.crew.foreman().nearby[0]
     }
 }
 
@@ -102,10 +104,12 @@ impl World {
     fn move_players(&mut self, jobs: &dyn Jobs) {
         let has_sensors = self.has_sensors();
         let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
-        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, |turn| {
-            let carry = turn.begin();
-            turn.scope.expect(turn.usual_reach(carry), turn.alive());
-            turn.be_moved(carry);
+        let plan = |outlook: &mut Outlook| {
+            let carry = outlook.begin();
+            Some(outlook.usual_reach(carry))
+        };
+        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn| {
+            turn.be_moved();
             let on_one_ways = turn.walk();
             turn.settle(on_one_ways, has_sensors);
         });
@@ -117,22 +121,22 @@ impl World {
 
         let platforms = &self.scenery.platform_grid;
         let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
-        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, |turn| {
-            let carry = turn.begin();
-            let bounds = turn.block.body().bounds();
-            if stage.view.edited || (platforms.may_touch(&bounds) | !carry.is_zero()).any() {
-                turn.scope.expect(bounds.swept(carry), turn.alive());
-                turn.be_moved(carry);
-            }
-        });
+        let plan = |outlook: &mut Outlook| {
+            let (carry, bounds) = (outlook.begin(), outlook.block.body().bounds());
+            let is_moved = platforms.may_touch(&bounds) | !carry.is_zero();
+            (stage.view.edited || is_moved.any()).then(|| bounds.swept(carry))
+        };
+        self.scratch
+            .crew
+            .for_each_block(jobs, &stage, &mut self.players, plan, |turn| turn.be_moved());
 
         self.pass_pushes_on();
         self.move_crates();
 
         let (has_sensors, crates) = (self.has_sensors(), &self.scenery.crates);
         let stage = Stage::new(&self.rules, self.scenery.view(), &self.tunings);
-        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, |turn| {
-            turn.scope.expect(turn.usual_reach(Vector::ZERO), turn.alive());
+        let plan = |outlook: &mut Outlook| Some(outlook.usual_reach(Vector::ZERO));
+        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn| {
             turn.ride_crates(crates);
             let on_one_ways = turn.walk();
             turn.settle(on_one_ways, has_sensors);

@@ -1,7 +1,7 @@
 //! A tick that stops early, for benchmarks. The players' phases run a block at a time, so the only
 //! way to time one is to time the tick up to it, and take away the tick up to the one before.
 
-use super::Stage;
+use super::{Outlook, Stage};
 use crate::World;
 use crate::jobs::Inline;
 
@@ -35,10 +35,12 @@ impl World {
         }
         if count >= 4 {
             let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
-            self.scratch.crew.for_each_block(&Inline, &stage, &mut self.players, |turn| {
-                let carry = turn.begin();
-                turn.scope.expect(turn.usual_reach(carry), turn.alive());
-                (count >= 5).then(|| turn.be_moved(carry));
+            let plan = |outlook: &mut Outlook| {
+                let carry = outlook.begin();
+                Some(outlook.usual_reach(carry))
+            };
+            self.scratch.crew.for_each_block(&Inline, &stage, &mut self.players, plan, |turn| {
+                (count >= 5).then(|| turn.be_moved());
                 if let Some(on_one_ways) = (count >= 6).then(|| turn.walk()).filter(|_| count >= 7)
                 {
                     turn.settle(on_one_ways, false);

@@ -1,45 +1,19 @@
 //! Steps 3 to 8, for one block of players.
 
 use super::push::{Shove, Shoved};
-use super::{Log, carry, evict, sensors, shove};
+use super::{Log, evict, motion_of, sensors, shove};
 use crate::EventKind;
 use crate::collide::{Scope, Sight, Stride};
-use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, Words};
-use crate::moves::{self, Turn};
+use crate::lanes::{Lanes, Mask, Select, Vector, Words};
+use crate::moves::Turn;
 use crate::store::{Block, Crates, flag, key, status};
 
 impl Turn<'_, '_> {
-    /// Returns each player's carry.
-    #[inline(always)]
-    pub(super) fn begin(&mut self) -> Vector {
-        self.block.previous = self.block.position;
-        self.scope.start_from(&self.block.body(), self.block.is(status::GROUNDED));
-        carry::carry_of(self.scope, &self.block.body(), &mut self.block.support)
-    }
-
-    /// A guess at all that this tick will look at, for players who are about to move by `carry`.
-    #[inline(always)]
-    pub(super) fn usual_reach(&self, carry: Vector) -> Bounds {
-        let (block, tuning, rules) = (&*self.block, self.tuning, self.scope.rules);
-        let run =
-            block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.touch_below;
-        let slope = (run * rules.max_slope).only(block.is(status::GROUNDED)) + rules.touch_below;
-        let rise = (-block.velocity.y).max(tuning.jump_speed.only(moves::presses_jump(block)));
-        let fall = (block.velocity.y + tuning.gravity).max(Lanes::ZERO);
-        let mut bounds = block.body().bounds().swept(carry);
-        bounds.min -= Vector::new(run, rise + rules.step_height + slope);
-        bounds.max += Vector::new(run, fall + rules.snap_distance + slope);
-        if tuning.has_moves.any() {
-            bounds = self.reach_of_moves(bounds);
-        }
-        let driven = block.is(status::DRIVEN);
-        if driven.any() { bounds.swept(self.memory.command.only(driven)) } else { bounds }
-    }
-
     /// What platforms do to players: carry, push, evict and crush.
     #[inline(never)]
-    pub(super) fn be_moved(&mut self, carry: Vector) {
+    pub(super) fn be_moved(&mut self) {
         let block = &mut *self.block;
+        let carry = motion_of(self.scope.view, block.support);
         let alive = block.is(status::ALIVE);
         let start = Shove {
             start: block.body(),

@@ -126,7 +126,7 @@ pub(super) fn push(
         let from = shove.start.shifted(hull.slot.moved);
         hull.slot.is_mover() & comes_near(hull, &from, shoved.position - from.position)
     };
-    if scope.has_movers
+    if scope.has_movers()
         && (active & scope.hulls().fold(Mask::NONE, |any, hull| any | meets(hull))).any()
     {
         pay(scope, shove, shoved, squeezed, active);

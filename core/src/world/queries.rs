@@ -225,7 +225,7 @@ fn with_hull(
     ignored: Option<ObstacleId>,
     visit: &mut impl FnMut(Hull, Mask),
 ) {
-    let records = view.records(bytemuck::cast(places));
+    let records = view.records(|lane| places[lane]);
     let is = |kind, wanted: bool| {
         records.word.field_is(key::KIND, key::new(kind, 0)) & Mask::splat(wanted)
     };
@@ -245,10 +245,15 @@ fn with_hull(
     }
 
     let (mut faces, mut count) = ([Faces::zeroed(); limits::CORNERS], 0);
-    load_faces(view, bytemuck::cast(places), records.word, |loaded| {
-        faces[count] = loaded;
-        count += 1;
-    });
+    load_faces(
+        view,
+        |lane| places[lane],
+        records.word,
+        |loaded| {
+            faces[count] = loaded;
+            count += 1;
+        },
+    );
     let slot = Slot {
         bounds: records.bounds,
         moved: Vector::ZERO,

@@ -11,8 +11,9 @@
 mod page;
 mod search;
 
+use bytemuck::{Pod, Zeroable};
 use page::{Packed, Page, coarse};
-pub(crate) use search::Queries;
+pub(crate) use search::Search;
 
 use super::Aabb;
 use crate::Config;
@@ -70,15 +71,16 @@ impl Layout {
     }
 }
 
-/// Eight boxes, packed, and the block of cells that each is in.
-struct Spans {
-    bounds: Packed,
+/// The block of cells that each of eight boxes is in.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Span {
     first: Words,
     /// Cells beyond the first, each way; never more than the table has.
     more: [Words; 2],
 }
 
-impl Spans {
+impl Span {
     #[inline(always)]
     fn more(&self, lane: usize) -> [u32; 2] {
         [self.more[0].get(lane), self.more[1].get(lane)]
@@ -204,7 +206,7 @@ impl Grid {
 
     /// The cells from that of `min` to that of `max`.
     #[inline(always)]
-    fn spans(&self, bounds: Packed, min: Vector, max: Vector) -> Spans {
+    fn span(&self, min: Vector, max: Vector) -> Span {
         let per_cell = Lanes::splat(self.per_cell);
         let (first, last) =
             ((min * per_cell).map(Lanes::floor), (max * per_cell).map(Lanes::floor));
@@ -213,7 +215,7 @@ impl Grid {
         };
         let Layout { column_bits, row_bits, .. } = self.layout;
         let more = [more(last.x - first.x, column_bits), more(last.y - first.y, row_bits)];
-        Spans { bounds, first: self.layout.bucket(first.x, first.y), more }
+        Span { first: self.layout.bucket(first.x, first.y), more }
     }
 
     #[inline(always)]
@@ -227,22 +229,22 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn entry_spans(&self, coarse: &Bounds) -> Spans {
-        self.spans(Packed::entries(coarse), coarse.min - self.reach(), coarse.max)
+    fn entry_span(&self, coarse: &Bounds) -> Span {
+        self.span(coarse.min - self.reach(), coarse.max)
     }
 
     #[inline(always)]
     fn for_each_bucket(
         &mut self,
-        spans: &Spans,
+        span: &Span,
         lane: usize,
         mut visit: impl FnMut(&mut Self, usize),
     ) {
-        let more = spans.more(lane);
+        let more = span.more(lane);
         if (more[0] + 1) * (more[1] + 1) > MAX_BUCKETS_PER_ENTRY {
             visit(self, self.layout.buckets());
         } else {
-            self.layout.for_each(spans.first.get(lane), more, |bucket| visit(self, bucket));
+            self.layout.for_each(span.first.get(lane), more, |bucket| visit(self, bucket));
         }
     }
 
@@ -253,26 +255,26 @@ impl Grid {
     }
 
     fn fill_coarse(&mut self, coarse: &Bounds, values: Words, present: Mask) {
-        let spans = self.entry_spans(coarse);
+        let (span, packed) = (self.entry_span(coarse), Packed::entries(coarse));
         self.len += present.bits().count_ones() as usize;
 
         // Nearly all are in at most two cells each way. Going corner by corner, rather than entry by
         // entry, takes four unpredictable branches for eight entries instead of sixteen.
-        let small = present & (spans.more[0] | spans.more[1]).lt(Words::splat(2));
-        let (wide, tall) = (small & spans.more[0].has(1), small & spans.more[1].has(1));
+        let small = present & (span.more[0] | span.more[1]).lt(Words::splat(2));
+        let (wide, tall) = (small & span.more[0].has(1), small & span.more[1].has(1));
         let (columns, all) = (1u32 << self.layout.column_bits, self.layout.buckets() as u32);
         for (lanes, right, down) in
             [(small, 0, 0), (wide, 1, 0), (tall, 0, columns), (wide & tall, 1, columns)]
         {
             for lane in lanes.lanes() {
-                let first = spans.first.get(lane);
+                let first = span.first.get(lane);
                 let bucket = (first + down) & (all - columns) | (first + right) & (columns - 1);
-                self.push(bucket as usize, spans.bounds.get(lane), values.get(lane));
+                self.push(bucket as usize, packed.get(lane), values.get(lane));
             }
         }
         for lane in (present & !small).lanes() {
-            let (bounds, value) = (spans.bounds.get(lane), values.get(lane));
-            self.for_each_bucket(&spans, lane, |grid, bucket| grid.push(bucket, bounds, value));
+            let (bounds, value) = (packed.get(lane), values.get(lane));
+            self.for_each_bucket(&span, lane, |grid, bucket| grid.push(bucket, bounds, value));
         }
     }
 
@@ -315,9 +317,9 @@ impl Grid {
 
     /// Removes the entry that was added with these bounds and this value, if there is one.
     pub fn remove(&mut self, bounds: Aabb, value: u32) {
-        let (spans, mut found) = (self.entry_spans(&self.coarse(&bounds.splat())), false);
+        let (span, mut found) = (self.entry_span(&self.coarse(&bounds.splat())), false);
         if bounds != Aabb::EMPTY {
-            self.for_each_bucket(&spans, 0, |grid, bucket| found |= grid.take(bucket, value));
+            self.for_each_bucket(&span, 0, |grid, bucket| found |= grid.take(bucket, value));
         }
         self.len -= usize::from(found);
     }

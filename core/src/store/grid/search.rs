@@ -1,12 +1,29 @@
 //! Queries of a grid, eight at a time.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::page::Packed;
-use super::{Grid, Spans};
+use super::{Grid, Span};
 use crate::lanes::{Bounds, Mask, WIDTH, Words, set_bits};
 use crate::store::Aabb;
 
+/// Eight boxes, rounded for any grid of one world.
+pub(crate) struct Queries {
+    coarse: Bounds,
+    packed: Packed,
+}
+
+/// Eight queries, and where in one grid to look for each.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Search {
+    packed: Packed,
+    span: Span,
+    /// The queries for which the first cell holds everything.
+    pub in_one_cell: Mask,
+}
+
 impl Grid {
-    /// Rounds eight queries, for any grid of the same world.
     #[inline(always)]
     pub fn round(&self, queries: &Bounds) -> Queries {
         let coarse = self.coarse(queries);
@@ -14,111 +31,65 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub fn search<'a>(&'a self, Queries { coarse, packed }: &Queries) -> Search<'a> {
-        let spans = self.spans(*packed, coarse.min, coarse.max - self.reach());
+    pub fn search(&self, Queries { coarse, packed }: &Queries) -> Search {
+        let span = self.span(coarse.min, coarse.max - self.reach());
         let has_huge = self.links[self.layout.buckets()].count != 0;
-        let in_one_cell = (spans.more[0] | spans.more[1]).eq(Words::ZERO) & Mask::splat(!has_huge);
-        Search { grid: self, spans, in_one_cell }
+        let in_one_cell = (span.more[0] | span.more[1]).eq(Words::ZERO) & Mask::splat(!has_huge);
+        Search { packed: *packed, span, in_one_cell }
     }
 
     /// Of eight queries, those that touch some entry; and maybe others.
     #[inline]
     pub fn may_touch(&self, queries: &Bounds) -> Mask {
-        let search = self.search(&self.round(queries));
-        let glance = search.glance();
-        glance.has_first() | glance.has_more() | !search.in_one_cell
+        self.may_find_more_than(0, &self.search(&self.round(queries)))
+    }
+
+    /// Looks at one page for each query. There is no branch, so the eight are fetched side by side.
+    #[inline(always)]
+    pub fn may_find_more_than(&self, count: u32, search: &Search) -> Mask {
+        let (pages, links) = (&self.pages[..], &self.links[..self.pages.len()]);
+        let mut bits = 0;
+        for lane in 0..WIDTH {
+            let bucket = search.span.first.get(lane) as usize;
+            let finds = pages[bucket].touching(search.packed.get(lane)).count_ones();
+            bits |= u32::from((finds > count) | (links[bucket].next != 0)) << lane;
+        }
+        Mask::from_bits(bits) | !search.in_one_cell
     }
 
     /// Calls `found` with every entry that touches `query`, at least once, and maybe with others.
     #[inline]
-    pub fn query(&self, query: Aabb, mut found: impl FnMut(u32)) {
+    pub fn query(&self, query: Aabb, found: impl FnMut(u32)) {
         if !self.is_empty() {
-            self.search(&self.round(&query.splat())).in_all_cells(0, &mut found);
+            self.in_all_cells(&self.search(&self.round(&query.splat())), 0, found);
         }
     }
-}
 
-pub(crate) struct Queries {
-    coarse: Bounds,
-    packed: Packed,
-}
-
-/// Eight queries of one grid.
-pub(crate) struct Search<'a> {
-    grid: &'a Grid,
-    spans: Spans,
-    /// The queries for which the first cell holds everything.
-    pub in_one_cell: Mask,
-}
-
-/// What eight queries find in the first page of their first cells.
-pub(crate) struct Glance {
-    /// The first find of each, or anything if it has none.
-    pub first: Words,
-    /// The bits of all its finds in that page; and `MORE_PAGES` if there are those.
-    finds: Words,
-}
-
-impl Glance {
-    const IN_PAGE: u32 = (1 << WIDTH) - 1;
-    const MORE_PAGES: u32 = 1 << WIDTH;
-
+    /// Calls `found` with the values of each page in a query's first cell, and the bits of those
+    /// that it touches.
     #[inline(always)]
-    pub fn has_first(&self) -> Mask {
-        !self.finds.field_is(Self::IN_PAGE, 0)
-    }
-
-    /// There is more to find, or may be.
-    #[inline(always)]
-    pub fn has_more(&self) -> Mask {
-        let but_first = self.finds & (self.finds - Words::splat(1));
-        !but_first.eq(Words::ZERO) | self.finds.has(Self::MORE_PAGES)
-    }
-}
-
-impl Search<'_> {
-    /// There is no branch here, so the eight pages are fetched side by side.
-    #[inline(always)]
-    pub fn glance(&self) -> Glance {
-        let (pages, links) = (&self.grid.pages[..], &self.grid.links[..self.grid.pages.len()]);
-        let (mut first, mut finds) = ([0; WIDTH], [0; WIDTH]);
-        for lane in 0..WIDTH {
-            let bucket = self.spans.first.get(lane) as usize;
-            let bits = pages[bucket].touching(self.spans.bounds.get(lane));
-            first[lane] = pages[bucket].values.get(bits.trailing_zeros() as usize % WIDTH);
-            finds[lane] = bits | (u32::from(links[bucket].next != 0) * Glance::MORE_PAGES);
-        }
-        Glance { first: bytemuck::cast(first), finds: bytemuck::cast(finds) }
-    }
-
-    /// Calls `found` with what a query finds in its first cell, other than `glance.first`.
-    #[inline(always)]
-    pub fn after_glance(&self, glance: &Glance, lane: usize, found: &mut impl FnMut(u32)) {
-        let (bucket, bits) =
-            (self.spans.first.get(lane) as usize, glance.finds.get(lane) & Glance::IN_PAGE);
-        set_bits(bits & bits.wrapping_sub(1))
-            .for_each(|at| found(self.grid.pages[bucket].values.get(at)));
-        match self.grid.links[bucket].next {
-            0 => {}
-            next => self.scan(next as usize, lane, found),
-        }
+    pub fn in_first_cell(&self, search: &Search, lane: usize, found: impl FnMut(&Words, u32)) {
+        self.scan(search.span.first.get(lane) as usize, search.packed.get(lane), found);
     }
 
     /// Calls `found` with every entry that touches a query, at least once.
     #[inline]
-    pub fn in_all_cells(&self, lane: usize, found: &mut impl FnMut(u32)) {
-        let (layout, first) = (self.grid.layout, self.spans.first.get(lane));
-        layout.for_each(first, self.spans.more(lane), |bucket| self.scan(bucket, lane, found));
-        self.scan(layout.buckets(), lane, found);
+    pub fn in_all_cells(&self, search: &Search, lane: usize, mut found: impl FnMut(u32)) {
+        let mut scan = |bucket| {
+            self.scan(bucket, search.packed.get(lane), |values, bits| {
+                set_bits(bits).for_each(|at| found(values.get(at)));
+            });
+        };
+        self.layout.for_each(search.span.first.get(lane), search.span.more(lane), &mut scan);
+        scan(self.layout.buckets());
     }
 
     #[inline(always)]
-    fn scan(&self, mut at: usize, lane: usize, found: &mut impl FnMut(u32)) {
+    fn scan(&self, mut at: usize, query: [u32; 2], mut found: impl FnMut(&Words, u32)) {
+        let (pages, links) = (&self.pages[..], &self.links[..self.pages.len()]);
         loop {
-            let page = &self.grid.pages[at];
-            set_bits(page.touching(self.spans.bounds.get(lane)))
-                .for_each(|at| found(page.values.get(at)));
-            at = self.grid.links[at].next as usize;
+            found(&pages[at].values, pages[at].touching(query));
+            at = links[at].next as usize;
             if at == 0 {
                 return;
             }

@@ -258,7 +258,7 @@ impl World {
 
         let active = Mask::from_fn(|other| other == lane);
         let mut scope =
-            Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby, viewer);
+            Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby[0], viewer);
         push(&mut scope, &start, &mut shoved, Mask::NONE, active);
         if standing.squeezed && shoved.stuck.any() {
             crush::find_room(&mut scope, &start, &mut shoved);
@@ -276,7 +276,7 @@ impl World {
         let (view, active) =
             (self.scenery.view_without_crates(), Mask::from_fn(|other| other == lane));
         let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), viewer);
-        let carry = carry_of(&scope, &start.start, &mut { support });
+        let carry = carry_of(&self.rules, &view, &start.start, &mut { support });
         shoved.update(active, shove(&mut scope, &start, carry, active));
         Trial { who, shoved, lane }
     }

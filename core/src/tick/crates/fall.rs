@@ -164,7 +164,7 @@ impl World {
         let players = &self.scratch.crates.bystanders;
         let view = self.scenery.view().with_grid(&players.grid).with_players(&players.table);
         let mut scope =
-            Scope::new(rules, &view, &mut self.scratch.crew.foreman().nearby, loaded.viewer);
+            Scope::new(rules, &view, &mut self.scratch.crew.foreman().nearby[0], loaded.viewer);
         scope.expect(reach, loaded.active);
 
         let grounded = loaded.shove.grounded & !motion.y.is_negative();

@@ -54,7 +54,7 @@ impl World {
             view = view.with_grid(&players.grid).with_players(&players.table);
         }
         let mut scope =
-            Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby, viewer);
+            Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby[0], viewer);
         // One-ways that it rose through must not hold it on the way back.
         let stride = Stride::new(Sight::SOLIDS, &self.rules);
         let active = Mask::from_fn(|other| other == lane);

@@ -181,7 +181,7 @@ impl World {
         let (mut loaded, view) =
             (batch.load(&self.scenery.crates), self.scenery.view_without_crates());
         let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), loaded.viewer);
-        let carry = carry_of(&scope, &loaded.shove.start, &mut loaded.support);
+        let carry = carry_of(&self.rules, &view, &loaded.shove.start, &mut loaded.support);
         scope.expect(loaded.shove.start.bounds().swept(carry), loaded.active);
         let shoved = shove(&mut scope, &loaded.shove, carry, loaded.active);
         // An edit may have started, stopped or taken away a conveyor.

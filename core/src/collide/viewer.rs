@@ -1,0 +1,62 @@
+//! Which obstacles exist for a body: by layers, by kind, and for a one-way by where the body was.
+
+use super::floor::is_over;
+use super::{Body, Hull, Slot, floor_of};
+use crate::ObstacleKind;
+use crate::lanes::{Bounds, Lanes, Mask, Words};
+use crate::store::{Records, flag, key};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Viewer {
+    pub mask: Words,
+    /// Where they were before anything moved in this tick, and which of them were grounded.
+    pub start: Option<(Bounds, Mask)>,
+    /// For crates: their own keys, and their layers.
+    pub crates: Option<(Words, Words)>,
+}
+
+impl Viewer {
+    #[inline(always)]
+    pub fn player(mask: Words, start: &Body, grounded: Mask) -> Self {
+        Self { mask, start: Some((start.bounds(), grounded)), crates: None }
+    }
+
+    /// For bodies that were nowhere when the platforms last moved.
+    pub fn between_ticks(mask: Words) -> Self {
+        Self { mask, start: None, crates: None }
+    }
+
+    #[inline(always)]
+    fn meets(&self, records: &Records) -> Mask {
+        let shares = |mask: Words| !(records.layers & mask).eq(Words::ZERO);
+        let Some((own_key, layers)) = self.crates else {
+            return shares(self.mask);
+        };
+        let is = |kind| records.word.field_is(key::KIND, kind);
+        let loose = is(key::new(ObstacleKind::Crate, 0)) & !records.key().eq(own_key);
+        let fixed = records.key().lt(Words::splat(key::new(ObstacleKind::Crate, 0)));
+        loose | is(key::PLAYER) & shares(layers) | fixed & shares(self.mask)
+    }
+
+    /// Fills all of `slot` but its faces.
+    #[inline(always)]
+    pub(super) fn fill(&self, slot: &mut Slot, records: &Records) {
+        let meets = self.meets(records);
+        (slot.bounds, slot.moved) = (records.bounds, records.moved);
+        slot.word = meets.select(records.word, Words::splat(key::NONE));
+        slot.one_way = slot.word.has(flag::ONE_WAY);
+        slot.solid = meets & !(slot.one_way | slot.is(ObstacleKind::Sensor));
+    }
+
+    /// A one-way whose top may have come down past the feet does not catch them, if they were below
+    /// it before it moved. A walker beside it may still step on.
+    #[inline(never)]
+    pub(super) fn was_below(&self, hull: Hull, unit: Lanes) -> Mask {
+        let Some((start, grounded)) = self.start else { return Mask::NONE };
+        let Slot { moved, word, .. } = *hull.slot;
+        let body = Body::player(start.min + moved, start.max - start.min, Mask::NONE);
+        let sinks = moved.y.is_positive() | word.has(flag::POLYGON) & !moved.is_zero();
+        let below = floor_of(hull, &body).drop.lt(-unit * Lanes::HALF);
+        sinks & below & (is_over(hull, &body) | !grounded)
+    }
+}

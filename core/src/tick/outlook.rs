@@ -1,0 +1,44 @@
+//! A guess at where a block of players can get to in this tick. No result depends on it.
+
+use super::carry::carry_of;
+use crate::lanes::{Bounds, Lanes, Vector};
+use crate::moves::{self, TuningLanes};
+use crate::rules::Rules;
+use crate::store::{Block, Memory, View, status};
+
+/// One block of players, before it has candidates.
+pub(super) struct Outlook<'a> {
+    pub rules: &'a Rules,
+    pub view: &'a View<'a>,
+    pub block: &'a mut Block,
+    pub memory: &'a Memory,
+    pub tuning: &'a TuningLanes,
+}
+
+impl Outlook<'_> {
+    /// Starts the block's tick. Returns each player's carry.
+    #[inline(always)]
+    pub fn begin(&mut self) -> Vector {
+        self.block.previous = self.block.position;
+        carry_of(self.rules, self.view, &self.block.body(), &mut self.block.support)
+    }
+
+    /// All that players who are about to move by `carry` are likely to look at.
+    #[inline(always)]
+    pub fn usual_reach(&self, carry: Vector) -> Bounds {
+        let (block, tuning, rules) = (&*self.block, self.tuning, self.rules);
+        let run =
+            block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.touch_below;
+        let slope = (run * rules.max_slope).only(block.is(status::GROUNDED)) + rules.touch_below;
+        let rise = (-block.velocity.y).max(tuning.jump_speed.only(moves::presses_jump(block)));
+        let fall = (block.velocity.y + tuning.gravity).max(Lanes::ZERO);
+        let mut bounds = block.body().bounds().swept(carry);
+        bounds.min -= Vector::new(run, rise + rules.step_height + slope);
+        bounds.max += Vector::new(run, fall + rules.snap_distance + slope);
+        if tuning.has_moves.any() {
+            bounds = moves::reach(bounds, block, self.memory, tuning);
+        }
+        let driven = block.is(status::DRIVEN);
+        if driven.any() { bounds.swept(self.memory.command.only(driven)) } else { bounds }
+    }
+}
