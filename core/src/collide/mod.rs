@@ -11,7 +11,6 @@ mod cast;
 mod floor;
 mod gjk;
 mod ground;
-mod lists;
 mod overlap;
 mod scope;
 mod slide;

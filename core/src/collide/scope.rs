@@ -4,11 +4,10 @@
 //! the space that it is about to look at, and if the guess was too small the candidates are
 //! gathered again. So no candidate is ever missed, and the guess changes only the speed.
 
-use super::lists::{Lists, USUAL_LENGTH};
 use super::{Faces, Hull, Slot, Viewer, load_faces};
 use crate::lanes::{Bounds, Lanes, Mask, Vector};
 use crate::rules::Rules;
-use crate::store::{View, flag};
+use crate::store::{Lists, Search, View, flag};
 
 /// The candidates of eight bodies. Its memory is kept from tick to tick.
 #[derive(Debug, Default)]
@@ -16,6 +15,9 @@ pub(crate) struct Nearby {
     viewer: Viewer,
     /// Every obstacle that touches this is among them.
     covered: Bounds,
+    /// One for each grid.
+    searches: [Search; View::GRIDS],
+    /// Of places.
     lists: Lists,
     /// As many are in use as the longest list has places.
     slots: Vec<Slot>,
@@ -36,13 +38,37 @@ impl Nearby {
     /// blocks through one stage before the next lets those waits overlap.
     #[inline(never)]
     pub fn gather(group: &mut [Self], view: &View, rules: &Rules) {
-        group.iter_mut().for_each(|nearby| nearby.lists.aim(view, &nearby.covered));
-        group.iter_mut().for_each(|nearby| nearby.lists.collect(view));
+        group.iter_mut().for_each(|nearby| nearby.aim(view));
+        group.iter_mut().for_each(|nearby| nearby.read_pages(view));
         group.iter_mut().for_each(|nearby| nearby.load_records(view));
         group.iter_mut().for_each(|nearby| nearby.load_details(view, rules));
     }
 
     #[inline(always)]
+    fn aim(&mut self, view: &View) {
+        if let grids @ [first, ..] = view.grids() {
+            let queries = first.round(&self.covered);
+            for (search, grid) in self.searches.iter_mut().zip(grids) {
+                *search = grid.search(&queries);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn read_pages(&mut self, view: &View) {
+        loop {
+            self.lists.open();
+            for (grid, search) in view.grids().iter().zip(&self.searches) {
+                self.lists.add_finds(grid, search);
+            }
+            view.extra.iter().for_each(|&place| self.lists.add_to_all(place));
+            if self.lists.close() {
+                return;
+            }
+        }
+    }
+
+    #[inline(never)]
     fn load_records(&mut self, view: &View) {
         if self.slots.len() < self.lists.longest {
             self.grow();
@@ -73,10 +99,10 @@ impl Nearby {
 
     #[cold]
     fn grow(&mut self) {
-        self.slots.reserve(USUAL_LENGTH.saturating_sub(self.slots.len()));
+        self.slots.reserve(Lists::USUAL_LENGTH.saturating_sub(self.slots.len()));
         self.slots.resize(self.lists.longest, Slot::default());
         self.faces.clear();
-        self.faces.reserve(USUAL_LENGTH);
+        self.faces.reserve(Lists::USUAL_LENGTH);
     }
 }
 

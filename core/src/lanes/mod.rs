@@ -293,13 +293,13 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
 }
 
 /// `set_bits` of each byte, and then zeros.
-static SET_BITS: [[u8; WIDTH]; 1 << WIDTH] = {
+const SET_BITS: &[[u32; WIDTH]; 1 << WIDTH] = &{
     let mut table = [[0; WIDTH]; 1 << WIDTH];
     let mut byte = 0;
     while byte < table.len() {
         let (mut bits, mut count) = (byte, 0);
         while bits != 0 {
-            table[byte][count] = bits.trailing_zeros() as u8;
+            table[byte][count] = bits.trailing_zeros();
             (bits, count) = (bits & (bits - 1), count + 1);
         }
         byte += 1;
@@ -341,6 +341,12 @@ impl Words {
         Mask(cast(self.0.simd_lt(other.0)))
     }
 
+    /// For values below 2³¹.
+    #[inline(always)]
+    pub fn greatest(self) -> u32 {
+        self.0.reduce_max() as u32
+    }
+
     /// Where all of `bits` are set.
     #[inline(always)]
     pub fn has(self, bits: u32) -> Mask {
@@ -368,8 +374,7 @@ impl Words {
     /// The lanes that are among the low eight `bits`, moved to the front; then any of its lanes.
     #[inline(always)]
     pub fn compress(&self, bits: u32) -> Self {
-        let order = &SET_BITS[bits as usize % SET_BITS.len()];
-        cast(cast::<_, u32x8>(*self).shuffle(u32x8::from_array(order.map(u32::from))))
+        cast(cast::<_, u32x8>(*self).shuffle(cast(SET_BITS[bits as usize % SET_BITS.len()])))
     }
 
     #[inline(always)]

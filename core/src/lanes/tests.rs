@@ -94,6 +94,7 @@ fn words_match_scalar_code() {
     let values = [0, 1, 6, 0x7fff_ffff, 0x7f80_0001, 12, 13, 1 << 27];
     let mut words = Words::from_fn(|lane| values[lane]);
     assert_eq!(words.lt(Words::splat(12)).bits(), 0b0000_0111);
+    assert_eq!(words.greatest(), 0x7fff_ffff);
     assert_eq!(words.has(4).bits(), 0b0110_1100);
     assert_eq!(words.shift_left(3).get(6), 104);
     let greater = Words::splat(0x0002_ffff).halves_gt(Words::splat(0x0001_0001));

@@ -30,7 +30,7 @@ mod tiles;
 
 pub(crate) use arena::{Arena, Entry};
 pub(crate) use crates::{Crate, Crates};
-pub(crate) use grid::{Grid, Search};
+pub(crate) use grid::{Grid, Lists, Search};
 pub(crate) use platforms::{Course, Path, Platform, Platforms};
 pub(crate) use players::{Block, Columns, Memory, Players, Seat, status};
 pub(crate) use polygon::{Face, Polygon};

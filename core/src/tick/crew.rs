@@ -2,10 +2,10 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Log, Note, Outlook};
+use super::{Guess, Log, Note, Outlook};
 use crate::Jobs;
 use crate::collide::{Nearby, Scope, Viewer};
-use crate::lanes::{Bounds, WIDTH};
+use crate::lanes::{Bounds, Vector, WIDTH};
 use crate::moves::{TuningCache, Tunings, Turn};
 use crate::rules::Rules;
 use crate::store::{Block, Memory, Players, View, status};
@@ -64,42 +64,47 @@ impl Crew {
     }
 
     /// For each block with a living player, `plan` says where to look for candidates, or that there
-    /// is nothing to do; `work` then has them.
+    /// is nothing to do; `work` then has them, and the carry.
     #[inline(always)]
     pub fn for_each_block(
         &mut self,
         jobs: &dyn Jobs,
         stage: &Stage,
         players: &mut Players,
-        plan: impl Fn(&mut Outlook) -> Option<Bounds> + Sync,
-        work: impl Fn(&mut Turn) + Sync,
+        plan: impl Fn(&mut Outlook) -> Option<Guess> + Sync,
+        work: impl Fn(&mut Turn, Vector) + Sync,
     ) {
         let Stage { rules, view, tunings } = stage;
         let run_group = |worker: &mut Worker, blocks: &mut [Block], memories: &mut [Memory]| {
-            let (mut busy, mut count) = ([0; BLOCKS_PER_GROUP], 0);
+            let (mut busy, mut count) = ([(0, Vector::ZERO); BLOCKS_PER_GROUP], 0);
             for (index, (block, memory)) in blocks.iter_mut().zip(&*memories).enumerate() {
                 let alive = block.is(status::ALIVE);
                 if alive.none() {
                     continue;
                 }
                 let tuning = worker.tunings.get(tunings, block.tuning);
-                if let Some(region) = plan(&mut Outlook { rules, view, block, memory, tuning }) {
+                if let Some(Guess { region, carry }) =
+                    plan(&mut Outlook { rules, view, block, memory, tuning })
+                {
                     let start = block.body().at(block.previous);
                     let viewer = Viewer::player(block.mask, &start, block.is(status::GROUNDED));
                     worker.nearby[count].ask(viewer, alive.select(region, Bounds::EMPTY));
-                    (busy[count], count) = (index, count + 1);
+                    (busy[count], count) = ((index, carry), count + 1);
                 }
             }
             Nearby::gather(&mut worker.nearby[..count], view, rules);
-            for (&index, nearby) in busy[..count].iter().zip(&mut worker.nearby) {
+            for (&(index, carry), nearby) in busy[..count].iter().zip(&mut worker.nearby) {
                 let block = &mut blocks[index];
-                work(&mut Turn {
-                    scope: &mut Scope::gathered(rules, view, nearby),
-                    tuning: worker.tunings.get(tunings, block.tuning),
-                    log: Log { notes: &mut worker.notes, players: block.index },
-                    block,
-                    memory: &mut memories[index],
-                });
+                work(
+                    &mut Turn {
+                        scope: &mut Scope::gathered(rules, view, nearby),
+                        tuning: worker.tunings.get(tunings, block.tuning),
+                        log: Log { notes: &mut worker.notes, players: block.index },
+                        block,
+                        memory: &mut memories[index],
+                    },
+                    carry,
+                );
             }
         };
         let run = |worker: &mut Worker, blocks: &mut [Block], memories: &mut [Memory]| {

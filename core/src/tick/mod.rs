@@ -19,7 +19,7 @@ pub(crate) use carry::motion_of;
 pub(crate) use crates::stand_crate;
 use crew::{Crew, Stage};
 pub(crate) use log::{Log, Note};
-use outlook::Outlook;
+use outlook::{Guess, Outlook};
 pub(crate) use players::stand;
 use push::{Shove, Shoved};
 pub(crate) use sensors::Occupants;
@@ -104,12 +104,9 @@ impl World {
     fn move_players(&mut self, jobs: &dyn Jobs) {
         let has_sensors = self.has_sensors();
         let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
-        let plan = |outlook: &mut Outlook| {
-            let carry = outlook.begin();
-            Some(outlook.usual_reach(carry))
-        };
-        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn| {
-            turn.be_moved();
+        let plan = |outlook: &mut Outlook| outlook.whole_tick();
+        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn, carry| {
+            turn.be_moved(carry);
             let on_one_ways = turn.walk();
             turn.settle(on_one_ways, has_sensors);
         });
@@ -124,11 +121,12 @@ impl World {
         let plan = |outlook: &mut Outlook| {
             let (carry, bounds) = (outlook.begin(), outlook.block.body().bounds());
             let is_moved = platforms.may_touch(&bounds) | !carry.is_zero();
-            (stage.view.edited || is_moved.any()).then(|| bounds.swept(carry))
+            (stage.view.edited || is_moved.any())
+                .then(|| Guess { region: bounds.swept(carry), carry })
         };
-        self.scratch
-            .crew
-            .for_each_block(jobs, &stage, &mut self.players, plan, |turn| turn.be_moved());
+        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn, carry| {
+            turn.be_moved(carry)
+        });
 
         self.pass_pushes_on();
         self.move_crates();
@@ -136,7 +134,7 @@ impl World {
         let (has_sensors, crates) = (self.has_sensors(), &self.scenery.crates);
         let stage = Stage::new(&self.rules, self.scenery.view(), &self.tunings);
         let plan = |outlook: &mut Outlook| Some(outlook.usual_reach(Vector::ZERO));
-        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn| {
+        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn, _| {
             turn.ride_crates(crates);
             let on_one_ways = turn.walk();
             turn.settle(on_one_ways, has_sensors);

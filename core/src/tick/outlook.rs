@@ -15,7 +15,19 @@ pub(super) struct Outlook<'a> {
     pub tuning: &'a TuningLanes,
 }
 
+pub(super) struct Guess {
+    pub region: Bounds,
+    pub carry: Vector,
+}
+
 impl Outlook<'_> {
+    /// Starts the block's tick, and guesses at all of it.
+    #[inline(always)]
+    pub fn whole_tick(&mut self) -> Option<Guess> {
+        let carry = self.begin();
+        Some(self.usual_reach(carry))
+    }
+
     /// Starts the block's tick. Returns each player's carry.
     #[inline(always)]
     pub fn begin(&mut self) -> Vector {
@@ -25,7 +37,7 @@ impl Outlook<'_> {
 
     /// All that players who are about to move by `carry` are likely to look at.
     #[inline(always)]
-    pub fn usual_reach(&self, carry: Vector) -> Bounds {
+    pub fn usual_reach(&self, carry: Vector) -> Guess {
         let (block, tuning, rules) = (&*self.block, self.tuning, self.rules);
         let run =
             block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.touch_below;
@@ -39,6 +51,9 @@ impl Outlook<'_> {
             bounds = moves::reach(bounds, block, self.memory, tuning);
         }
         let driven = block.is(status::DRIVEN);
-        if driven.any() { bounds.swept(self.memory.command.only(driven)) } else { bounds }
+        if driven.any() {
+            bounds = bounds.swept(self.memory.command.only(driven));
+        }
+        Guess { region: bounds, carry }
     }
 }

@@ -35,17 +35,21 @@ impl World {
         }
         if count >= 4 {
             let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
-            let plan = |outlook: &mut Outlook| {
-                let carry = outlook.begin();
-                Some(outlook.usual_reach(carry))
-            };
-            self.scratch.crew.for_each_block(&Inline, &stage, &mut self.players, plan, |turn| {
-                (count >= 5).then(|| turn.be_moved());
-                if let Some(on_one_ways) = (count >= 6).then(|| turn.walk()).filter(|_| count >= 7)
-                {
-                    turn.settle(on_one_ways, false);
-                }
-            });
+            let plan = |outlook: &mut Outlook| outlook.whole_tick();
+            self.scratch.crew.for_each_block(
+                &Inline,
+                &stage,
+                &mut self.players,
+                plan,
+                |turn, carry| {
+                    (count >= 5).then(|| turn.be_moved(carry));
+                    if let Some(on_one_ways) =
+                        (count >= 6).then(|| turn.walk()).filter(|_| count >= 7)
+                    {
+                        turn.settle(on_one_ways, false);
+                    }
+                },
+            );
         }
         self.scratch.crew.foreman().notes.clear();
     }

@@ -1,7 +1,7 @@
 //! Steps 3 to 8, for one block of players.
 
 use super::push::{Shove, Shoved};
-use super::{Log, evict, motion_of, sensors, shove};
+use super::{Log, evict, sensors, shove};
 use crate::EventKind;
 use crate::collide::{Scope, Sight, Stride};
 use crate::lanes::{Lanes, Mask, Select, Vector, Words};
@@ -11,9 +11,8 @@ use crate::store::{Block, Crates, flag, key, status};
 impl Turn<'_, '_> {
     /// What platforms do to players: carry, push, evict and crush.
     #[inline(never)]
-    pub(super) fn be_moved(&mut self) {
+    pub(super) fn be_moved(&mut self, carry: Vector) {
         let block = &mut *self.block;
-        let carry = motion_of(self.scope.view, block.support);
         let alive = block.is(status::ALIVE);
         let start = Shove {
             start: block.body(),

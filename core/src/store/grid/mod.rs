@@ -8,10 +8,12 @@
 //! than that reads only the cell of its top-left corner. A grid that is edited rather than rebuilt
 //! halves its cells, at most twice, when they get crowded.
 
+mod lists;
 mod page;
 mod search;
 
 use bytemuck::{Pod, Zeroable};
+pub(crate) use lists::Lists;
 use page::{Packed, Page, coarse};
 pub(crate) use search::Search;
 
@@ -72,7 +74,7 @@ impl Layout {
 }
 
 /// The block of cells that each of eight boxes is in.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 struct Span {
     first: Words,

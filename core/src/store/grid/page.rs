@@ -24,7 +24,7 @@ pub(super) fn coarse(bounds: &Bounds, scale: Lanes) -> Bounds {
 
 /// Coarse bounds as four signed halves, arranged so that an entry touches a query if none of its
 /// halves is greater than the query's.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Packed([Words; 2]);
 

@@ -14,11 +14,11 @@ pub(crate) struct Queries {
 }
 
 /// Eight queries, and where in one grid to look for each.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Search {
-    packed: Packed,
-    span: Span,
+    pub(super) packed: Packed,
+    pub(super) span: Span,
     /// The queries for which the first cell holds everything.
     pub in_one_cell: Mask,
 }
@@ -65,34 +65,19 @@ impl Grid {
         }
     }
 
-    /// Calls `found` with the values of each page in a query's first cell, and the bits of those
-    /// that it touches.
-    #[inline(always)]
-    pub fn in_first_cell(&self, search: &Search, lane: usize, found: impl FnMut(&Words, u32)) {
-        self.scan(search.span.first.get(lane) as usize, search.packed.get(lane), found);
-    }
-
     /// Calls `found` with every entry that touches a query, at least once.
     #[inline]
     pub fn in_all_cells(&self, search: &Search, lane: usize, mut found: impl FnMut(u32)) {
-        let mut scan = |bucket| {
-            self.scan(bucket, search.packed.get(lane), |values, bits| {
-                set_bits(bits).for_each(|at| found(values.get(at)));
-            });
-        };
-        self.layout.for_each(search.span.first.get(lane), search.span.more(lane), &mut scan);
-        scan(self.layout.buckets());
-    }
-
-    #[inline(always)]
-    fn scan(&self, mut at: usize, query: [u32; 2], mut found: impl FnMut(&Words, u32)) {
         let (pages, links) = (&self.pages[..], &self.links[..self.pages.len()]);
-        loop {
-            found(&pages[at].values, pages[at].touching(query));
+        let mut scan = |mut at: usize| loop {
+            let bits = pages[at].touching(search.packed.get(lane));
+            set_bits(bits).for_each(|lane| found(pages[at].values.get(lane)));
             at = links[at].next as usize;
             if at == 0 {
                 return;
             }
-        }
+        };
+        self.layout.for_each(search.span.first.get(lane), search.span.more(lane), &mut scan);
+        scan(self.layout.buckets());
     }
 }
