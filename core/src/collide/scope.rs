@@ -50,6 +50,7 @@ impl Nearby {
             let queries = first.round(&self.covered);
             for (search, grid) in self.searches.iter_mut().zip(grids) {
                 *search = grid.search(&queries);
+                grid.prefetch(search);
             }
         }
     }

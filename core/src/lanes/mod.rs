@@ -4,6 +4,7 @@
 //! reciprocal, horizontal sum or trigonometry. `min` and `max` are defined by a comparison, so they
 //! treat NaN and signed zero alike everywhere.
 
+mod prefetch;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -16,6 +17,7 @@ use std::ops::{
 use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
 use wide::{f32x8, i16x16, i32x8, u32x8};
 
+pub(crate) use prefetch::prefetch;
 pub(crate) use vector::{Bounds, Vector};
 
 /// The instruction set that the lanes were compiled for: `"avx2"`, `"sse2"`, `"neon"`,

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::page::Packed;
 use super::{Grid, Span};
-use crate::lanes::{Bounds, Mask, WIDTH, Words, set_bits};
+use crate::lanes::{Bounds, Mask, WIDTH, Words, prefetch, set_bits};
 use crate::store::Aabb;
 
 /// Eight boxes, rounded for any grid of one world.
@@ -36,6 +36,15 @@ impl Grid {
         let has_huge = self.links[self.layout.buckets()].count != 0;
         let in_one_cell = (span.more[0] | span.more[1]).eq(Words::ZERO) & Mask::splat(!has_huge);
         Search { packed: *packed, span, in_one_cell }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, search: &Search) {
+        for lane in 0..WIDTH {
+            let bucket = search.span.first.get(lane) as usize;
+            prefetch(&self.pages[bucket]);
+            prefetch(&self.links[bucket]);
+        }
     }
 
     /// Of eight queries, those that touch some entry; and maybe others.
