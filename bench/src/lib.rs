@@ -12,10 +12,12 @@
 
 mod census;
 mod level_flags;
+mod strain;
 mod trial;
 mod workload;
 
 pub use census::{Census, Shares};
 pub use level_flags::{LevelFlags, parse_size};
+pub use strain::{Strain, Strained};
 pub use trial::{Figures, Trial};
 pub use workload::Workload;

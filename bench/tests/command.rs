@@ -164,6 +164,54 @@ fn bad_input_is_status_2_with_its_cause() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn past_a_limit_the_refusal_needs_little_memory_and_time() {
+    let many = 200_000;
+    let corners = (0..many).map(|at| format!("[{at}, {}],", at % 2)).collect::<String>();
+    let tmx = |size: &str, data: &str| {
+        let layer =
+            format!("<layer name='solid' {size}><data encoding='csv'>{data}</data></layer>");
+        format!("<map orientation='orthogonal' {size} tilewidth='16' tileheight='16'>{layer}</map>")
+    };
+    let files = [
+        ("deep.toml", format!("a = {}", "[".repeat(many)), "80 levels"),
+        ("long.toml", "ticks = 100000001".into(), "100000001"),
+        ("corners.toml", format!("[[solid]]\npolygon = [{corners}]"), "solid[0]"),
+        ("far.toml", "[[solid]]\nrect = [0, 0, 1e9, 1e9]".into(), "1000000000"),
+        ("quick.toml", "[[platform]]\nrect = [0, 0, 8, 8]\nvelocity = [5000, 0]".into(), "5000"),
+        (
+            "ragged.toml",
+            format!("[tiles]\nrows = \"{}{}\"", "#".repeat(many), "\\n#".repeat(many)),
+            "200000 × 200001 tiles",
+        ),
+        ("vast.tmx", tmx("width='2000000000' height='2000000000'", "1"), "vast.tmx"),
+        ("deep.tmx", format!("<map>{}", "<group>".repeat(many)), "deep.tmx"),
+        ("deep.tmj", "{\"layers\":[".repeat(many), "deep.tmj"),
+        ("deep.ldtk", "{\"levels\":[".repeat(many), "deep.ldtk"),
+    ];
+    let desk = Desk::with("");
+    let refuses = |arguments: &str, words: &str| {
+        // The caps are 512 MB of data and 20 s of processor time. Past either, it dies by a signal.
+        let script = format!("ulimit -d 512000; ulimit -t 20; exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_surefoot")]).current_dir(desk.0.path());
+        let output = shell.output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(2), "{arguments}: {message}");
+        assert!(message.contains(words) && message.len() < 500, "{arguments}: {message:.500}");
+    };
+    for (name, text, words) in files {
+        fs::write(desk.0.path().join(name), text).unwrap();
+        refuses(&format!("run {name}"), words);
+    }
+    fs::File::create(desk.0.path().join("large.toml")).unwrap().set_len(1 << 34).unwrap();
+    refuses("run large.toml", "128 MiB");
+    refuses("run /dev/zero", "128 MiB");
+    refuses("bench --players 99999999", "99999999");
+    refuses("bench --platforms 99999999", "99999999");
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let desk = Desk::with(WALK);
     let mut command = desk.command("run scene.toml --trace --ticks 100000000");

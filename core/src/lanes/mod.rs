@@ -373,6 +373,13 @@ impl Words {
         cast(cast::<_, i16x16>(self).simd_gt(cast::<_, i16x16>(other)))
     }
 
+    /// The low and the high of each word's signed halves.
+    #[inline(always)]
+    pub fn halves(self) -> Vector {
+        let high = |words: Self| Lanes((words.0 >> 16u32).round_float());
+        Vector::new(high(self.shift_left(16)), high(self))
+    }
+
     /// The lanes that are among the low eight `bits`, moved to the front; then any of its lanes.
     #[inline(always)]
     pub fn compress(&self, bits: u32) -> Self {

@@ -89,6 +89,17 @@ impl Aabb {
         self.left.min(self.top) < -range || self.right.max(self.bottom) > range
     }
 
+    /// Inside out if they do not touch.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        }
+    }
+
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self {

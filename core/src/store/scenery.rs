@@ -244,8 +244,7 @@ impl<'a> View<'a> {
         of(ObstacleKind::Platform, place::PLATFORM) | of(ObstacleKind::Crate, place::CRATE)
     }
 
-    /// Calls `found` with the place of everything that touches `bounds`, at least once, and maybe
-    /// with others.
+    /// Calls `found` once with the place of everything that touches `bounds`, and maybe with others.
     pub fn query(&self, bounds: Aabb, mut found: impl FnMut(u32)) {
         self.grids().iter().for_each(|grid| grid.query(bounds, &mut found));
     }

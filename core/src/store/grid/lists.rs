@@ -11,8 +11,6 @@ pub(crate) struct Lists {
     ends: Words,
     /// The length of the longest, to which `close` pads the others with zeros.
     pub longest: usize,
-    /// One query's finds in several cells.
-    finds: Vec<u32>,
 }
 
 impl Lists {
@@ -57,15 +55,12 @@ impl Lists {
     #[inline(never)]
     fn add_other_cells(&mut self, grid: &Grid, search: &Search, before: Words, lanes: Mask) {
         for lane in lanes.lanes() {
-            self.finds.clear();
-            grid.in_all_cells(search, lane, |value| self.finds.push(value));
-            self.finds.sort_unstable();
-            self.finds.dedup();
-            let start = before.get(lane);
-            (start..)
-                .zip(&self.finds)
-                .for_each(|(at, &value)| write(&mut self.values, at, Words::splat(value)));
-            self.ends.set(lane, start + self.finds.len() as u32);
+            let (values, mut end) = (&mut self.values[..], before.get(lane));
+            grid.in_all_cells(search, lane, |finds, bits| {
+                write(values, end, finds.compress(bits));
+                end += bits.count_ones();
+            });
+            self.ends.set(lane, end);
         }
     }
 
@@ -102,7 +97,6 @@ impl Lists {
     fn grow(&mut self) {
         let stride = 2 * (2 * self.longest).max(Self::USUAL_LENGTH) + WIDTH;
         self.values.resize(stride * WIDTH, 0);
-        self.finds.reserve(stride);
         self.stride = stride as u32;
     }
 

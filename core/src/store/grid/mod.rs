@@ -206,12 +206,16 @@ impl Grid {
         Layout { refinement, column_bits, row_bits }
     }
 
+    /// The column and row of a point, before they wrap.
+    #[inline(always)]
+    fn cell(&self, at: Vector) -> Vector {
+        (at * Lanes::splat(self.per_cell)).map(Lanes::floor)
+    }
+
     /// The cells from that of `min` to that of `max`.
     #[inline(always)]
     fn span(&self, min: Vector, max: Vector) -> Span {
-        let per_cell = Lanes::splat(self.per_cell);
-        let (first, last) =
-            ((min * per_cell).map(Lanes::floor), (max * per_cell).map(Lanes::floor));
+        let (first, last) = (self.cell(min), self.cell(max));
         let more = |cells: Lanes, bits: u32| {
             cells.clamp(Lanes::ZERO, Lanes::splat(((1 << bits) - 1) as f32)).to_words()
         };

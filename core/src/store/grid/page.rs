@@ -85,6 +85,12 @@ impl Page {
         (beyond(0) | beyond(1)).eq(Words::ZERO).bits()
     }
 
+    /// The top-left corner of what each entry shares with a query, once it has grown by `reach`.
+    #[inline(always)]
+    pub fn first_shared(&self, query: [u32; 2], reach: Vector) -> Vector {
+        (self.bounds.0[0].halves() - reach).max(-Words::splat(query[1]).halves())
+    }
+
     /// An entry's bounds, in coarse units.
     pub fn bounds(&self, lane: usize) -> Aabb {
         let halves =

@@ -66,27 +66,62 @@ impl Grid {
         Mask::from_bits(bits) | !search.in_one_cell
     }
 
-    /// Calls `found` with every entry that touches `query`, at least once, and maybe with others.
+    /// Whether one query may touch an entry besides `value`. Where to be sure would take more than
+    /// a few pages, it may.
     #[inline]
-    pub fn query(&self, query: Aabb, found: impl FnMut(u32)) {
+    pub fn may_find_other_than(&self, value: u32, search: &Search, lane: usize) -> bool {
+        let has_other = |bucket: usize| {
+            let page = &self.pages[bucket];
+            let others = !page.values.eq(Words::splat(value)).bits();
+            page.touching(search.packed.get(lane)) & others != 0 || self.links[bucket].next != 0
+        };
+        let more = search.span.more(lane);
+        let mut may = (more[0] + 1) * (more[1] + 1) > 8 || has_other(self.layout.buckets());
+        if !may {
+            self.layout.for_each(search.span.first.get(lane), more, |at| may |= has_other(at));
+        }
+        may
+    }
+
+    /// Calls `found` once with every entry that touches `query`, and maybe with others.
+    #[inline]
+    pub fn query(&self, query: Aabb, mut found: impl FnMut(u32)) {
         if !self.is_empty() {
-            self.in_all_cells(&self.search(&self.round(&query.splat())), 0, found);
+            let search = self.search(&self.round(&query.splat()));
+            self.in_all_cells(&search, 0, |values, bits| {
+                set_bits(bits).for_each(|lane| found(values.get(lane)));
+            });
         }
     }
 
-    /// Calls `found` with every entry that touches a query, at least once.
-    #[inline]
-    pub fn in_all_cells(&self, search: &Search, lane: usize, mut found: impl FnMut(u32)) {
+    /// Calls `found` with each page's values, and the bits of those that touch a query. An entry
+    /// that shares several cells with the query counts only in the first.
+    #[inline(always)]
+    pub(super) fn in_all_cells(
+        &self,
+        search: &Search,
+        lane: usize,
+        mut found: impl FnMut(&Words, u32),
+    ) {
         let (pages, links) = (&self.pages[..], &self.links[..self.pages.len()]);
-        let mut scan = |mut at: usize| loop {
-            let bits = pages[at].touching(search.packed.get(lane));
-            set_bits(bits).for_each(|lane| found(pages[at].values.get(lane)));
-            at = links[at].next as usize;
-            if at == 0 {
-                return;
+        let (query, huge) = (search.packed.get(lane), self.layout.buckets());
+        let mut scan = |bucket: usize| {
+            let mut at = bucket;
+            loop {
+                let mut bits = pages[at].touching(query);
+                if bucket != huge {
+                    let cell = self.cell(pages[at].first_shared(query, self.reach()));
+                    bits &=
+                        self.layout.bucket(cell.x, cell.y).eq(Words::splat(bucket as u32)).bits();
+                }
+                found(&pages[at].values, bits);
+                at = links[at].next as usize;
+                if at == 0 {
+                    return;
+                }
             }
         };
         self.layout.for_each(search.span.first.get(lane), search.span.more(lane), &mut scan);
-        scan(self.layout.buckets());
+        scan(huge);
     }
 }

@@ -163,7 +163,6 @@ impl World {
             found.extend(wanted(other, &theirs).then_some((theirs.key(), other)));
         });
         found.sort_unstable();
-        found.dedup();
     }
 
     /// A crate's riders are above it, whatever their supports say, so riding cannot go in a circle.

@@ -1,0 +1,79 @@
+//! Platforms block each other, as if they moved one at a time in the order they were added.
+//!
+//! Only those whose steps come near another's can be affected. They are found in lanes, and then
+//! settled one by one, in exact arithmetic.
+
+mod tree;
+
+use tree::{Member, Tree};
+
+use super::Note;
+use super::exact::{Shape, runs_into};
+use super::platforms::hold_back;
+use crate::lanes::{Lanes, WIDTH};
+use crate::store::{Grid, Platforms, flag, place};
+
+/// The platforms that may block or be blocked.
+#[derive(Debug, Default)]
+pub(super) struct Contenders {
+    all: Tree,
+    /// The turn and index of each that has moved.
+    movers: Vec<(u64, u32)>,
+}
+
+impl Contenders {
+    fn find(&mut self, platforms: &Platforms, grid: &Grid) {
+        self.all.reset(platforms.arena.len());
+        self.movers.clear();
+        self.movers.reserve(platforms.arena.len());
+        for (block, records) in platforms.table.blocks().enumerate() {
+            let search = grid.search(&grid.round(&records.swept()));
+            // Each finds itself, so only a second find can be another.
+            let has_company = grid.may_find_more_than(1, &search);
+            for lane in (has_company & records.word.has(flag::BLOCKING)).lanes() {
+                let index = block * WIDTH + lane;
+                if grid.may_find_other_than(place::PLATFORM | index as u32, &search, lane) {
+                    let (turn, record) =
+                        (platforms.arena[index].turn, &platforms.table.records[index]);
+                    self.all.add(Member::new(turn, index, record));
+                    self.movers.extend((record.moved != [0.0; 2]).then_some((turn, index as u32)));
+                }
+            }
+        }
+        if !self.movers.is_empty() {
+            self.movers.sort_unstable();
+            self.all.build();
+        }
+    }
+}
+
+/// `grid` lists each platform over the whole of the step that it has taken.
+pub(super) fn settle(
+    platforms: &mut Platforms,
+    grid: &Grid,
+    contenders: &mut Contenders,
+    covered_before: &[Lanes],
+    notes: &mut Vec<Note>,
+) {
+    contenders.find(platforms, grid);
+    for &(turn, index) in &contenders.movers {
+        if let Some(by) = first_in_the_way(platforms, &contenders.all, index as usize, turn) {
+            hold_back(platforms, index as usize, by, covered_before, notes);
+        }
+    }
+}
+
+/// The key of the earliest added of the platforms that block this one's step.
+fn first_in_the_way(platforms: &Platforms, all: &Tree, index: usize, turn: u64) -> Option<u32> {
+    let table = &platforms.table;
+    let record = &table.records[index];
+    let shape =
+        |index: usize, bounds| Shape { bounds, polygon: table.details[index].polygon.as_deref() };
+    let mover = shape(index, record.before());
+    let blocks = |other: &Member| {
+        let theirs = &table.records[other.index];
+        let bounds = if other.turn < turn { theirs.bounds } else { theirs.before() };
+        other.turn != turn && runs_into(&mover, record.moved.into(), &shape(other.index, bounds))
+    };
+    all.earliest_in_the_way(record, blocks).map(|other| table.records[other.index].key())
+}
