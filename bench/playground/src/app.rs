@@ -124,7 +124,7 @@ impl App {
             Key::H => self.hud.hides_keys ^= true,
             Key::M => self.hud.say(self.sound.toggle()),
             Key::F2 => self.hud.say(stage.save()?),
-            Key::S if is_editing && has_control(controls) => self.hud.say(stage.save()?),
+            Key::S if is_editing && controls.has_control() => self.hud.say(stage.save()?),
             _ if is_editing => self.editor_command(key)?,
             Key::Tab => self.toggle_crowd()?,
             Key::Enter => stage.restart(true)?,
@@ -233,7 +233,7 @@ impl App {
     fn edit(&mut self, controls: &Controls, seconds: f32, size: Vec2) -> Result<(), Error> {
         self.hold_still();
         let Stage { editor, camera, .. } = &mut self.stage;
-        if !has_control(controls) {
+        if !controls.has_control() {
             camera.pan(controls.direction() * (PAN_SPEED * seconds));
         }
         let view = camera.view(size);
@@ -274,8 +274,4 @@ impl App {
         }
         self.hud.draw(&mut painter, stage, self.mode, pointer);
     }
-}
-
-fn has_control(controls: &Controls) -> bool {
-    controls.is_down(&[Key::LeftCtrl, Key::RightCtrl, Key::LeftSuper, Key::RightSuper])
 }

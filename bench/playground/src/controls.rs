@@ -20,6 +20,8 @@ pub struct Controls {
     pub held: Vec<Key>,
     /// Keys that went down since the last frame, in order, even if they are up again.
     pub pressed: Vec<Key>,
+    /// Control was down as one of them was pressed, even if it is up again.
+    pub is_chord: bool,
     /// In canvas pixels.
     pub pointer: Vec2,
     pub is_dragging: bool,
@@ -33,7 +35,23 @@ pub struct Controls {
 impl Controls {
     pub fn next_frame(&mut self) {
         self.pressed.clear();
+        self.is_chord = false;
         (self.click, self.right_click, self.wheel) = (None, false, 0.0);
+    }
+
+    pub fn set_key(&mut self, key: Key, is_down: bool) {
+        if !is_down {
+            self.held.retain(|&held| held != key);
+        } else if !self.held.contains(&key) {
+            self.is_chord = self.has_control();
+            self.held.push(key);
+            self.pressed.push(key);
+        }
+    }
+
+    pub fn has_control(&self) -> bool {
+        self.is_chord
+            || self.is_down(&[Key::LeftCtrl, Key::RightCtrl, Key::LeftSuper, Key::RightSuper])
     }
 
     /// Whether one of `keys` is down, or was during the frame.
@@ -106,5 +124,17 @@ mod tests {
         pad.take(false);
         pad.observe(&Controls { held: vec![Key::Up], ..Controls::default() });
         assert_eq!(pad.take(false), Buttons::UP | Buttons::JUMP);
+    }
+
+    #[test]
+    fn a_chord_counts_though_control_is_up_again_by_the_next_frame() {
+        let mut controls = Controls::default();
+        controls.set_key(Key::LeftCtrl, true);
+        controls.next_frame();
+        controls.set_key(Key::S, true);
+        controls.set_key(Key::LeftCtrl, false);
+        assert!(controls.has_control());
+        controls.next_frame();
+        assert!(!controls.has_control());
     }
 }

@@ -84,14 +84,7 @@ impl Screen {
     /// Adds what the window's last update saw to the controls.
     fn gather(&mut self) {
         let controls = &mut self.controls;
-        for (key, is_down) in self.keys.try_iter() {
-            if !is_down {
-                controls.held.retain(|&held| held != key);
-            } else if !controls.held.contains(&key) {
-                controls.held.push(key);
-                controls.pressed.push(key);
-            }
-        }
+        self.keys.try_iter().for_each(|(key, is_down)| controls.set_key(key, is_down));
         if let Some((x, y)) = self.window.get_unscaled_mouse_pos(MouseMode::Pass) {
             let shrink = self.canvas.size().y / self.window.get_size().1.max(1) as f32;
             controls.pointer = [x * shrink, y * shrink].into();
