@@ -119,6 +119,29 @@ fn a_driven_platform_carries_and_a_teleported_one_does_not() {
 }
 
 #[test]
+fn a_platform_on_other_layers_carries_no_more() {
+    let edits: [fn(&mut World, PlayerId, ObstacleId); 2] = [
+        |world, player, _| world.set_player_mask(player, 2).unwrap(),
+        |world, _, platform| {
+            let mut surface = Surface::SOLID;
+            surface.layers = 0;
+            world.set_surface(platform, surface).unwrap();
+        },
+    ];
+    for edit in edits {
+        let mut world = World::default();
+        let def = PlatformDef::new([0.0, 100.0, 48.0, 8.0], Motion::Velocity([3.0, 0.0].into()));
+        let platform = world.add_platform(&def).unwrap();
+        let player = spawn(&mut world, 20.0, 84.0);
+        world.step();
+        edit(&mut world, player, platform);
+        world.step();
+        assert_eq!(position(&world, player), [23.0, 84.0]);
+        assert!(!world.player(player).unwrap().grounded);
+    }
+}
+
+#[test]
 fn a_crush_names_both_obstacles_and_the_player_can_be_revived() {
     let (mut world, floor) = with_floor();
     let def = PlatformDef::new([0.0, 75.0, 64.0, 8.0], Motion::Velocity([0.0, 2.0].into()));
@@ -174,6 +197,17 @@ fn a_collider_changes_only_where_it_fits() {
     assert!(matches!(refused, Err(Error::Blocked { .. })));
     world.set_player_collider(player, [12.0, 24.0], Shape::Capsule).unwrap();
     assert_eq!(world.player(player).unwrap().rect(), Rect::new(18.0, 76.0, 12.0, 24.0));
+}
+
+#[test]
+fn a_collider_that_shrinks_off_an_edge_is_in_the_air() {
+    let mut world = World::default();
+    world.add_solid(&SolidDef::new([27.0, 100.0, 50.0, 16.0])).unwrap();
+    let player = spawn(&mut world, 20.0, 84.0);
+    assert!(world.player(player).unwrap().grounded);
+    world.set_player_collider(player, [2.0, 16.0], Shape::Box).unwrap();
+    let player = world.player(player).unwrap();
+    assert_eq!((player.grounded, player.support), (false, None));
 }
 
 #[test]

@@ -101,7 +101,11 @@ impl<'a> Inquest<'a> {
         blockers.iter().any(|&(piece, face)| {
             let clear = piece.swept() + -(self.body.before + Bounds::up_to(carry));
             let step = point(0.0, clear.min.y);
+            // A head that is no higher than a polygon's tip may meet the overhang below it.
+            let by_side =
+                piece.polygon.is_none() || -step.y + self.stage.skin < self.body.before.size().y;
             let steps = face.normal.y == 0.0
+                && by_side
                 && can_hop(step)
                 && self.settle(step, step + carry, None, &mut Vec::new()).is_some();
             let is_nudge = |hop| {

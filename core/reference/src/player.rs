@@ -90,8 +90,8 @@ impl Player {
         mut report: impl Report,
     ) {
         let start = self.area();
-        let shoved =
-            Shove { start, grounded: self.grounded, heading: self.own.x }.run(world, carry);
+        let shoved = Shove { start, grounded: self.grounded, heading: self.own.x, step_on: true }
+            .run(world, carry);
         if shoved.stuck {
             report(EventKind::Crushed, shoved.by, shoved.against);
             return self.die(start);

@@ -8,10 +8,12 @@ use crate::surroundings::{Piece, Sight, Surroundings};
 const PUSH_PASSES: usize = 8;
 const EVICT_PASSES: usize = 4;
 
+#[derive(Clone, Copy)]
 pub struct Shove {
     pub start: Area,
     pub grounded: bool,
     pub heading: f32,
+    pub step_on: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +55,7 @@ impl Shove {
             shoved = self
                 .find_room(world, &shoved)
                 .or_else(|| self.push_then_carry(world, carry))
+                .or_else(|| Self { step_on: false, ..*self }.push_then_carry(world, carry))
                 .unwrap_or(shoved);
         }
         if !shoved.stuck {
@@ -120,7 +123,7 @@ impl Shove {
         let contact = from.meet(motion, area)?;
 
         let feet = from.max.y + rules.snap(motion.y * contact.time);
-        let low_side = contact.face.is_side() && feet - area.min.y <= rules.step;
+        let low_side = self.step_on && contact.face.is_side() && feet - area.min.y <= rules.step;
         let own_way = self.heading + (body.min.x - self.start.min.x);
         let walks_in = self.grounded && own_way * motion.x > 0.0;
         let mounts = contact.face == Face::Top || low_side && (!piece.one_way || walks_in);
@@ -134,6 +137,9 @@ impl Shove {
                 |size: f32| min(((size / rules.unit - 1.0) / 2.0).floor() * rules.unit, rules.step);
             let size = body.max - body.min;
             from.grown(-Vec2::new(inset(size.x), inset(size.y))).meet(motion, area)?;
+            let aside = (body.min.x - self.start.min.x).clamp(-rules.step, rules.step);
+            let nudge = Vec2::new(aside, 0.0);
+            from.meet(nudge, area).or(from.shifted(nudge).meet(motion - nudge, area))?;
         }
         let push = match contact.face.is_side() {
             true => Vec2::new(contact.way - motion.x, 0.0),
@@ -143,8 +149,7 @@ impl Shove {
     }
 
     fn push_then_carry(&self, world: &mut Surroundings, carry: Vec2) -> Option<Shoved> {
-        let pushed = Some(self.push(world, self.start, false))
-            .filter(|it| !it.stuck && carry != Vec2::ZERO)?;
+        let pushed = Some(self.push(world, self.start, false)).filter(|it| !it.stuck)?;
         let sight = Sight { one_ways: true, ..Sight::SOLIDS };
         let carried = world.slide(pushed.body, Vec2::new(carry.x, max(carry.y, 0.0)), sight).body;
         Some(self.push(world, carried, false)).filter(|it| !it.stuck).or(Some(pushed))

@@ -181,8 +181,16 @@ impl<'a> Surroundings<'a> {
         self.cover(beyond.swept(Vec2::new(0.0, -self.rules.step)));
         let under =
             self.near.iter().filter(|piece| sight.sees(piece) && piece.area.is_over(beyond));
-        let heights = under.map(|piece| body.max.y - piece.area.min.y);
-        let lift = heights.filter(|height| (0.0..=self.rules.step).contains(height)).reduce(max)?;
+        let height = |piece: &Piece| body.max.y - piece.area.min.y;
+        let low = under.filter(|piece| (0.0..=self.rules.step).contains(&height(piece)));
+        let onto_next = |lift: f32| {
+            let risen = beyond.shifted(Vec2::new(0.0, -lift));
+            low.clone().filter(|piece| piece.area.max.y > risen.min.y).map(height).reduce(max)
+        };
+        let mut lift = onto_next(0.0)?;
+        while let Some(higher) = onto_next(lift).filter(|&higher| higher > lift) {
+            lift = higher;
+        }
 
         let up = Vec2::new(0.0, -lift);
         let solids = Sight { one_ways: false, ..sight };

@@ -91,6 +91,12 @@ impl Scope<'_> {
     pub fn is_clear(&mut self, body: &Body, motion: Vector, active: Mask) -> Mask {
         active & !self.cast(body, motion, Sight::SOLIDS, active).meeting.hits
     }
+
+    /// The same for a hop to the side, which must not cross the slope of a one-way either.
+    #[inline]
+    pub fn is_clear_aside(&mut self, body: &Body, shift: Lanes, active: Mask) -> Mask {
+        active & !self.cast(body, Vector::horizontal(shift), Sight::ALL, active).meeting.hits
+    }
 }
 
 impl Meeting {

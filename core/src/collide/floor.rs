@@ -3,7 +3,7 @@
 //! Feet are flat, so the height at which a body rests on an obstacle is a plain function of its x:
 //! the lowest of the top of the obstacle's bounds and its upward faces.
 
-use super::{Body, Hull, Scope, Sight};
+use super::{Body, Hull, Scope, Sight, overlaps};
 use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector};
 use crate::store::flag;
 
@@ -66,16 +66,30 @@ impl Scope<'_> {
         let margin = Vector::vertical(height + rules.touch_below);
         self.cover(body.bounds().grown(margin), active);
         let mut highest = Floor { drop: Lanes::INFINITY, gradient: Lanes::ZERO };
-        for hull in self.hulls() {
-            let floor = floor_of(hull, body);
-            let skin = rules.touch_below.only(!floor.gradient.is_zero());
-            let in_reach = floor.drop.ge(-height - skin) & floor.drop.le(skin);
-            let order = Order::by(floor.drop, highest.drop)
-                .then(highest.gradient.abs(), floor.gradient.abs());
-            let higher =
-                active & sight.sees(hull.slot) & is_over(hull, body) & in_reach & order.less;
-            highest.drop.update(higher, floor.drop);
-            highest.gradient.update(higher, floor.gradient);
+        // A body that is lower than a step may have a ceiling within reach. That counts only if
+        // the body rises into it.
+        let mut rising = active;
+        while rising.any() {
+            let before = highest.drop;
+            let risen = body.shifted(Vector::vertical(before.min(Lanes::ZERO)));
+            let mut overhead = Mask::NONE;
+            for hull in self.hulls() {
+                let floor = floor_of(hull, body);
+                let skin = rules.touch_below.only(!floor.gradient.is_zero());
+                let in_reach = floor.drop.ge(-height - skin) & floor.drop.le(skin);
+                let order = Order::by(floor.drop, highest.drop)
+                    .then(highest.gradient.abs(), floor.gradient.abs());
+                let mut higher =
+                    rising & sight.sees(hull.slot) & is_over(hull, body) & in_reach & order.less;
+                let above = higher & floor.drop.lt(-body.size.y);
+                if above.any() {
+                    higher &= !above | overlaps(hull, &risen, above);
+                    overhead |= above & !higher;
+                }
+                highest.drop.update(higher, floor.drop);
+                highest.gradient.update(higher, floor.gradient);
+            }
+            rising &= overhead & highest.drop.lt(before);
         }
         let found = highest.drop.lt(Lanes::INFINITY) & highest.gradient.abs().le(rules.max_slope);
         let lift = -rules.rest(highest.drop.only(found), highest.gradient.is_zero());

@@ -27,7 +27,7 @@ impl Viewer {
     }
 
     #[inline(always)]
-    fn meets(&self, records: &Records) -> Mask {
+    pub fn meets(&self, records: &Records) -> Mask {
         let shares = |mask: Words| !(records.layers & mask).eq(Words::ZERO);
         let Some((own_key, layers)) = self.crates else {
             return shares(self.mask);

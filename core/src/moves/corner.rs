@@ -35,8 +35,8 @@ impl Turn<'_, '_> {
 
         let nudge = (-left).lt(right).select(left, right);
         let aside = Vector::horizontal(ahead + nudge);
-        let mut passes =
-            self.scope.is_clear(&body, aside, bumps & nudge.abs().le(reach) & !nudge.is_zero());
+        let clips = bumps & nudge.abs().le(reach) & !nudge.is_zero();
+        let mut passes = self.scope.is_clear_aside(&body, aside.x, clips);
         passes = self.scope.is_clear(&body.shifted(aside), Vector::vertical(motion.y), passes);
         self.block.position += aside.only(passes);
         motion.x.update(passes, (motion.x - ahead).only((motion.x * nudge).is_positive()));

@@ -49,7 +49,7 @@ impl Turn<'_, '_> {
         let hanging = Body::player(body.position + up, body.size, Mask::NONE);
         let is_under = catches & !self.scope.fits(&hanging, catches);
         let back = Vector::horizontal(-pad.steer * overhang).only(is_under);
-        catches = self.scope.is_clear(&body, back, catches);
+        catches = self.scope.is_clear_aside(&body, back.x, catches);
         catches = self.scope.is_clear(&body.shifted(back), up, catches);
 
         self.block.position += (back + up).only(catches);

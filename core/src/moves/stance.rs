@@ -3,8 +3,8 @@
 use super::{Plan, Turn};
 use crate::EventKind;
 use crate::collide::{Body, Scope, Sight};
-use crate::lanes::{Lanes, Mask, Select, Vector};
-use crate::store::{Block, status};
+use crate::lanes::{Lanes, Mask, Select, Vector, Words};
+use crate::store::{Block, flag, key, status};
 
 impl Turn<'_, '_> {
     pub(super) fn crouch_or_stand(&mut self, plan: &Plan) {
@@ -15,13 +15,7 @@ impl Turn<'_, '_> {
         let wants_to_crouch = can_crouch & idle & plan.pad.down;
         let wants_to_stand = plan.agile & low & !wants_to_crouch & !self.block.is_in(status::SLIDE);
 
-        let stands = resize(
-            self.scope,
-            self.block,
-            standing,
-            self.block.is(status::CAPSULE),
-            wants_to_stand,
-        );
+        let stands = self.change_to(standing, wants_to_stand);
         self.clear(stands, status::LOW);
         self.log.note(EventKind::StoodUp, stands);
 
@@ -33,40 +27,39 @@ impl Turn<'_, '_> {
 
     /// Returns the lanes in which it fits.
     pub(super) fn lower_to(&mut self, size: Vector, lanes: Mask) -> Mask {
-        let lowered = resize(self.scope, self.block, size, self.block.is(status::CAPSULE), lanes);
+        let lowered = self.change_to(size, lanes);
         self.set(lowered, status::LOW);
         lowered
     }
+
+    #[inline(always)]
+    fn change_to(&mut self, size: Vector, lanes: Mask) -> Mask {
+        if lanes.none() {
+            return lanes;
+        }
+        resize(self.scope, self.block, size, self.block.is(status::CAPSULE), lanes).0
+    }
 }
 
-/// Changes the collider where the new one fits, and returns those lanes. It keeps its feet and its
-/// centre, except that on a slope a wider one is lifted, and a narrower one set down.
-#[inline(always)]
+/// Changes the collider where the new one fits. It keeps its feet and its centre, except that on a
+/// slope a wider one is lifted, and a narrower one set down.
+///
+/// Returns the lanes that changed, and for the rest the key of what is in the way.
 pub(crate) fn resize(
     scope: &mut Scope,
     block: &mut Block,
     size: Vector,
     capsule: Mask,
     active: Mask,
-) -> Mask {
-    if active.any() { try_resize(scope, block, size, capsule, active) } else { active }
-}
-
-fn try_resize(
-    scope: &mut Scope,
-    block: &mut Block,
-    size: Vector,
-    capsule: Mask,
-    active: Mask,
-) -> Mask {
+) -> (Mask, Words) {
     let (rules, old) = (scope.rules, block.body());
     let shift = Vector::new(rules.snap((old.size.x - size.x) * Lanes::HALF), old.size.y - size.y);
     let mut new = Body::player(old.position + shift, size, capsule);
 
     let either = old.bounds().union(new.bounds()).swept(Vector::vertical(rules.touch_below));
     scope.cover(either, active);
-    let on_slope =
-        active & block.is(status::GROUNDED) & !shift.x.is_zero() & scope.touches_polygon(&either);
+    let by_polygon = active & !shift.x.is_zero() & scope.touches_polygon(&either);
+    let on_slope = by_polygon & block.is(status::GROUNDED);
     if on_slope.any() {
         let rise = rules.ceil(shift.x.abs() * rules.max_slope);
         let (found, lift) = scope.step_up(&new, rise, Sight::ALL, on_slope & shift.x.is_negative());
@@ -78,9 +71,21 @@ fn try_resize(
         new.position.y += ground.rest - lift.only(lifts);
     }
 
-    let fits = scope.fits(&new, active) & !new.is_outside(rules.range);
+    let mut in_the_way = scope.overlap(&new, active);
+    let widens = by_polygon & shift.x.is_negative() & in_the_way.has(key::NONE);
+    if widens.any() {
+        // Feet that spread must not cross the slope of a one-way.
+        let corner = Vector::new(old.position.x, new.position.y + size.y - rules.unit);
+        let sole = Body::player(corner, Vector::new(old.size.x, rules.unit), Mask::NONE);
+        for spread in [shift.x, size.x - old.size.x + shift.x] {
+            let hit = scope.cast(&sole, Vector::horizontal(spread), Sight::ALL, widens);
+            in_the_way.update(hit.meeting.hits & hit.word.has(flag::ONE_WAY), hit.key());
+        }
+    }
+
+    let fits = active & in_the_way.has(key::NONE) & !new.is_outside(rules.range);
     block.previous += shift.only(fits);
     block.position.update(fits, new.position);
     block.size.update(fits, size);
-    fits
+    (fits, in_the_way)
 }

@@ -1,7 +1,7 @@
 //! Step 3: a body moves by what its support really moved.
 
 use super::push::Shove;
-use crate::collide::{Body, Scope};
+use crate::collide::{Body, Scope, Viewer};
 use crate::lanes::{Mask, Select, Vector, Words};
 use crate::rules::Rules;
 use crate::store::{Records, View, flag, key};
@@ -23,14 +23,24 @@ pub(crate) fn motion_of(view: &View, support: Words) -> Vector {
     records_of(view, support).map_or(Vector::ZERO, |records| records.moved)
 }
 
-/// The carry of bodies at `start`. They lose a support that an edit has taken from under them.
+/// The carry of bodies at `start`. They lose a support that an edit has taken from under them, or
+/// put on layers that they do not meet.
 #[inline(always)]
-pub(super) fn carry_of(rules: &Rules, view: &View, start: &Body, support: &mut Words) -> Vector {
-    let Some(Records { bounds, moved, .. }) = records_of(view, *support) else {
+pub(super) fn carry_of(
+    rules: &Rules,
+    view: &View,
+    viewer: &Viewer,
+    start: &Body,
+    support: &mut Words,
+) -> Vector {
+    let Some(records @ Records { bounds, moved, .. }) = records_of(view, *support) else {
         return Vector::ZERO;
     };
     let reach = start.shifted(moved).bounds().grown(Vector::both(rules.touch_below));
-    let lost = !moved.is_zero() & !bounds.touches(&reach);
+    let mut lost = !moved.is_zero() & !bounds.touches(&reach);
+    if view.edited {
+        lost |= records.exists() & !viewer.meets(&records);
+    }
     support.update(lost, Words::splat(key::NONE));
     moved.only(!lost)
 }

@@ -3,8 +3,8 @@
 //! The pushes are tried again with everything that can give way: one-ways let the body through,
 //! the skin shrinks to nothing, and a mover that only grazes it on the way past is forgiven. If
 //! that fails, they are tried from each place within a step to the side where the body would be
-//! flush with some edge, nearest first; and last, before the carry instead of after it. A body for
-//! which all of these fail is crushed.
+//! flush with some edge, nearest first; then before the carry instead of after it; and last,
+//! with no step onto a mover. A body for which all of these fail is crushed.
 
 use super::push::{Shove, Shoved, push};
 use crate::collide::{Scope, Sight, Stride};
@@ -34,7 +34,7 @@ pub(super) fn find_room(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved) {
 /// one and left no way back. Here the pushes come first, and then as much of the carry as fits.
 #[cold]
 pub(super) fn refuse_carry(scope: &mut Scope, shove: &Shove, carry: Vector, shoved: &mut Shoved) {
-    let mut active = shoved.stuck & !carry.is_zero();
+    let mut active = shoved.stuck;
     let mut attempt = Shoved::at(shove.start.position);
     push(scope, shove, &mut attempt, Mask::NONE, active);
     active &= !attempt.stuck;

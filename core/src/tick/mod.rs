@@ -179,7 +179,9 @@ fn shove(scope: &mut Scope, start: &Shove, carry: Vector, active: Mask) -> Shove
     push::push(scope, start, &mut shoved, Mask::NONE, active);
     if shoved.stuck.any() {
         crush::find_room(scope, start, &mut shoved);
-        crush::refuse_carry(scope, start, carry, &mut shoved);
+        for step_on in [true, false] {
+            crush::refuse_carry(scope, &Shove { step_on, ..*start }, carry, &mut shoved);
+        }
     }
     if scope.view.edited {
         let survives = active & !shoved.stuck;

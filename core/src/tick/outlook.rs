@@ -1,6 +1,7 @@
 //! A guess at where a block of players can get to in this tick. No result depends on it.
 
 use super::carry::carry_of;
+use crate::collide::Viewer;
 use crate::lanes::{Bounds, Lanes, Vector};
 use crate::moves::{self, TuningLanes};
 use crate::rules::Rules;
@@ -32,7 +33,8 @@ impl Outlook<'_> {
     #[inline(always)]
     pub fn begin(&mut self) -> Vector {
         self.block.previous = self.block.position;
-        carry_of(self.rules, self.view, &self.block.body(), &mut self.block.support)
+        let viewer = &Viewer::between_ticks(self.block.mask);
+        carry_of(self.rules, self.view, viewer, &self.block.body(), &mut self.block.support)
     }
 
     /// All that players who are about to move by `carry` are likely to look at.

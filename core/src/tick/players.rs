@@ -14,11 +14,7 @@ impl Turn<'_, '_> {
     pub(super) fn be_moved(&mut self, carry: Vector) {
         let block = &mut *self.block;
         let alive = block.is(status::ALIVE);
-        let start = Shove {
-            start: block.body(),
-            grounded: block.is(status::GROUNDED),
-            heading: block.velocity.x,
-        };
+        let start = Shove::new(block.body(), block.is(status::GROUNDED), block.velocity.x);
         let shoved = shove(self.scope, &start, carry, alive);
         accept(block, &shoved, self.scope.rules.range, &mut self.log);
     }

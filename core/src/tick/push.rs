@@ -25,9 +25,16 @@ pub(crate) struct Shove {
     pub grounded: Mask,
     /// Their own horizontal speed.
     pub heading: Lanes,
+    /// Whether they step onto a mover that is low enough.
+    pub step_on: bool,
 }
 
 impl Shove {
+    #[inline(always)]
+    pub fn new(start: Body, grounded: Mask, heading: Lanes) -> Self {
+        Self { start, grounded, heading, step_on: true }
+    }
+
     /// For `squeezed` lanes the skin gives way, and so do one-ways.
     #[inline(always)]
     pub fn stride(&self, rules: &Rules, grounded: Mask, squeezed: Mask) -> Stride {
@@ -255,8 +262,10 @@ fn debt_to(
     let contact = (motion * meeting.time.only(meeting.hits)).map(|length| rules.snap(length));
     let edge = floor_of(hull, &from.shifted(contact));
     let reach = rules.step_height + rules.touch_below.only(!edge.gradient.is_zero());
-    let low_side =
-        normal.y.is_zero() & edge.drop.ge(-reach) & edge.gradient.abs().le(rules.max_slope);
+    let low_side = Mask::splat(shove.step_on)
+        & normal.y.is_zero()
+        & edge.drop.ge(-reach)
+        & edge.gradient.abs().le(rules.max_slope);
     let own_way = shove.heading + (body.position.x - shove.start.position.x);
     let walks_in = shove.grounded & (own_way * normal.x).is_negative();
     let mounts = slot.solid.select(
@@ -285,13 +294,20 @@ fn debt_to(
     }
 }
 
-/// The mover ends clear of the body, and on its way cut no deeper into it than a step is high.
+/// The mover ends clear of the body, and on its way cut no deeper into it than a step is high, or
+/// would have missed it had the body begun with a nudge.
 fn only_grazes(hull: Hull, from: &Body, body: &Body, rules: &Rules, active: Mask) -> Mask {
     let inset =
         body.size.map(|size| rules.floor((size - rules.unit) * Lanes::HALF).min(rules.step_height));
     let core =
         Body::player(from.position + inset, body.size - inset - inset, body.radius.is_positive());
-    let cuts = sweep(hull, &core, body.position - from.position, active)
-        .map_or(Mask::NONE, |meeting| meeting.hits);
+    let hits = |body: &Body, motion: Vector| {
+        sweep(hull, body, motion, active).map_or(Mask::NONE, |meeting| meeting.hits)
+    };
+    let motion = body.position - from.position;
+    let aside = (motion.x + hull.slot.moved.x).clamp(-rules.step_height, rules.step_height);
+    let nudge = Vector::horizontal(aside);
+    let cuts =
+        hits(&core, motion) & (hits(from, nudge) | hits(&from.shifted(nudge), motion - nudge));
     active & !cuts & !overlaps(hull, body, active)
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::collide::{Body, Scope, Sight, Viewer};
+use crate::collide::{Scope, Sight, Viewer};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
 use crate::moves::{HOLD_LOCK_TICKS, resize};
 use crate::store::{Block, Columns, Memory, Seat, key, status};
@@ -153,9 +153,15 @@ impl World {
         let (index, lane) = self.locate(id)?;
         let capsule = Mask::splat(shape == Shape::Capsule);
         let outcome = self.with_scope(index, lane, |scope, block, active| {
-            let fits = resize(scope, block, Vector::splat(size), capsule, active).any();
-            let body = Body::player(Vector::splat(position), Vector::splat(size), capsule);
-            if fits { Ok(()) } else { Err(scope.overlap(&body, active).get(lane)) }
+            let (fits, by) = resize(scope, block, Vector::splat(size), capsule, active);
+            if fits.none() {
+                return Err(by.get(lane));
+            }
+            // Narrower feet may be past the edge of their support.
+            if (active & block.is(status::GROUNDED)).any() {
+                stand(scope, block, scope.rules.snap_distance, active);
+            }
+            Ok(())
         });
         outcome.map_err(|by| self.blocked(position, by))?;
 

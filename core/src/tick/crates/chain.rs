@@ -232,8 +232,7 @@ impl World {
         if is_player(who) {
             let block = &self.players.blocks[index(who) / WIDTH];
             let start = block.body().at(block.previous);
-            let shove =
-                Shove { start, grounded: block.is(status::GROUNDED), heading: block.velocity.x };
+            let shove = Shove::new(start, block.is(status::GROUNDED), block.velocity.x);
             (
                 shove,
                 Shoved::at(block.position),
@@ -275,7 +274,7 @@ impl World {
         let (view, active) =
             (self.scenery.view_without_crates(), Mask::from_fn(|other| other == lane));
         let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), viewer);
-        let carry = carry_of(&self.rules, &view, &start.start, &mut { support });
+        let carry = carry_of(&self.rules, &view, &viewer, &start.start, &mut { support });
         shoved.update(active, shove(&mut scope, &start, carry, active));
         Trial { who, shoved, lane }
     }

@@ -103,7 +103,7 @@ impl Batch {
         let grounded = !support.has(key::NONE);
         Loaded {
             active: Mask::first(self.len),
-            shove: Shove { start, grounded, heading: Lanes::ZERO },
+            shove: Shove::new(start, grounded, Lanes::ZERO),
             position,
             support,
             viewer: Viewer {
@@ -181,7 +181,8 @@ impl World {
         let (mut loaded, view) =
             (batch.load(&self.scenery.crates), self.scenery.view_without_crates());
         let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), loaded.viewer);
-        let carry = carry_of(&self.rules, &view, &loaded.shove.start, &mut loaded.support);
+        let carry =
+            carry_of(&self.rules, &view, &loaded.viewer, &loaded.shove.start, &mut loaded.support);
         scope.expect(loaded.shove.start.bounds().swept(carry), loaded.active);
         let shoved = shove(&mut scope, &loaded.shove, carry, loaded.active);
         // An edit may have started, stopped or taken away a conveyor.
