@@ -1,13 +1,14 @@
 //! For each of eight queries, a list of what several grids find, with nothing in it twice.
 
 use super::{Grid, Search};
-use crate::lanes::{Mask, WIDTH, Words};
+use crate::lanes::{WIDTH, Words};
 
 #[derive(Debug, Default)]
 pub(crate) struct Lists {
     /// A list starts at every `stride`. One that overruns spoils the next, and `close` notices.
     values: Vec<u32>,
     stride: u32,
+    starts: Words,
     ends: Words,
     /// The length of the longest, to which `close` pads the others with zeros.
     pub longest: usize,
@@ -18,19 +19,22 @@ impl Lists {
     pub const USUAL_LENGTH: usize = 64;
 
     #[inline(always)]
-    fn starts(&self) -> Words {
-        Words::from_fn(|lane| lane as u32 * self.stride)
+    pub fn open(&mut self) {
+        self.ends = self.starts;
     }
 
     #[inline(always)]
-    pub fn open(&mut self) {
-        self.ends = self.starts();
+    pub fn add_finds(&mut self, grid: &Grid, search: &Search) {
+        if (!search.in_one_cell).any() {
+            self.add_finds_of_all_cells(grid, search);
+        } else {
+            self.add_finds_of_first_cells(grid, search);
+        }
     }
 
     /// What a page holds decides no branch here, so the processor can wait for many pages at once.
     #[inline(always)]
-    pub fn add_finds(&mut self, grid: &Grid, search: &Search) {
-        let before = self.ends;
+    fn add_finds_of_first_cells(&mut self, grid: &Grid, search: &Search) {
         let (pages, links) = (&grid.pages[..], &grid.links[..grid.pages.len()]);
         let (values, ends) = (&mut self.values[..], &mut self.ends);
         for lane in 0..WIDTH {
@@ -47,14 +51,13 @@ impl Lists {
             }
             ends.set(lane, end);
         }
-        if (!search.in_one_cell).any() {
-            self.add_other_cells(grid, search, before, !search.in_one_cell);
-        }
     }
 
     #[inline(never)]
-    fn add_other_cells(&mut self, grid: &Grid, search: &Search, before: Words, lanes: Mask) {
-        for lane in lanes.lanes() {
+    fn add_finds_of_all_cells(&mut self, grid: &Grid, search: &Search) {
+        let before = self.ends;
+        self.add_finds_of_first_cells(grid, search);
+        for lane in (!search.in_one_cell).lanes() {
             let (values, mut end) = (&mut self.values[..], before.get(lane));
             grid.in_all_cells(search, lane, |finds, bits| {
                 write(values, end, finds.compress(bits));
@@ -72,7 +75,7 @@ impl Lists {
     /// Returns whether the lists had room. If not, they have grown, and must be filled again.
     #[inline(always)]
     pub fn close(&mut self) -> bool {
-        self.longest = (self.ends - self.starts()).greatest() as usize;
+        self.longest = (self.ends - self.starts).greatest() as usize;
         if 2 * self.longest + WIDTH > self.stride as usize {
             self.grow();
             return false;
@@ -98,6 +101,7 @@ impl Lists {
         let stride = 2 * (2 * self.longest).max(Self::USUAL_LENGTH) + WIDTH;
         self.values.resize(stride * WIDTH, 0);
         self.stride = stride as u32;
+        self.starts = Words::from_fn(|lane| (lane * stride) as u32);
     }
 
     /// The `row`th of each list.
