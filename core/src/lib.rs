@@ -5,7 +5,7 @@
 //!
 //! - after every tick, no living player is inside anything;
 //! - at any legal speed, nothing passes through what should stop it;
-//! - a player dies only where a platform leaves it no room, or at the edge of the world;
+//! - a player dies only where a platform or an edit leaves it no room, or at the edge of the world;
 //! - the same calls give the same bits on any CPU and any number of threads;
 //! - bad input gets an [`Error`] that names the value, and changes nothing.
 //!

@@ -1,6 +1,7 @@
 //! Runs each file under `tests/scenes` as a test of its own, such as `box::fall_and_land`.
 //!
-//! The real levels in `../shared/levels/scenes`, beside the repository, run too if they are there.
+//! So do real levels, if there are any: those in `scenes` under the folder `SUREFOOT_LEVELS`, by
+//! default `../shared/levels` beside the repository.
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +23,8 @@ fn main() {
     }
     assert!(!trials.is_empty(), "no scenes were found");
 
-    let levels = manifest.join("../../../shared/levels/scenes");
+    let levels = std::env::var_os("SUREFOOT_LEVELS").map(PathBuf::from);
+    let levels = levels.unwrap_or_else(|| manifest.join("../../../shared/levels")).join("scenes");
     if levels.is_dir() {
         for (name, path) in scenes(&levels, "levels::") {
             trials.push(Trial::test(name, move || level_is_played(&path)));

@@ -11,16 +11,16 @@ fn scenes_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Scene)> {
     paths.map(|path| (path.clone(), Scene::load(path).unwrap()))
 }
 
-/// Other people made these levels, and they are not in the repository: this runs those in the
-/// folder `SUREFOOT_LEVELS`, by default `../shared/levels/scenes`, if it is there.
+/// Other people made these levels, and they are not in the repository: this runs those in `scenes`
+/// under the folder `SUREFOOT_LEVELS`, by default `../shared/levels`, if it is there.
 #[test]
 fn real_levels_keep_the_promises_and_nobody_is_stuck() {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/levels/scenes");
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/levels");
     let chosen = std::env::var_os("SUREFOOT_LEVELS").map(PathBuf::from);
     let Some(folder) = chosen.or_else(|| Some(beside()).filter(|folder| folder.is_dir())) else {
         return eprintln!("skipped: no folder of levels");
     };
-    for (path, scene) in scenes_in(&folder) {
+    for (path, scene) in scenes_in(&folder.join("scenes")) {
         let both = |scene: &Scene| promises_hold(scene).and_then(|()| nobody_is_stuck(scene));
         if let Err(failure) = try_scene(scene, both) {
             panic!("{}:\n{failure}", path.display());
