@@ -21,3 +21,8 @@ pub use level_flags::{LevelFlags, parse_size};
 pub use strain::{Strain, Strained};
 pub use trial::{Figures, Trial};
 pub use workload::Workload;
+
+/// Runs the program on the page, which is outside the engine's package.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/getting-started.md")]
+struct GettingStarted;

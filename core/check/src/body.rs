@@ -84,6 +84,10 @@ impl PlayerStart {
                     EventKind::CornerCorrected => {
                         Bounds::within(self.tuning.corner_correction.into(), 0.0)
                     }
+                    // A round head backs out from under the corner.
+                    EventKind::GrabbedLedge if end.shape == Shape::Capsule => {
+                        Bounds::within(size.x.min(size.y) / 2.0 + stage.skin, 0.0)
+                    }
                     EventKind::ClimbedLedge => Bounds::within(size.x, size.y).grown(stage.skin),
                     _ => Bounds::ZERO,
                 };

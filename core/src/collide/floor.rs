@@ -67,11 +67,12 @@ impl Scope<'_> {
         self.cover(body.bounds().grown(margin), active);
         let mut highest = Floor { drop: Lanes::INFINITY, gradient: Lanes::ZERO };
         // A body that is lower than a step may have a ceiling within reach. That counts only if
-        // the body rises into it.
+        // its box rises into it.
         let mut rising = active;
         while rising.any() {
             let before = highest.drop;
-            let risen = body.shifted(Vector::vertical(before.min(Lanes::ZERO)));
+            let lift = Vector::vertical(before.min(Lanes::ZERO));
+            let risen = Body::player(body.position + lift, body.size, Mask::NONE);
             let mut overhead = Mask::NONE;
             for hull in self.hulls() {
                 let floor = floor_of(hull, body);

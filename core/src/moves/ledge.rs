@@ -11,7 +11,8 @@ const PULL_UP_SPEED: Lanes = Lanes::splat(2.0);
 
 #[derive(Clone, Copy)]
 struct Corner {
-    /// How far it is above the head, and how far it reaches over it.
+    /// How far it is above the head, and how far it reaches over it: infinitely, if that is
+    /// farther than the head can have slipped.
     rise: Lanes,
     overhang: Lanes,
     key: Words,
@@ -48,7 +49,8 @@ impl Turn<'_, '_> {
         // The head may have slipped under a ledge that is thin or undercut, and must come back out.
         let hanging = Body::player(body.position + up, body.size, Mask::NONE);
         let is_under = catches & !self.scope.fits(&hanging, catches);
-        let back = Vector::horizontal(-pad.steer * overhang).only(is_under);
+        catches &= !is_under | overhang.lt(Lanes::INFINITY);
+        let back = Vector::horizontal(-pad.steer * overhang).only(is_under & catches);
         catches = self.scope.is_clear_aside(&body, back.x, catches);
         catches = self.scope.is_clear(&body.shifted(back), up, catches);
 
@@ -68,8 +70,8 @@ impl Turn<'_, '_> {
     /// The highest walkable top within reach that the head came down past in this tick.
     fn corner_passed(&mut self, toward: Lanes, active: Mask) -> Corner {
         let (rules, body, reaching) = (self.scope.rules, self.block.body(), self.reaching(toward));
-        let fallen = self.block.position.y - self.block.previous.y;
-        self.scope.cover(reaching.bounds().swept(Vector::vertical(-fallen)), active);
+        let moved = self.block.position - self.block.previous;
+        self.scope.cover(reaching.bounds().swept(Vector::vertical(-moved.y)), active);
         let mut best =
             Corner { rise: Lanes::ZERO, overhang: Lanes::ZERO, key: Words::splat(key::NONE) };
         for hull in self.scope.hulls() {
@@ -79,9 +81,11 @@ impl Turn<'_, '_> {
             }
             let floor = floor_of(hull, &reaching);
             let rise = -(rules.rest(floor.drop, floor.gradient.is_zero()) + body.size.y);
-            let passed = !rise.is_negative() & rise.le(fallen - hull.slot.moved.y);
+            let passed = !rise.is_negative() & rise.le(moved.y - hull.slot.moved.y);
             let gaps = hull.gaps(&body);
             let overhang = toward.is_negative().select(gaps.max.x, -gaps.min.x).max(Lanes::ZERO);
+            let slip = (moved.x - hull.slot.moved.x).abs() + body.radius + rules.touch_below;
+            let overhang = overhang.le(slip).select(overhang, Lanes::INFINITY);
             let higher = Order::by(best.rise, rise)
                 .then_key(hull.slot.key(), best.key)
                 .then(best.overhang, overhang)

@@ -54,6 +54,7 @@ impl Crates {
         carries
             .then(|| self.arena.entries[index].value)
             .flatten()
+            .filter(|it| it.wreck.is_none())
             .map_or(Vec2::ZERO, |it| it.own_motion)
     }
 

@@ -244,7 +244,8 @@ impl<'a> View<'a> {
         of(ObstacleKind::Platform, place::PLATFORM) | of(ObstacleKind::Crate, place::CRATE)
     }
 
-    /// Calls `found` once with the place of everything that touches `bounds`, and maybe with others.
+    /// Calls `found` with the place of everything that touches `bounds`, and maybe with others. A
+    /// mover that was edited since the last tick is in two grids, and may come twice.
     pub fn query(&self, bounds: Aabb, mut found: impl FnMut(u32)) {
         self.grids().iter().for_each(|grid| grid.query(bounds, &mut found));
     }

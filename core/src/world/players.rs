@@ -139,6 +139,7 @@ impl World {
     }
 
     /// Gives a living player a new standing collider, with the same feet and centre, if it fits.
+    /// One that was on the ground then gets the ground check.
     pub fn set_player_collider(
         &mut self,
         id: PlayerId,

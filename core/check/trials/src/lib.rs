@@ -20,8 +20,3 @@ pub use dice::Dice;
 pub use failure::{Failure, Outcome};
 pub use shrink::shrink;
 pub use trial::{seeded, try_scene};
-
-/// Runs the program on the page, which is outside the engine's package.
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/getting-started.md")]
-struct GettingStarted;

@@ -1,4 +1,4 @@
-//! For each of eight queries, a list of what several grids find, with nothing in it twice.
+//! For each of eight queries, a list of what several grids find. No grid finds anything twice.
 
 use super::{Grid, Search};
 use crate::lanes::{WIDTH, Words};

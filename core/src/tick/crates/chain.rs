@@ -98,8 +98,9 @@ impl World {
         chains.touched.reserve(counts[0]);
         chains.queue.reserve(counts[0]);
         chains.neighbours.reserve(64);
-        self.scratch.crates.riders.reserve(64);
         chains.members.reserve(64);
+        self.scratch.crates.riders.reserve(64);
+        self.scratch.crates.tops.reserve(64);
 
         for block in 0..counts[0] / WIDTH {
             for lane in self.have_company(block).lanes() {

@@ -29,13 +29,21 @@ impl World {
             next += 1;
         }
 
-        load[1..].iter().rev().for_each(|&who| self.shift_vertically(who, -height));
+        let mut tops = std::mem::take(&mut self.scratch.crates.tops);
+        tops.extend(load[1..].iter().map(|&who| self.record(who).bounds.top));
+        let highest = -self.rules.config.range();
+        for (&who, top) in load[1..].iter().zip(&tops).rev() {
+            self.shift_vertically(who, (highest - top).max(-height));
+        }
         climb(self);
         let own_motion = &mut self.scenery.crates.arena[bearer].own_motion;
         let rise = own_motion.y.min(0.0);
         own_motion.y -= rise;
-        load[1..].iter().for_each(|&who| self.shift_vertically(who, (height + rise).max(0.0)));
+        for (&who, top) in load[1..].iter().zip(tops.drain(..)) {
+            self.shift_vertically(who, (top + rise - self.record(who).bounds.top).max(0.0));
+        }
 
+        self.scratch.crates.tops = tops;
         load.clear();
         (self.scratch.crates.to_visit, self.scratch.crates.riders) = (load, riders);
     }
@@ -43,7 +51,7 @@ impl World {
     fn shift_vertically(&mut self, who: Loose, by: f32) {
         let (record, motion) = (self.record(who), Vector::vertical(Lanes::splat(by)));
         let way = record.bounds.union(record.bounds.shifted(motion.get(0)));
-        if record.key() == key::NONE || way.is_outside(self.rules.config.range()) {
+        if record.key() == key::NONE {
             return;
         }
         let (start, now, _, lane, viewer) = self.load(who);

@@ -37,6 +37,8 @@ pub(super) struct Yard {
     to_visit: Vec<u32>,
     /// Keys and places.
     riders: Vec<(u32, u32)>,
+    /// Where each of a load was before it was raised.
+    tops: Vec<f32>,
 }
 
 /// A crate's place in the order: lowest first, then the front of a moving row.
