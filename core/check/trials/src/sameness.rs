@@ -111,6 +111,22 @@ pub fn alone_as_in_a_crowd(scene: &Scene) -> Outcome {
     Ok(())
 }
 
+/// A block that is full of copies of one player moves as that player does alone. It needs a scene
+/// with no crates.
+pub fn eight_as_one(scene: &Scene) -> Outcome {
+    let Some(player) = scene.players.first() else { return Ok(()) };
+    let [one, eight] = [1, 8].map(|count| {
+        let mut copies = scene.clone();
+        copies.players = vec![player.clone(); count];
+        frames::<World>(&copies)
+    });
+    for (one, eight) in one?.iter().zip(&eight?) {
+        let (tick, one, eight) = (one.tick, one.players[0], &eight.players);
+        ensure!(*eight == [one; 8], "eight against one", "tick {tick}:\n{one:?}, but\n{eight:?}");
+    }
+    Ok(())
+}
+
 /// The scene runs alike when moved by `offset`, until something comes to the edge of the range.
 pub fn anywhere(scene: &Scene, offset: Vec2) -> Outcome {
     let far = moved(scene, offset);

@@ -39,7 +39,7 @@ macro_rules! pin {
 
 pin! {
     boxes: Boxes, "c852bf7d6c0066fe";
-    shapes: Shapes, "0983d24d32ae69a6";
-    moves: Moves, "a1ac85d391eaf7b5";
-    crates: Crates, "b74d02de952c57d2";
+    shapes: Shapes, "fa7d7f78515b7526";
+    moves: Moves, "d4eba46c05076a94";
+    crates: Crates, "8da757b496e6be81";
 }

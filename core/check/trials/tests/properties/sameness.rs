@@ -55,6 +55,13 @@ fn a_player_moves_alone_as_in_a_crowd() {
 }
 
 #[test]
+fn eight_copies_move_as_one() {
+    for kind in [Kind::Boxes, Kind::Shapes, Kind::Moves] {
+        for_worlds(kind, 300, sameness::eight_as_one);
+    }
+}
+
+#[test]
 fn far_from_the_origin_is_as_near_it() {
     seeded(300, |dice| {
         let kind = dice.pick(&[Kind::Boxes, Kind::Shapes, Kind::Crates]);
