@@ -70,13 +70,24 @@ impl Grid {
     /// a few pages, it may.
     #[inline]
     pub fn may_find_other_than(&self, value: u32, search: &Search, lane: usize) -> bool {
-        let has_other = |bucket: usize| {
-            let page = &self.pages[bucket];
-            let others = !page.values.eq(Words::splat(value)).bits();
-            page.touching(search.packed.get(lane)) & others != 0 || self.links[bucket].next != 0
+        const MOST_CELLS: u32 = 8;
+        const MOST_PAGES_PER_CELL: usize = 4;
+        let has_other = |mut at: usize| {
+            for _ in 0..MOST_PAGES_PER_CELL {
+                let others = !self.pages[at].values.eq(Words::splat(value)).bits();
+                if self.pages[at].touching(search.packed.get(lane)) & others != 0 {
+                    return true;
+                }
+                at = self.links[at].next as usize;
+                if at == 0 {
+                    return false;
+                }
+            }
+            true
         };
         let more = search.span.more(lane);
-        let mut may = (more[0] + 1) * (more[1] + 1) > 8 || has_other(self.layout.buckets());
+        let mut may =
+            (more[0] + 1) * (more[1] + 1) > MOST_CELLS || has_other(self.layout.buckets());
         if !may {
             self.layout.for_each(search.span.first.get(lane), more, |at| may |= has_other(at));
         }
