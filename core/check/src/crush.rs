@@ -51,6 +51,13 @@ impl<'a> Inquest<'a> {
         if self.body.is_crate() && self.linked(self.body.before.grown(self.stage.skin), None) {
             return false;
         }
+        // Any player of a chain may die, and a later death in it may have made room.
+        let died =
+            |other: &Body| other.subject != self.body.subject && other.alive == [true, false];
+        let by_crate = self.pieces().any(|piece| piece.is(ObstacleKind::Crate) && piece.moved());
+        if by_crate && self.everyone.iter().any(died) {
+            return false;
+        }
         match appeared[..] {
             [] if !pressed => true,
             [] => carries.all(|carry| self.survives(carry)),

@@ -158,9 +158,13 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mu
             let headroom = scope.is_clear(&body, Vector::vertical(-debt.lift), steps);
             lifts &= !steps | headroom | debt.word.has(flag::ONE_WAY);
         }
-        // Under a ceiling, a body cannot ride over a crest. It stays on the slope that it met.
-        let crested = debt.normal.is_slanted() & !(debt.gradient * debt.normal.x).is_positive();
-        lifts &= !(crested & brace.y.is_positive()) | debt.word.has(flag::ONE_WAY);
+        // A body cannot ride onto a crest that closes flat on a ceiling. The slope that it met
+        // squeezes it out instead.
+        let roofed = lifts & brace.y.is_positive() & debt.normal.is_slanted();
+        if roofed.any() {
+            let opening = normal_of(debt.gradient).dot(brace.perpendicular());
+            lifts &= !(roofed & opening.abs().le(PARALLEL)) | debt.word.has(flag::ONE_WAY);
+        }
         let (motion, normal) = way_out(&debt, lifts, brace, rules);
 
         let follows = shove.grounded & motion.y.is_zero();

@@ -39,7 +39,7 @@ macro_rules! pin {
 
 pin! {
     boxes: Boxes, "c852bf7d6c0066fe";
-    shapes: Shapes, "fa7d7f78515b7526";
-    moves: Moves, "d4eba46c05076a94";
+    shapes: Shapes, "8f27e276c798ab00";
+    moves: Moves, "0d9b704eac49e31a";
     crates: Crates, "8da757b496e6be81";
 }
