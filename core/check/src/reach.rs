@@ -4,6 +4,8 @@
 //! moves a body adds a box of displacements. Which rules apply depends on what is within reach,
 //! so the reach grows until it takes in nothing new.
 
+use std::f64::consts::SQRT_2;
+
 use crate::body::Body;
 use crate::geometry::{Bounds, Point, point};
 use crate::piece::Piece;
@@ -97,7 +99,8 @@ impl Reach {
 
         let steps = near.iter().map(|piece| piece.step.length());
         let squeeze = steps.fold(0.0, f64::max);
-        let mut forced = self.forced.extent().length() * stretch;
+        // A steep face pushes sideways only, and so by up to √2 times its step.
+        let mut forced = self.forced.extent().length() * stretch.max(SQRT_2);
         if squeeze > 0.0 && near.len() > 1 {
             let rolled = if on_head { body.before.size().length() } else { 0.0 };
             forced = forced.max((squeeze + stage.skin) * leverage(near)) + rolled;

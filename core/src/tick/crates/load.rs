@@ -66,7 +66,13 @@ impl World {
         // One-ways that it rose through must not hold it on the way back.
         let stride = Stride::new(Sight::SOLIDS, &self.rules);
         let active = Mask::from_fn(|other| other == lane);
-        let position = scope.slide(&start.start.at(now.position), motion, stride, active).position;
+        let body = start.start.at(now.position);
+        // It stops short of a slanted ceiling, which would turn it aside.
+        let hit = scope.cast(&body, motion, Sight::SOLIDS, active).meeting;
+        let free = self.rules.ceil(motion.y * hit.time + self.rules.touch_below).min(Lanes::ZERO);
+        let turns = hit.hits & hit.normal.is_slanted() & hit.normal.y.is_positive();
+        let motion = turns.select(Vector::vertical(free), motion);
+        let position = scope.slide(&body, motion, stride, active).position;
 
         if is_player(who) {
             let block = &mut self.players.blocks[index(who) / WIDTH];

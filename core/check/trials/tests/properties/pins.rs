@@ -41,5 +41,5 @@ pin! {
     boxes: Boxes, "c852bf7d6c0066fe";
     shapes: Shapes, "8f27e276c798ab00";
     moves: Moves, "0d9b704eac49e31a";
-    crates: Crates, "8da757b496e6be81";
+    crates: Crates, "689b3a46bdc6d8ae";
 }
