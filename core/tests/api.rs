@@ -250,6 +250,16 @@ fn a_ray_does_not_slip_through_a_seam() {
 }
 
 #[test]
+fn a_flat_shape_does_not_slip_through_the_tip_of_a_sliver() {
+    let mut world = World::default();
+    let sliver = Outline::polygon([[0.0, 0.012], [1000.0, 0.004], [1000.0, 0.012]]);
+    world.add_solid(&SolidDef::new(sliver)).unwrap();
+    let cast = Cast::new(Collider::new([0.0, 255.375, 1.0, 0.0], Shape::Box), [0.0, -510.72656]);
+    let hit = world.cast(&cast, &Filter::SOLID).unwrap().unwrap();
+    assert!((hit.time - 0.5).abs() < 1e-4, "{hit:?}");
+}
+
+#[test]
 fn filters_choose_what_a_cast_meets() {
     let (mut world, floor) = with_floor();
     let ledge = SolidDef::new([0.0, 50.0, 100.0, 4.0]).with_surface(Surface::ONE_WAY);

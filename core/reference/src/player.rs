@@ -108,8 +108,11 @@ impl Player {
 
         if world.rules.range.contains(self.area()) {
             let motion = self.steer(world, tuning, carry, &mut report);
-            let sight =
-                Sight { movers: true, one_ways: true, walking: self.grounded && motion.y >= 0.0 };
+            let sight = Sight {
+                one_ways: true,
+                walking: self.grounded && motion.y >= 0.0,
+                ..Sight::SOLIDS
+            };
             let slid = world.slide(self.area(), motion, sight);
             self.position = slid.body.min;
             if slid.stopped_x {

@@ -65,7 +65,12 @@ impl Shove {
     }
 
     fn sight(&self, squeezed: bool) -> Sight {
-        Sight { movers: false, one_ways: !squeezed, walking: self.grounded && !squeezed }
+        Sight {
+            movers: false,
+            one_ways: !squeezed,
+            walking: self.grounded && !squeezed && self.step_on,
+            steps: self.step_on,
+        }
     }
 
     fn push(&self, world: &mut Surroundings, body: Area, squeezed: bool) -> Shoved {

@@ -38,10 +38,12 @@ pub struct Sight {
     pub one_ways: bool,
     /// It steps onto the low sides of one-ways.
     pub walking: bool,
+    /// It steps onto low edges at all.
+    pub steps: bool,
 }
 
 impl Sight {
-    pub const SOLIDS: Self = Self { movers: true, one_ways: false, walking: false };
+    pub const SOLIDS: Self = Self { movers: true, one_ways: false, walking: false, steps: true };
 
     fn sees(self, piece: &Piece) -> bool {
         (self.movers || !piece.is_moving()) && (self.one_ways || !piece.one_way)
@@ -150,7 +152,7 @@ impl<'a> Surroundings<'a> {
                 Vec2::new(along.x, contact.way)
             };
             let touching = slid.body.shifted(done);
-            let low = side && self.is_low(slid.body, left, contact, &piece);
+            let low = side && sight.steps && self.is_low(slid.body, left, contact, &piece);
             let step = if low {
                 self.step(touching, left.x, Sight { one_ways: piece.one_way, ..sight })
             } else {

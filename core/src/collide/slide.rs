@@ -38,13 +38,21 @@ pub(crate) struct Stride {
     pub along_surface: Mask,
     /// How far short of a slanted face to stop.
     pub skin: Lanes,
+    /// Whether low edges are stepped onto.
+    pub steps: bool,
 }
 
 impl Stride {
     /// Off the ground, and with the usual skin.
     #[inline(always)]
     pub fn new(sight: Sight, rules: &Rules) -> Self {
-        Self { sight, grounded: Mask::NONE, along_surface: Mask::NONE, skin: rules.skin }
+        Self {
+            sight,
+            grounded: Mask::NONE,
+            along_surface: Mask::NONE,
+            skin: rules.skin,
+            steps: true,
+        }
     }
 }
 
@@ -157,7 +165,7 @@ impl Scope<'_> {
             let low = meeting.may_be_step(leg, hit.word, rules) & !meeting.normal.y.is_positive();
             let heads_in = (slide.left.x * meeting.normal.x).is_negative();
             let at_edge = turned & low & heads_in & !meeting.is_walkable(rules.max_slope);
-            if at_edge.any() {
+            if slide.stride.steps && at_edge.any() {
                 turned &= !self.take_step(slide, &mut done, meeting, hit.word, at_edge);
             }
         }

@@ -141,9 +141,9 @@ fn clip_by_faces(hull: Hull, body: &Body, motion: Vector, meeting: &mut Meeting,
         };
         meeting.update(starts_outside & !ends_outside & time.ge(meeting.time), entered);
     }
-    // A ray can be inside a sliver for less time than an `f32` can tell.
-    let is_ray = body.size.is_zero() & meeting.time.is_positive();
-    meeting.hits &= meeting.time.lt(exit) | is_ray & meeting.time.eq(exit);
+    // A ray or a flat shape can be inside a sliver for less time than an `f32` can tell.
+    let is_flat = body.size.x.min(body.size.y).is_zero() & meeting.time.is_positive();
+    meeting.hits &= meeting.time.lt(exit) | is_flat & meeting.time.eq(exit);
 }
 
 /// Conservative advancement, from where the line enters the region's squared-off corner.

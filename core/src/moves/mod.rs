@@ -141,7 +141,7 @@ impl Turn<'_, '_> {
         let along_surface = self.tuning.along_surface & !self.block.is(status::DRIVEN);
         Intent {
             motion,
-            stride: Stride { sight, grounded, along_surface, skin: self.scope.rules.skin },
+            stride: Stride { grounded, along_surface, ..Stride::new(sight, self.scope.rules) },
         }
     }
 

@@ -4,7 +4,7 @@
 //! the skin shrinks to nothing, and a mover that only grazes it on the way past is forgiven. If
 //! that fails, they are tried from each place within a step to the side where the body would be
 //! flush with some edge, nearest first; then before the carry instead of after it; and last,
-//! with no step onto a mover. A body for which all of these fail is crushed.
+//! with no step onto anything. A body for which all of these fail is crushed.
 
 use super::push::{Shove, Shoved, push};
 use crate::collide::{Scope, Sight, Stride};

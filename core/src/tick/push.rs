@@ -25,7 +25,7 @@ pub(crate) struct Shove {
     pub grounded: Mask,
     /// Their own horizontal speed.
     pub heading: Lanes,
-    /// Whether they step onto a mover that is low enough.
+    /// Whether they step onto low edges, the mover's among them.
     pub step_on: bool,
 }
 
@@ -38,11 +38,13 @@ impl Shove {
     /// For `squeezed` lanes the skin gives way, and so do one-ways.
     #[inline(always)]
     pub fn stride(&self, rules: &Rules, grounded: Mask, squeezed: Mask) -> Stride {
+        let walking = self.grounded & !squeezed & Mask::splat(self.step_on);
         Stride {
-            sight: Sight { movers: false, one_ways: !squeezed, walking: self.grounded & !squeezed },
+            sight: Sight { movers: false, one_ways: !squeezed, walking },
             grounded,
             along_surface: Mask::NONE,
             skin: rules.skin.only(!squeezed),
+            steps: self.step_on,
         }
     }
 }
