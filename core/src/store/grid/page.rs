@@ -93,9 +93,7 @@ impl Page {
 
     /// An entry's bounds, in coarse units.
     pub fn bounds(&self, lane: usize) -> Aabb {
-        let halves =
-            self.bounds.get(lane).map(|word| [word, word >> 16].map(|half| f32::from(half as i16)));
-        let [[left, top], [right, bottom]] = halves;
-        Aabb { left, top, right: -right, bottom: -bottom }
+        let [min, max] = [self.bounds.0[0].halves(), -self.bounds.0[1].halves()];
+        Aabb::of(&Bounds { min, max }, lane)
     }
 }

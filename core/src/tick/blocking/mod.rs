@@ -72,8 +72,8 @@ fn first_in_the_way(platforms: &Platforms, all: &Tree, index: usize, turn: u64) 
     let mover = shape(index, record.before());
     let blocks = |other: &Member| {
         let theirs = &table.records[other.index];
-        let bounds = if other.turn < turn { theirs.bounds } else { theirs.before() };
-        other.turn != turn && runs_into(&mover, record.moved.into(), &shape(other.index, bounds))
+        let bounds = if other.turn() < turn { theirs.bounds } else { theirs.before() };
+        other.turn() != turn && runs_into(&mover, record.moved.into(), &shape(other.index, bounds))
     };
     all.earliest_in_the_way(record, blocks).map(|other| table.records[other.index].key())
 }

@@ -9,7 +9,6 @@ const MEMBERS_PER_LEAF: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
-    pub turn: u64,
     pub index: usize,
     summary: Summary,
 }
@@ -29,7 +28,11 @@ impl Member {
     pub fn new(turn: u64, index: usize, record: &Record) -> Self {
         let (outer, inner) = (record.swept(), record.before().intersection(record.bounds));
         let are_boxes = !record.has(flag::POLYGON);
-        Self { turn, index, summary: Summary { outer, inner, are_boxes, first_turn: turn } }
+        Self { index, summary: Summary { outer, inner, are_boxes, first_turn: turn } }
+    }
+
+    pub fn turn(&self) -> u64 {
+        self.summary.first_turn
     }
 }
 
@@ -134,7 +137,7 @@ impl<'a, Blocks: Fn(&Member) -> bool> Search<'a, Blocks> {
     fn may_block(&self, summary: &Summary) -> bool {
         summary.outer.overlaps(self.way)
             && !(summary.are_boxes && summary.inner.overlaps(self.passed))
-            && self.found.is_none_or(|found| summary.first_turn < found.turn)
+            && self.found.is_none_or(|found| summary.first_turn < found.turn())
     }
 
     fn descend(&mut self, nodes: &[Summary], node: usize, members: &'a [Member]) {
