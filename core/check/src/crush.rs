@@ -52,10 +52,7 @@ impl<'a> Inquest<'a> {
             return false;
         }
         // Any player of a chain may die, and a later death in it may have made room.
-        let died =
-            |other: &Body| other.subject != self.body.subject && other.alive == [true, false];
-        let by_crate = self.pieces().any(|piece| piece.is(ObstacleKind::Crate) && piece.moved());
-        if by_crate && self.everyone.iter().any(died) {
+        if self.shares_a_chain_with_a_death() {
             return false;
         }
         match appeared[..] {
@@ -66,6 +63,27 @@ impl<'a> Inquest<'a> {
             }
             _ => false,
         }
+    }
+
+    /// Whether someone else died among the crates that moved near it, or the things that they meet.
+    fn shares_a_chain_with_a_death(&self) -> bool {
+        let moved = |piece: &&Piece| piece.is(ObstacleKind::Crate) && piece.moved();
+        let mut links: Vec<Bounds> = self.pieces().filter(moved).map(Piece::swept).collect();
+        // The dead are left where they began, which may be a whole push short of the next link.
+        let push = self.pieces().map(|piece| piece.step.length()).fold(0.0, f64::max);
+        let is_other = |other: &&Body| other.subject != self.body.subject && other.alive[0];
+        let mut rest: Vec<&Body> = self.everyone.iter().filter(is_other).collect();
+        let span = |body: &Body| body.before.union(body.after);
+        while let Some(link) = links.pop() {
+            let link = link.grown(push + self.stage.skin);
+            for other in rest.extract_if(.., |other| span(other).touches(link)) {
+                if !other.alive[1] {
+                    return true;
+                }
+                links.push(span(other));
+            }
+        }
+        false
     }
 
     /// Whether the way that the centre rule picks is free. Which tile counts is not visible, so

@@ -100,7 +100,10 @@ impl Reach {
         let steps = near.iter().map(|piece| piece.step.length());
         let squeeze = steps.fold(0.0, f64::max);
         // A steep face pushes sideways only, and so by up to √2 times its step.
-        let mut forced = self.forced.extent().length() * stretch.max(SQRT_2);
+        let is_steep = |normal: Point| normal.y < 0.0 && normal.x.abs() * 1.01 >= -normal.y;
+        let steep = near.iter().any(|piece| piece.moved() && piece.slants().any(is_steep));
+        let mut forced =
+            self.forced.extent().length() * stretch.max(if steep { SQRT_2 } else { 1.0 });
         if squeeze > 0.0 && near.len() > 1 {
             let rolled = if on_head { body.before.size().length() } else { 0.0 };
             forced = forced.max((squeeze + stage.skin) * leverage(near)) + rolled;

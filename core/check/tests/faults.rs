@@ -255,3 +255,22 @@ fn crushed_against_a_loose_crate() {
     set.stander();
     assert_eq!(set.faults_adding([44.0, 0.0, 8.0, 100.0]), [Fault::NeedlessDeath]);
 }
+
+#[test]
+fn a_death_elsewhere_excuses_none_among_crates() {
+    let mut set = Set::new();
+    set.platform([-12.0, 60.0, 16.0, 40.0], [4.0, 0.0]);
+    set.0.add_crate(&CrateDef::new([4.0, 84.0, 16.0, 16.0])).unwrap();
+    set.stander();
+    set.platform([400.0, 76.0, 64.0, 8.0], [0.0, 4.0]);
+    set.player([420.0, 84.0], Shape::Box, Buttons::NONE);
+    assert_eq!(set.faults_adding([28.0, 0.0, 8.0, 100.0]), [Fault::NeedlessDeath]);
+}
+
+#[test]
+fn only_a_steep_face_pushes_farther_than_it_moves() {
+    let mut set = Set(World::default());
+    set.platform(Outline::polygon([[-80.0, 60.0], [20.0, 60.0], [20.0, 90.0]]), [100.0, 0.0]);
+    set.player([20.0, 70.0], Shape::Box, at([0.0, 0.0]));
+    assert_eq!(set.faults(|world| move_player(world, [140.0, 70.0])), [Fault::TooFar]);
+}
