@@ -11,7 +11,8 @@ macro_rules! target {
             |bytes: &[u8]| {
                 let trial = |$dice: &mut surefoot_trials::Dice| -> surefoot_trials::Outcome { $body };
                 if let Err(failure) = trial(&mut surefoot_trials::Dice::new(bytes)) {
-                    panic!("\n{failure}");
+                    eprintln!("\n{failure}");
+                    std::process::abort();
                 }
             }
         );

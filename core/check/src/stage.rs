@@ -14,6 +14,7 @@ pub struct Stage<'a> {
     pub step_height: f64,
     pub snap_distance: f64,
     pub max_slope: f64,
+    pub crate_gravity: f64,
     /// The least length.
     pub unit: f64,
     /// How far a slanted face, or a round head, may leave things from their ideal place.
@@ -30,6 +31,7 @@ impl<'a> Stage<'a> {
             step_height: config.step_height.into(),
             snap_distance: config.snap_distance.into(),
             max_slope: config.max_slope.into(),
+            crate_gravity: config.crate_gravity.into(),
             unit,
             skin: SLANT_UNITS * unit,
             range: Bounds::ZERO.grown(config.range().into()),

@@ -63,7 +63,19 @@ impl Passage<'_> {
         let resized = self.body.before.size() != self.body.after.size();
         let rounding = if inexact || resized { self.stage.skin } else { 0.0 };
         let graze = if piece.moved() { self.stage.step_height } else { 0.0 };
-        Barrier { shape: piece.forbids(&self.body.inner_shape()), give: rounding + graze }
+        let mut shape = self.body.inner_shape();
+        if piece.is(ObstacleKind::Crate) && self.may_be_pushed() {
+            // The body may have lifted it on the way, by as much as it can sink again in one tick.
+            let sunk = self.stage.snap_distance + self.stage.crate_gravity;
+            let feet = self.body.start().max.y;
+            shape.iter_mut().for_each(|corner| corner.y = (corner.y + sunk).min(feet));
+        }
+        Barrier { shape: piece.forbids(&shape), give: rounding + graze }
+    }
+
+    fn may_be_pushed(&self) -> bool {
+        let pushes = |piece: &&Piece| piece.moved() && !self.body.may_ride(piece, self.stage);
+        self.near.iter().any(pushes)
     }
 
     /// Whether what stands still, taken together, leaves no way.

@@ -30,7 +30,8 @@ impl Turn<'_, '_> {
         let ground_velocity = motion_of(self.scope.view, self.block.support);
         let sinking = ground_velocity.y.max(Lanes::ZERO);
         let across = self.block.velocity.x + plan.extra.x - ground_velocity.x;
-        let downhill = rules.ceil(ground.gradient * across).max(Lanes::ZERO);
+        let gradient = ground.gradient.clamp(-rules.max_slope, rules.max_slope);
+        let downhill = rules.ceil(gradient * across).max(Lanes::ZERO);
         self.block.position += sink.only(drops);
         self.block.velocity.y.update(drops, Rules::limit_speed(sinking + downhill));
         plan.extra.y -= sinking.only(drops);

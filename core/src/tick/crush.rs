@@ -35,6 +35,9 @@ pub(super) fn find_room(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved) {
 #[cold]
 pub(super) fn refuse_carry(scope: &mut Scope, shove: &Shove, carry: Vector, shoved: &mut Shoved) {
     let mut active = shoved.stuck;
+    if active.none() {
+        return;
+    }
     let mut attempt = Shoved::at(shove.start.position);
     push(scope, shove, &mut attempt, Mask::NONE, active);
     active &= !attempt.stuck;

@@ -220,8 +220,10 @@ fn way_out(debt: &Debt, lifts: Mask, brace: Vector, rules: &Rules) -> (Vector, V
     let past = escape.x.is_negative().select(debt.clear_left, debt.clear_right) / escape.x;
     let longest = escape.x.abs().max(escape.y.abs());
     let share = (Rules::SPEED_LIMIT / longest).min(past.is_positive().select(past, Lanes::ONE));
-    escape = escape * share.min(Lanes::ONE);
-    motion.update(wedged, rules.round_clear(escape, brace));
+    escape = rules.round_clear(escape * share.min(Lanes::ONE), brace);
+    // A face along an axis keeps no skin: the body may fit exactly between it and another.
+    let spare = (escape.dot(normal) - depth).max(Lanes::ZERO).only(!normal.is_slanted());
+    motion.update(wedged, escape - normal * spare);
     (motion.map(|length| length.clamp(-rules.range, rules.range)), normal)
 }
 

@@ -248,7 +248,7 @@ impl World {
     }
 
     fn try_giving_way(&mut self, who: Loose, to: Loose) -> Trial {
-        let (start, mut shoved, _, lane, viewer) = self.load(who);
+        let (start, mut shoved, mut support, lane, viewer) = self.load(who);
         let standing = *self.scratch.crates.chains.standing(who);
         let extra = [to, standing.pins[0].unwrap_or(to), standing.pins[1].unwrap_or(to)];
         let mut view =
@@ -259,6 +259,11 @@ impl World {
         let mut scope =
             Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby[0], viewer);
         push(&mut scope, &start, &mut shoved, Mask::NONE, active);
+        let carry = carry_of(&self.rules, &view, &viewer, &start.start, &mut support);
+        if (shoved.stuck & !carry.is_zero()).any() {
+            // It may have been carried up a step or a slope, to where it cannot be pushed back.
+            crush::refuse_carry(&mut scope, &start, carry, &mut shoved);
+        }
         if standing.squeezed && shoved.stuck.any() {
             crush::find_room(&mut scope, &start, &mut shoved);
         }

@@ -39,7 +39,7 @@ macro_rules! pin {
 
 pin! {
     boxes: Boxes, "c852bf7d6c0066fe";
-    shapes: Shapes, "8f27e276c798ab00";
-    moves: Moves, "0d9b704eac49e31a";
-    crates: Crates, "689b3a46bdc6d8ae";
+    shapes: Shapes, "a679b95e9896d1de";
+    moves: Moves, "b2d7ae54a4104dbe";
+    crates: Crates, "6dd43ff0d6b25448";
 }
