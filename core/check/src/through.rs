@@ -62,7 +62,8 @@ impl Passage<'_> {
         let inexact = self.body.round || piece.polygon.is_some();
         let resized = self.body.before.size() != self.body.after.size();
         let rounding = if inexact || resized { self.stage.skin } else { 0.0 };
-        let graze = if piece.moved() { self.stage.step_height } else { 0.0 };
+        let shoved_into = piece.is(ObstacleKind::Crate) && self.reach.forced != Bounds::ZERO;
+        let graze = if piece.moved() || shoved_into { self.stage.step_height } else { 0.0 };
         let mut shape = self.body.inner_shape();
         if piece.is(ObstacleKind::Crate) && self.may_be_pushed() {
             // The body may have lifted it on the way, by as much as it can sink again in one tick.

@@ -125,8 +125,11 @@ impl Scope<'_> {
         self.ground(body, reach, Lanes::ZERO, support, active)
     }
 
-    /// One slot as ground; an infinite `rest` where it is out of reach. A steep floor's `rest` is
-    /// its whole drop, since nobody is set down on it.
+    /// One slot as ground; an infinite `rest` where it is far away. A steep floor's `rest` is its
+    /// whole drop, since nobody is set down on it.
+    ///
+    /// A slope's skin adds to the reach. A floor that is just out of reach holds nobody, but is
+    /// still in the way of such a slope.
     #[inline(always)]
     fn ground_of(
         &self,
@@ -139,20 +142,17 @@ impl Scope<'_> {
         let (rules, slot) = (self.rules, hull.slot);
         let mut near = active & (slot.solid | slot.one_way) & is_over(hull, body);
         let Floor { drop, gradient } = floor_of(hull, body);
-        let mut rest = drop;
-        if hull.faces.is_empty() {
-            near &= !drop.is_negative() & drop.le(reach);
-        } else {
+        let (mut rest, mut skin, farthest) = (drop, Lanes::ZERO, reach + rules.touch_below);
+        near &= !drop.is_negative() & hull.gaps(body).min.y.le(farthest);
+        if !hull.faces.is_empty() {
             let level = gradient.is_zero();
-            let skin = (rules.touch * (Lanes::ONE + gradient.abs())).only(!level);
-            near &= !drop.is_negative()
-                & drop.le(reach + skin)
-                & hull.gaps(body).min.y.le(reach + rules.touch_below);
+            skin = (rules.touch * (Lanes::ONE + gradient.abs())).only(!level);
+            near &= drop.le(farthest.max(reach + skin));
             let walkable = gradient.abs().le(rules.max_slope);
             rest.update(walkable, rules.rest(drop, level).max(Lanes::ZERO));
         }
         near.any().then(|| Ground {
-            holds: near & fall_speed.ge(slot.moved.y.min(Lanes::ZERO)),
+            holds: near & drop.le(reach + skin) & fall_speed.ge(slot.moved.y.min(Lanes::ZERO)),
             rest: near.select(rest, Lanes::INFINITY),
             gradient,
             word: slot.word,
