@@ -119,6 +119,57 @@ fn a_driven_platform_carries_and_a_teleported_one_does_not() {
 }
 
 #[test]
+fn a_teleported_platform_carries_nobody_though_it_goes_on() {
+    let mut world = World::default();
+    let def = PlatformDef::new(FLOOR, Motion::Velocity([3.0, 0.0].into()));
+    let platform = world.add_platform(&def).unwrap();
+    let rider = spawn(&mut world, 200.0, 84.0);
+    world.teleport_obstacle(platform, [50.0, 100.0]).unwrap();
+    world.step();
+    assert_eq!(position(&world, rider), [200.0, 84.0]);
+    world.step();
+    assert_eq!(position(&world, rider), [203.0, 84.0]);
+}
+
+#[test]
+fn platforms_take_turns_by_age_whatever_their_indices() {
+    let mut world = World::default();
+    let toward =
+        |x, speed| PlatformDef::new([x, 0.0, 8.0, 8.0], Motion::Velocity([speed, 0.0].into()));
+    let gone = world.add_platform(&toward(500.0, 0.0)).unwrap();
+    let elder = world.add_platform(&toward(-4.0, 4.0)).unwrap();
+    world.remove_obstacle(gone).unwrap();
+    world.step();
+    let younger = world.add_platform(&toward(12.0, -4.0)).unwrap();
+    assert!(younger.index() < elder.index());
+    world.step();
+    assert_eq!([elder, younger].map(|id| world.obstacle(id).unwrap().rect.x), [4.0, 12.0]);
+
+    world.remove_obstacle(younger).unwrap();
+    world.add_platform(&toward(20.0, 0.0)).unwrap();
+    run(&mut world, 3);
+    assert_eq!(world.obstacle(elder).unwrap().rect.x, 12.0);
+}
+
+#[test]
+fn any_number_of_fast_crates_stop_on_the_heads_below() {
+    let mut config = Config::default();
+    config.crate_gravity = 200.0;
+    let mut world = World::new(config).unwrap();
+    world.add_solid(&SolidDef::new([0.0, 100.0, 4000.0, 16.0])).unwrap();
+    let places = (0..100).map(|column| column as f32 * 40.0);
+    let add = |x| world.add_crate(&CrateDef::new([x, 84.0, 16.0, 16.0])).unwrap();
+    let crates: Vec<_> = places.clone().map(add).collect();
+    world.step();
+    for (&id, x) in crates.iter().zip(places) {
+        world.teleport_obstacle(id, [x, -80.0]).unwrap();
+        spawn(&mut world, x, 84.0);
+    }
+    world.step();
+    assert!(crates.iter().all(|&id| world.obstacle(id).unwrap().rect.y == 68.0));
+}
+
+#[test]
 fn a_platform_on_other_layers_carries_no_more() {
     let edits: [fn(&mut World, PlayerId, ObstacleId); 2] = [
         |world, player, _| world.set_player_mask(player, 2).unwrap(),

@@ -84,6 +84,24 @@ pub fn hold(dice: &mut Dice) -> Outcome {
     Ok(())
 }
 
+/// Makes a sequence of calls on one world, and shows `observe` each answer and what it leaves.
+pub fn play(dice: &mut Dice, mut observe: impl FnMut(&str, &World)) -> Outcome {
+    let mut world = World::new(generate::config(dice))?;
+    let mut caller = Caller::new(dice);
+    for _ in 0..CALLS {
+        let answer = match caller.call().action {
+            Some(action) => action(&mut world).unwrap_or_default(),
+            None => {
+                world.step();
+                String::new()
+            }
+        };
+        observe(&answer, &world);
+        caller.note(&world);
+    }
+    Ok(())
+}
+
 fn shrink(config: Config, calls: &[Call], mut failure: Failure) -> Failure {
     let replay = |calls: &[&Call]| {
         let mut twins = Twins::new(config)?;

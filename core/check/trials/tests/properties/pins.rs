@@ -1,45 +1,77 @@
-//! Any change in what the generated worlds do shows here, lawful or not.
+//! Any change in what the generated worlds and calls do shows here, lawful or not.
 
+use surefoot::World;
 use surefoot_scene::Runner;
 use surefoot_trials::Dice;
 use surefoot_trials::generate::{Kind, scene};
 
-/// One number for every state and event of `count` worlds.
-fn digest(kind: Kind, count: u64) -> String {
-    let (mut digest, mut bytes) = (0u64, [0; 8192]);
-    let mut mix =
-        |word: u64| digest = (digest.rotate_left(23) ^ word).wrapping_mul(0x100_0000_01b3);
-    for seed in 0..count {
-        fastrand::Rng::with_seed(seed).fill(&mut bytes);
-        let scene = scene(&mut Dice::new(&bytes), kind);
-        let mut runner: Runner = Runner::new(&scene).unwrap();
-        while runner.tick() < scene.ticks {
-            runner.step().unwrap();
-            mix(runner.world().checksum());
-            for event in runner.world().events() {
-                event.kind.name().bytes().for_each(|byte| mix(byte.into()));
-                for obstacle in [event.obstacle, event.other] {
-                    mix(obstacle.map_or(0, |id| id.index() as u64 + 1));
-                }
+const SEEDS: u64 = 2000;
+
+#[derive(Default)]
+struct Digest(u64);
+
+impl Digest {
+    fn mix(&mut self, word: u64) {
+        self.0 = (self.0.rotate_left(23) ^ word).wrapping_mul(0x100_0000_01b3);
+    }
+
+    fn mix_text(&mut self, text: &str) {
+        text.bytes().for_each(|byte| self.mix(byte.into()));
+    }
+
+    fn mix_world(&mut self, world: &World) {
+        self.mix(world.checksum());
+        for event in world.events() {
+            self.mix_text(event.kind.name());
+            for obstacle in [event.obstacle, event.other] {
+                self.mix(obstacle.map_or(0, |id| id.index() as u64 + 1));
             }
         }
     }
-    format!("{digest:016x}")
+}
+
+fn world(kind: Kind) -> impl Fn(&mut Dice, &mut Digest) {
+    move |dice, digest| {
+        let scene = scene(dice, kind);
+        let mut runner: Runner = Runner::new(&scene).unwrap();
+        while runner.tick() < scene.ticks {
+            runner.step().unwrap();
+            digest.mix_world(runner.world());
+        }
+    }
+}
+
+fn sequence(dice: &mut Dice, digest: &mut Digest) {
+    let observe = |answer: &str, world: &World| {
+        digest.mix_text(answer);
+        digest.mix_world(world);
+    };
+    surefoot_trials::calls::play(dice, observe).unwrap();
+}
+
+fn digest(trial: impl Fn(&mut Dice, &mut Digest)) -> String {
+    let (mut digest, mut bytes) = (Digest::default(), [0; 8192]);
+    for seed in 0..SEEDS {
+        fastrand::Rng::with_seed(seed).fill(&mut bytes);
+        trial(&mut Dice::new(&bytes), &mut digest);
+    }
+    format!("{:016x}", digest.0)
 }
 
 /// After a change to the rules or the generator that is meant, copy in the new digests.
 macro_rules! pin {
-    ($($name:ident: $kind:ident, $digest:literal;)*) => {$(
+    ($($name:ident: $trial:expr, $digest:literal;)*) => {$(
         #[test]
         fn $name() {
-            assert_eq!(digest(Kind::$kind, 2000), $digest);
+            assert_eq!(digest($trial), $digest);
         }
     )*};
 }
 
 pin! {
-    boxes: Boxes, "c852bf7d6c0066fe";
-    shapes: Shapes, "a679b95e9896d1de";
-    moves: Moves, "b2d7ae54a4104dbe";
-    crates: Crates, "6dd43ff0d6b25448";
+    boxes: world(Kind::Boxes), "c852bf7d6c0066fe";
+    shapes: world(Kind::Shapes), "a679b95e9896d1de";
+    moves: world(Kind::Moves), "b2d7ae54a4104dbe";
+    crates: world(Kind::Crates), "6dd43ff0d6b25448";
+    calls: sequence, "fbab42438227e103";
 }
