@@ -13,6 +13,9 @@ use crate::stage::Stage;
 use crate::tree::Tree;
 use crate::violation::Subject;
 
+/// How deep a corner may be in a round head from the rounding of `f32` alone: a 64th of a unit.
+const ROUND_CORNER: f64 = 1.0 / 16_384.0;
+
 /// A tick's events, by whom they happened to.
 pub struct Reports(HashMap<Subject, Vec<EventKind>>);
 
@@ -56,7 +59,7 @@ impl PlayerStart {
         let wall_jump = tuning.wall_jump.unwrap_or_default();
         let dash = or_zero(tuning.dash_speed.or(tuning.slide_size.map(|_| 4.0)));
         let crouch = or_zero(tuning.crouch_height.map(|_| tuning.crouch_speed));
-        let climb = tuning.climb_speed.unwrap_or(1.0);
+        let climb = self.climb_speed();
         let jump =
             if events.iter().any(is_jump) { tuning.jump_speed.max(wall_jump.y) } else { 0.0 };
 
@@ -65,13 +68,20 @@ impl PlayerStart {
         let steered = Bounds::within(across.max(climb.into()), climb.into())
             + Bounds::up_to(point(0.0, -f64::from(jump)))
             + Bounds::up_to(point(0.0, tuning.gravity.into()));
-        let mut base = Bounds::up_to(self.player.velocity.into());
+        // An impulse and a drift may hide each other in the last velocity, and show in the next.
+        let mut base = Bounds::up_to(self.player.velocity.into())
+            .union(Bounds::up_to(point(end.velocity.x.into(), 0.0)));
         if !self.player.grounded && events.contains(&EventKind::Jumped) {
             // In coyote time it takes the velocity of ground that is out of sight by now.
             let moved = end.position - self.player.position;
             base = base.union(Bounds::around(&[moved.into(), end.velocity.into()]));
         }
         base + steered
+    }
+
+    fn climb_speed(&self) -> f32 {
+        let pull_up = if self.tuning.ledge_grab { 2.0 } else { 0.0 };
+        self.tuning.climb_speed.unwrap_or(1.0).max(pull_up)
     }
 
     /// What its moves may shift it by at once, whatever its velocity.
@@ -88,7 +98,10 @@ impl PlayerStart {
                     EventKind::GrabbedLedge if end.shape == Shape::Capsule => {
                         Bounds::within(size.x.min(size.y) / 2.0 + stage.skin, 0.0)
                     }
-                    EventKind::ClimbedLedge => Bounds::within(size.x, size.y).grown(stage.skin),
+                    EventKind::ClimbedLedge => {
+                        Bounds::within(size.x.max(self.climb_speed().into()), size.y)
+                            .grown(stage.skin)
+                    }
                     _ => Bounds::ZERO,
                 };
         }
@@ -194,9 +207,11 @@ impl Body {
     /// Whether, filling `bounds`, it overlaps `piece` where that was before the tick.
     pub fn overlaps(&self, bounds: Bounds, piece: &Piece) -> bool {
         let radius = self.radius(bounds);
+        let rounding =
+            if self.round { ROUND_CORNER + radius * f64::from(f32::EPSILON) * 8.0 } else { 0.0 };
         bounds.overlaps(piece.bounds)
             && piece.forbids(&bounds.grown(-radius).corners()).distance(Point::ZERO)
-                < radius - TOUCH
+                < radius - TOUCH - rounding
     }
 
     /// Whether `piece` appeared on it since the last tick. A capsule's flat feet count.

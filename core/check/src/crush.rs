@@ -27,9 +27,11 @@ pub struct Inquest<'a> {
 
 impl<'a> Inquest<'a> {
     pub fn new(body: &'a Body, everyone: &'a [Body], near: &[&'a Piece], stage: &'a Stage) -> Self {
-        let shape = body.outer_shape();
+        let (shape, whole) = (body.outer_shape(), body.before.corners());
         let grown = near.iter().map(|&piece| {
-            let mut forbidden = piece.forbids(&shape);
+            // Against crates a capsule is its whole box.
+            let mut forbidden =
+                piece.forbids(if piece.is(ObstacleKind::Crate) { &whole } else { &shape });
             for face in forbidden.faces.iter_mut().filter(|face| face.normal.is_slanted()) {
                 face.offset += stage.skin;
             }
@@ -131,6 +133,7 @@ impl<'a> Inquest<'a> {
                 piece.polygon.is_none() || -step.y + self.stage.skin < self.body.before.size().y;
             let steps = face.normal.y == 0.0
                 && by_side
+                && piece.slants().all(|n| n.y > 0.0 || n.x.abs() <= -n.y * self.stage.max_slope)
                 && can_hop(step)
                 && self.settle(step, step + carry, None, &mut Vec::new()).is_some();
             let is_nudge = |hop| {

@@ -35,7 +35,7 @@ impl Reach {
         let mut known = 0;
         for _ in 0..ROUNDS {
             let area = body.before.union(body.start() + body.hops) + reach.total();
-            let near = stage.near(body, area.grown(stage.skin));
+            let near = stage.near(body, area.grown(stage.skin * (1.0 + stage.max_slope)));
             if near.len() <= known {
                 return (reach, near);
             }
@@ -54,6 +54,10 @@ impl Reach {
             let either = Bounds::up_to(piece.step) + Bounds::up_to(piece.carry() - piece.step);
             if body.may_ride(piece, stage) {
                 carry = carry.union(either);
+            }
+            if piece.moved() {
+                // It may lift the body, which its conveyor then moves.
+                carry = carry.union(Bounds::up_to(piece.carry() - piece.step));
             }
             if except.is_none_or(|except| except.id != piece.id) {
                 push = push.union(Bounds::up_to(piece.step));

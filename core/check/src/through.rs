@@ -146,7 +146,8 @@ impl Passage<'_> {
             crossing.entry.is_some_and(Face::is_upward)
                 && !crossing.exit.is_some_and(Face::is_upward)
         });
-        if !crossed || shape.gap(Point::ZERO) < -TOUCH || self.body.drops || self.caught(piece) {
+        let was_in = || piece.forbids(&self.body.before.corners()).gap(Point::ZERO) < -TOUCH;
+        if !crossed || was_in() || self.body.drops || self.caught(piece) {
             return false;
         }
         let region = if piece.moved() { self.trail(piece, &self.reach) } else { self.corridor() };
@@ -167,7 +168,10 @@ impl Passage<'_> {
             on_slope || underside <= lowest || piece.slants().any(|normal| normal.y > 0.0)
         };
         let roofed = self.near.iter().any(|piece| !piece.surface.one_way && overhead(piece));
-        forced != Bounds::ZERO && (roofed || self.body.in_chain)
+        let presses = |piece: &Piece| piece.is(ObstacleKind::Platform) && piece.moved();
+        forced != Bounds::ZERO && roofed
+            || self.body.in_chain
+                && (forced != Bounds::ZERO || self.stage.movers.iter().any(presses))
     }
 }
 

@@ -21,8 +21,10 @@ pub fn judge(body: &Body, everyone: &[Body], stage: &Stage) -> Result<(), Fault>
             let needless = if matches!(cause, Crushed | CrateCrushed) {
                 Inquest::new(body, everyone, &near, stage).had_room()
             } else {
-                // A crate's last fall does not show.
-                !body.is_crate() && stage.range.contains(body.before + reach.total())
+                // A crate's last fall does not show, nor the speed of a jump in coyote time.
+                !body.is_crate()
+                    && !body.jumped()
+                    && stage.range.contains(body.before + reach.total())
             };
             if needless { Err(Fault::NeedlessDeath) } else { Ok(()) }
         }

@@ -84,7 +84,8 @@ impl Turn<'_, '_> {
             let passed = !rise.is_negative() & rise.le(moved.y - hull.slot.moved.y);
             let gaps = hull.gaps(&body);
             let overhang = toward.is_negative().select(gaps.max.x, -gaps.min.x).max(Lanes::ZERO);
-            let slip = (moved.x - hull.slot.moved.x).abs() + body.radius + rules.touch_below;
+            let inward = ((moved.x - hull.slot.moved.x) * toward).max(Lanes::ZERO);
+            let slip = inward + body.radius + rules.touch_below;
             let overhang = overhang.le(slip).select(overhang, Lanes::INFINITY);
             let higher = Order::by(best.rise, rise)
                 .then_key(hull.slot.key(), best.key)

@@ -127,6 +127,9 @@ impl Turn<'_, '_> {
             self.drop_through(&mut plan);
             self.jump(&mut plan);
         }
+        if any_agile {
+            plan.extra.x += self.lean();
+        }
         self.obey_host();
 
         let block = &mut *self.block;

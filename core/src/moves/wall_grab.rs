@@ -32,9 +32,14 @@ impl Turn<'_, '_> {
             let holds = self.block.is_in(status::WALL_GRAB);
             let speed = plan.pad.climb() * self.tuning.climb_speed + Lanes::ZERO;
             self.block.velocity.update(holds, Vector::vertical(speed));
-            // Leaning in keeps a climber on a slanted wall.
-            plan.extra.update(holds, Vector::horizontal(self.facing() * speed.abs()));
+            plan.extra = plan.extra.only(!holds);
         }
+    }
+
+    /// Leaning in keeps a climber on a slanted wall.
+    #[inline(always)]
+    pub(super) fn lean(&self) -> Lanes {
+        (self.facing() * self.block.velocity.y.abs()).only(self.block.is_in(status::WALL_GRAB))
     }
 
     /// A wall lets go of a player rather than drag it into something.

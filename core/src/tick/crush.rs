@@ -3,8 +3,8 @@
 //! The pushes are tried again with everything that can give way: one-ways let the body through,
 //! the skin shrinks to nothing, and a mover that only grazes it on the way past is forgiven. If
 //! that fails, they are tried from each place within a step to the side where the body would be
-//! flush with some edge, nearest first; then before the carry instead of after it; and last,
-//! with no step onto anything. A body for which all of these fail is crushed.
+//! flush with some edge, nearest first; then before the carry instead of after it; and then with
+//! no step onto anything. A body for which all of these fail, and `straight` too, is crushed.
 
 use super::push::{Shove, Shoved, push};
 use crate::collide::{Scope, Sight, Stride};

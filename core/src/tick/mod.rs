@@ -14,6 +14,7 @@ mod platforms;
 mod players;
 mod push;
 mod sensors;
+mod straight;
 
 pub(crate) use carry::motion_of;
 pub(crate) use crates::stand_crate;
@@ -182,6 +183,7 @@ fn shove(scope: &mut Scope, start: &Shove, carry: Vector, active: Mask) -> Shove
         for step_on in [true, false] {
             crush::refuse_carry(scope, &Shove { step_on, ..*start }, carry, &mut shoved);
         }
+        straight::start_over(scope, start, carry, &mut shoved);
     }
     if scope.view.edited {
         let survives = active & !shoved.stuck;

@@ -10,7 +10,7 @@ use crate::collide::{
     Body, Hull, Meeting, PARALLEL, Scope, Sight, Stride, comes_near, floor_of, normal_of, overlaps,
     sweep,
 };
-use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words, select_fields};
+use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector, Words, select_fields};
 use crate::rules::Rules;
 use crate::store::{flag, key};
 
@@ -90,13 +90,12 @@ struct Debt {
     /// How far it must rise to stand on the mover instead, or zero, and the gradient there.
     lift: Lanes,
     gradient: Lanes,
-    /// The shifts that would take it clear of the mover's bounds, to the left and to the right.
-    clear_left: Lanes,
-    clear_right: Lanes,
+    /// The shifts that would take it clear of the mover's track, each way.
+    clear: Bounds,
     fall: Lanes,
     word: Words,
 }
-select_fields!(Debt: depth, normal, lift, gradient, clear_left, clear_right, fall, word);
+select_fields!(Debt: depth, normal, lift, gradient, clear, fall, word);
 
 impl Debt {
     const NONE: Self = Self {
@@ -104,8 +103,7 @@ impl Debt {
         normal: Vector::ZERO,
         lift: Lanes::ZERO,
         gradient: Lanes::ZERO,
-        clear_left: Lanes::ZERO,
-        clear_right: Lanes::ZERO,
+        clear: Bounds::EMPTY,
         fall: Lanes::ZERO,
         word: Words::splat(key::NONE),
     };
@@ -119,6 +117,40 @@ impl Debt {
     fn key(&self) -> Words {
         self.word & Words::splat(key::NONE)
     }
+}
+
+/// What the last pass left a body against.
+struct Brace {
+    normal: Vector,
+    /// For a slanted face, the shifts that would take the body clear of its obstacle's bounds.
+    clear: Bounds,
+}
+
+impl Brace {
+    #[inline(always)]
+    fn new(scope: &mut Scope, body: &Body, normal: Vector, key: Words, active: Mask) -> Self {
+        let (slanted, mut clear) = (active & normal.is_slanted(), Bounds::EMPTY);
+        if slanted.any() {
+            let around = body.bounds().grown(Vector::both(scope.rules.touch));
+            scope.cover(around, slanted);
+            for hull in scope.hulls() {
+                let touched = hull.slot.key().eq(key) & hull.slot.bounds.touches(&around);
+                clear.update(slanted & touched, clear.union(hull.gaps(body)));
+            }
+        }
+        Self { normal, clear }
+    }
+}
+
+/// The share of `motion` that takes a body to the edge of `clear`, if it is within that; at most 1.
+#[inline(always)]
+fn share_within(clear: &Bounds, motion: Vector) -> Lanes {
+    let along = |min: Lanes, max: Lanes, motion: Lanes| {
+        let share = motion.is_negative().select(min, max) / motion;
+        (min.is_negative() & max.is_positive() & !motion.is_zero()).select(share, Lanes::ONE)
+    };
+    let Bounds { min, max } = *clear;
+    along(min.x, max.x, motion.x).min(along(min.y, max.y, motion.y)).min(Lanes::ONE)
 }
 
 /// For `squeezed` lanes this is the last resort: see `crush`.
@@ -146,7 +178,7 @@ pub(super) fn push(
 fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mut active: Mask) {
     let rules = scope.rules;
     // The face that the last pass left the body against.
-    let mut brace = Vector::ZERO;
+    let (mut brace, mut brace_key) = (Vector::ZERO, Words::splat(key::NONE));
     for pass in 0..=MAX_PASSES {
         let debt = deepest_debt(scope, shove, shoved.position, squeezed, active);
         active = debt.size().is_positive();
@@ -167,7 +199,8 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mu
             let opening = normal_of(debt.gradient).dot(brace.perpendicular());
             lifts &= !(roofed & opening.abs().le(PARALLEL)) | debt.word.has(flag::ONE_WAY);
         }
-        let (motion, normal) = way_out(&debt, lifts, brace, rules);
+        let braced = Brace::new(scope, &body, brace, brace_key, active);
+        let (motion, normal) = way_out(&debt, lifts, &braced, rules);
 
         let follows = shove.grounded & motion.y.is_zero();
         let slid = scope.slide(&body, motion, shove.stride(rules, follows, squeezed), active);
@@ -188,7 +221,7 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mu
         let next_brace = blocked.select(slid.normal, normal);
         let in_vain = active & slid.position.eq(body.position) & next_brace.eq(brace);
         shoved.stuck |= in_vain;
-        brace = next_brace;
+        (brace, brace_key) = (next_brace, blocked.select(slid.blocker, debt.key()));
         active &= !in_vain;
     }
     shoved.stuck |= active;
@@ -196,7 +229,8 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mu
 
 /// The motion that pays a debt, and the normal of the face that it leaves the body against.
 #[inline(always)]
-fn way_out(debt: &Debt, lifts: Mask, brace: Vector, rules: &Rules) -> (Vector, Vector) {
+fn way_out(debt: &Debt, lifts: Mask, braced: &Brace, rules: &Rules) -> (Vector, Vector) {
+    let brace = braced.normal;
     let normal = lifts.select(normal_of(debt.gradient), debt.normal);
     let mut motion = lifts.select(Vector::vertical(-debt.lift), debt.normal * debt.depth);
     let slanted = normal.is_slanted() | brace.is_slanted();
@@ -212,15 +246,14 @@ fn way_out(debt: &Debt, lifts: Mask, brace: Vector, rules: &Rules) -> (Vector, V
     motion.update(!lifts & normal.is_slanted(), plain);
 
     // Pushed into the face that it is braced against, the body is in a wedge. The only way out is
-    // along that face, as far as the two take to part; but no farther than past the mover.
+    // along that face, as far as the two take to part; but no farther than past either.
     let along = brace.perpendicular();
     let opening = normal.dot(along);
     let wedged = slanted & motion.dot(brace).is_negative() & opening.abs().gt(PARALLEL);
     let mut escape = along * ((depth + rules.skin) / opening);
-    let past = escape.x.is_negative().select(debt.clear_left, debt.clear_right) / escape.x;
+    let past = share_within(&debt.clear, escape).min(share_within(&braced.clear, escape));
     let longest = escape.x.abs().max(escape.y.abs());
-    let share = (Rules::SPEED_LIMIT / longest).min(past.is_positive().select(past, Lanes::ONE));
-    escape = rules.round_clear(escape * share.min(Lanes::ONE), brace);
+    escape = rules.round_clear(escape * past.min(Rules::SPEED_LIMIT / longest), brace);
     // A face along an axis keeps no skin: the body may fit exactly between it and another.
     let spare = (escape.dot(normal) - depth).max(Lanes::ZERO).only(!normal.is_slanted());
     motion.update(wedged, escape - normal * spare);
@@ -289,17 +322,23 @@ fn debt_to(
         (-rules.rest(floor.drop, floor.gradient.is_zero())).only(mounts & floor.drop.is_negative());
     let depth = (-(meeting.gap + normal.dot(motion))).max(rules.unit * Lanes::HALF);
     let mut owes = meeting.hits & mounts.select(lift.is_positive(), slot.solid);
+    // A body that has slid off the end of a slanted face, or rolled off a corner, is let go.
+    let clear = hull.gaps(body).swept(-slot.moved);
+    let is_past = |min: Lanes, max: Lanes, way: Lanes| {
+        way.is_negative().select(!min.is_negative(), !max.is_positive())
+    };
+    let beside =
+        is_past(clear.min.x, clear.max.x, normal.x) | is_past(clear.min.y, clear.max.y, normal.y);
+    owes &= mounts | !(normal.is_slanted() & beside);
     if (owes & squeezed).any() {
         owes &= !only_grazes(hull, &from, body, rules, owes & squeezed);
     }
-    let gaps = hull.gaps(body);
     Debt {
         depth: depth.only(owes),
         normal,
         lift: lift.only(owes),
         gradient: floor.gradient,
-        clear_left: gaps.min.x,
-        clear_right: gaps.max.x,
+        clear,
         fall: slot.moved.y,
         word: slot.word,
     }

@@ -70,8 +70,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "c852bf7d6c0066fe";
-    shapes: world(Kind::Shapes), "a679b95e9896d1de";
-    moves: world(Kind::Moves), "b2d7ae54a4104dbe";
-    crates: world(Kind::Crates), "6dd43ff0d6b25448";
-    calls: sequence, "fbab42438227e103";
+    shapes: world(Kind::Shapes), "cd8dbb445041f9a1";
+    moves: world(Kind::Moves), "eaecec2b657f40de";
+    crates: world(Kind::Crates), "3bc2e3b340af4fc4";
+    calls: sequence, "5db65e3bb696256f";
 }
