@@ -9,6 +9,7 @@ use surefoot::{
 
 use crate::geometry::{Bounds, Convex, Point, TOUCH, point};
 use crate::piece::Piece;
+use crate::reach::Reach;
 use crate::stage::Stage;
 use crate::tree::Tree;
 use crate::violation::Subject;
@@ -253,7 +254,10 @@ pub fn crates(players: &[Body], reports: &Reports, stage: &Stage) -> Vec<Body> {
     if crates.is_empty() {
         return Vec::new();
     }
-    let links = players.iter().map(|player| player.before.union(player.after) + player.own);
+    let links = players.iter().map(|player| {
+        player.before.union(player.after).union(player.before + Reach::find(player, stage).0.forced)
+            + player.own
+    });
     let links = Tree::new(links.chain(crates.iter().map(|c| c.swept())).collect(), |&area| area);
     let body = |piece: &Piece| {
         let mut at_hand = 0;

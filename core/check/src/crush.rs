@@ -67,10 +67,10 @@ impl<'a> Inquest<'a> {
         }
     }
 
-    /// Whether someone else died among the crates that moved near it, or the things that they meet.
+    /// Whether someone else died among the crates near it, or the things that they meet.
     fn shares_a_chain_with_a_death(&self) -> bool {
-        let moved = |piece: &&Piece| piece.is(ObstacleKind::Crate) && piece.moved();
-        let mut links: Vec<Bounds> = self.pieces().filter(moved).map(Piece::swept).collect();
+        let crates = self.pieces().filter(|piece| piece.is(ObstacleKind::Crate));
+        let mut links: Vec<Bounds> = crates.map(Piece::swept).collect();
         // The dead are left where they began, which may be a whole push short of the next link.
         let push = self.pieces().map(|piece| piece.step.length()).fold(0.0, f64::max);
         let is_other = |other: &&Body| other.subject != self.body.subject && other.alive[0];
@@ -129,8 +129,8 @@ impl<'a> Inquest<'a> {
             let clear = piece.swept() + -(self.body.before + Bounds::up_to(carry));
             let step = point(0.0, clear.min.y);
             // A head that is no higher than a polygon's tip may meet the overhang below it.
-            let by_side =
-                piece.polygon.is_none() || -step.y + self.stage.skin < self.body.before.size().y;
+            let side = self.body.before.size().y - self.body.radius(self.body.before);
+            let by_side = piece.polygon.is_none() || -step.y + self.stage.skin < side;
             let steps = face.normal.y == 0.0
                 && by_side
                 && piece.slants().all(|n| n.y > 0.0 || n.x.abs() <= -n.y * self.stage.max_slope)

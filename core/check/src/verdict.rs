@@ -4,7 +4,7 @@ use surefoot::EventKind;
 
 use crate::body::Body;
 use crate::crush::Inquest;
-use crate::geometry::{Bounds, TOUCH};
+use crate::geometry::{Bounds, Point, TOUCH};
 use crate::reach::Reach;
 use crate::stage::Stage;
 use crate::through::Passage;
@@ -21,10 +21,10 @@ pub fn judge(body: &Body, everyone: &[Body], stage: &Stage) -> Result<(), Fault>
             let needless = if matches!(cause, Crushed | CrateCrushed) {
                 Inquest::new(body, everyone, &near, stage).had_room()
             } else {
+                let growth = (body.after.size() - body.before.size()).max(Point::ZERO);
+                let widest = body.before + Bounds::within(growth.x, growth.y);
                 // A crate's last fall does not show, nor the speed of a jump in coyote time.
-                !body.is_crate()
-                    && !body.jumped()
-                    && stage.range.contains(body.before + reach.total())
+                !body.is_crate() && !body.jumped() && stage.range.contains(widest + reach.total())
             };
             if needless { Err(Fault::NeedlessDeath) } else { Ok(()) }
         }

@@ -72,6 +72,7 @@ fn go_straight(
 }
 
 /// The first face of a solid that the line meets, as everything moves; no normal if there is none.
+/// Movers come first, since they may yet steer the line clear of what stands still.
 fn first_met(scope: &mut Scope, start: &Body, shift: Vector, active: Mask) -> Bound {
     scope.cover(start.bounds().swept(shift), active);
     let (mut first, mut earliest) = (Bound::default(), Lanes::INFINITY);
@@ -82,11 +83,12 @@ fn first_met(scope: &mut Scope, start: &Body, shift: Vector, active: Mask) -> Bo
         if let Some(met) = sweep(hull, &from, motion, meets) {
             let skin = scope.rules.skin.only(met.normal.is_slanted());
             let bound = Bound { normal: met.normal, least: met.normal.dot(moved) - met.gap + skin };
-            let order = Order::by(met.time, earliest)
+            let turn = met.time + Lanes::ONE.only(moved.is_zero());
+            let order = Order::by(turn, earliest)
                 .then(bound.normal.x, first.normal.x)
                 .then(bound.normal.y, first.normal.y)
                 .then(first.least, bound.least);
-            earliest.update(met.hits & order.less, met.time);
+            earliest.update(met.hits & order.less, turn);
             first.update(met.hits & order.less, bound);
         }
     }

@@ -71,7 +71,7 @@ macro_rules! pin {
 pin! {
     boxes: world(Kind::Boxes), "c852bf7d6c0066fe";
     shapes: world(Kind::Shapes), "cd8dbb445041f9a1";
-    moves: world(Kind::Moves), "eaecec2b657f40de";
-    crates: world(Kind::Crates), "3bc2e3b340af4fc4";
-    calls: sequence, "5db65e3bb696256f";
+    moves: world(Kind::Moves), "f3a7cd681b49339b";
+    crates: world(Kind::Crates), "029bb7f920cb0f2b";
+    calls: sequence, "f09a8d09ded383df";
 }
