@@ -1,0 +1,147 @@
+//! What the movers that a body has met ask of it.
+
+use super::Shove;
+use crate::collide::{Body, Hull, Meeting, Scope, floor_of, overlaps, sweep};
+use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector, Words, select_fields};
+use crate::rules::Rules;
+use crate::store::key;
+
+/// What one mover asks of a body.
+#[derive(Clone, Copy)]
+pub(super) struct Debt {
+    /// How far the body is behind the face that it met, and that face's normal.
+    pub depth: Lanes,
+    pub normal: Vector,
+    /// How far it must rise to stand on the mover instead, or zero, and the gradient there.
+    pub lift: Lanes,
+    pub gradient: Lanes,
+    /// The shifts that would take it clear of the mover's track, each way.
+    pub clear: Bounds,
+    pub fall: Lanes,
+    pub word: Words,
+}
+select_fields!(Debt: depth, normal, lift, gradient, clear, fall, word);
+
+impl Debt {
+    const NONE: Self = Self {
+        depth: Lanes::ZERO,
+        normal: Vector::ZERO,
+        lift: Lanes::ZERO,
+        gradient: Lanes::ZERO,
+        clear: Bounds::EMPTY,
+        fall: Lanes::ZERO,
+        word: Words::splat(key::NONE),
+    };
+
+    #[inline(always)]
+    pub fn size(&self) -> Lanes {
+        self.lift.is_positive().select(self.lift, self.depth)
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> Words {
+        self.word & Words::splat(key::NONE)
+    }
+}
+
+#[inline(always)]
+pub(super) fn deepest_debt(
+    scope: &mut Scope,
+    shove: &Shove,
+    position: Vector,
+    squeezed: Mask,
+    active: Mask,
+) -> Debt {
+    let body = shove.start.at(position);
+    scope.cover(shove.start.bounds().union(body.bounds()), active);
+    let mut deepest = Debt::NONE;
+    for hull in scope.hulls() {
+        let slot = hull.slot;
+        let from = shove.start.shifted(slot.moved);
+        let motion = position - from.position;
+        let pushes =
+            active & (slot.solid | slot.one_way & !squeezed) & slot.is_mover() & !motion.is_zero();
+        match sweep(hull, &from, motion, pushes) {
+            Some(meeting) if meeting.hits.any() => {
+                let debt = debt_to(hull, shove, &body, &meeting, squeezed, scope.rules);
+                let order =
+                    Order::by(deepest.size(), debt.size()).then_key(debt.key(), deepest.key());
+                deepest.update(debt.size().is_positive() & order.less, debt);
+            }
+            _ => {}
+        }
+    }
+    deepest
+}
+
+#[inline(never)]
+fn debt_to(
+    hull: Hull,
+    shove: &Shove,
+    body: &Body,
+    meeting: &Meeting,
+    squeezed: Mask,
+    rules: &Rules,
+) -> Debt {
+    let (slot, normal) = (hull.slot, meeting.normal);
+    let from = shove.start.shifted(slot.moved);
+    let motion = body.position - from.position;
+
+    let contact = (motion * meeting.time.only(meeting.hits)).map(|length| rules.snap(length));
+    let edge = floor_of(hull, &from.shifted(contact));
+    let reach = rules.step_height + rules.touch_below.only(!edge.gradient.is_zero());
+    let low_side = Mask::splat(shove.step_on)
+        & normal.y.is_zero()
+        & edge.drop.ge(-reach)
+        & edge.gradient.abs().le(rules.max_slope);
+    let own_way = shove.heading + (body.position.x - shove.start.position.x);
+    let walks_in = shove.grounded & (own_way * normal.x).is_negative();
+    let mounts = slot.solid.select(
+        meeting.is_walkable(rules.max_slope) | low_side,
+        normal.y.is_negative() | low_side & walks_in,
+    );
+
+    let floor = floor_of(hull, body);
+    let lift =
+        (-rules.rest(floor.drop, floor.gradient.is_zero())).only(mounts & floor.drop.is_negative());
+    let depth = (-(meeting.gap + normal.dot(motion))).max(rules.unit * Lanes::HALF);
+    let mut owes = meeting.hits & mounts.select(lift.is_positive(), slot.solid);
+    // A body that has slid off the end of a slanted face, or rolled off a corner, is let go.
+    let clear = hull.gaps(body).swept(-slot.moved);
+    let is_past = |min: Lanes, max: Lanes, way: Lanes| {
+        way.is_negative().select(!min.is_negative(), !max.is_positive())
+    };
+    let beside =
+        is_past(clear.min.x, clear.max.x, normal.x) | is_past(clear.min.y, clear.max.y, normal.y);
+    owes &= mounts | !(normal.is_slanted() & beside);
+    if (owes & squeezed).any() {
+        owes &= !only_grazes(hull, &from, body, rules, owes & squeezed);
+    }
+    Debt {
+        depth: depth.only(owes),
+        normal,
+        lift: lift.only(owes),
+        gradient: floor.gradient,
+        clear,
+        fall: slot.moved.y,
+        word: slot.word,
+    }
+}
+
+/// The mover ends clear of the body, and on its way cut no deeper into it than a step is high, or
+/// would have missed it had the body begun with a nudge.
+fn only_grazes(hull: Hull, from: &Body, body: &Body, rules: &Rules, active: Mask) -> Mask {
+    let inset =
+        body.size.map(|size| rules.floor((size - rules.unit) * Lanes::HALF).min(rules.step_height));
+    let core =
+        Body::player(from.position + inset, body.size - inset - inset, body.radius.is_positive());
+    let hits = |body: &Body, motion: Vector| {
+        sweep(hull, body, motion, active).map_or(Mask::NONE, |meeting| meeting.hits)
+    };
+    let motion = body.position - from.position;
+    let aside = (motion.x + hull.slot.moved.x).clamp(-rules.step_height, rules.step_height);
+    let nudge = Vector::horizontal(aside);
+    let cuts =
+        hits(&core, motion) & (hits(from, nudge) | hits(&from.shifted(nudge), motion - nudge));
+    active & !cuts & !overlaps(hull, body, active)
+}

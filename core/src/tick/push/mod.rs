@@ -1,0 +1,159 @@
+//! Step 4: movers push.
+//!
+//! In a mover's own frame, a body has gone in a straight line from where it started the tick to
+//! where it now is. If that line enters the mover, the face that it enters says from which side
+//! the mover came, at any speed, and the body belongs on that side of the mover's new place. The
+//! deepest such debt is paid first, by a swept move among the obstacles that are still; then the
+//! lines are drawn again. A body that cannot pay is stuck, and `crush` decides its fate.
+
+mod debt;
+mod way_out;
+
+use debt::deepest_debt;
+use way_out::{Brace, way_out};
+
+use crate::collide::{Body, Hull, PARALLEL, Scope, Sight, Stride, comes_near, normal_of};
+use crate::lanes::{Lanes, Mask, Select, Vector, Words, select_fields};
+use crate::rules::Rules;
+use crate::store::{flag, key};
+
+/// Each pass answers one mover or one wedge. A body with room needs at most one for each side and
+/// one for each wedge between them; one without goes to and fro until they run out.
+const MAX_PASSES: usize = 8;
+
+/// Bodies as they were before anything moved.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shove {
+    pub start: Body,
+    pub grounded: Mask,
+    /// Their own horizontal speed.
+    pub heading: Lanes,
+    /// Whether they step onto low edges, the mover's among them.
+    pub step_on: bool,
+}
+
+impl Shove {
+    #[inline(always)]
+    pub fn new(start: Body, grounded: Mask, heading: Lanes) -> Self {
+        Self { start, grounded, heading, step_on: true }
+    }
+
+    /// For `squeezed` lanes the skin gives way, and so do one-ways.
+    #[inline(always)]
+    pub fn stride(&self, rules: &Rules, grounded: Mask, squeezed: Mask) -> Stride {
+        let walking = self.grounded & !squeezed & Mask::splat(self.step_on);
+        Stride {
+            sight: Sight { movers: false, one_ways: !squeezed, walking },
+            grounded,
+            along_surface: Mask::NONE,
+            skin: rules.skin.only(!squeezed),
+            steps: self.step_on,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shoved {
+    pub position: Vector,
+    /// The key and flags of the mover that last pushed from below, and its vertical motion.
+    pub lifter: Words,
+    pub lifter_fall: Lanes,
+    /// It found no room.
+    pub stuck: Mask,
+    /// The keys of the last pusher and of what that pushed it against.
+    pub by: Words,
+    pub against: Words,
+    /// The last push that was asked of it.
+    pub owed: Vector,
+}
+select_fields!(Shoved: position, lifter, lifter_fall, stuck, by, against, owed);
+
+impl Shoved {
+    #[inline(always)]
+    pub fn at(position: Vector) -> Self {
+        let none = Words::splat(key::NONE);
+        Self {
+            position,
+            lifter: none,
+            lifter_fall: Lanes::ZERO,
+            stuck: Mask::NONE,
+            by: none,
+            against: none,
+            owed: Vector::ZERO,
+        }
+    }
+}
+
+/// For `squeezed` lanes this is the last resort: see `crush`.
+#[inline(always)]
+pub(super) fn push(
+    scope: &mut Scope,
+    shove: &Shove,
+    shoved: &mut Shoved,
+    squeezed: Mask,
+    active: Mask,
+) {
+    scope.cover(shove.start.bounds().union(shove.start.at(shoved.position).bounds()), active);
+    let meets = |hull: Hull| {
+        let from = shove.start.shifted(hull.slot.moved);
+        hull.slot.is_mover() & comes_near(hull, &from, shoved.position - from.position)
+    };
+    if scope.has_movers()
+        && (active & scope.hulls().fold(Mask::NONE, |any, hull| any | meets(hull))).any()
+    {
+        pay(scope, shove, shoved, squeezed, active);
+    }
+}
+
+#[inline(never)]
+fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mut active: Mask) {
+    let rules = scope.rules;
+    // The face that the last pass left the body against.
+    let (mut brace, mut brace_key) = (Vector::ZERO, Words::splat(key::NONE));
+    for pass in 0..=MAX_PASSES {
+        let debt = deepest_debt(scope, shove, shoved.position, squeezed, active);
+        active = debt.size().is_positive();
+        if active.none() || pass == MAX_PASSES {
+            break;
+        }
+        let body = shove.start.at(shoved.position);
+        let mut lifts = active & debt.lift.is_positive();
+        let steps = lifts & debt.normal.y.is_zero();
+        if steps.any() {
+            let headroom = scope.is_clear(&body, Vector::vertical(-debt.lift), steps);
+            lifts &= !steps | headroom | debt.word.has(flag::ONE_WAY);
+        }
+        // A body cannot ride onto a crest that closes flat on a ceiling. The slope that it met
+        // squeezes it out instead.
+        let roofed = lifts & brace.y.is_positive() & debt.normal.is_slanted();
+        if roofed.any() {
+            let opening = normal_of(debt.gradient).dot(brace.perpendicular());
+            lifts &= !(roofed & opening.abs().le(PARALLEL)) | debt.word.has(flag::ONE_WAY);
+        }
+        let braced = Brace::new(scope, &body, brace, brace_key, active);
+        let (motion, normal) = way_out(&debt, lifts, &braced, rules);
+
+        let follows = shove.grounded & motion.y.is_zero();
+        let slid = scope.slide(&body, motion, shove.stride(rules, follows, squeezed), active);
+        let blocked = !slid.blocker.has(key::NONE);
+        let against = blocked
+            .select(slid.blocker, debt.key().eq(shoved.by).select(shoved.against, shoved.by));
+        let paid = Shoved {
+            position: slid.position,
+            lifter: lifts.select(debt.word, shoved.lifter),
+            lifter_fall: lifts.select(debt.fall, shoved.lifter_fall),
+            stuck: Mask::NONE,
+            by: debt.key(),
+            against,
+            owed: motion,
+        };
+        shoved.update(active, paid);
+
+        let next_brace = blocked.select(slid.normal, normal);
+        let in_vain = active & slid.position.eq(body.position) & next_brace.eq(brace);
+        shoved.stuck |= in_vain;
+        (brace, brace_key) = (next_brace, blocked.select(slid.blocker, debt.key()));
+        active &= !in_vain;
+    }
+    shoved.stuck |= active;
+}
