@@ -170,6 +170,39 @@ fn any_number_of_fast_crates_stop_on_the_heads_below() {
 }
 
 #[test]
+fn a_crate_that_has_shrunk_stops_on_a_head_where_it_was() {
+    let mut config = Config::default();
+    config.crate_gravity = 50.0;
+    let mut world = World::new(config).unwrap();
+    world.add_solid(&SolidDef::new(FLOOR)).unwrap();
+    let loose = world.add_crate(&CrateDef::new([0.0, -100.0, 200.0, 200.0])).unwrap();
+    world.step();
+    world.set_outline(loose, [100.0, 0.0, 16.0, 16.0]).unwrap();
+    let player = spawn(&mut world, 100.0, 56.0);
+    world.set_input(player, Input::Velocity(Vec2::ZERO)).unwrap();
+    run(&mut world, 2);
+    assert_eq!(world.obstacle(loose).unwrap().rect.y, 40.0);
+}
+
+#[test]
+fn a_hold_on_a_wall_of_tiles_is_stronger_than_their_conveyor() {
+    let mut world = World::default();
+    let mut map = TileMapDef::new([16.0; 2], 2, vec![0, 1, 1, 1]);
+    map.kinds[0].surface.conveyor = -1.0;
+    world.add_tile_map(&map).unwrap();
+    world.set_tuning(TuningId::DEFAULT, &Tuning::agile()).unwrap();
+    let player = spawn(&mut world, 8.0, 0.0);
+    world.set_input(player, Buttons::RIGHT | Buttons::GRAB).unwrap();
+    run(&mut world, 20);
+    world.set_input(player, Buttons::GRAB).unwrap();
+    for _ in 0..5 {
+        world.step();
+        let player = world.player(player).unwrap();
+        assert_eq!((player.state, player.position.x), (State::WallGrab, 8.0));
+    }
+}
+
+#[test]
 fn a_platform_on_other_layers_carries_no_more() {
     let edits: [fn(&mut World, PlayerId, ObstacleId); 2] = [
         |world, player, _| world.set_player_mask(player, 2).unwrap(),

@@ -12,7 +12,7 @@ const PULL_UP_SPEED: Lanes = Lanes::splat(2.0);
 #[derive(Clone, Copy)]
 struct Corner {
     /// How far it is above the head, and how far it reaches over it: infinitely, if that is
-    /// farther than the head can have slipped.
+    /// farther than the head can have slipped, and less than zero across a gap.
     rise: Lanes,
     overhang: Lanes,
     key: Words,
@@ -50,9 +50,12 @@ impl Turn<'_, '_> {
         let hanging = Body::player(body.position + up, body.size, Mask::NONE);
         let is_under = catches & !self.scope.fits(&hanging, catches);
         catches &= !is_under | overhang.lt(Lanes::INFINITY);
-        let back = Vector::horizontal(-pad.steer * overhang).only(is_under & catches);
-        catches = self.scope.is_clear_aside(&body, back.x, catches);
-        catches = self.scope.is_clear(&body.shifted(back), up, catches);
+        // Hands reach a little farther than a wall is touched, so any gap is closed.
+        let shifts = catches & is_under.select(overhang.is_positive(), overhang.is_negative());
+        let back = Vector::horizontal(-pad.steer * overhang).only(shifts);
+        let is_free = self.scope.is_clear_aside(&body, back.x, catches);
+        let back = back.only(is_free);
+        catches = self.scope.is_clear(&body.shifted(back), up, catches & (is_free | !is_under));
 
         self.block.position += (back + up).only(catches);
         self.block.support.update(catches, ledge);
@@ -83,7 +86,7 @@ impl Turn<'_, '_> {
             let rise = -(rules.rest(floor.drop, floor.gradient.is_zero()) + body.size.y);
             let passed = !rise.is_negative() & rise.le(moved.y - hull.slot.moved.y);
             let gaps = hull.gaps(&body);
-            let overhang = toward.is_negative().select(gaps.max.x, -gaps.min.x).max(Lanes::ZERO);
+            let overhang = toward.is_negative().select(gaps.max.x, -gaps.min.x);
             let inward = ((moved.x - hull.slot.moved.x) * toward).max(Lanes::ZERO);
             let slip = inward + body.radius + rules.touch_below;
             let overhang = overhang.le(slip).select(overhang, Lanes::INFINITY);

@@ -72,6 +72,6 @@ pin! {
     boxes: world(Kind::Boxes), "c852bf7d6c0066fe";
     shapes: world(Kind::Shapes), "cd8dbb445041f9a1";
     moves: world(Kind::Moves), "f3a7cd681b49339b";
-    crates: world(Kind::Crates), "029bb7f920cb0f2b";
+    crates: world(Kind::Crates), "129ecba012e55f11";
     calls: sequence, "f09a8d09ded383df";
 }
