@@ -41,7 +41,7 @@ impl Passage<'_> {
         let (start, moved) = (self.body.start(), self.body.moved());
         for &piece in self.near {
             let line = start + Bounds::up_to(moved - piece.step);
-            if !line.overlaps(piece.bounds) || !piece.alive[1] || self.body.starts_in(piece) {
+            if !line.overlaps(piece.bounds) || !piece.alive[1] || self.appeared(piece) {
                 continue;
             }
             let passed = match (piece.surface.one_way, piece.moved()) {
@@ -56,6 +56,16 @@ impl Passage<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `piece` appeared on the body, or may be one block of tiles with a piece that did.
+    fn appeared(&self, piece: &Piece) -> bool {
+        let joins = |other: &Piece| {
+            let are_boxes = piece.polygon.is_none() && other.polygon.is_none();
+            other.id == piece.id && are_boxes && other.bounds.touches(piece.bounds)
+        };
+        self.body.starts_in(piece)
+            || self.near.iter().any(|&other| joins(other) && self.body.starts_in(other))
     }
 
     fn barrier(&self, piece: &Piece) -> Barrier {
@@ -84,7 +94,7 @@ impl Passage<'_> {
         let moved = self.body.moved();
         let (corridor, total) = (self.corridor(), self.reach.total().grown(TOUCH));
         let fixed = |piece: &&&Piece| piece.is_solid() && !piece.moved();
-        let walls = self.near.iter().filter(fixed).filter(|piece| !self.body.starts_in(piece));
+        let walls = self.near.iter().filter(fixed).filter(|piece| !self.appeared(piece));
         let barriers: Vec<_> = walls.map(|piece| self.barrier(piece)).collect();
         let mut stops = corners(&barriers, &corridor);
         stops.retain(|&stop| total.contains(Bounds::at(stop)));

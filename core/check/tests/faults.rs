@@ -3,7 +3,7 @@
 
 use surefoot::{
     Buttons, Config, CrateDef, Input, Motion, ObstacleId, Outline, PlatformDef, PlayerDef, Shape,
-    SolidDef, Surface, TileMapDef, Vec2, World,
+    SolidDef, Surface, TileKind, TileMapDef, Vec2, World,
 };
 use surefoot_check::{Checker, Fault};
 
@@ -273,4 +273,17 @@ fn only_a_steep_face_pushes_farther_than_it_moves() {
     set.platform(Outline::polygon([[-80.0, 60.0], [20.0, 60.0], [20.0, 90.0]]), [100.0, 0.0]);
     set.player([20.0, 70.0], Shape::Box, at([0.0, 0.0]));
     assert_eq!(set.faults(|world| move_player(world, [140.0, 70.0])), [Fault::TooFar]);
+}
+
+#[test]
+fn a_block_of_tiles_that_appears_is_left_as_one() {
+    let mut world = World::default();
+    let loose = world.add_crate(&CrateDef::new([0.0, 0.0, 16.0, 16.0])).unwrap();
+    let mut map = TileMapDef::new([16.0; 2], 2, vec![1, 3, 1, 0]);
+    let spike = Outline::polygon([[0.0, 0.0], [3.0, 8.0], [8.0, 0.0]]);
+    map.kinds.push(TileKind::shaped(spike, Surface::SOLID));
+    world.add_tile_map(&map).unwrap();
+    assert_eq!(Checker::new().step(&mut world), []);
+    let end = world.obstacle(loose).unwrap();
+    assert!(end.alive && end.rect.x >= 16.0 && end.rect.y >= 8.0, "{end:?}");
 }
