@@ -203,6 +203,21 @@ fn a_hold_on_a_wall_of_tiles_is_stronger_than_their_conveyor() {
 }
 
 #[test]
+fn a_player_who_drops_through_a_map_keeps_no_claim_on_it() {
+    let mut world = World::default();
+    let mut map = TileMapDef::new([16.0; 2], 2, vec![3, 2]);
+    let sunken = Outline::from([0.0, 1.0, 16.0, 15.0]);
+    map.kinds.push(TileKind::shaped(sunken, Surface::SOLID));
+    world.add_tile_map(&map).unwrap();
+    let wider = world.add_solid(&SolidDef::new([16.0, 1.0, 16.0, 15.0])).unwrap();
+    let player = spawn(&mut world, 14.0, -16.0);
+    world.set_input(player, Buttons::DOWN | Buttons::JUMP).unwrap();
+    world.step();
+    assert_eq!(position(&world, player), [14.0, -15.0]);
+    assert_eq!(world.player(player).unwrap().support, Some(wider));
+}
+
+#[test]
 fn a_platform_on_other_layers_carries_no_more() {
     let edits: [fn(&mut World, PlayerId, ObstacleId); 2] = [
         |world, player, _| world.set_player_mask(player, 2).unwrap(),
