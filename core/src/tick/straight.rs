@@ -31,6 +31,9 @@ impl Bound {
 /// Clears `stuck` in the lanes that find room.
 #[cold]
 pub(super) fn start_over(scope: &mut Scope, shove: &Shove, carry: Vector, shoved: &mut Shoved) {
+    if shoved.stuck.none() {
+        return;
+    }
     let start = &shove.start;
     let way = start.bounds().union(start.at(shoved.position).bounds());
     let way = way.swept(carry).grown(Vector::both(scope.rules.touch_below));

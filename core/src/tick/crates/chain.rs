@@ -259,10 +259,12 @@ impl World {
         let mut scope =
             Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby[0], viewer);
         push(&mut scope, &start, &mut shoved, Mask::NONE, active);
-        let carry = carry_of(&self.rules, &view, &viewer, &start.start, &mut support);
-        if (shoved.stuck & !carry.is_zero()).any() {
+        if shoved.stuck.any() {
             // It may have been carried up a step or a slope, to where it cannot be pushed back.
-            crush::refuse_carry(&mut scope, &start, carry, &mut shoved);
+            let carry = carry_of(&self.rules, &view, &viewer, &start.start, &mut support);
+            if (shoved.stuck & !carry.is_zero()).any() {
+                crush::refuse_carry(&mut scope, &start, carry, &mut shoved);
+            }
         }
         if standing.squeezed && shoved.stuck.any() {
             crush::find_room(&mut scope, &start, &mut shoved);
