@@ -1,7 +1,7 @@
 //! What a player or crate did in one tick, and what it could have done under its own power.
 
 use std::collections::HashMap;
-use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
 use surefoot::{
     Buttons, Event, EventKind, Input, ObstacleId, ObstacleKind, Player, Shape, State, Tuning, World,
@@ -237,13 +237,19 @@ impl Body {
     }
 
     /// The corners of a polygon around it and its flat feet, at its start: where this fits, it does.
-    pub fn outer_shape(&self) -> Vec<Point> {
-        let bevel = self.radius(self.before) * (2.0 - SQRT_2);
-        // Rounded down to the grid of any world, so that sums of corners stay exact.
-        let bevel = (bevel * 256.0).floor() / 256.0;
+    /// Each round corner becomes `facets` slanted faces.
+    pub fn outer_shape(&self, facets: u32) -> Vec<Point> {
+        let (radius, turn) = (self.radius(self.before), FRAC_PI_2 / f64::from(facets + 1));
         let [left, right, right_foot, left_foot] = self.before.corners();
-        let (across, down) = (point(bevel, 0.0), point(0.0, bevel));
-        vec![left + down, left + across, right - across, right + down, right_foot, left_foot]
+        let head = (0..=facets).flat_map(|corner| {
+            let (sine, cosine) = (turn * (f64::from(corner) + 0.5)).sin_cos();
+            // Rounded down to the grid of any world, so that sums of corners stay exact.
+            let [across, down] = [cosine, sine].map(|part| {
+                (radius * (1.0 - part / (turn / 2.0).cos()) * 256.0).floor().max(0.0) / 256.0
+            });
+            [left + point(across, down), right + point(-across, down)]
+        });
+        head.chain([right_foot, left_foot]).collect()
     }
 }
 

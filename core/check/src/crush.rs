@@ -13,21 +13,49 @@ use crate::piece::Piece;
 use crate::stage::Stage;
 use crate::violation::Subject;
 
-/// The rules settle a push in this many passes.
-const PASSES: usize = 4;
+/// One way to fill in what the rules leave open.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    /// Whether things are answered one by one as they are met, or all that a line meets at once.
+    in_turn: bool,
+    passes: usize,
+    /// How many flat faces stand for a round corner.
+    facets: u32,
+}
+
+/// A death is needless only if both find room. The first has the four passes that the rules name.
+pub const READINGS: [Reading; 2] = [
+    Reading { in_turn: false, passes: 4, facets: 1 },
+    Reading { in_turn: true, passes: 16, facets: 7 },
+];
+
+/// A piece that the body has met, the face that bounds it, and the pass in which it did.
+#[derive(Clone, Copy)]
+struct Blocker<'a> {
+    piece: &'a Piece,
+    face: Face,
+    pass: usize,
+}
 
 /// A body that was crushed, among all that was within its reach.
 pub struct Inquest<'a> {
     body: &'a Body,
     everyone: &'a [Body],
     stage: &'a Stage<'a>,
+    reading: Reading,
     /// Each piece, and the displacements that it forbids before it moves.
     near: Vec<(&'a Piece, Convex)>,
 }
 
 impl<'a> Inquest<'a> {
-    pub fn new(body: &'a Body, everyone: &'a [Body], near: &[&'a Piece], stage: &'a Stage) -> Self {
-        let (shape, whole) = (body.outer_shape(), body.before.corners());
+    pub fn new(
+        body: &'a Body,
+        everyone: &'a [Body],
+        near: &[&'a Piece],
+        stage: &'a Stage,
+        reading: Reading,
+    ) -> Self {
+        let (shape, whole) = (body.outer_shape(reading.facets), body.before.corners());
         let grown = near.iter().map(|&piece| {
             // Against crates a capsule is its whole box.
             let mut forbidden =
@@ -37,7 +65,7 @@ impl<'a> Inquest<'a> {
             }
             (piece, forbidden)
         });
-        Self { body, everyone, stage, near: grown.collect() }
+        Self { body, everyone, stage, reading, near: grown.collect() }
     }
 
     fn pieces(&self) -> impl Iterator<Item = &'a Piece> {
@@ -93,7 +121,7 @@ impl<'a> Inquest<'a> {
     fn escapes(&self, appeared: &Piece) -> bool {
         let clear = appeared.bounds + -self.body.before;
         let is_free =
-            |to| self.met(Point::ZERO, to).all(|(piece, _)| std::ptr::eq(piece, appeared));
+            |to| self.met(Point::ZERO, to).all(|(piece, ..)| std::ptr::eq(piece, appeared));
         let is_free = |to| is_free(to) && self.in_range(to);
         if !self.body.is_crate() && -clear.min.y <= self.stage.step_height {
             return is_free(point(0.0, clear.min.y));
@@ -125,17 +153,19 @@ impl<'a> Inquest<'a> {
                     .iter()
                     .all(|(_, forbidden)| forbidden.crossing(Point::ZERO, hop, 0.0).is_none())
         };
-        blockers.iter().any(|&(piece, face)| {
+        blockers.iter().any(|&Blocker { piece, face, pass }| {
             let clear = piece.swept() + -(self.body.before + Bounds::up_to(carry));
             let step = point(0.0, clear.min.y);
             // A head that is no higher than a polygon's tip may meet the overhang below it.
             let side = self.body.before.size().y - self.body.radius(self.body.before);
             let by_side = piece.polygon.is_none() || -step.y + self.stage.skin < side;
+            // What drove the body to the edge still has hold of it after the step.
+            let mut earlier = blockers.iter().copied().filter(|other| other.pass < pass).collect();
             let steps = face.normal.y == 0.0
                 && by_side
                 && piece.slants().all(|n| n.y > 0.0 || n.x.abs() <= -n.y * self.stage.max_slope)
                 && can_hop(step)
-                && self.settle(step, step + carry, None, &mut Vec::new()).is_some();
+                && self.settle(step, step + carry, None, &mut earlier).is_some();
             let is_nudge = |hop| {
                 can_hop(hop)
                     && self.met(hop, hop + carry).count() == 0
@@ -175,32 +205,34 @@ impl<'a> Inquest<'a> {
         from: Point,
         goal: Point,
         except: Option<&Piece>,
-        blockers: &mut Vec<(&'a Piece, Face)>,
+        blockers: &mut Vec<Blocker<'a>>,
     ) -> Option<Point> {
-        let mut place = goal;
-        for _ in 0..PASSES {
-            let known = blockers.len();
-            for (piece, face) in self.met(from, place) {
-                if except.is_none_or(|except| except.id != piece.id) {
-                    // A one-way may hold or not, and a crate's way may have been bent.
-                    let bent = piece.is(ObstacleKind::Crate) && piece.step.is_slanted();
-                    let face = face.filter(|_| piece.is_solid() && !bent)?;
-                    let offset = face.offset + face.normal.dot(piece.step);
-                    blockers.push((piece, Face { offset, ..face }));
-                }
-            }
-            if blockers.len() == known {
+        for pass in 0..self.reading.passes {
+            let faces: Vec<Face> = blockers.iter().map(|blocker| blocker.face).collect();
+            let place = nearest_outside(goal, &faces)?;
+            let counts = |piece: &Piece| except.is_none_or(|except| except.id != piece.id);
+            let mut met: Vec<_> = self.met(from, place).filter(|met| counts(met.0)).collect();
+            if met.is_empty() {
                 return self.in_range(place).then_some(place);
             }
-            let faces: Vec<Face> = blockers.iter().map(|blocker| blocker.1).collect();
-            place = nearest_outside(goal, &faces)?;
+            if self.reading.in_turn {
+                let first = met.iter().map(|met| met.2).fold(f64::INFINITY, f64::min);
+                met.retain(|met| met.2 == first);
+            }
+            for (piece, face, _) in met {
+                // A one-way may hold or not, and a crate's way may have been bent.
+                let bent = piece.is(ObstacleKind::Crate) && piece.step.is_slanted();
+                let face = face.filter(|_| piece.is_solid() && !bent)?;
+                let offset = face.offset + face.normal.dot(piece.step);
+                blockers.push(Blocker { piece, face: Face { offset, ..face }, pass });
+            }
         }
         None
     }
 
-    /// What the body meets on a straight way, as everything moves; and by which face, if that is
-    /// beyond doubt.
-    fn met(&self, from: Point, to: Point) -> impl Iterator<Item = (&'a Piece, Option<Face>)> {
+    /// What the body meets on a straight way, as everything moves; by which face, if that is
+    /// beyond doubt; and when.
+    fn met(&self, from: Point, to: Point) -> impl Iterator<Item = (&'a Piece, Option<Face>, f64)> {
         self.near.iter().filter_map(move |(piece, forbidden)| {
             let to = to - piece.step;
             let entry = forbidden.crossing(from, to, 0.0)?.entry;
@@ -213,13 +245,17 @@ impl<'a> Inquest<'a> {
             if piece.surface.one_way && !face.is_some_and(Face::is_upward) {
                 return None;
             }
+            let time = |face: Face| face.gap(from) / (face.gap(from) - face.gap(to));
             let on_a_corner = |face: &Face| {
-                let time = face.gap(from) / (face.gap(from) - face.gap(to));
-                let contact = from + (to - from) * time;
-                let touched = forbidden.faces.iter().filter(|f| f.gap(contact).abs() < 1e-5);
+                let contact = from + (to - from) * time(*face);
+                let skin = |f: &Face| {
+                    if f.normal.is_slanted() && f != face { self.stage.skin } else { 0.0 }
+                };
+                let touched =
+                    forbidden.faces.iter().filter(|f| f.gap(contact).abs() < 1e-5 + skin(f));
                 touched.filter(|other| other.gap(to) < other.gap(from)).count() > 1
             };
-            Some((*piece, face.filter(|face| !on_a_corner(face))))
+            Some((*piece, face.filter(|face| !on_a_corner(face)), entry.map_or(0.0, time)))
         })
     }
 

@@ -32,9 +32,9 @@ impl Reach {
     /// The reach of `body`, and everything within it.
     pub fn find<'a>(body: &Body, stage: &Stage<'a>) -> (Self, Vec<&'a Piece>) {
         let mut reach = Self::among(body, &[], None, stage);
-        let mut known = 0;
+        let (largest, mut known) = (body.before.union(body.after.shifted(-body.moved())), 0);
         for _ in 0..ROUNDS {
-            let area = body.before.union(body.start() + body.hops) + reach.total();
+            let area = largest.union(body.start() + body.hops) + reach.total();
             let near = stage.near(body, area.grown(stage.skin * (1.0 + stage.max_slope)));
             if near.len() <= known {
                 return (reach, near);

@@ -3,7 +3,7 @@
 use surefoot::EventKind;
 
 use crate::body::Body;
-use crate::crush::Inquest;
+use crate::crush::{Inquest, READINGS};
 use crate::geometry::{Bounds, Point, TOUCH};
 use crate::reach::Reach;
 use crate::stage::Stage;
@@ -19,7 +19,9 @@ pub fn judge(body: &Body, everyone: &[Body], stage: &Stage) -> Result<(), Fault>
         ([true, false], Some(cause), None) => {
             let (reach, near) = Reach::find(body, stage);
             let needless = if matches!(cause, Crushed | CrateCrushed) {
-                Inquest::new(body, everyone, &near, stage).had_room()
+                READINGS
+                    .iter()
+                    .all(|&way| Inquest::new(body, everyone, &near, stage, way).had_room())
             } else {
                 let growth = (body.after.size() - body.before.size()).max(Point::ZERO);
                 let widest = body.before + Bounds::within(growth.x, growth.y);

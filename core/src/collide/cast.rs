@@ -8,7 +8,7 @@ use crate::store::{flag, key};
 /// Which obstacles stop a body. Still solids always do.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sight {
-    /// Carries and pushes leave movers out, and meet them in relative motion instead.
+    /// Carries and pushes leave out what has moved, and meet it in relative motion instead.
     pub movers: bool,
     /// The lanes that one-ways hold.
     pub one_ways: Mask,
@@ -23,7 +23,7 @@ impl Sight {
     #[inline(always)]
     pub fn sees(&self, slot: &Slot) -> Mask {
         let holds = slot.solid | slot.one_way & self.one_ways;
-        if self.movers { holds } else { holds & !slot.is_mover() }
+        if self.movers { holds } else { holds & slot.moved.is_zero() }
     }
 }
 

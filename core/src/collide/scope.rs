@@ -135,6 +135,14 @@ impl<'a> Scope<'a> {
         Self { rules, view, nearby }
     }
 
+    /// The same bodies in another view. This scope is left with no candidates.
+    pub fn in_view<T>(&mut self, view: &View, work: impl FnOnce(&mut Scope) -> T) -> T {
+        let viewer = self.nearby.viewer;
+        let result = work(&mut Scope::new(self.rules, view, self.nearby, viewer));
+        Scope::new(self.rules, self.view, self.nearby, viewer);
+        result
+    }
+
     #[inline(always)]
     pub fn hulls(&self) -> impl Iterator<Item = Hull<'_>> {
         let Nearby { slots, faces, lists, .. } = &*self.nearby;

@@ -107,7 +107,7 @@ impl World {
         let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
         let plan = |outlook: &mut Outlook| outlook.whole_tick();
         self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn, carry| {
-            turn.be_moved(carry);
+            turn.be_moved(carry, None);
             let on_one_ways = turn.walk();
             turn.settle(on_one_ways, has_sensors);
         });
@@ -117,7 +117,7 @@ impl World {
     fn move_crates_and_players(&mut self, jobs: &dyn Jobs) {
         self.shove_crates();
 
-        let platforms = &self.scenery.platform_grid;
+        let (platforms, with_crates) = (&self.scenery.platform_grid, self.scenery.view());
         let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
         let plan = |outlook: &mut Outlook| {
             let (carry, bounds) = (outlook.begin(), outlook.block.body().bounds());
@@ -126,7 +126,7 @@ impl World {
                 .then(|| Guess { region: bounds.swept(carry), carry })
         };
         self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn, carry| {
-            turn.be_moved(carry)
+            turn.be_moved(carry, Some(&with_crates))
         });
 
         self.pass_pushes_on();

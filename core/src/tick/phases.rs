@@ -42,7 +42,7 @@ impl World {
                 &mut self.players,
                 plan,
                 |turn, carry| {
-                    (count >= 5).then(|| turn.be_moved(carry));
+                    (count >= 5).then(|| turn.be_moved(carry, None));
                     if let Some(on_one_ways) =
                         (count >= 6).then(|| turn.walk()).filter(|_| count >= 7)
                     {

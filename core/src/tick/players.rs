@@ -6,16 +6,22 @@ use crate::EventKind;
 use crate::collide::{Scope, Sight, Stride};
 use crate::lanes::{Lanes, Mask, Select, Vector, Words};
 use crate::moves::Turn;
-use crate::store::{Block, Crates, flag, key, status};
+use crate::store::{Block, Crates, View, flag, key, status};
 
 impl Turn<'_, '_> {
-    /// What platforms do to players: carry, push, evict and crush.
+    /// What platforms do to players: carry, push, evict and crush. Crates are no part of it, but
+    /// before a player is crushed it looks `with_crates`: one may have taken it out of the way.
     #[inline(never)]
-    pub(super) fn be_moved(&mut self, carry: Vector) {
+    pub(super) fn be_moved(&mut self, carry: Vector, with_crates: Option<&View>) {
         let block = &mut *self.block;
         let alive = block.is(status::ALIVE);
         let start = Shove::new(block.body(), block.is(status::GROUNDED), block.velocity.x);
-        let shoved = shove(self.scope, &start, carry, alive);
+        let mut shoved = shove(self.scope, &start, carry, alive);
+        if let Some(view) = with_crates.filter(|_| shoved.stuck.any()) {
+            let stuck = shoved.stuck;
+            let helped = self.scope.in_view(view, |scope| shove(scope, &start, carry, stuck));
+            shoved.update(stuck & !helped.stuck, helped);
+        }
         accept(block, &shoved, self.scope.rules.range, &mut self.log);
     }
 

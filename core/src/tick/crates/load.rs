@@ -3,7 +3,7 @@
 //! The load is raised out of the way, the crate moves, and the load is let down on it again. All
 //! three moves are swept, so a ceiling that stops the load stops the crate.
 
-use super::chain::{Loose, index, is_player};
+use super::loose::{Loose, index, is_player};
 use crate::World;
 use crate::collide::{Scope, Sight, Stride};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH};

@@ -11,6 +11,7 @@ mod bystanders;
 mod chain;
 mod fall;
 mod load;
+mod loose;
 
 pub(super) use fall::note_push;
 pub(crate) use fall::stand_crate;

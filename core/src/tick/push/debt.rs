@@ -1,7 +1,7 @@
 //! What the movers that a body has met ask of it.
 
 use super::Shove;
-use crate::collide::{Body, Hull, Meeting, Scope, floor_of, overlaps, sweep};
+use crate::collide::{Body, Hull, Meeting, Scope, floor_of, is_over, overlaps, sweep};
 use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector, Words, select_fields};
 use crate::rules::Rules;
 use crate::store::key;
@@ -101,10 +101,17 @@ fn debt_to(
         normal.y.is_negative() | low_side & walks_in,
     );
 
-    let floor = floor_of(hull, body);
+    let behind = -(meeting.gap + normal.dot(motion));
+    let mut floor = floor_of(hull, body);
+    // A whole hill may pass under the feet. It leaves them as high as the face that they met could
+    // take them, as a box does.
+    let passed = mounts & !is_over(hull, body) & !floor.drop.is_negative();
+    let on_face = normal.y.is_negative().select(behind / normal.y, -Lanes::INFINITY);
+    floor.drop.update(passed, rules.floor(hull.gaps(body).min.y.max(on_face)));
+    floor.gradient = floor.gradient.only(!passed);
     let lift =
         (-rules.rest(floor.drop, floor.gradient.is_zero())).only(mounts & floor.drop.is_negative());
-    let depth = (-(meeting.gap + normal.dot(motion))).max(rules.unit * Lanes::HALF);
+    let depth = behind.max(rules.unit * Lanes::HALF);
     let mut owes = meeting.hits & mounts.select(lift.is_positive(), slot.solid);
     // A body that has slid off the end of a slanted face, or rolled off a corner, is let go.
     let clear = hull.gaps(body).swept(-slot.moved);

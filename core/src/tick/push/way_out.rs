@@ -24,7 +24,8 @@ impl Brace {
                 clear.update(slanted & touched, clear.union(hull.gaps(body)));
             }
         }
-        Self { normal, clear }
+        // The body may have slid off it since.
+        Self { normal: normal.only(!slanted | clear.min.x.le(clear.max.x)), clear }
     }
 }
 

@@ -70,8 +70,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "c852bf7d6c0066fe";
-    shapes: world(Kind::Shapes), "cd8dbb445041f9a1";
-    moves: world(Kind::Moves), "f3a7cd681b49339b";
-    crates: world(Kind::Crates), "129ecba012e55f11";
-    calls: sequence, "f09a8d09ded383df";
+    shapes: world(Kind::Shapes), "e540d8b01152820e";
+    moves: world(Kind::Moves), "a2e4ef58b914a1a0";
+    crates: world(Kind::Crates), "75e5e23af9563c25";
+    calls: sequence, "ac1fe57ffa7d86ec";
 }

@@ -1,0 +1,158 @@
+//! Loose things that platforms have run into each other. This is rare, so it is done one pair at a
+//! time; but each trial is the same push kernel that everything else uses.
+//!
+//! Of two that have met, each is tried as the one that gives way. If both can, it was a carry, and
+//! the one that was heading for the other stops. If only one can, the other is being pushed, and
+//! the push passes on: the one that gave way is *pinned* by the other from then on. If neither can,
+//! the pins lead back through the whole chain, and it has a `victim`.
+
+mod passer;
+mod trial;
+mod victim;
+
+use std::collections::VecDeque;
+
+use trial::Trial;
+
+use super::loose::{Loose, index, is_player};
+use crate::lanes::{Mask, WIDTH};
+use crate::store::{Records, key, place};
+use crate::{Vec2, World};
+
+/// Giving way this often in one tick means going round in circles, which counts as having no room.
+const MAX_YIELDS: u8 = 32;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Standing {
+    yields: u8,
+    /// It may use its last resorts.
+    squeezed: bool,
+    queued: bool,
+    /// By what, along x and along y.
+    pins: [Option<Loose>; 2],
+    /// What it last gave way to along each, pinned or not.
+    pushers: [Option<Loose>; 2],
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Chains {
+    /// Of crates, then of players. All are the default between ticks.
+    standings: [Vec<Standing>; 2],
+    touched: Vec<Loose>,
+    queue: VecDeque<Loose>,
+    /// The keys and places of what is near the one being looked at.
+    neighbours: Vec<(u32, Loose)>,
+    members: Vec<Loose>,
+}
+
+impl Chains {
+    fn standing(&mut self, who: Loose) -> &mut Standing {
+        &mut self.standings[usize::from(is_player(who))][index(who)]
+    }
+
+    fn enqueue(&mut self, who: Loose) {
+        if !std::mem::replace(&mut self.standing(who).queued, true) {
+            self.queue.push_back(who);
+            self.touched.push(who);
+        }
+    }
+}
+
+impl World {
+    pub(in crate::tick) fn pass_pushes_on(&mut self) {
+        self.scratch.crates.bystanders.gather(&self.players, &self.scenery, &self.rules.config);
+        let counts = [self.scenery.crates.table.records.len(), self.players.blocks.len() * WIDTH];
+        let chains = &mut self.scratch.crates.chains;
+        for (standings, count) in chains.standings.iter_mut().zip(counts) {
+            standings.resize(count, Standing::default());
+        }
+        chains.touched.reserve(counts[0]);
+        chains.queue.reserve(counts[0]);
+        chains.neighbours.reserve(64);
+        chains.members.reserve(64);
+        self.scratch.crates.riders.reserve(64);
+        self.scratch.crates.tops.reserve(64);
+
+        for block in 0..counts[0] / WIDTH {
+            for lane in self.have_company(block).lanes() {
+                let who = place::CRATE | (block * WIDTH + lane) as u32;
+                let (mut met, mut passed) = (false, false);
+                self.for_each_near(who, |other| {
+                    met |= self.have_met(who, other);
+                    passed |= self.passer(who, other).is_some();
+                });
+                if met {
+                    self.scratch.crates.chains.enqueue(who);
+                }
+                if passed {
+                    self.stop_passers(who);
+                }
+            }
+        }
+        while let Some(who) = self.scratch.crates.chains.queue.pop_front() {
+            self.scratch.crates.chains.standing(who).queued = false;
+            self.separate(who);
+        }
+        let chains = &mut self.scratch.crates.chains;
+        while let Some(who) = chains.touched.pop() {
+            *chains.standing(who) = Standing::default();
+        }
+    }
+
+    /// Of a block of crates, those that may have met something: they have moved, or a player is
+    /// near.
+    fn have_company(&self, block: usize) -> Mask {
+        let records = Records::from_rows(self.scenery.crates.table.records.as_chunks().0[block]);
+        let near_player = self.scratch.crates.bystanders.grid.may_touch(&records.bounds);
+        records.exists() & (near_player | !records.moved.is_zero())
+    }
+
+    fn separate(&mut self, who: Loose) {
+        if self.record(who).key() == key::NONE {
+            return;
+        }
+        let mut neighbours = std::mem::take(&mut self.scratch.crates.chains.neighbours);
+        self.find_near(who, &mut neighbours, |other, _| self.have_met(who, other));
+        for &(_, other) in &neighbours {
+            if self.have_met(who, other) {
+                self.settle_pair(who, other);
+            }
+        }
+        self.scratch.crates.chains.neighbours = neighbours;
+    }
+
+    fn settle_pair(&mut self, first: Loose, second: Loose) {
+        let trials = [self.try_giving_way(first, second), self.try_giving_way(second, first)];
+        let chosen = match trials.each_ref().map(Trial::has_room) {
+            [false, false] => return self.break_chain(&trials),
+            [true, true] => usize::from(self.readiness(&trials[1]) > self.readiness(&trials[0])),
+            [_, second_can] => usize::from(second_can),
+        };
+        let (trial, other) = (&trials[chosen], &trials[1 - chosen]);
+        if self.shift(trial) == Vec2::ZERO {
+            return;
+        }
+        let standing = self.scratch.crates.chains.standing(trial.who);
+        standing.yields += 1;
+        standing.pushers[trial.axis()] = Some(other.who);
+        if !other.has_room() {
+            standing.pins[trial.axis()] = Some(other.who);
+        }
+        self.commit(trial);
+    }
+
+    /// Of two that can give way, the readier is the one with more of its own motion to take back;
+    /// and if neither has any, the one with less far to go, lest the other be squeezed out of a wedge.
+    fn readiness(&self, trial: &Trial) -> impl PartialOrd {
+        let (record, shift) = (self.record(trial.who), self.shift(trial));
+        let moved = Vec2::from(record.moved);
+        let retreats = longest(moved + shift) <= longest(moved) + self.rules.config.step_height;
+        let back = -record.moved[trial.axis()] * <[f32; 2]>::from(shift)[trial.axis()].signum();
+        let taken_back = if retreats { back.max(0.0) } else { 0.0 };
+        (shift == Vec2::ZERO, taken_back, -longest(shift), back, record.key())
+    }
+}
+
+fn longest(way: Vec2) -> f32 {
+    way.x.abs().max(way.y.abs())
+}

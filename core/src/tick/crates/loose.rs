@@ -1,0 +1,103 @@
+//! Crates and players alike, while platforms' pushes pass between them: where each is, what is near
+//! it, and what rides on it.
+
+use super::Batch;
+use crate::collide::Viewer;
+use crate::lanes::{WIDTH, Words};
+use crate::store::{Record, key, place, status};
+use crate::tick::exact::{Shape, runs_into};
+use crate::tick::{Shove, Shoved};
+use crate::{ObstacleKind, Vec2, World};
+
+/// A crate or a player, by its place.
+pub(super) type Loose = u32;
+
+pub(super) fn is_player(who: Loose) -> bool {
+    who >= place::PLAYER
+}
+
+pub(super) fn index(who: Loose) -> usize {
+    (who & place::INDEX) as usize
+}
+
+impl World {
+    /// `who` as lanes: where it started, where it is, its support, its lane, and what it can meet.
+    pub(super) fn load(&self, who: Loose) -> (Shove, Shoved, Words, usize, Viewer) {
+        if is_player(who) {
+            let block = &self.players.blocks[index(who) / WIDTH];
+            let start = block.body().at(block.previous);
+            let shove = Shove::new(start, block.is(status::GROUNDED), block.velocity.x);
+            (
+                shove,
+                Shoved::at(block.position),
+                block.support,
+                index(who) % WIDTH,
+                Viewer::player(block.mask, &start, shove.grounded),
+            )
+        } else {
+            let loaded = Batch::of(index(who)).load(&self.scenery.crates);
+            (loaded.shove, Shoved::at(loaded.position), loaded.support, 0, loaded.viewer)
+        }
+    }
+
+    pub(super) fn record(&self, who: Loose) -> Record {
+        let table = if is_player(who) {
+            &self.scratch.crates.bystanders.table
+        } else {
+            &self.scenery.crates.table
+        };
+        table.records[index(who)]
+    }
+
+    pub(super) fn for_each_near(&self, who: Loose, mut visit: impl FnMut(Loose)) {
+        let way = self.record(who).swept();
+        let mut visit = |other| {
+            if other != who {
+                visit(other)
+            }
+        };
+        self.scenery.crate_grid.query(way, &mut visit);
+        if !is_player(who) {
+            self.scratch.crates.bystanders.grid.query(way, &mut visit);
+        }
+    }
+
+    /// Collects the loose things near `who` that pass a test, in the order of their keys.
+    pub(super) fn find_near(
+        &self,
+        who: Loose,
+        found: &mut Vec<(u32, Loose)>,
+        wanted: impl Fn(Loose, &Record) -> bool,
+    ) {
+        found.clear();
+        self.for_each_near(who, |other| {
+            let theirs = self.record(other);
+            found.extend(wanted(other, &theirs).then_some((theirs.key(), other)));
+        });
+        found.sort_unstable();
+    }
+
+    pub(super) fn find_riders(&self, carrier: Loose, found: &mut Vec<(u32, Loose)>) {
+        let ours = self.record(carrier);
+        self.find_near(carrier, found, |other, theirs| self.rides(other, theirs, &ours));
+    }
+
+    /// A crate's riders are above it, whatever their supports say, so riding cannot go in a circle.
+    pub(super) fn rides(&self, who: Loose, record: &Record, carrier: &Record) -> bool {
+        let (_, _, support, lane, _) = self.load(who);
+        key::is(carrier.key(), ObstacleKind::Crate)
+            && support.get(lane) == carrier.key()
+            && (is_player(who) || record.before().top < carrier.before().top)
+    }
+
+    pub(super) fn have_met(&self, who: Loose, other: Loose) -> bool {
+        let (ours, theirs) = (self.record(who), self.record(other));
+        let collide = ours.layers & theirs.layers != 0 || !(is_player(who) || is_player(other));
+        let shape = |record: &Record| Shape { bounds: record.before(), polygon: None };
+        let closing = Vec2::from(ours.moved) - Vec2::from(theirs.moved);
+        collide
+            && closing != Vec2::ZERO
+            && ours.key().max(theirs.key()) != key::NONE
+            && runs_into(&shape(&ours), closing, &shape(&theirs))
+    }
+}
