@@ -137,6 +137,8 @@ pub struct Body {
     pub drops: bool,
     /// Whether it is a crate with a player or another crate at hand.
     pub in_chain: bool,
+    /// How fast it pushes crates.
+    strength: f64,
 }
 
 impl Body {
@@ -158,6 +160,7 @@ impl Body {
             hops: start.hops(end, &events, stage),
             drops: events.contains(&EventKind::DroppedThrough) || (down && climbs),
             in_chain: false,
+            strength: start.tuning.push_speed.unwrap_or(0.0).into(),
             events,
         }
     }
@@ -265,11 +268,17 @@ pub fn crates(players: &[Body], reports: &Reports, stage: &Stage) -> Vec<Body> {
             + player.own
     });
     let links = Tree::new(links.chain(crates.iter().map(|c| c.swept())).collect(), |&area| area);
+    let strongest = players.iter().map(|player| player.strength).fold(0.0, f64::max);
     let body = |piece: &Piece| {
         let mut at_hand = 0;
         links.touching(piece.swept().grown(stage.skin), &mut |_| at_hand += 1);
         let in_chain = at_hand > 1;
-        let pushed = if in_chain { piece.step } else { Point::ZERO };
+        // A player may have pushed it back some of the way that a platform did.
+        let pushed = if in_chain {
+            Bounds::up_to(piece.step) + Bounds::within(strongest, 0.0)
+        } else {
+            Bounds::ZERO
+        };
         let fall = point(0.0, piece.step.length());
         let subject = Subject::Obstacle(piece.id);
         Body {
@@ -281,10 +290,11 @@ pub fn crates(players: &[Body], reports: &Reports, stage: &Stage) -> Vec<Body> {
             mask: piece.mask,
             support: None,
             events: reports.of(subject),
-            own: Bounds::up_to(pushed).union(Bounds::up_to(fall)),
+            own: pushed.union(Bounds::up_to(fall)),
             hops: Bounds::ZERO,
             drops: false,
             in_chain,
+            strength: 0.0,
         }
     };
     crates.into_iter().map(body).collect()

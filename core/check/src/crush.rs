@@ -21,12 +21,14 @@ pub struct Reading {
     passes: usize,
     /// How many flat faces stand for a round corner.
     facets: u32,
+    /// Whether crates have sunk by the time of the pushes, or fall only afterwards.
+    crates_sink: bool,
 }
 
 /// A death is needless only if both find room. The first has the four passes that the rules name.
 pub const READINGS: [Reading; 2] = [
-    Reading { in_turn: false, passes: 4, facets: 1 },
-    Reading { in_turn: true, passes: 16, facets: 7 },
+    Reading { in_turn: false, passes: 4, facets: 1, crates_sink: true },
+    Reading { in_turn: true, passes: 16, facets: 7, crates_sink: false },
 ];
 
 /// A piece that the body has met, the face that bounds it, and the pass in which it did.
@@ -70,6 +72,11 @@ impl<'a> Inquest<'a> {
 
     fn pieces(&self) -> impl Iterator<Item = &'a Piece> {
         self.near.iter().map(|near| near.0)
+    }
+
+    fn step_of(&self, piece: &Piece) -> Point {
+        let falls_later = piece.is(ObstacleKind::Crate) && !self.reading.crates_sink;
+        point(piece.step.x, if falls_later { piece.step.y.min(0.0) } else { piece.step.y })
     }
 
     pub fn had_room(&self) -> bool {
@@ -223,7 +230,7 @@ impl<'a> Inquest<'a> {
                 // A one-way may hold or not, and a crate's way may have been bent.
                 let bent = piece.is(ObstacleKind::Crate) && piece.step.is_slanted();
                 let face = face.filter(|_| piece.is_solid() && !bent)?;
-                let offset = face.offset + face.normal.dot(piece.step);
+                let offset = face.offset + face.normal.dot(self.step_of(piece));
                 blockers.push(Blocker { piece, face: Face { offset, ..face }, pass });
             }
         }
@@ -234,7 +241,7 @@ impl<'a> Inquest<'a> {
     /// beyond doubt; and when.
     fn met(&self, from: Point, to: Point) -> impl Iterator<Item = (&'a Piece, Option<Face>, f64)> {
         self.near.iter().filter_map(move |(piece, forbidden)| {
-            let to = to - piece.step;
+            let to = to - self.step_of(piece);
             let entry = forbidden.crossing(from, to, 0.0)?.entry;
             let nearest = || {
                 let faces = forbidden.faces.iter().copied();

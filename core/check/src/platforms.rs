@@ -7,6 +7,9 @@ use crate::piece::Piece;
 use crate::stage::Stage;
 use crate::violation::{Fault, Subject, Violation};
 
+/// Two polygons on the grid that overlap at all do so by more than this, and then do not block.
+const LEAST_OVERLAP: f64 = 1e-10;
+
 pub fn judge(stage: &Stage, tick: u64) -> Vec<Violation> {
     let moved = stage.movers.iter().filter(|m| m.is(ObstacleKind::Platform) && m.moved());
     let violations = moved.filter_map(|platform| {
@@ -42,7 +45,7 @@ fn collision(platform: &Piece, other: &Piece) -> Option<Fault> {
     let end = platform.step - other.step;
     let blocked = |from, to| forbidden.crossing(from, to, 0.0).is_some();
     let blocked_by_way_of = |middle| blocked(Point::ZERO, middle) || blocked(middle, end);
-    if blocked(Point::ZERO, Point::ZERO) {
+    if forbidden.gap(Point::ZERO) < -LEAST_OVERLAP {
         None
     } else if blocked(end, end) {
         Some(Fault::Inside(other.id))

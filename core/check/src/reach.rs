@@ -74,7 +74,8 @@ impl Reach {
                 escape = escape.union(Bounds::within(clear.extent().x, 0.0));
             }
         }
-        let shoved = escape != Bounds::ZERO || near.iter().any(|piece| piece.moved());
+        let shoved =
+            escape != Bounds::ZERO || body.in_chain || near.iter().any(|piece| piece.moved());
         let nudge = Bounds::within(if shoved { stage.step_height } else { 0.0 }, 0.0);
         let mut reach = Self {
             own: body.own + launch,

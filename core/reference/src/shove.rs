@@ -1,12 +1,14 @@
 //! What platforms do to one player: carry, push, nudge, evict and crush.
 
-use surefoot::Vec2;
+use surefoot::{Vec2, limits};
 
 use crate::geometry::{Area, Face, max, min};
 use crate::surroundings::{Piece, Sight, Surroundings};
 
 const PUSH_PASSES: usize = 8;
+const STRAIGHT_PASSES: usize = 8;
 const EVICT_PASSES: usize = 4;
+const ANYWHERE: Vec2 = Vec2::new(f32::INFINITY, f32::INFINITY);
 
 #[derive(Clone, Copy)]
 pub struct Shove {
@@ -56,6 +58,8 @@ impl Shove {
                 .find_room(world, &shoved)
                 .or_else(|| self.push_then_carry(world, carry))
                 .or_else(|| Self { step_on: false, ..*self }.push_then_carry(world, carry))
+                .or_else(|| self.go_straight(world, carry))
+                .or_else(|| self.find_room(world, &Shoved::at(self.start)))
                 .unwrap_or(shoved);
         }
         if !shoved.stuck {
@@ -158,6 +162,46 @@ impl Shove {
         let sight = Sight { one_ways: true, ..Sight::SOLIDS };
         let carried = world.slide(pushed.body, Vec2::new(carry.x, max(carry.y, 0.0)), sight).body;
         Some(self.push(world, carried, false)).filter(|it| !it.stuck).or(Some(pushed))
+    }
+
+    /// Clamps the carry by each face that the line from the start meets, movers' first.
+    fn go_straight(&self, world: &mut Surroundings, carry: Vec2) -> Option<Shoved> {
+        let (mut shift, mut room) = (carry, Area::new(Vec2::ZERO, Vec2::ZERO).grown(ANYWHERE));
+        for _ in 0..STRAIGHT_PASSES {
+            world.cover(self.start.swept(shift));
+            let met = world.near.iter().filter(|piece| !piece.one_way).filter_map(|piece| {
+                let at = self.start.shifted(piece.moved).meet(shift - piece.moved, piece.area)?;
+                let (rank, limit, sign) = match at.face {
+                    Face::Left => (0, at.way + piece.moved.x, 1.0),
+                    Face::Top => (1, at.way + piece.moved.y, 1.0),
+                    Face::Bottom => (2, at.way + piece.moved.y, -1.0),
+                    Face::Right => (3, at.way + piece.moved.x, -1.0),
+                };
+                let turn = at.time + if piece.is_moving() { 0.0 } else { 1.0 };
+                Some(((turn, rank, limit * sign), at.face, limit))
+            });
+            let Some((_, face, limit)) = met.reduce(|a, b| if b.0 < a.0 { b } else { a }) else {
+                let end = self.start.shifted(shift);
+                return world.overlap(end).is_none().then_some(Shoved::at(end));
+            };
+            match face {
+                Face::Left => room.max.x = limit,
+                Face::Top => room.max.y = limit,
+                Face::Bottom => room.min.y = limit,
+                Face::Right => room.min.x = limit,
+            }
+            if room.min.x > room.max.x || room.min.y > room.max.y {
+                return None;
+            }
+            shift = Vec2::new(
+                carry.x.clamp(room.min.x, room.max.x),
+                carry.y.clamp(room.min.y, room.max.y),
+            );
+            if max(shift.x.abs(), shift.y.abs()) > limits::SPEED {
+                return None;
+            }
+        }
+        None
     }
 
     fn find_room(&self, world: &mut Surroundings, squeezed: &Shoved) -> Option<Shoved> {

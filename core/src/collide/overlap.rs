@@ -1,6 +1,6 @@
 //! Whether a body is inside an obstacle, and by how much, from separating axes.
 
-use super::{Body, Hull, Scope, nearest_points};
+use super::{Body, Hull, Scope, floor_of, nearest_points};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words};
 use crate::store::{flag, key};
 
@@ -106,7 +106,8 @@ impl Scope<'_> {
                 continue;
             }
             let (gap, normal) = separation(hull, to, seen);
-            let sunk = normal.y.is_negative() & gap.ge(-self.rules.touch);
+            let was_above = !floor_of(hull, from).drop.is_negative();
+            let sunk = was_above & normal.y.is_negative() & gap.ge(-self.rules.touch);
             let holds = hull.slot.solid | hull.slot.word.has(flag::POLYGON) & sunk;
             let inside = seen & gap.is_negative() & holds;
             if inside.any() {

@@ -113,6 +113,17 @@ impl Hull<'_> {
         Bounds { min: bounds.min - body.position - body.size, max: bounds.max - body.position }
     }
 
+    /// The shifts of the body within which a contact with this slanted normal can last: until the
+    /// bounds part, or a round corner has rolled off the tip that it met.
+    pub fn contact_span(&self, body: &Body, normal: Vector, until_apart: Bounds) -> Bounds {
+        let is_ours = |face: &Faces| face.exists() & face.normal().eq(normal);
+        let rolls =
+            self.faces.iter().fold(normal.is_slanted(), |rolls, face| rolls & !is_ours(face));
+        let reach =
+            Vector::both((rolls & body.radius.is_positive()).select(body.radius, Lanes::INFINITY));
+        Bounds { min: until_apart.min.max(-reach), max: until_apart.max.min(reach) }
+    }
+
     /// The lanes in which the body's round corners count. Crates move among players' boxes, so
     /// players meet crates with their boxes too.
     #[inline(always)]

@@ -3,16 +3,30 @@
 //! The pushes are tried again with everything that can give way: one-ways let the body through,
 //! the skin shrinks to nothing, and a mover that only grazes it on the way past is forgiven. If
 //! that fails, they are tried from each place within a step to the side where the body would be
-//! flush with some edge, nearest first; then before the carry instead of after it; and then with
-//! no step onto anything. A body for which all of these fail, and `straight` too, is crushed.
+//! flush with some edge, nearest first; then before the carry instead of after it; then with no
+//! step onto anything; then all at once, in a `straight` line; and last with the nudge before
+//! them. A body for which all of these fail is crushed.
 
 use super::push::{Shove, Shoved, push};
+use super::straight::go_straight;
 use crate::collide::{Scope, Sight, Stride};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector};
 
 /// Clears `stuck` in the lanes that find room.
 #[cold]
-pub(super) fn find_room(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved) {
+pub(super) fn last_resorts(scope: &mut Scope, shove: &Shove, carry: Vector, shoved: &mut Shoved) {
+    find_room(scope, shove, shoved);
+    for step_on in [true, false] {
+        refuse_carry(scope, &Shove { step_on, ..*shove }, carry, shoved);
+    }
+    go_straight(scope, &shove.start, carry, shoved);
+
+    let mut nudged = Shoved { stuck: shoved.stuck, ..Shoved::at(shove.start.position) };
+    find_room(scope, shove, &mut nudged);
+    shoved.update(shoved.stuck & !nudged.stuck, nudged);
+}
+
+fn find_room(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved) {
     let squeezed = *shoved;
     let body = shove.start.at(squeezed.position);
     let mut active = squeezed.stuck;

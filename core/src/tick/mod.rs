@@ -179,11 +179,7 @@ fn shove(scope: &mut Scope, start: &Shove, carry: Vector, active: Mask) -> Shove
     let mut shoved = Shoved::at(carry::carry(scope, start, carry, active));
     push::push(scope, start, &mut shoved, Mask::NONE, active);
     if shoved.stuck.any() {
-        crush::find_room(scope, start, &mut shoved);
-        for step_on in [true, false] {
-            crush::refuse_carry(scope, &Shove { step_on, ..*start }, carry, &mut shoved);
-        }
-        straight::start_over(scope, start, carry, &mut shoved);
+        crush::last_resorts(scope, start, carry, &mut shoved);
     }
     if scope.view.edited {
         let survives = active & !shoved.stuck;

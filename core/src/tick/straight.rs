@@ -1,16 +1,13 @@
-//! The very last resorts of a body among slopes, or with a round head.
+//! A last resort: the straight line to the nearest place that has room.
 //!
-//! Pushes are paid one at a time, and a slanted face turns each aside. That can lead into a dead
-//! end. So here every face that the line from the start meets becomes a bound, and the line is
-//! drawn again, to the nearest place within all the bounds. Failing that, the body is nudged before
-//! anything has turned it aside.
+//! Pushes are paid one at a time, the deepest first, and a slanted face turns each aside. That can
+//! lead into a dead end. So here every face that the line from the start meets becomes a bound, and
+//! the line is drawn again, to the nearest place within all the bounds.
 
-use super::crush::find_room;
-use super::push::{Shove, Shoved};
-use crate::collide::{Body, Hull, PARALLEL, Scope, sweep};
+use super::push::Shoved;
+use crate::collide::{Body, PARALLEL, Scope, sweep};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector, select_fields};
 use crate::rules::Rules;
-use crate::store::flag;
 
 const MAX_BOUNDS: usize = 8;
 
@@ -29,34 +26,8 @@ impl Bound {
 }
 
 /// Clears `stuck` in the lanes that find room.
-#[cold]
-pub(super) fn start_over(scope: &mut Scope, shove: &Shove, carry: Vector, shoved: &mut Shoved) {
-    if shoved.stuck.none() {
-        return;
-    }
-    let start = &shove.start;
-    let way = start.bounds().union(start.at(shoved.position).bounds());
-    let way = way.swept(carry).grown(Vector::both(scope.rules.touch_below));
-    scope.cover(way, shoved.stuck);
-    let slants = |hull: Hull| {
-        hull.slot.word.has(flag::POLYGON) & hull.slot.bounds.swept(-hull.slot.moved).touches(&way)
-    };
-    let turned = scope.hulls().fold(start.radius.is_positive(), |any, hull| any | slants(hull));
-    go_straight(scope, start, carry, shoved, shoved.stuck & turned);
-
-    let stuck = shoved.stuck & turned;
-    let mut nudged = Shoved { stuck, ..Shoved::at(start.position) };
-    find_room(scope, shove, &mut nudged);
-    shoved.update(stuck & !nudged.stuck, nudged);
-}
-
-fn go_straight(
-    scope: &mut Scope,
-    start: &Body,
-    carry: Vector,
-    shoved: &mut Shoved,
-    mut active: Mask,
-) {
+pub(super) fn go_straight(scope: &mut Scope, start: &Body, carry: Vector, shoved: &mut Shoved) {
+    let mut active = shoved.stuck;
     let mut shift = carry;
     let mut bounds = [Bound::default(); MAX_BOUNDS];
     for count in 0..MAX_BOUNDS {

@@ -129,7 +129,7 @@ fn debt_to(
         normal,
         lift: lift.only(owes),
         gradient: floor.gradient,
-        clear,
+        clear: hull.contact_span(body, normal, clear),
         fall: slot.moved.y,
         word: slot.word,
     }

@@ -69,9 +69,9 @@ macro_rules! pin {
 }
 
 pin! {
-    boxes: world(Kind::Boxes), "c852bf7d6c0066fe";
-    shapes: world(Kind::Shapes), "e540d8b01152820e";
-    moves: world(Kind::Moves), "a2e4ef58b914a1a0";
-    crates: world(Kind::Crates), "75e5e23af9563c25";
-    calls: sequence, "ac1fe57ffa7d86ec";
+    boxes: world(Kind::Boxes), "f5bdf3a69a8e70eb";
+    shapes: world(Kind::Shapes), "e0305e5ead7b642e";
+    moves: world(Kind::Moves), "e7ff895f58d753dc";
+    crates: world(Kind::Crates), "9769bbf18c593988";
+    calls: sequence, "4201a8c6adb647f8";
 }

@@ -147,7 +147,8 @@ impl World {
         let (record, shift) = (self.record(trial.who), self.shift(trial));
         let moved = Vec2::from(record.moved);
         let retreats = longest(moved + shift) <= longest(moved) + self.rules.config.step_height;
-        let back = -record.moved[trial.axis()] * <[f32; 2]>::from(shift)[trial.axis()].signum();
+        let axis = usize::from(shift.y.abs() > shift.x.abs());
+        let back = -record.moved[axis] * <[f32; 2]>::from(shift)[axis].signum();
         let taken_back = if retreats { back.max(0.0) } else { 0.0 };
         (shift == Vec2::ZERO, taken_back, -longest(shift), back, record.key())
     }

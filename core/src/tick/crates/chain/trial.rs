@@ -58,15 +58,10 @@ impl World {
         if shoved.stuck.any() {
             // It may have been carried up a step or a slope, to where it cannot be pushed back.
             let carry = carry_of(&self.rules, &view, &viewer, &start.start, &mut support);
-            if (shoved.stuck & !carry.is_zero()).any() {
-                crush::refuse_carry(&mut scope, &start, carry, &mut shoved);
-            }
             if standing.squeezed {
-                crush::find_room(&mut scope, &start, &mut shoved);
-                // Where it has got to may be a dead end that it chose before it knew of the others.
-                let stuck = shoved.stuck;
-                let afresh = shove(&mut scope, &start, carry, stuck);
-                shoved.update(stuck & !afresh.stuck, afresh);
+                crush::last_resorts(&mut scope, &start, carry, &mut shoved);
+            } else if (shoved.stuck & !carry.is_zero()).any() {
+                crush::refuse_carry(&mut scope, &start, carry, &mut shoved);
             }
         }
         // A platform that appeared on it has no side to push from, but is no room either.
@@ -116,10 +111,12 @@ impl World {
         let shift = <[f32; 2]>::from(self.shift(trial));
         let gives_up = |axis: usize| !trial.has_room() || shift[axis] * ours.moved[axis] < 0.0;
         let standings = &self.scratch.crates.chains.standings;
+        let pushers_of = |who: Loose| standings[usize::from(is_player(who))][index(who)].pushers;
         self.find_near(trial.who, &mut found, |other, theirs| {
-            let pushers = standings[usize::from(is_player(other))][index(other)].pushers;
-            trial.has_room() && self.rides(other, theirs, &ours)
-                || (0..2).any(|axis| pushers[axis] == Some(trial.who) && gives_up(axis))
+            let follows = trial.has_room() && self.rides(other, theirs, &ours)
+                || (0..2).any(|axis| pushers_of(other)[axis] == Some(trial.who) && gives_up(axis));
+            // A rider may be what pushed it.
+            follows && !pushers_of(trial.who).contains(&Some(other))
         });
         followers.extend(found.iter().rev().map(|&(_, who)| who));
         self.scratch.crates.riders = found;
