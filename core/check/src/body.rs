@@ -50,6 +50,10 @@ impl PlayerStart {
         Self { player, input, tuning: world.tuning(player.tuning).unwrap_or_default() }
     }
 
+    pub fn push_speed(&self) -> f64 {
+        self.tuning.push_speed.unwrap_or(0.0).into()
+    }
+
     /// The velocities that it may have in the tick, less what a jump takes from a platform.
     fn velocities(&self, end: &Player, events: &[EventKind]) -> Bounds {
         if let Input::Velocity(velocity) = self.input {
@@ -137,8 +141,6 @@ pub struct Body {
     pub drops: bool,
     /// Whether it is a crate with a player or another crate at hand.
     pub in_chain: bool,
-    /// How fast it pushes crates.
-    strength: f64,
 }
 
 impl Body {
@@ -160,7 +162,6 @@ impl Body {
             hops: start.hops(end, &events, stage),
             drops: events.contains(&EventKind::DroppedThrough) || (down && climbs),
             in_chain: false,
-            strength: start.tuning.push_speed.unwrap_or(0.0).into(),
             events,
         }
     }
@@ -268,14 +269,13 @@ pub fn crates(players: &[Body], reports: &Reports, stage: &Stage) -> Vec<Body> {
             + player.own
     });
     let links = Tree::new(links.chain(crates.iter().map(|c| c.swept())).collect(), |&area| area);
-    let strongest = players.iter().map(|player| player.strength).fold(0.0, f64::max);
     let body = |piece: &Piece| {
         let mut at_hand = 0;
         links.touching(piece.swept().grown(stage.skin), &mut |_| at_hand += 1);
         let in_chain = at_hand > 1;
         // A player may have pushed it back some of the way that a platform did.
         let pushed = if in_chain {
-            Bounds::up_to(piece.step) + Bounds::within(strongest, 0.0)
+            Bounds::up_to(piece.step) + Bounds::within(stage.push_speed, 0.0)
         } else {
             Bounds::ZERO
         };
@@ -294,7 +294,6 @@ pub fn crates(players: &[Body], reports: &Reports, stage: &Stage) -> Vec<Body> {
             hops: Bounds::ZERO,
             drops: false,
             in_chain,
-            strength: 0.0,
         }
     };
     crates.into_iter().map(body).collect()

@@ -163,9 +163,10 @@ impl<'a> Inquest<'a> {
         blockers.iter().any(|&Blocker { piece, face, pass }| {
             let clear = piece.swept() + -(self.body.before + Bounds::up_to(carry));
             let step = point(0.0, clear.min.y);
-            // A head that is no higher than a polygon's tip may meet the overhang below it.
+            // What meets a round head, or overhangs any, is no step.
             let side = self.body.before.size().y - self.body.radius(self.body.before);
-            let by_side = piece.polygon.is_none() || -step.y + self.stage.skin < side;
+            let by_side =
+                piece.polygon.is_none() && !self.body.round || -step.y + self.stage.skin < side;
             // What drove the body to the edge still has hold of it after the step.
             let mut earlier = blockers.iter().copied().filter(|other| other.pass < pass).collect();
             let steps = face.normal.y == 0.0

@@ -94,7 +94,8 @@ impl Watch<'_> {
     pub fn after(mut self, world: &World) -> Vec<Violation> {
         self.movers.retain_mut(|mover| mover.finish(world));
         let movers = Tree::new(self.movers, Piece::swept);
-        let stage = Stage::new(world.config(), self.terrain, &movers);
+        let push_speed = self.players.iter().map(PlayerStart::push_speed).fold(0.0, f64::max);
+        let stage = Stage::new(world.config(), push_speed, self.terrain, &movers);
         let reports = Reports::new(world.events());
 
         let players = self.players.iter().filter_map(|start| {

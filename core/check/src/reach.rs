@@ -6,6 +6,8 @@
 
 use std::f64::consts::SQRT_2;
 
+use surefoot::{EventKind, ObstacleKind};
+
 use crate::body::Body;
 use crate::geometry::{Bounds, Point, point};
 use crate::piece::Piece;
@@ -54,6 +56,10 @@ impl Reach {
             let either = Bounds::up_to(piece.step) + Bounds::up_to(piece.carry() - piece.step);
             if body.may_ride(piece, stage) {
                 carry = carry.union(either);
+            }
+            let boards = body.events.contains(&EventKind::Landed) || body.may_ride(piece, stage);
+            if piece.is(ObstacleKind::Crate) && piece.moved() && boards {
+                carry = carry.union(stage.unseen_motion(piece));
             }
             if piece.moved() {
                 // It may lift the body, which its conveyor then moves.

@@ -15,6 +15,8 @@ pub struct Stage<'a> {
     pub snap_distance: f64,
     pub max_slope: f64,
     pub crate_gravity: f64,
+    /// The fastest that any player pushes a crate.
+    pub push_speed: f64,
     /// The least length.
     pub unit: f64,
     /// How far a slanted face, or a round head, may leave things from their ideal place.
@@ -25,19 +27,40 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(config: Config, terrain: &'a Tree<Piece>, movers: &'a Tree<Piece>) -> Self {
+    pub fn new(
+        config: Config,
+        push_speed: f64,
+        terrain: &'a Tree<Piece>,
+        movers: &'a Tree<Piece>,
+    ) -> Self {
         let unit = 1.0 / f64::from(1 << config.subpixel_bits);
         Self {
             step_height: config.step_height.into(),
             snap_distance: config.snap_distance.into(),
             max_slope: config.max_slope.into(),
             crate_gravity: config.crate_gravity.into(),
+            push_speed,
             unit,
             skin: SLANT_UNITS * unit,
             range: Bounds::ZERO.grown(config.range().into()),
             terrain,
             movers,
         }
+    }
+
+    /// What a crate may move by and take back within the tick, so that its step does not show it:
+    /// a carry, a conveyor or a player's push. A rider may share one part and not the other.
+    pub fn unseen_motion(&self, loose: &Piece) -> Bounds {
+        let (mut carry, mut across) = (Bounds::ZERO, self.push_speed);
+        for tree in [self.terrain, self.movers] {
+            tree.touching(loose.bounds.grown(self.skin * (1.0 + self.max_slope)), &mut |ground| {
+                if ground.id != loose.id {
+                    carry = carry.union(Bounds::up_to(ground.step));
+                    across = across.max(self.push_speed + f64::from(ground.surface.conveyor.abs()));
+                }
+            });
+        }
+        carry + Bounds::within(across, across * self.max_slope)
     }
 
     /// What `body` meets that touches `area` at some time in the tick.

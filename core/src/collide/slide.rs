@@ -15,7 +15,7 @@
 use super::cast::Hit;
 use super::floor::normal_of;
 use super::{Body, Hull, Meeting, Scope, Sight, comes_near};
-use crate::lanes::{Lanes, Mask, Select, Vector, Words};
+use crate::lanes::{Lanes, Mask, Select, Vector, Words, select_fields};
 use crate::rules::Rules;
 use crate::store::{flag, key};
 
@@ -67,6 +67,7 @@ pub(crate) struct Slid {
     pub blocker: Words,
     pub out_of_legs: Mask,
 }
+select_fields!(Slid: position, kept, normal, blocker, out_of_legs);
 
 /// A move in progress.
 struct Slide<'a> {

@@ -20,7 +20,30 @@ pub(super) fn index(who: Loose) -> usize {
     (who & place::INDEX) as usize
 }
 
+/// A crate's riders are above it, whatever their supports say, so riding cannot go in a circle.
+pub(super) fn rides(rider: &Record, support: u32, carrier: &Record) -> bool {
+    support == carrier.key()
+        && key::is(support, ObstacleKind::Crate)
+        && (!key::is(rider.key(), ObstacleKind::Crate) || rider.before().top < carrier.before().top)
+}
+
 impl World {
+    pub(super) fn note_carriers(&mut self) {
+        let [of_crates, of_players] = &mut self.scratch.crates.carriers;
+        let crates = self.scenery.crates.arena.entries.iter();
+        of_crates.clear();
+        of_crates
+            .extend(crates.map(|entry| entry.value.as_ref().map_or(key::NONE, |it| it.support)));
+        of_players.clear();
+        for block in &self.players.blocks {
+            of_players.extend((0..WIDTH).map(|lane| block.support.get(lane)));
+        }
+    }
+
+    pub(super) fn carrier(&self, who: Loose) -> u32 {
+        self.scratch.crates.carriers[usize::from(is_player(who))][index(who)]
+    }
+
     /// `who` as lanes: where it started, where it is, its support, its lane, and what it can meet.
     pub(super) fn load(&self, who: Loose) -> (Shove, Shoved, Words, usize, Viewer) {
         if is_player(who) {
@@ -79,15 +102,10 @@ impl World {
 
     pub(super) fn find_riders(&self, carrier: Loose, found: &mut Vec<(u32, Loose)>) {
         let ours = self.record(carrier);
-        self.find_near(carrier, found, |other, theirs| self.rides(other, theirs, &ours));
-    }
-
-    /// A crate's riders are above it, whatever their supports say, so riding cannot go in a circle.
-    pub(super) fn rides(&self, who: Loose, record: &Record, carrier: &Record) -> bool {
-        let (_, _, support, lane, _) = self.load(who);
-        key::is(carrier.key(), ObstacleKind::Crate)
-            && support.get(lane) == carrier.key()
-            && (is_player(who) || record.before().top < carrier.before().top)
+        self.find_near(carrier, found, |other, theirs| {
+            let (_, _, support, lane, _) = self.load(other);
+            rides(theirs, support.get(lane), &ours)
+        });
     }
 
     pub(super) fn have_met(&self, who: Loose, other: Loose) -> bool {

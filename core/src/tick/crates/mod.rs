@@ -33,6 +33,8 @@ pub(super) struct Yard {
     levels: Vec<f32>,
     /// For each block of crates, the bits of those that a platform may have reached.
     near_platforms: Vec<u8>,
+    /// The supports that crates, and then players, began the tick on. A push from below changes them.
+    carriers: [Vec<u32>; 2],
     bystanders: bystanders::Bystanders,
     chains: chain::Chains,
     to_visit: Vec<u32>,
@@ -120,6 +122,7 @@ impl Batch {
 
 impl World {
     pub(super) fn shove_crates(&mut self) {
+        self.note_carriers();
         self.find_crates_near_platforms();
         let edited = !self.scenery.edited.is_empty();
         let mut order = std::mem::take(&mut self.scratch.crates.order);

@@ -134,7 +134,18 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mu
         let (motion, normal) = way_out(&debt, lifts, &braced, rules);
 
         let follows = shove.grounded & motion.y.is_zero();
-        let slid = scope.slide(&body, motion, shove.stride(rules, follows, squeezed), active);
+        let stride = shove.stride(rules, follows, squeezed);
+        let mut slid = scope.slide(&body, motion, stride, active);
+        // A slanted face that comes down leaves no headroom for a step.
+        let deeper = active
+            & normal.y.is_positive()
+            & (slid.position - body.position).dot(normal).is_negative();
+        if deeper.any() {
+            slid.update(
+                deeper,
+                scope.slide(&body, motion, Stride { steps: false, ..stride }, deeper),
+            );
+        }
         let blocked = !slid.blocker.has(key::NONE);
         let against = blocked
             .select(slid.blocker, debt.key().eq(shoved.by).select(shoved.against, shoved.by));

@@ -70,8 +70,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "f5bdf3a69a8e70eb";
-    shapes: world(Kind::Shapes), "e0305e5ead7b642e";
-    moves: world(Kind::Moves), "e7ff895f58d753dc";
-    crates: world(Kind::Crates), "9769bbf18c593988";
-    calls: sequence, "4201a8c6adb647f8";
+    shapes: world(Kind::Shapes), "7f89217ecf14148d";
+    moves: world(Kind::Moves), "d8b078bc6a173770";
+    crates: world(Kind::Crates), "6a2990e288d5dffc";
+    calls: sequence, "e130167b0864096f";
 }

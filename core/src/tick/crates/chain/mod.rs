@@ -32,6 +32,8 @@ struct Standing {
     pins: [Option<Loose>; 2],
     /// What it last gave way to along each, pinned or not.
     pushers: [Option<Loose>; 2],
+    /// Some of its motion is another's push, and so not its own to take back.
+    driven: bool,
 }
 
 #[derive(Debug, Default)]
@@ -46,6 +48,10 @@ pub(super) struct Chains {
 }
 
 impl Chains {
+    fn of(&self, who: Loose) -> &Standing {
+        &self.standings[usize::from(is_player(who))][index(who)]
+    }
+
     fn standing(&mut self, who: Loose) -> &mut Standing {
         &mut self.standings[usize::from(is_player(who))][index(who)]
     }
@@ -132,7 +138,9 @@ impl World {
         if self.shift(trial) == Vec2::ZERO {
             return;
         }
+        let driven = self.taken_back(trial) <= 0.0;
         let standing = self.scratch.crates.chains.standing(trial.who);
+        standing.driven |= driven;
         standing.yields += 1;
         standing.pushers[trial.axis()] = Some(other.who);
         if !other.has_room() {
@@ -141,16 +149,24 @@ impl World {
         self.commit(trial);
     }
 
-    /// Of two that can give way, the readier is the one with more of its own motion to take back;
-    /// and if neither has any, the one with less far to go, lest the other be squeezed out of a wedge.
+    /// Of two that can give way, the readier is one that nothing has driven there; then the one with
+    /// more of its own motion to take back; and if neither has any, the one with less far to go, lest
+    /// the other be squeezed out of a wedge.
     fn readiness(&self, trial: &Trial) -> impl PartialOrd {
-        let (record, shift) = (self.record(trial.who), self.shift(trial));
-        let moved = Vec2::from(record.moved);
-        let retreats = longest(moved + shift) <= longest(moved) + self.rules.config.step_height;
-        let axis = usize::from(shift.y.abs() > shift.x.abs());
-        let back = -record.moved[axis] * <[f32; 2]>::from(shift)[axis].signum();
-        let taken_back = if retreats { back.max(0.0) } else { 0.0 };
-        (shift == Vec2::ZERO, taken_back, -longest(shift), back, record.key())
+        let (shift, back) = (self.shift(trial), self.taken_back(trial));
+        let defies = back > 0.0 && self.scratch.crates.chains.of(trial.who).driven;
+        let key = self.record(trial.who).key();
+        (shift == Vec2::ZERO, !defies, back.max(0.0), -longest(shift), back, key)
+    }
+
+    /// Its motion so far against the way that the trial goes; none if that leads it far astray.
+    fn taken_back(&self, trial: &Trial) -> f32 {
+        let (moved, shift) = (Vec2::from(self.record(trial.who).moved), self.shift(trial));
+        let (moved_along, shift_along) =
+            if shift.y.abs() > shift.x.abs() { (moved.y, shift.y) } else { (moved.x, shift.x) };
+        let back = -moved_along * shift_along.signum();
+        let strays = longest(moved + shift) > longest(moved) + self.rules.config.step_height;
+        if strays { back.min(0.0) } else { back }
     }
 }
 

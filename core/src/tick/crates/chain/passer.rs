@@ -1,7 +1,7 @@
 //! Loose things are taken to have gone in straight lines. But a slope or a wall can bend a long
-//! carry, and lead it through something that the straight line misses.
+//! carry or push, and lead it through something that the straight line misses.
 
-use super::longest;
+use super::{Trial, longest};
 use crate::store::{Record, key};
 use crate::tick::crates::loose::Loose;
 use crate::{Vec2, World};
@@ -31,8 +31,36 @@ impl World {
             let moved = Vec2::from(self.record(mover).moved);
             if trial.has_room() && longest(moved + self.shift(&trial)) < longest(moved) {
                 self.commit(&trial);
+            } else if trial.was_stopped_by(self.record(still).key()) {
+                let pushed = self.try_sliding(still, self.push_on(&trial, still));
+                self.commit(&pushed);
             }
         }
         self.scratch.crates.chains.neighbours = neighbours;
+    }
+
+    /// A push cannot be stopped, so it passes on, by the side of `still` that the trial came to.
+    fn push_on(&self, stopped: &Trial, still: Loose) -> Vec2 {
+        let (end, wall) = (self.record(stopped.who).bounds, self.record(still).bounds);
+        let flush = end.shifted(self.shift(stopped));
+        let along = |before: bool, ahead: f32, after: bool, behind: f32| match (before, after) {
+            (true, _) => ahead.max(0.0),
+            (_, true) => behind.min(0.0),
+            _ => 0.0,
+        };
+        Vec2::new(
+            along(
+                flush.right <= wall.left,
+                end.right - wall.left,
+                flush.left >= wall.right,
+                end.left - wall.right,
+            ),
+            along(
+                flush.bottom <= wall.top,
+                end.bottom - wall.top,
+                flush.top >= wall.bottom,
+                end.top - wall.bottom,
+            ),
+        )
     }
 }

@@ -1,11 +1,11 @@
 //! Where one crate or player would go, and making it go there.
 
-use super::MAX_YIELDS;
-use crate::collide::Scope;
-use crate::lanes::{Mask, Select, WIDTH, Words};
+use super::{MAX_YIELDS, Standing};
+use crate::collide::{Scope, Sight, Stride};
+use crate::lanes::{Mask, Select, Vector, WIDTH, Words};
 use crate::store::key;
 use crate::tick::carry::carry_of;
-use crate::tick::crates::loose::{Loose, index, is_player};
+use crate::tick::crates::loose::{Loose, index, is_player, rides};
 use crate::tick::players::accept;
 use crate::tick::push::push;
 use crate::tick::{Log, Shove, Shoved, crush, shove};
@@ -23,6 +23,10 @@ impl Trial {
         !self.shoved.stuck.get(self.lane)
     }
 
+    pub fn was_stopped_by(&self, key: u32) -> bool {
+        !self.has_room() && self.shoved.against.get(self.lane) == key
+    }
+
     /// 0 if it was pushed along x, 1 along y.
     pub fn axis(&self) -> usize {
         let push = self.shoved.owed.get(self.lane);
@@ -36,54 +40,59 @@ impl World {
         trial.shoved.position.get(trial.lane) - self.record(trial.who).bounds.position()
     }
 
-    pub(super) fn try_giving_way(&mut self, who: Loose, to: Loose) -> Trial {
-        let (start, mut shoved, mut support, lane, viewer) = self.load(who);
-        let standing = *self.scratch.crates.chains.standing(who);
-        let extra = [to, standing.pins[0].unwrap_or(to), standing.pins[1].unwrap_or(to)];
+    /// Makes a trial of `who` among what is not loose, and `others`. `work` is given its start and
+    /// its carry, and changes where it is.
+    fn attempt(
+        &mut self,
+        who: Loose,
+        others: &[Loose],
+        work: impl FnOnce(&mut Scope, &Shove, Vector, &mut Shoved, Mask),
+    ) -> Trial {
+        let (start, mut shoved, _, lane, viewer) = self.load(who);
+        let mut carrier = Words::splat(self.carrier(who));
         let mut view =
             self.scenery.view_without_crates().with_players(&self.scratch.crates.bystanders.table);
-        view.extra = &extra;
-
-        let active = Mask::from_fn(|other| other == lane);
+        view.extra = others;
+        let carry = carry_of(&self.rules, &view, &viewer, &start.start, &mut carrier);
         let mut scope =
             Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby[0], viewer);
-        // Steps onto each other can go round in circles, so a second try takes none unless it must.
-        push(
-            &mut scope,
-            &Shove { step_on: !standing.squeezed, ..start },
-            &mut shoved,
-            Mask::NONE,
-            active,
-        );
-        if shoved.stuck.any() {
-            // It may have been carried up a step or a slope, to where it cannot be pushed back.
-            let carry = carry_of(&self.rules, &view, &viewer, &start.start, &mut support);
-            if standing.squeezed {
-                crush::last_resorts(&mut scope, &start, carry, &mut shoved);
-            } else if (shoved.stuck & !carry.is_zero()).any() {
-                crush::refuse_carry(&mut scope, &start, carry, &mut shoved);
-            }
-        }
-        // A platform that appeared on it has no side to push from, but is no room either.
-        let inside = scope.overlap(&start.start.at(shoved.position), active);
-        shoved.stuck |= inside.lt(Words::splat(key::new(ObstacleKind::Crate, 0)));
-        shoved.stuck |= active & Mask::splat(standing.yields >= MAX_YIELDS);
+        work(&mut scope, &start, carry, &mut shoved, Mask::from_fn(|other| other == lane));
         Trial { who, shoved, lane }
+    }
+
+    pub(super) fn try_giving_way(&mut self, who: Loose, to: Loose) -> Trial {
+        let Standing { pins, squeezed, yields, .. } = *self.scratch.crates.chains.of(who);
+        let others = [to, pins[0].unwrap_or(to), pins[1].unwrap_or(to)];
+        self.attempt(who, &others, |scope, start, carry, shoved, active| {
+            // Steps onto each other can go round in circles, so a second try takes none unless it must.
+            push(scope, &Shove { step_on: !squeezed, ..*start }, shoved, Mask::NONE, active);
+            if squeezed && shoved.stuck.any() {
+                crush::last_resorts(scope, start, carry, shoved);
+            } else if (shoved.stuck & !carry.is_zero()).any() {
+                // It may have been carried up a step or a slope, to where it cannot be pushed back.
+                crush::refuse_carry(scope, start, carry, shoved);
+            }
+            // A platform that appeared on it has no side to push from, but is no room either.
+            let inside = scope.overlap(&start.start.at(shoved.position), active);
+            shoved.stuck |= inside.lt(Words::splat(key::new(ObstacleKind::Crate, 0)));
+            shoved.stuck |= active & Mask::splat(yields >= MAX_YIELDS);
+        })
     }
 
     /// Where `who` goes from its start, if nothing loose but `walls` is in its way.
     pub(super) fn try_afresh(&mut self, who: Loose, walls: &[Loose]) -> Trial {
-        let (start, mut shoved, support, lane, viewer) = self.load(who);
-        let mut view =
-            self.scenery.view_without_crates().with_players(&self.scratch.crates.bystanders.table);
-        view.extra = walls;
+        self.attempt(who, walls, |scope, start, carry, shoved, active| {
+            shoved.update(active, shove(scope, start, carry, active));
+        })
+    }
 
-        let active = Mask::from_fn(|other| other == lane);
-        let mut scope =
-            Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby[0], viewer);
-        let carry = carry_of(&self.rules, &view, &viewer, &start.start, &mut { support });
-        shoved.update(active, shove(&mut scope, &start, carry, active));
-        Trial { who, shoved, lane }
+    /// How far along `motion` it gets from where it is, if nothing loose is in its way.
+    pub(super) fn try_sliding(&mut self, who: Loose, motion: Vec2) -> Trial {
+        self.attempt(who, &[], |scope, start, _, shoved, active| {
+            let (body, stride) =
+                (start.start.at(shoved.position), Stride::new(Sight::ALL, scope.rules));
+            shoved.position = scope.slide(&body, Vector::splat(motion), stride, active).position;
+        })
     }
 
     /// Moves or kills one loose thing. What rides on it, and what it pushed from a place that it
@@ -94,7 +103,7 @@ impl World {
         self.commit_alone(trial);
         while let Some(who) = followers.pop() {
             let standing = self.scratch.crates.chains.standing(who);
-            standing.pushers = [None; 2];
+            (standing.pushers, standing.driven) = ([None; 2], false);
             let alone = self.try_afresh(who, &[]);
             if alone.has_room() && self.record(who).key() != key::NONE {
                 self.scratch.crates.chains.standing(who).pins = [None; 2];
@@ -110,10 +119,9 @@ impl World {
         let ours = self.record(trial.who);
         let shift = <[f32; 2]>::from(self.shift(trial));
         let gives_up = |axis: usize| !trial.has_room() || shift[axis] * ours.moved[axis] < 0.0;
-        let standings = &self.scratch.crates.chains.standings;
-        let pushers_of = |who: Loose| standings[usize::from(is_player(who))][index(who)].pushers;
+        let pushers_of = |who: Loose| self.scratch.crates.chains.of(who).pushers;
         self.find_near(trial.who, &mut found, |other, theirs| {
-            let follows = trial.has_room() && self.rides(other, theirs, &ours)
+            let follows = trial.has_room() && rides(theirs, self.carrier(other), &ours)
                 || (0..2).any(|axis| pushers_of(other)[axis] == Some(trial.who) && gives_up(axis));
             // A rider may be what pushed it.
             follows && !pushers_of(trial.who).contains(&Some(other))
