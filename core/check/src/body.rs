@@ -9,13 +9,14 @@ use surefoot::{
 
 use crate::geometry::{Bounds, Convex, Point, TOUCH, point};
 use crate::piece::Piece;
-use crate::reach::Reach;
 use crate::stage::Stage;
-use crate::tree::Tree;
 use crate::violation::Subject;
 
 /// How deep a corner may be in a round head from the rounding of `f32` alone: a 64th of a unit.
 const ROUND_CORNER: f64 = 1.0 / 16_384.0;
+
+/// How many slanted faces stand for a round corner.
+const FACETS: u32 = 7;
 
 /// A tick's events, by whom they happened to.
 pub struct Reports(HashMap<Subject, Vec<EventKind>>);
@@ -32,7 +33,7 @@ impl Reports {
         Self(kinds)
     }
 
-    fn of(&self, subject: Subject) -> Vec<EventKind> {
+    pub fn of(&self, subject: Subject) -> Vec<EventKind> {
         self.0.get(&subject).cloned().unwrap_or_default()
     }
 }
@@ -42,12 +43,16 @@ pub struct PlayerStart {
     pub player: Player,
     input: Input,
     tuning: Tuning,
+    /// It jumped in the tick before.
+    took_off: bool,
 }
 
 impl PlayerStart {
-    pub fn new(world: &World, player: Player) -> Self {
+    /// `earlier` are the events of the tick before.
+    pub fn new(world: &World, player: Player, earlier: &Reports) -> Self {
         let input = world.input(player.id).unwrap_or_default();
-        Self { player, input, tuning: world.tuning(player.tuning).unwrap_or_default() }
+        let took_off = earlier.of(Subject::Player(player.id)).contains(&EventKind::Jumped);
+        Self { player, input, tuning: world.tuning(player.tuning).unwrap_or_default(), took_off }
     }
 
     pub fn push_speed(&self) -> f64 {
@@ -76,6 +81,11 @@ impl PlayerStart {
         // An impulse and a drift may hide each other in the last velocity, and show in the next.
         let mut base = Bounds::up_to(self.player.velocity.into())
             .union(Bounds::up_to(point(end.velocity.x.into(), 0.0)));
+        if self.took_off && (end.velocity.x == 0.0 || events.contains(&EventKind::Landed)) {
+            // A wall or a landing may take the drift away before it shows.
+            base = base
+                .union(Bounds::at(point((end.position.x - self.player.position.x).into(), 0.0)));
+        }
         if !self.player.grounded && events.contains(&EventKind::Jumped) {
             // In coyote time it takes the velocity of ground that is out of sight by now.
             let moved = end.position - self.player.position;
@@ -130,8 +140,8 @@ pub struct Body {
     /// Before the tick, and after.
     pub alive: [bool; 2],
     pub round: bool,
-    mask: u32,
-    support: Option<ObstacleId>,
+    pub mask: u32,
+    pub support: Option<ObstacleId>,
     pub events: Vec<EventKind>,
     /// What its own velocity may move it by.
     pub own: Bounds,
@@ -141,6 +151,8 @@ pub struct Body {
     pub drops: bool,
     /// Whether it is a crate with a player or another crate at hand.
     pub in_chain: bool,
+    /// Whether such a chain leads to a platform that moved.
+    pub pressed: bool,
 }
 
 impl Body {
@@ -162,6 +174,7 @@ impl Body {
             hops: start.hops(end, &events, stage),
             drops: events.contains(&EventKind::DroppedThrough) || (down && climbs),
             in_chain: false,
+            pressed: false,
             events,
         }
     }
@@ -241,11 +254,10 @@ impl Body {
     }
 
     /// The corners of a polygon around it and its flat feet, at its start: where this fits, it does.
-    /// Each round corner becomes `facets` slanted faces.
-    pub fn outer_shape(&self, facets: u32) -> Vec<Point> {
-        let (radius, turn) = (self.radius(self.before), FRAC_PI_2 / f64::from(facets + 1));
+    pub fn outer_shape(&self) -> Vec<Point> {
+        let (radius, turn) = (self.radius(self.before), FRAC_PI_2 / f64::from(FACETS + 1));
         let [left, right, right_foot, left_foot] = self.before.corners();
-        let head = (0..=facets).flat_map(|corner| {
+        let head = (0..=FACETS).flat_map(|corner| {
             let (sine, cosine) = (turn * (f64::from(corner) + 0.5)).sin_cos();
             // Rounded down to the grid of any world, so that sums of corners stay exact.
             let [across, down] = [cosine, sine].map(|part| {
@@ -255,46 +267,4 @@ impl Body {
         });
         head.chain([right_foot, left_foot]).collect()
     }
-}
-
-/// The crates' ticks. A crate shows no velocity, so any fall is taken as its own; and so is any
-/// other motion with a player or crate at hand, through which a push may have come from afar.
-pub fn crates(players: &[Body], reports: &Reports, stage: &Stage) -> Vec<Body> {
-    let crates: Vec<_> = stage.movers.iter().filter(|m| m.is(ObstacleKind::Crate)).collect();
-    if crates.is_empty() {
-        return Vec::new();
-    }
-    let links = players.iter().map(|player| {
-        player.before.union(player.after).union(player.before + Reach::find(player, stage).0.forced)
-            + player.own
-    });
-    let links = Tree::new(links.chain(crates.iter().map(|c| c.swept())).collect(), |&area| area);
-    let body = |piece: &Piece| {
-        let mut at_hand = 0;
-        links.touching(piece.swept().grown(stage.skin), &mut |_| at_hand += 1);
-        let in_chain = at_hand > 1;
-        // A player may have pushed it back some of the way that a platform did.
-        let pushed = if in_chain {
-            Bounds::up_to(piece.step) + Bounds::within(stage.push_speed, 0.0)
-        } else {
-            Bounds::ZERO
-        };
-        let fall = point(0.0, piece.step.length());
-        let subject = Subject::Obstacle(piece.id);
-        Body {
-            subject,
-            before: piece.bounds,
-            after: piece.end(),
-            alive: piece.alive,
-            round: false,
-            mask: piece.mask,
-            support: None,
-            events: reports.of(subject),
-            own: pushed.union(Bounds::up_to(fall)),
-            hops: Bounds::ZERO,
-            drops: false,
-            in_chain,
-        }
-    };
-    crates.into_iter().map(body).collect()
 }

@@ -16,19 +16,26 @@ use crate::violation::Subject;
 /// One way to fill in what the rules leave open.
 #[derive(Clone, Copy)]
 pub struct Reading {
-    /// Whether things are answered one by one as they are met, or all that a line meets at once.
-    in_turn: bool,
-    passes: usize,
-    /// How many flat faces stand for a round corner.
-    facets: u32,
-    /// Whether crates have sunk by the time of the pushes, or fall only afterwards.
-    crates_sink: bool,
+    order: Order,
+    /// The shares of a crate's step, across and down, that come before the pushes. It may fall, or
+    /// be moved by a player, afterwards.
+    crates_early: Point,
 }
 
-/// A death is needless only if both find room. The first has the four passes that the rules name.
-pub const READINGS: [Reading; 2] = [
-    Reading { in_turn: false, passes: 4, facets: 1, crates_sink: true },
-    Reading { in_turn: true, passes: 16, facets: 7, crates_sink: false },
+/// Which of the things that a line meets are answered before it is drawn again.
+#[derive(Clone, Copy, PartialEq)]
+enum Order {
+    /// All of them, in the four passes that the rules name.
+    Together,
+    Earliest,
+    EarliestMover,
+}
+
+/// A death is needless only if all of these find room.
+pub const READINGS: [Reading; 3] = [
+    Reading { order: Order::Together, crates_early: point(1.0, 1.0) },
+    Reading { order: Order::EarliestMover, crates_early: point(1.0, 0.0) },
+    Reading { order: Order::Earliest, crates_early: Point::ZERO },
 ];
 
 /// A piece that the body has met, the face that bounds it, and the pass in which it did.
@@ -57,7 +64,7 @@ impl<'a> Inquest<'a> {
         stage: &'a Stage,
         reading: Reading,
     ) -> Self {
-        let (shape, whole) = (body.outer_shape(reading.facets), body.before.corners());
+        let (shape, whole) = (body.outer_shape(), body.before.corners());
         let grown = near.iter().map(|&piece| {
             // Against crates a capsule is its whole box.
             let mut forbidden =
@@ -75,8 +82,13 @@ impl<'a> Inquest<'a> {
     }
 
     fn step_of(&self, piece: &Piece) -> Point {
-        let falls_later = piece.is(ObstacleKind::Crate) && !self.reading.crates_sink;
-        point(piece.step.x, if falls_later { piece.step.y.min(0.0) } else { piece.step.y })
+        let Point { x, y } = piece.step;
+        let early = self.reading.crates_early;
+        if piece.is(ObstacleKind::Crate) {
+            point(x * early.x, y.min(y * early.y))
+        } else {
+            piece.step
+        }
     }
 
     pub fn had_room(&self) -> bool {
@@ -168,7 +180,11 @@ impl<'a> Inquest<'a> {
             let by_side =
                 piece.polygon.is_none() && !self.body.round || -step.y + self.stage.skin < side;
             // What drove the body to the edge still has hold of it after the step.
-            let mut earlier = blockers.iter().copied().filter(|other| other.pass < pass).collect();
+            let holds = |other: &Blocker| {
+                other.pass < pass
+                    || other.pass == pass && other.piece.moved() && other.piece.id != piece.id
+            };
+            let mut earlier = blockers.iter().copied().filter(holds).collect();
             let steps = face.normal.y == 0.0
                 && by_side
                 && piece.slants().all(|n| n.y > 0.0 || n.x.abs() <= -n.y * self.stage.max_slope)
@@ -215,7 +231,8 @@ impl<'a> Inquest<'a> {
         except: Option<&Piece>,
         blockers: &mut Vec<Blocker<'a>>,
     ) -> Option<Point> {
-        for pass in 0..self.reading.passes {
+        let order = self.reading.order;
+        for pass in 0..if order == Order::Together { 4 } else { 16 } {
             let faces: Vec<Face> = blockers.iter().map(|blocker| blocker.face).collect();
             let place = nearest_outside(goal, &faces)?;
             let counts = |piece: &Piece| except.is_none_or(|except| except.id != piece.id);
@@ -223,10 +240,13 @@ impl<'a> Inquest<'a> {
             if met.is_empty() {
                 return self.in_range(place).then_some(place);
             }
-            if self.reading.in_turn {
-                let first = met.iter().map(|met| met.2).fold(f64::INFINITY, f64::min);
-                met.retain(|met| met.2 == first);
-            }
+            let turn = |&(piece, _, time): &(&Piece, _, f64)| match order {
+                Order::Together => 0.0,
+                Order::EarliestMover if !piece.moved() => time + 1.0,
+                Order::Earliest | Order::EarliestMover => time,
+            };
+            let first = met.iter().map(turn).fold(f64::INFINITY, f64::min);
+            met.retain(|met| turn(met) == first);
             for (piece, face, _) in met {
                 // A one-way may hold or not, and a crate's way may have been bent.
                 let bent = piece.is(ObstacleKind::Crate) && piece.step.is_slanted();
@@ -250,9 +270,6 @@ impl<'a> Inquest<'a> {
             };
             let in_skin = || nearest().filter(|face| face.gap(from) >= -self.stage.skin - TOUCH);
             let face = entry.or_else(in_skin);
-            if piece.surface.one_way && !face.is_some_and(Face::is_upward) {
-                return None;
-            }
             let time = |face: Face| face.gap(from) / (face.gap(from) - face.gap(to));
             let on_a_corner = |face: &Face| {
                 let contact = from + (to - from) * time(*face);
@@ -263,8 +280,27 @@ impl<'a> Inquest<'a> {
                     forbidden.faces.iter().filter(|f| f.gap(contact).abs() < 1e-5 + skin(f));
                 touched.filter(|other| other.gap(to) < other.gap(from)).count() > 1
             };
-            Some((*piece, face.filter(|face| !on_a_corner(face)), entry.map_or(0.0, time)))
+            if piece.surface.one_way && !face.is_some_and(|f| f.is_upward() || on_a_corner(&f)) {
+                return None;
+            }
+            // Where a round head begins, a hair decides which way a wedge opens.
+            let is_sure = |face: &Face| {
+                let is_flat = || self.touches_flat(piece, from + (to - from) * time(*face));
+                !on_a_corner(face) && (!self.body.round || face.normal.is_slanted() || is_flat())
+            };
+            Some((*piece, face.filter(is_sure), entry.map_or(0.0, time)))
         })
+    }
+
+    /// Whether the body's flat sides, and not only its outer shape's, touch `piece` at `contact`.
+    fn touches_flat(&self, piece: &Piece, contact: Point) -> bool {
+        let (Bounds { min, max }, radius) = (self.body.before, self.body.radius(self.body.before));
+        let below_head = Bounds { min: min + point(0.0, radius), max };
+        let middle = Bounds { min: min + point(radius, 0.0), max: max - point(radius, 0.0) };
+        piece.is(ObstacleKind::Crate)
+            || [below_head, middle]
+                .iter()
+                .any(|part| piece.forbids(&part.corners()).gap(contact) < 1e-5)
     }
 
     fn in_range(&self, place: Point) -> bool {

@@ -24,6 +24,7 @@
 //! ```
 
 mod body;
+mod crates;
 mod crush;
 mod geometry;
 mod piece;
@@ -64,10 +65,14 @@ impl Checker {
             self.terrain = Tree::new(piece::terrain(world), Piece::swept);
             self.terrain_checksum = checksum;
         }
+        let earlier = Reports::new(world.events());
         Watch {
             terrain: &self.terrain,
             movers: piece::movers(world),
-            players: world.players().map(|player| PlayerStart::new(world, player)).collect(),
+            players: world
+                .players()
+                .map(|player| PlayerStart::new(world, player, &earlier))
+                .collect(),
         }
     }
 
@@ -102,7 +107,7 @@ impl Watch<'_> {
             Some(Body::player(start, &world.player(start.player.id).ok()?, &reports, &stage))
         });
         let mut bodies: Vec<Body> = players.collect();
-        bodies.extend(body::crates(&bodies, &reports, &stage));
+        bodies.extend(crates::bodies(&bodies, &reports, &stage));
 
         let mut violations = platforms::judge(&stage, world.tick());
         violations.extend(bodies.iter().filter_map(|body| {

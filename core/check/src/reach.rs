@@ -36,7 +36,7 @@ impl Reach {
         let mut reach = Self::among(body, &[], None, stage);
         let (largest, mut known) = (body.before.union(body.after.shifted(-body.moved())), 0);
         for _ in 0..ROUNDS {
-            let area = largest.union(body.start() + body.hops) + reach.total();
+            let area = (largest.union(body.start() + body.hops) + reach.total()).union(body.after);
             let near = stage.near(body, area.grown(stage.skin * (1.0 + stage.max_slope)));
             if near.len() <= known {
                 return (reach, near);
@@ -58,7 +58,7 @@ impl Reach {
                 carry = carry.union(either);
             }
             let boards = body.events.contains(&EventKind::Landed) || body.may_ride(piece, stage);
-            if piece.is(ObstacleKind::Crate) && piece.moved() && boards {
+            if piece.is(ObstacleKind::Crate) && boards && near.iter().any(|it| it.moved()) {
                 carry = carry.union(stage.unseen_motion(piece));
             }
             if piece.moved() {

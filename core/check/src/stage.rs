@@ -1,6 +1,6 @@
 //! The obstacles of one tick, and the world's settings.
 
-use surefoot::Config;
+use surefoot::{Config, ObstacleKind};
 
 use crate::body::Body;
 use crate::geometry::Bounds;
@@ -52,13 +52,18 @@ impl<'a> Stage<'a> {
     /// a carry, a conveyor or a player's push. A rider may share one part and not the other.
     pub fn unseen_motion(&self, loose: &Piece) -> Bounds {
         let (mut carry, mut across) = (Bounds::ZERO, self.push_speed);
-        for tree in [self.terrain, self.movers] {
-            tree.touching(loose.bounds.grown(self.skin * (1.0 + self.max_slope)), &mut |ground| {
-                if ground.id != loose.id {
+        // Down through its stack, a row at a time.
+        let mut row = Some(loose.swept());
+        while let Some(area) = row.take() {
+            for tree in [self.terrain, self.movers] {
+                tree.touching(area.grown(self.skin * (1.0 + self.max_slope)), &mut |ground| {
                     carry = carry.union(Bounds::up_to(ground.step));
                     across = across.max(self.push_speed + f64::from(ground.surface.conveyor.abs()));
-                }
-            });
+                    if ground.is(ObstacleKind::Crate) && ground.swept().max.y > area.max.y {
+                        row = Some(row.map_or(ground.swept(), |row| row.union(ground.swept())));
+                    }
+                });
+            }
         }
         carry + Bounds::within(across, across * self.max_slope)
     }

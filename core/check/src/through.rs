@@ -178,10 +178,7 @@ impl Passage<'_> {
             on_slope || underside <= lowest || piece.slants().any(|normal| normal.y > 0.0)
         };
         let roofed = self.near.iter().any(|piece| !piece.surface.one_way && overhead(piece));
-        let presses = |piece: &Piece| piece.is(ObstacleKind::Platform) && piece.moved();
-        forced != Bounds::ZERO && roofed
-            || self.body.in_chain
-                && (forced != Bounds::ZERO || self.stage.movers.iter().any(presses))
+        forced != Bounds::ZERO && (roofed || self.body.in_chain) || self.body.pressed
     }
 }
 

@@ -25,8 +25,11 @@ pub fn judge(body: &Body, everyone: &[Body], stage: &Stage) -> Result<(), Fault>
             } else {
                 let growth = (body.after.size() - body.before.size()).max(Point::ZERO);
                 let widest = body.before + Bounds::within(growth.x, growth.y);
-                // A crate's last fall does not show, nor the speed of a jump in coyote time.
-                !body.is_crate() && !body.jumped() && stage.range.contains(widest + reach.total())
+                // A crate's last step does not show, nor the speed of a jump in coyote time.
+                let was_lost = |other: &Body| other.is_crate() && other.alive == [true, false];
+                !everyone.iter().any(was_lost)
+                    && !body.jumped()
+                    && stage.range.contains(widest + reach.total())
             };
             if needless { Err(Fault::NeedlessDeath) } else { Ok(()) }
         }

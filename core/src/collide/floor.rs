@@ -33,7 +33,7 @@ pub(crate) fn floor_of(hull: Hull, body: &Body) -> Floor {
 }
 
 #[inline(always)]
-pub(crate) fn is_over(hull: Hull, body: &Body) -> Mask {
+pub(super) fn is_over(hull: Hull, body: &Body) -> Mask {
     let gaps = hull.gaps(body);
     gaps.min.x.is_negative() & gaps.max.x.is_positive()
 }

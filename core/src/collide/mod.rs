@@ -21,7 +21,7 @@ mod wall;
 
 pub(crate) use body::Body;
 pub(crate) use cast::Sight;
-pub(crate) use floor::{floor_of, is_over, normal_of};
+pub(crate) use floor::{Floor, floor_of, normal_of};
 pub(crate) use gjk::nearest_points;
 pub(crate) use ground::Ground;
 pub(crate) use overlap::{overlaps, separation};

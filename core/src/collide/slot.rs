@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::Body;
-use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words};
 use crate::store::{Face, View, flag, key};
 use crate::{ObstacleKind, limits};
 
@@ -65,12 +65,17 @@ impl Faces {
 
     /// How far outside the face a body is, with its top-left corner at `offset` from that of the
     /// polygon. For a square corner the sign is never wrong: the two products are of exact values,
-    /// and rounding cannot swap their order.
+    /// and rounding can make them equal, but not swap their order.
     #[inline(always)]
     pub fn distance(&self, body: &Body, offset: Vector) -> Lanes {
         let radius = body.radius_toward(self.outward);
         let corner = offset - self.left + body.corner_toward(self.outward, radius);
-        self.outward.dot(corner) * self.per_length - radius
+        let mut outside = self.outward.dot(corner);
+        let tied = outside.is_zero() & self.exists();
+        if tied.any() {
+            outside.update(tied, self.outward.exact_dot(corner));
+        }
+        outside * self.per_length - radius
     }
 }
 

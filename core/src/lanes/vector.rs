@@ -64,6 +64,15 @@ impl Vector {
         self.x * other.x + self.y * other.y
     }
 
+    /// The same in `f64`, which holds each product exactly, so that only the sum is rounded.
+    #[cold]
+    pub fn exact_dot(self, other: Self) -> Lanes {
+        let product = |a: Lanes, b: Lanes, lane| f64::from(a.get(lane)) * f64::from(b.get(lane));
+        Lanes::from_fn(|lane| {
+            (product(self.x, other.x, lane) + product(self.y, other.y, lane)) as f32
+        })
+    }
+
     /// Turned a quarter: an upward normal becomes the direction to the right along its face.
     #[inline(always)]
     pub fn perpendicular(self) -> Self {

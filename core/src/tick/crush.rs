@@ -5,7 +5,7 @@
 //! that fails, they are tried from each place within a step to the side where the body would be
 //! flush with some edge, nearest first; then before the carry instead of after it; then with no
 //! step onto anything; then all at once, in a `straight` line; and last with the nudge before
-//! them. A body for which all of these fail is crushed.
+//! them, and no slope followed down. A body for which all of these fail is crushed.
 
 use super::push::{Shove, Shoved, push};
 use super::straight::go_straight;
@@ -22,7 +22,7 @@ pub(super) fn last_resorts(scope: &mut Scope, shove: &Shove, carry: Vector, shov
     go_straight(scope, &shove.start, carry, shoved);
 
     let mut nudged = Shoved { stuck: shoved.stuck, ..Shoved::at(shove.start.position) };
-    find_room(scope, shove, &mut nudged);
+    find_room(scope, &Shove { grounded: Mask::NONE, ..*shove }, &mut nudged);
     shoved.update(shoved.stuck & !nudged.stuck, nudged);
 }
 

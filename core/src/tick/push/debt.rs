@@ -1,7 +1,7 @@
 //! What the movers that a body has met ask of it.
 
 use super::Shove;
-use crate::collide::{Body, Hull, Meeting, Scope, floor_of, is_over, overlaps, sweep};
+use crate::collide::{Body, Floor, Hull, Meeting, Scope, floor_of, overlaps, sweep};
 use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector, Words, select_fields};
 use crate::rules::Rules;
 use crate::store::key;
@@ -103,9 +103,11 @@ fn debt_to(
 
     let behind = -(meeting.gap + normal.dot(motion));
     let mut floor = floor_of(hull, body);
-    // A whole hill may pass under the feet. It leaves them as high as the face that they met could
+    // A crest may pass under the feet. It leaves them as high as the face that they met could
     // take them, as a box does.
-    let passed = mounts & !is_over(hull, body) & !floor.drop.is_negative();
+    let descent = |floor: &Floor| floor.gradient * motion.x.sign();
+    let is_beyond = !motion.x.is_zero() & descent(&floor).gt(descent(&edge).max(Lanes::ZERO));
+    let passed = mounts & is_beyond & !floor.drop.is_negative();
     let on_face = normal.y.is_negative().select(behind / normal.y, -Lanes::INFINITY);
     floor.drop.update(passed, rules.floor(hull.gaps(body).min.y.max(on_face)));
     floor.gradient = floor.gradient.only(!passed);

@@ -12,7 +12,7 @@ mod way_out;
 use debt::deepest_debt;
 use way_out::{Brace, way_out};
 
-use crate::collide::{Body, Hull, PARALLEL, Scope, Sight, Stride, comes_near, normal_of};
+use crate::collide::{Body, Hull, PARALLEL, Scope, Sight, Slid, Stride, comes_near, normal_of};
 use crate::lanes::{Lanes, Mask, Select, Vector, Words, select_fields};
 use crate::rules::Rules;
 use crate::store::{flag, key};
@@ -136,15 +136,17 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mu
         let follows = shove.grounded & motion.y.is_zero();
         let stride = shove.stride(rules, follows, squeezed);
         let mut slid = scope.slide(&body, motion, stride, active);
-        // A slanted face that comes down leaves no headroom for a step.
-        let deeper = active
-            & normal.y.is_positive()
-            & (slid.position - body.position).dot(normal).is_negative();
-        if deeper.any() {
+        let is_deeper =
+            |slid: &Slid| active & (slid.position - body.position).dot(normal).is_negative();
+        if is_deeper(&slid).any() {
+            // A slanted face that comes down leaves no headroom for a step, and a one-way lets go of
+            // a body that a ceiling turns into it.
+            let stepped = is_deeper(&slid) & normal.y.is_positive();
             slid.update(
-                deeper,
-                scope.slide(&body, motion, Stride { steps: false, ..stride }, deeper),
+                stepped,
+                scope.slide(&body, motion, Stride { steps: false, ..stride }, stepped),
             );
+            slid.position.update(is_deeper(&slid) & debt.word.has(flag::ONE_WAY), body.position);
         }
         let blocked = !slid.blocker.has(key::NONE);
         let against = blocked

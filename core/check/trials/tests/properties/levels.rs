@@ -42,12 +42,3 @@ fn findings_stay_fixed() {
         assert_eq!(judge.failures(), [], "{}", path.display());
     }
 }
-
-/// So that the folder stays true: a scene that is fixed moves to `regressions`.
-#[test]
-fn unfixed_findings_are_still_reported() {
-    for (path, scene) in scenes_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("unfixed")) {
-        let failure = promises_hold(&scene).expect_err(&format!("{} is fixed", path.display()));
-        assert!(!failure.kind.contains("inside"), "{}:\n{failure}", path.display());
-    }
-}

@@ -70,8 +70,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "f5bdf3a69a8e70eb";
-    shapes: world(Kind::Shapes), "7f89217ecf14148d";
-    moves: world(Kind::Moves), "d8b078bc6a173770";
-    crates: world(Kind::Crates), "6a2990e288d5dffc";
-    calls: sequence, "e130167b0864096f";
+    shapes: world(Kind::Shapes), "6fa6eff5d2d48f82";
+    moves: world(Kind::Moves), "584f77c90d01b6f3";
+    crates: world(Kind::Crates), "b7c03c25e4382da2";
+    calls: sequence, "5b9d0f9926debd38";
 }

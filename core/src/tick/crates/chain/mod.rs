@@ -131,7 +131,9 @@ impl World {
         let trials = [self.try_giving_way(first, second), self.try_giving_way(second, first)];
         let chosen = match trials.each_ref().map(Trial::has_room) {
             [false, false] => return self.break_chain(&trials),
-            [true, true] => usize::from(self.readiness(&trials[1]) > self.readiness(&trials[0])),
+            [true, true] => {
+                usize::from(self.readiness(&trials[1], first) > self.readiness(&trials[0], second))
+            }
             [_, second_can] => usize::from(second_can),
         };
         let (trial, other) = (&trials[chosen], &trials[1 - chosen]);
@@ -149,14 +151,18 @@ impl World {
         self.commit(trial);
     }
 
-    /// Of two that can give way, the readier is one that nothing has driven there; then the one with
-    /// more of its own motion to take back; and if neither has any, the one with less far to go, lest
-    /// the other be squeezed out of a wedge.
-    fn readiness(&self, trial: &Trial) -> impl PartialOrd {
+    /// Of two that can give way, the readier is one that need only take a step; then one that nothing
+    /// has driven there; then the one with more of its own motion to take back; and if neither has
+    /// any, the one with less far to go, lest the other be squeezed out of a wedge.
+    fn readiness(&self, trial: &Trial, to: Loose) -> impl PartialOrd {
         let (shift, back) = (self.shift(trial), self.taken_back(trial));
-        let defies = back > 0.0 && self.scratch.crates.chains.of(trial.who).driven;
+        let Standing { driven, squeezed, .. } = *self.scratch.crates.chains.of(trial.who);
+        let is_hop = shift.x == 0.0 && (-self.rules.config.step_height..0.0).contains(&shift.y);
+        let [ours, theirs] = [trial.who, to].map(|who| self.record(who).before());
+        let was_beside = ours.right <= theirs.left || theirs.right <= ours.left;
+        let (steps, defies) = (is_hop && was_beside && !squeezed, back > 0.0 && driven);
         let key = self.record(trial.who).key();
-        (shift == Vec2::ZERO, !defies, back.max(0.0), -longest(shift), back, key)
+        (shift == Vec2::ZERO, steps, !defies, back.max(0.0), -longest(shift), back, key)
     }
 
     /// Its motion so far against the way that the trial goes; none if that leads it far astray.

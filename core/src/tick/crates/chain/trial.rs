@@ -117,12 +117,13 @@ impl World {
     fn find_followers(&mut self, trial: &Trial, followers: &mut Vec<Loose>) {
         let mut found = std::mem::take(&mut self.scratch.crates.riders);
         let ours = self.record(trial.who);
-        let shift = <[f32; 2]>::from(self.shift(trial));
-        let gives_up = |axis: usize| !trial.has_room() || shift[axis] * ours.moved[axis] < 0.0;
+        let shift = self.shift(trial);
+        let gives_up =
+            !trial.has_room() || shift.x * ours.moved[0] < 0.0 || shift.y * ours.moved[1] < 0.0;
         let pushers_of = |who: Loose| self.scratch.crates.chains.of(who).pushers;
         self.find_near(trial.who, &mut found, |other, theirs| {
             let follows = trial.has_room() && rides(theirs, self.carrier(other), &ours)
-                || (0..2).any(|axis| pushers_of(other)[axis] == Some(trial.who) && gives_up(axis));
+                || gives_up && pushers_of(other).contains(&Some(trial.who));
             // A rider may be what pushed it.
             follows && !pushers_of(trial.who).contains(&Some(other))
         });
