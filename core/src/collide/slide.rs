@@ -230,7 +230,8 @@ impl Scope<'_> {
         let height = meeting.gap / -meeting.normal.y + meeting.gradient * way.x;
         let on_slope = Vector::new(way.x, rules.rest(height, Mask::NONE));
         way = onto_slope.select(on_slope, flush(rules.round_away(leg * short, away_from)));
-        let rounded = meeting.hits & (leg.is_slanted() | slanted) & !way.is_zero();
+        // Even a way along an axis is checked: a slope may be met a hair sooner than time can tell.
+        let rounded = meeting.hits & !way.is_zero();
         if rounded.any() { self.correct(slide, leg, way, rounded) } else { way }
     }
 
