@@ -238,7 +238,7 @@ impl<'a> Inquest<'a> {
             let counts = |piece: &Piece| except.is_none_or(|except| except.id != piece.id);
             let mut met: Vec<_> = self.met(from, place).filter(|met| counts(met.0)).collect();
             if met.is_empty() {
-                return self.in_range(place).then_some(place);
+                return (self.in_range(place) && !self.is_squirted(place - goal)).then_some(place);
             }
             let turn = |&(piece, _, time): &(&Piece, _, f64)| match order {
                 Order::Together => 0.0,
@@ -283,24 +283,14 @@ impl<'a> Inquest<'a> {
             if piece.surface.one_way && !face.is_some_and(|f| f.is_upward() || on_a_corner(&f)) {
                 return None;
             }
-            // Where a round head begins, a hair decides which way a wedge opens.
-            let is_sure = |face: &Face| {
-                let is_flat = || self.touches_flat(piece, from + (to - from) * time(*face));
-                !on_a_corner(face) && (!self.body.round || face.normal.is_slanted() || is_flat())
-            };
-            Some((*piece, face.filter(is_sure), entry.map_or(0.0, time)))
+            Some((*piece, face.filter(|face| !on_a_corner(face)), entry.map_or(0.0, time)))
         })
     }
 
-    /// Whether the body's flat sides, and not only its outer shape's, touch `piece` at `contact`.
-    fn touches_flat(&self, piece: &Piece, contact: Point) -> bool {
-        let (Bounds { min, max }, radius) = (self.body.before, self.body.radius(self.body.before));
-        let below_head = Bounds { min: min + point(0.0, radius), max };
-        let middle = Bounds { min: min + point(radius, 0.0), max: max - point(radius, 0.0) };
-        piece.is(ObstacleKind::Crate)
-            || [below_head, middle]
-                .iter()
-                .any(|part| piece.forbids(&part.corners()).gap(contact) < 1e-5)
+    /// Whether only a sharp wedge goes this far. A round head's facets cannot tell which way that opens.
+    fn is_squirted(&self, by: Point) -> bool {
+        let push = self.pieces().map(|piece| piece.step.length()).fold(self.stage.skin, f64::max);
+        self.body.round && by.length() > 5.0 * push
     }
 
     fn in_range(&self, place: Point) -> bool {
