@@ -232,13 +232,15 @@ impl Body {
                 < radius - TOUCH - rounding
     }
 
-    /// Whether `piece` appeared on it since the last tick. A capsule's flat feet count.
+    /// Whether `piece` appeared on it since the last tick. A capsule's flat feet count, and for a
+    /// crate its whole box.
     pub fn starts_in(&self, piece: &Piece) -> bool {
         let lower_half =
             Bounds { min: self.before.min + point(0.0, self.radius(self.before)), ..self.before };
         !piece.surface.one_way
             && self.before.overlaps(piece.bounds)
-            && (self.overlaps(self.before, piece)
+            && (piece.is(ObstacleKind::Crate)
+                || self.overlaps(self.before, piece)
                 || piece.forbids(&lower_half.corners()).gap(Point::ZERO) < -TOUCH)
     }
 

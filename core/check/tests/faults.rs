@@ -287,3 +287,13 @@ fn a_block_of_tiles_that_appears_is_left_as_one() {
     let end = world.obstacle(loose).unwrap();
     assert!(end.alive && end.rect.x >= 16.0 && end.rect.y >= 8.0, "{end:?}");
 }
+
+#[test]
+fn a_crate_in_the_corner_of_a_capsules_box_may_crush_it() {
+    let mut set = Set::new();
+    set.player([20.0, 84.0], Shape::Capsule, Buttons::NONE);
+    set.solid([28.0, 84.0, 8.0, 16.0]);
+    set.0.add_crate(&CrateDef::new([20.0, 84.0, 0.5, 0.5])).unwrap();
+    assert_eq!(Checker::new().step(&mut set.0), []);
+    assert!(set.0.players().all(|player| !player.alive));
+}
