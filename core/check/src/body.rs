@@ -255,7 +255,8 @@ impl Body {
         Convex::hull(arcs.collect()).corners
     }
 
-    /// The corners of a polygon around it and its flat feet, at its start: where this fits, it does.
+    /// The corners of a polygon around it and its flat feet, at its start: where this fits, it
+    /// does.
     pub fn outer_shape(&self) -> Vec<Point> {
         let (radius, turn) = (self.radius(self.before), FRAC_PI_2 / f64::from(FACETS + 1));
         let [left, right, right_foot, left_foot] = self.before.corners();

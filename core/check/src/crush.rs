@@ -287,7 +287,8 @@ impl<'a> Inquest<'a> {
         })
     }
 
-    /// Whether only a sharp wedge goes this far. A round head's facets cannot tell which way that opens.
+    /// Whether only a sharp wedge goes this far. A round head's facets cannot tell which way that
+    /// opens.
     fn is_squirted(&self, by: Point) -> bool {
         let push = self.pieces().map(|piece| piece.step.length()).fold(self.stage.skin, f64::max);
         self.body.round && by.length() > 5.0 * push

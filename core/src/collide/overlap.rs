@@ -89,8 +89,8 @@ impl Scope<'_> {
         active & self.overlap(body, active).has(key::NONE)
     }
 
-    /// What `to` is inside and `from` was not. A one-way polygon counts only if the feet have sunk into it
-    /// by no more than rounding explains.
+    /// What `to` is inside and `from` was not. A one-way polygon counts only if the feet have sunk
+    /// into it by no more than rounding explains.
     pub(super) fn intrusion(
         &mut self,
         from: &Body,

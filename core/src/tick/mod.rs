@@ -87,8 +87,8 @@ impl World {
         platforms::advance(&mut self.scenery.platforms, &self.rules, covered_before, notes)
     }
 
-    /// Step 2. The grid is built from the steps that platforms mean to take, so that one grid serves
-    /// both to block them and, afterwards, to find them.
+    /// Step 2. The grid is built from the steps that platforms mean to take, so that one grid
+    /// serves both to block them and, afterwards, to find them.
     fn rebuild_grid(&mut self, extent: &Bounds) {
         let Scenery { platforms, platform_grid: grid, .. } = &mut self.scenery;
         Scenery::rebuild(grid, &platforms.table, place::PLATFORM, platforms.arena.len(), extent);

@@ -33,7 +33,8 @@ pub(super) struct Yard {
     levels: Vec<f32>,
     /// For each block of crates, the bits of those that a platform may have reached.
     near_platforms: Vec<u8>,
-    /// The supports that crates, and then players, began the tick on. A push from below changes them.
+    /// The supports that crates, and then players, began the tick on. A push from below changes
+    /// them.
     carriers: [Vec<u32>; 2],
     bystanders: bystanders::Bystanders,
     chains: chain::Chains,

@@ -139,8 +139,8 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mu
         let is_deeper =
             |slid: &Slid| active & (slid.position - body.position).dot(normal).is_negative();
         if is_deeper(&slid).any() {
-            // A slanted face that comes down leaves no headroom for a step, and a one-way lets go of
-            // a body that a ceiling turns into it.
+            // A slanted face that comes down leaves no headroom for a step, and a one-way lets go
+            // of a body that a ceiling turns into it.
             let stepped = is_deeper(&slid) & normal.y.is_positive();
             slid.update(
                 stepped,

@@ -151,9 +151,9 @@ impl World {
         self.commit(trial);
     }
 
-    /// Of two that can give way, the readier is one that need only take a step; then one that nothing
-    /// has driven there; then the one with more of its own motion to take back; and if neither has
-    /// any, the one with less far to go, lest the other be squeezed out of a wedge.
+    /// Of two that can give way, the readier is one that need only take a step; then one that
+    /// nothing has driven there; then the one with more of its own motion to take back; and if
+    /// neither has any, the one with less far to go, lest the other be squeezed out of a wedge.
     fn readiness(&self, trial: &Trial, to: Loose) -> impl PartialOrd {
         let (shift, back) = (self.shift(trial), self.taken_back(trial));
         let Standing { driven, squeezed, .. } = *self.scratch.crates.chains.of(trial.who);

@@ -64,7 +64,8 @@ impl World {
         let Standing { pins, squeezed, yields, .. } = *self.scratch.crates.chains.of(who);
         let others = [to, pins[0].unwrap_or(to), pins[1].unwrap_or(to)];
         self.attempt(who, &others, |scope, start, carry, shoved, active| {
-            // Steps onto each other can go round in circles, so a second try takes none unless it must.
+            // Steps onto each other can go round in circles, so a second try takes none unless it
+            // must.
             push(scope, &Shove { step_on: !squeezed, ..*start }, shoved, Mask::NONE, active);
             if squeezed && shoved.stuck.any() {
                 crush::last_resorts(scope, start, carry, shoved);
