@@ -238,7 +238,7 @@ impl<'a> Inquest<'a> {
             let counts = |piece: &Piece| except.is_none_or(|except| except.id != piece.id);
             let mut met: Vec<_> = self.met(from, place).filter(|met| counts(met.0)).collect();
             if met.is_empty() {
-                return (self.in_range(place) && !self.is_squirted(place - goal)).then_some(place);
+                return (self.in_range(place) && !self.is_in_doubt(&faces)).then_some(place);
             }
             let turn = |&(piece, _, time): &(&Piece, _, f64)| match order {
                 Order::Together => 0.0,
@@ -287,11 +287,10 @@ impl<'a> Inquest<'a> {
         })
     }
 
-    /// Whether only a sharp wedge goes this far. A round head's facets cannot tell which way that
-    /// opens.
-    fn is_squirted(&self, by: Point) -> bool {
-        let push = self.pieces().map(|piece| piece.step.length()).fold(self.stage.skin, f64::max);
-        self.body.round && by.length() > 5.0 * push
+    /// A round head's facets cannot tell which way a sharp wedge opens.
+    fn is_in_doubt(&self, faces: &[Face]) -> bool {
+        let is_sharp = |a: Point, b: Point| a.dot(b) < 0.0 && (1e-9..0.2).contains(&a.cross(b));
+        self.body.round && faces.iter().any(|a| faces.iter().any(|b| is_sharp(a.normal, b.normal)))
     }
 
     fn in_range(&self, place: Point) -> bool {
