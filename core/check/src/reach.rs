@@ -52,13 +52,15 @@ impl Reach {
     pub fn among(body: &Body, near: &[&Piece], except: Option<&Piece>, stage: &Stage) -> Self {
         let (mut carry, mut push, mut launch) = (Bounds::ZERO, Bounds::ZERO, Bounds::ZERO);
         let mut escape = Bounds::ZERO;
+        let any_moved = near.iter().any(|piece| piece.moved());
+        let landed = body.events.contains(&EventKind::Landed);
         for &piece in near {
             let either = Bounds::up_to(piece.step) + Bounds::up_to(piece.carry() - piece.step);
-            if body.may_ride(piece, stage) {
+            let rides = body.may_ride(piece, stage);
+            if rides {
                 carry = carry.union(either);
             }
-            let boards = body.events.contains(&EventKind::Landed) || body.may_ride(piece, stage);
-            if piece.is(ObstacleKind::Crate) && boards && near.iter().any(|it| it.moved()) {
+            if piece.is(ObstacleKind::Crate) && any_moved && (landed || rides) {
                 carry = carry.union(stage.unseen_motion(piece));
             }
             if piece.moved() {
@@ -80,8 +82,7 @@ impl Reach {
                 escape = escape.union(Bounds::within(clear.extent().x, 0.0));
             }
         }
-        let shoved =
-            escape != Bounds::ZERO || body.in_chain || near.iter().any(|piece| piece.moved());
+        let shoved = escape != Bounds::ZERO || body.in_chain || any_moved;
         let nudge = Bounds::within(if shoved { stage.step_height } else { 0.0 }, 0.0);
         let mut reach = Self {
             own: body.own + launch,
