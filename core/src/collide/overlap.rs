@@ -106,10 +106,12 @@ impl Scope<'_> {
                 continue;
             }
             let (gap, normal) = separation(hull, to, seen);
-            let was_above = !floor_of(hull, from).drop.is_negative();
-            let sunk = was_above & normal.y.is_negative() & gap.ge(-self.rules.touch);
-            let holds = hull.slot.solid | hull.slot.word.has(flag::POLYGON) & sunk;
-            let inside = seen & gap.is_negative() & holds;
+            let mut sunk = hull.slot.word.has(flag::POLYGON) & !hull.slot.solid;
+            if sunk.any() {
+                let was_above = !floor_of(hull, from).drop.is_negative();
+                sunk &= was_above & normal.y.is_negative() & gap.ge(-self.rules.touch);
+            }
+            let inside = seen & gap.is_negative() & (hull.slot.solid | sunk);
             if inside.any() {
                 let order = Order::by(gap, -worst.depth).then(normal.x, worst.normal.x);
                 let deeper = inside

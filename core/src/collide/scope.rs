@@ -32,6 +32,13 @@ impl Nearby {
         (self.viewer, self.covered) = (viewer, region);
     }
 
+    /// Leaves no candidates, and nothing covered.
+    #[inline(always)]
+    fn forget(&mut self) {
+        (self.covered, self.lists.longest, self.has_movers) = (Bounds::EMPTY, 0, false);
+        self.faces.clear();
+    }
+
     /// Gathers what each of several blocks has asked for.
     ///
     /// Each stage waits for memory at addresses that the one before has found. Taking all the
@@ -123,9 +130,8 @@ impl<'a> Scope<'a> {
         nearby: &'a mut Nearby,
         viewer: Viewer,
     ) -> Self {
-        nearby.ask(viewer, Bounds::EMPTY);
-        (nearby.lists.longest, nearby.has_movers) = (0, false);
-        nearby.faces.clear();
+        nearby.viewer = viewer;
+        nearby.forget();
         Self { rules, view, nearby }
     }
 
@@ -139,7 +145,7 @@ impl<'a> Scope<'a> {
     pub fn in_view<T>(&mut self, view: &View, work: impl FnOnce(&mut Scope) -> T) -> T {
         let viewer = self.nearby.viewer;
         let result = work(&mut Scope::new(self.rules, view, self.nearby, viewer));
-        Scope::new(self.rules, self.view, self.nearby, viewer);
+        self.nearby.forget();
         result
     }
 

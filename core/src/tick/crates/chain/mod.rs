@@ -82,16 +82,10 @@ impl World {
         for block in 0..counts[0] / WIDTH {
             for lane in self.have_company(block).lanes() {
                 let who = place::CRATE | (block * WIDTH + lane) as u32;
-                let (mut met, mut passed) = (false, false);
-                self.for_each_near(who, |other| {
-                    met |= self.have_met(who, other);
-                    passed |= self.passer(who, other).is_some();
-                });
+                let mut met = false;
+                self.for_each_near(who, |other| met |= self.may_have_met(who, other));
                 if met {
                     self.scratch.crates.chains.enqueue(who);
-                }
-                if passed {
-                    self.stop_passers(who);
                 }
             }
         }
@@ -113,22 +107,32 @@ impl World {
         records.exists() & (near_player | !records.moved.is_zero())
     }
 
+    fn may_have_met(&self, who: Loose, other: Loose) -> bool {
+        self.have_met(who, other) || self.passer(who, other).is_some()
+    }
+
     fn separate(&mut self, who: Loose) {
         if self.record(who).key() == key::NONE {
             return;
         }
         let mut neighbours = std::mem::take(&mut self.scratch.crates.chains.neighbours);
-        self.find_near(who, &mut neighbours, |other, _| self.have_met(who, other));
+        self.find_near(who, &mut neighbours, |other, _| self.may_have_met(who, other));
         for &(_, other) in &neighbours {
             if self.have_met(who, other) {
-                self.settle_pair(who, other);
+                let trials = [self.try_giving_way(who, other), self.try_giving_way(other, who)];
+                self.settle_pair(trials);
+            } else if let Some(trials) = self.try_passing(who, other) {
+                self.settle_pair(trials);
             }
         }
         self.scratch.crates.chains.neighbours = neighbours;
     }
 
-    fn settle_pair(&mut self, first: Loose, second: Loose) {
-        let trials = [self.try_giving_way(first, second), self.try_giving_way(second, first)];
+    fn settle_pair(&mut self, mut trials: [Trial; 2]) {
+        for trial in &mut trials {
+            trial.refuse_if(self.scratch.crates.chains.of(trial.who).yields >= MAX_YIELDS);
+        }
+        let [first, second] = trials.each_ref().map(|trial| trial.who);
         let chosen = match trials.each_ref().map(Trial::has_room) {
             [false, false] => return self.break_chain(&trials),
             [true, true] => {

@@ -15,28 +15,30 @@ impl World {
                 && mover.key().max(still.key()) != key::NONE
                 && mover.swept().overlaps(still.bounds)
         };
-        [(first, second), (second, first)].into_iter().find(|&(mover, still)| {
-            passes(self.record(mover), self.record(still)) && !self.have_met(mover, still)
-        })
+        [(first, second), (second, first)]
+            .into_iter()
+            .find(|&(mover, still)| passes(self.record(mover), self.record(still)))
     }
 
-    /// Sends each that passed `who`, or `who` itself, on its way again with the other as a wall.
+    /// If the way of one led through the other, how each would give way: the passer by going again
+    /// with the other as a wall, and only if it cannot, the other by being pushed.
     #[cold]
-    pub(super) fn stop_passers(&mut self, who: Loose) {
-        let mut neighbours = std::mem::take(&mut self.scratch.crates.chains.neighbours);
-        self.find_near(who, &mut neighbours, |other, _| self.passer(who, other).is_some());
-        for &(_, other) in &neighbours {
-            let Some((mover, still)) = self.passer(who, other) else { continue };
-            let trial = self.try_afresh(mover, &[still]);
-            let moved = Vec2::from(self.record(mover).moved);
-            if trial.has_room() && longest(moved + self.shift(&trial)) < longest(moved) {
-                self.commit(&trial);
-            } else if trial.was_stopped_by(self.record(still).key()) {
-                let pushed = self.try_sliding(still, self.push_on(&trial, still));
-                self.commit(&pushed);
-            }
+    pub(super) fn try_passing(&mut self, first: Loose, second: Loose) -> Option<[Trial; 2]> {
+        let (mover, still) = self.passer(first, second)?;
+        let pushers = self.scratch.crates.chains.of(mover).pushers;
+        let (mut walls, mut count) = ([still; 3], 0);
+        for pusher in pushers.into_iter().flatten().filter(|&pusher| pusher != still) {
+            (walls[count], count) = (pusher, count + 1);
         }
-        self.scratch.crates.chains.neighbours = neighbours;
+        let free = self.try_afresh(mover, &walls[..count]);
+        let stopped = self.try_afresh(mover, &walls[..=count]);
+        let outcome = |trial: &Trial| trial.has_room().then(|| self.shift(trial));
+        if [outcome(&free), Some(Vec2::ZERO)].contains(&outcome(&stopped)) {
+            return None;
+        }
+        let mut pushed = self.try_sliding(still, self.push_on(&stopped, still));
+        pushed.refuse_if(stopped.has_room() || self.shift(&pushed) == Vec2::ZERO);
+        Some([stopped, pushed])
     }
 
     /// A push cannot be stopped, so it passes on, by the side of `still` that the trial came to.

@@ -1,6 +1,6 @@
 //! Where one crate or player would go, and making it go there.
 
-use super::{MAX_YIELDS, Standing};
+use super::Standing;
 use crate::collide::{Scope, Sight, Stride};
 use crate::lanes::{Mask, Select, Vector, WIDTH, Words};
 use crate::store::key;
@@ -23,8 +23,8 @@ impl Trial {
         !self.shoved.stuck.get(self.lane)
     }
 
-    pub fn was_stopped_by(&self, key: u32) -> bool {
-        !self.has_room() && self.shoved.against.get(self.lane) == key
+    pub fn refuse_if(&mut self, refused: bool) {
+        self.shoved.stuck |= Mask::from_fn(|lane| refused && lane == self.lane);
     }
 
     /// 0 if it was pushed along x, 1 along y.
@@ -61,7 +61,7 @@ impl World {
     }
 
     pub(super) fn try_giving_way(&mut self, who: Loose, to: Loose) -> Trial {
-        let Standing { pins, squeezed, yields, .. } = *self.scratch.crates.chains.of(who);
+        let Standing { pins, squeezed, .. } = *self.scratch.crates.chains.of(who);
         let others = [to, pins[0].unwrap_or(to), pins[1].unwrap_or(to)];
         self.attempt(who, &others, |scope, start, carry, shoved, active| {
             // Steps onto each other can go round in circles, so a second try takes none unless it
@@ -76,7 +76,6 @@ impl World {
             // A platform that appeared on it has no side to push from, but is no room either.
             let inside = scope.overlap(&start.start.at(shoved.position), active);
             shoved.stuck |= inside.lt(Words::splat(key::new(ObstacleKind::Crate, 0)));
-            shoved.stuck |= active & Mask::splat(yields >= MAX_YIELDS);
         })
     }
 
@@ -92,7 +91,8 @@ impl World {
         self.attempt(who, &[], |scope, start, _, shoved, active| {
             let (body, stride) =
                 (start.start.at(shoved.position), Stride::new(Sight::ALL, scope.rules));
-            shoved.position = scope.slide(&body, Vector::splat(motion), stride, active).position;
+            shoved.owed = Vector::splat(motion);
+            shoved.position = scope.slide(&body, shoved.owed, stride, active).position;
         })
     }
 
