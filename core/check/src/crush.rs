@@ -273,9 +273,10 @@ impl<'a> Inquest<'a> {
             let time = |face: Face| face.gap(from) / (face.gap(from) - face.gap(to));
             let on_a_corner = |face: &Face| {
                 let contact = from + (to - from) * time(*face);
-                let skin = |f: &Face| {
-                    if f.normal.is_slanted() && f != face { self.stage.skin } else { 0.0 }
-                };
+                // The flat sides of the outer shape reach a little way round the head.
+                let rounded = self.body.radius(self.body.before) / 50.0;
+                let margin = self.stage.skin + if face.normal.is_slanted() { 0.0 } else { rounded };
+                let skin = |f: &Face| if f.normal.is_slanted() && f != face { margin } else { 0.0 };
                 let touched =
                     forbidden.faces.iter().filter(|f| f.gap(contact).abs() < 1e-5 + skin(f));
                 touched.filter(|other| other.gap(to) < other.gap(from)).count() > 1

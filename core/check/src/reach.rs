@@ -36,7 +36,9 @@ impl Reach {
         let mut reach = Self::among(body, &[], None, stage);
         let (largest, mut known) = (body.before.union(body.after.shifted(-body.moved())), 0);
         for _ in 0..ROUNDS {
-            let area = (largest.union(body.start() + body.hops) + reach.total()).union(body.after);
+            let area = largest.union(body.start() + body.hops) + reach.total();
+            // What carried it may have met it only by a motion that its step does not show.
+            let area = area.union(body.after + -body.own).union(body.after);
             let near = stage.near(body, area.grown(stage.skin * (1.0 + stage.max_slope)));
             if near.len() <= known {
                 return (reach, near);

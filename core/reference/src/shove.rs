@@ -221,7 +221,10 @@ impl Shove {
         nudges.sort_by(|a, b| a.abs().total_cmp(&b.abs()).then(a.total_cmp(b)));
         nudges.into_iter().find_map(|nudge| {
             let nudged = world.slide(body, Vec2::new(nudge, 0.0), self.sight(true)).body;
-            Some(self.push(world, nudged, true)).filter(|attempt| !attempt.stuck)
+            let attempt = self.push(world, nudged, true);
+            let strays = (attempt.body.min.x - nudged.min.x).abs() > step;
+            let refused = attempt.stuck || strays && nudged.min.y < body.min.y;
+            (!refused).then_some(attempt)
         })
     }
 }

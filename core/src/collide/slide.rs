@@ -240,7 +240,7 @@ impl Scope<'_> {
     #[inline(never)]
     fn correct(&mut self, slide: &Slide, leg: Vector, mut way: Vector, mut active: Mask) -> Vector {
         let body = &slide.body;
-        let mut corrected = Mask::NONE;
+        let (mut corrected, thin) = (Mask::NONE, active & body.size.y.le(self.rules.touch_below));
         for _ in 0..MAX_CORRECTIONS {
             let worst = self.intrusion(body, &body.shifted(way), slide.stride.sight, active);
             active = worst.any;
@@ -249,6 +249,11 @@ impl Scope<'_> {
             }
             corrected |= active;
             way += self.rules.round_clear(worst.normal * worst.depth, worst.normal).only(active);
+        }
+        if thin.any() {
+            // The skin could lift such a body right through a thin roof.
+            let met = self.cast(body, way, slide.stride.sight, thin & !way.is_zero()).meeting;
+            active |= met.hits & met.normal.y.is_positive();
         }
         way.only(!(active | corrected & !way.dot(leg).is_positive()))
     }

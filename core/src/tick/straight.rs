@@ -28,7 +28,7 @@ impl Bound {
 /// Clears `stuck` in the lanes that find room.
 pub(super) fn go_straight(scope: &mut Scope, start: &Body, carry: Vector, shoved: &mut Shoved) {
     let mut active = shoved.stuck;
-    let mut shift = carry;
+    let (mut shift, mut slanted) = (carry, Mask::NONE);
     let mut bounds = [Bound::default(); MAX_BOUNDS];
     for count in 0..MAX_BOUNDS {
         if active.none() {
@@ -38,6 +38,13 @@ pub(super) fn go_straight(scope: &mut Scope, start: &Body, carry: Vector, shoved
         let free = active & bounds[count].normal.is_zero();
         let end = start.shifted(shift);
         shoved.update(scope.fits(&end, free), Shoved::at(end.position));
+
+        // Slanted bounds may cross far beyond the faces that they stand for.
+        slanted |= bounds[count].normal.is_slanted();
+        if (free & slanted).any() {
+            let end = start.shifted(past_the_movers(scope, start, shift));
+            shoved.update(scope.fits(&end, free & slanted), Shoved::at(end.position));
+        }
 
         let (nearest, exists) = nearest_within(&bounds[..=count], carry, scope.rules);
         active &= !free & exists;
@@ -67,6 +74,21 @@ fn first_met(scope: &mut Scope, start: &Body, shift: Vector, active: Mask) -> Bo
         }
     }
     first
+}
+
+/// As much of `shift` as it takes to leave the last mover's track.
+fn past_the_movers(scope: &Scope, start: &Body, shift: Vector) -> Vector {
+    let way = shift.map(|length| length.is_zero().select(PARALLEL, length));
+    let mut share = Lanes::ZERO;
+    for hull in scope.hulls() {
+        let track = hull.gaps(start).swept(-hull.slot.moved).grown(Vector::both(scope.rules.touch));
+        let [near, far] = [track.min, track.max].map(|at| Vector::new(at.x / way.x, at.y / way.y));
+        let enters = near.x.min(far.x).max(near.y.min(far.y));
+        let leaves = near.x.max(far.x).min(near.y.max(far.y));
+        let crosses = hull.slot.solid & hull.slot.is_mover() & enters.lt(leaves.min(Lanes::ONE));
+        share.update(crosses, share.max(leaves));
+    }
+    (shift * share.min(Lanes::ONE)).map(|length| scope.rules.snap(length))
 }
 
 /// The shift nearest `goal` that is within all `bounds`, and the lanes that have one. The last

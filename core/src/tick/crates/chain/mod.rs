@@ -6,12 +6,14 @@
 //! the push passes on: the one that gave way is *pinned* by the other from then on. If neither can,
 //! the pins lead back through the whole chain, and it has a `victim`.
 
+mod footing;
 mod passer;
 mod trial;
 mod victim;
 
 use std::collections::VecDeque;
 
+use footing::Footing;
 use trial::Trial;
 
 use super::loose::{Loose, index, is_player};
@@ -34,6 +36,8 @@ struct Standing {
     pushers: [Option<Loose>; 2],
     /// Some of its motion is another's push, and so not its own to take back.
     driven: bool,
+    /// As it was before anything loose pushed it.
+    footing: Option<Footing>,
 }
 
 #[derive(Debug, Default)]
@@ -118,23 +122,28 @@ impl World {
         let mut neighbours = std::mem::take(&mut self.scratch.crates.chains.neighbours);
         self.find_near(who, &mut neighbours, |other, _| self.may_have_met(who, other));
         for &(_, other) in &neighbours {
-            if self.have_met(who, other) {
+            let gave_way = self.have_met(who, other) && {
                 let trials = [self.try_giving_way(who, other), self.try_giving_way(other, who)];
-                self.settle_pair(trials);
-            } else if let Some(trials) = self.try_passing(who, other) {
+                self.settle_pair(trials)
+            };
+            if !gave_way && let Some(trials) = self.try_passing(who, other) {
                 self.settle_pair(trials);
             }
         }
         self.scratch.crates.chains.neighbours = neighbours;
     }
 
-    fn settle_pair(&mut self, mut trials: [Trial; 2]) {
+    /// Returns whether anything changed.
+    fn settle_pair(&mut self, mut trials: [Trial; 2]) -> bool {
         for trial in &mut trials {
             trial.refuse_if(self.scratch.crates.chains.of(trial.who).yields >= MAX_YIELDS);
         }
         let [first, second] = trials.each_ref().map(|trial| trial.who);
         let chosen = match trials.each_ref().map(Trial::has_room) {
-            [false, false] => return self.break_chain(&trials),
+            [false, false] => {
+                self.break_chain(&trials);
+                return true;
+            }
             [true, true] => {
                 usize::from(self.readiness(&trials[1], first) > self.readiness(&trials[0], second))
             }
@@ -142,7 +151,7 @@ impl World {
         };
         let (trial, other) = (&trials[chosen], &trials[1 - chosen]);
         if self.shift(trial) == Vec2::ZERO {
-            return;
+            return false;
         }
         let driven = self.taken_back(trial) <= 0.0;
         let standing = self.scratch.crates.chains.standing(trial.who);
@@ -153,6 +162,7 @@ impl World {
             standing.pins[trial.axis()] = Some(other.who);
         }
         self.commit(trial);
+        true
     }
 
     /// Of two that can give way, the readier is one that need only take a step; then one that

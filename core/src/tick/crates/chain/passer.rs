@@ -9,11 +9,12 @@ use crate::{Vec2, World};
 impl World {
     /// Of two, the one that went a long way past the other, and that other, which stood still.
     pub(super) fn passer(&self, first: Loose, second: Loose) -> Option<(Loose, Loose)> {
+        let unit = self.rules.unit.get(0);
         let passes = |mover: Record, still: Record| {
             still.moved == [0.0; 2]
                 && longest(mover.moved.into()) > 2.0 * self.rules.config.step_height
                 && mover.key().max(still.key()) != key::NONE
-                && mover.swept().overlaps(still.bounds)
+                && mover.swept().grown(unit).overlaps(still.bounds)
         };
         [(first, second), (second, first)]
             .into_iter()
@@ -36,15 +37,16 @@ impl World {
         if [outcome(&free), Some(Vec2::ZERO)].contains(&outcome(&stopped)) {
             return None;
         }
-        let mut pushed = self.try_sliding(still, self.push_on(&stopped, still));
+        let mut pushed = self.try_sliding(still, self.push_on(&free, &stopped, still));
         pushed.refuse_if(stopped.has_room() || self.shift(&pushed) == Vec2::ZERO);
         Some([stopped, pushed])
     }
 
     /// A push cannot be stopped, so it passes on, by the side of `still` that the trial came to.
-    fn push_on(&self, stopped: &Trial, still: Loose) -> Vec2 {
-        let (end, wall) = (self.record(stopped.who).bounds, self.record(still).bounds);
-        let flush = end.shifted(self.shift(stopped));
+    fn push_on(&self, free: &Trial, stopped: &Trial, still: Loose) -> Vec2 {
+        let [end, flush] =
+            [free, stopped].map(|trial| self.record(trial.who).bounds.shifted(self.shift(trial)));
+        let wall = self.record(still).bounds;
         let along = |before: bool, ahead: f32, after: bool, behind: f32| match (before, after) {
             (true, _) => ahead.max(0.0),
             (_, true) => behind.min(0.0),

@@ -16,6 +16,8 @@ pub(super) struct Trial {
     pub who: Loose,
     pub shoved: Shoved,
     pub lane: usize,
+    /// It starts the tick again, rather than going on from where it is.
+    pub afresh: bool,
 }
 
 impl Trial {
@@ -57,7 +59,7 @@ impl World {
         let mut scope =
             Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby[0], viewer);
         work(&mut scope, &start, carry, &mut shoved, Mask::from_fn(|other| other == lane));
-        Trial { who, shoved, lane }
+        Trial { who, shoved, lane, afresh: false }
     }
 
     pub(super) fn try_giving_way(&mut self, who: Loose, to: Loose) -> Trial {
@@ -81,9 +83,10 @@ impl World {
 
     /// Where `who` goes from its start, if nothing loose but `walls` is in its way.
     pub(super) fn try_afresh(&mut self, who: Loose, walls: &[Loose]) -> Trial {
-        self.attempt(who, walls, |scope, start, carry, shoved, active| {
+        let trial = self.attempt(who, walls, |scope, start, carry, shoved, active| {
             shoved.update(active, shove(scope, start, carry, active));
-        })
+        });
+        Trial { afresh: true, ..trial }
     }
 
     /// How far along `motion` it gets from where it is, if nothing loose is in its way.
@@ -119,8 +122,7 @@ impl World {
         let mut found = std::mem::take(&mut self.scratch.crates.riders);
         let ours = self.record(trial.who);
         let shift = self.shift(trial);
-        let gives_up =
-            !trial.has_room() || shift.x * ours.moved[0] < 0.0 || shift.y * ours.moved[1] < 0.0;
+        let gives_up = !trial.has_room() || shift.x * ours.moved[0] < 0.0;
         let pushers_of = |who: Loose| self.scratch.crates.chains.of(who).pushers;
         self.find_near(trial.who, &mut found, |other, theirs| {
             let follows = trial.has_room() && rides(theirs, self.carrier(other), &ours)
@@ -132,8 +134,12 @@ impl World {
         self.scratch.crates.riders = found;
     }
 
-    fn commit_alone(&mut self, Trial { who, shoved, lane }: &Trial) {
-        let at = index(*who);
+    fn commit_alone(&mut self, Trial { who, shoved, lane, afresh }: &Trial) {
+        let (at, now) = (index(*who), self.footing(*who));
+        let first = *self.scratch.crates.chains.standing(*who).footing.get_or_insert(now);
+        if *afresh {
+            self.restore_footing(*who, first);
+        }
         if is_player(*who) {
             let block = &mut self.players.blocks[at / WIDTH];
             let mut log = Log { notes: &mut self.scratch.notes, players: block.index };

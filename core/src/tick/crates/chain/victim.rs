@@ -40,12 +40,12 @@ impl World {
             let (_, mut shoved, _, lane, _) = self.load(victim);
             shoved.stuck = Mask::from_fn(|other| other == lane);
             [shoved.by, shoved.against] = self.crushers(ours, trials).map(Words::splat);
-            self.commit(&Trial { who: victim, shoved, lane });
+            self.commit(&Trial { who: victim, shoved, lane, afresh: false });
         }
         for &who in &members {
             let standing = self.scratch.crates.chains.standing(who);
-            *standing =
-                Standing { squeezed: !hopeless, queued: standing.queued, ..Standing::default() };
+            let Standing { queued, footing, .. } = *standing;
+            *standing = Standing { squeezed: !hopeless, queued, footing, ..Standing::default() };
             if self.record(who).key() != key::NONE {
                 let alone = self.try_afresh(who, &[]);
                 if alone.has_room() {
