@@ -62,7 +62,7 @@ impl Reach {
             if rides {
                 carry = carry.union(either);
             }
-            if piece.is(ObstacleKind::Crate) && any_moved && (landed || rides) {
+            if piece.is(ObstacleKind::Crate) && (landed || rides && any_moved) {
                 carry = carry.union(stage.unseen_motion(piece));
             }
             if piece.moved() {

@@ -118,22 +118,19 @@ impl Passage<'_> {
     }
 
     /// Seen from the mover, a way must lead back to the start, or to where a push leaves a body:
-    /// ahead of the mover, beside its track, or on top if that is where it met it.
+    /// ahead of the mover or beside its track.
     fn passed_mover(&self, piece: &Piece) -> bool {
         let end = self.body.moved() - piece.step;
         let barrier = self.barrier(piece);
-        let Some(crossing) = barrier.shape.crossing(Point::ZERO, end, barrier.give) else {
+        if !barrier.blocks(Point::ZERO, end) {
             return false;
-        };
+        }
         let others = Reach::among(self.body, self.near, Some(piece), self.stage);
         let exposed = self.body.before + others.forced + others.hops;
         let mut clear_of = Vec::new();
         if exposed.touches(piece.swept()) {
             let Convex { corners, faces } = &barrier.shape;
-            let mounted = crossing.entry.is_some_and(Face::is_upward);
-            let holds =
-                |face: &&Face| face.normal.dot(piece.step) > 0.0 || mounted && face.is_upward();
-            clear_of.extend(faces.iter().filter(holds));
+            clear_of.extend(faces.iter().filter(|face| face.normal.dot(piece.step) > 0.0));
             clear_of.extend([piece.step.normal(), -piece.step.normal()].map(|normal| {
                 let offset = corners.iter().map(|c| c.dot(normal)).fold(f64::MIN, f64::max);
                 Face { normal, offset }

@@ -4,7 +4,7 @@
 //! the lowest of the top of the obstacle's bounds and its upward faces.
 
 use super::{Body, Hull, Scope, Sight, overlaps};
-use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector};
+use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector, select_fields};
 use crate::store::flag;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,11 +14,19 @@ pub(crate) struct Floor {
     /// Its change in y for each pixel to the right.
     pub gradient: Lanes,
 }
+select_fields!(Floor: drop, gradient);
+
+impl Floor {
+    #[inline(always)]
+    pub fn level(drop: Lanes) -> Self {
+        Self { drop, gradient: Lanes::ZERO }
+    }
+}
 
 /// Whether or not the body is over the obstacle.
 #[inline(always)]
 pub(crate) fn floor_of(hull: Hull, body: &Body) -> Floor {
-    let mut floor = Floor { drop: hull.gaps(body).min.y, gradient: Lanes::ZERO };
+    let mut floor = Floor::level(hull.gaps(body).min.y);
     for face in hull.faces {
         let offset = body.position - hull.slot.bounds.min;
         let foot = offset - face.left + body.corner_toward(face.outward, Lanes::ZERO);
@@ -65,7 +73,7 @@ impl Scope<'_> {
         let rules = self.rules;
         let margin = Vector::vertical(height + rules.touch_below);
         self.cover(body.bounds().grown(margin), active);
-        let mut highest = Floor { drop: Lanes::INFINITY, gradient: Lanes::ZERO };
+        let mut highest = Floor::level(Lanes::INFINITY);
         // A body that is lower than a step may have a ceiling within reach. That counts only if
         // its box rises into it.
         let mut rising = active;

@@ -147,7 +147,6 @@ impl Scope<'_> {
         if !hull.faces.is_empty() {
             let level = gradient.is_zero();
             skin = (rules.touch * (Lanes::ONE + gradient.abs())).only(!level);
-            near &= drop.le(farthest.max(reach + skin));
             let walkable = gradient.abs().le(rules.max_slope);
             rest.update(walkable, rules.rest(drop, level).max(Lanes::ZERO));
         }

@@ -108,7 +108,6 @@ impl Scope<'_> {
                 let hovers = falls & result.position.eq(body.position) & self.touches_polygon(&way);
                 if hovers.any() {
                     result.kept.y.update(hovers, Lanes::ONE);
-                    result.normal = result.normal.only(!hovers);
                     self.slide_in_legs(
                         body,
                         Vector::vertical(motion.y),

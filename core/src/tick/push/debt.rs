@@ -103,14 +103,23 @@ fn debt_to(
 
     let behind = -(meeting.gap + normal.dot(motion));
     let mut floor = floor_of(hull, body);
-    // A crest may pass under the feet. It leaves them as high as the face that they met could
-    // take them, as a box does.
-    let descent = |floor: &Floor| floor.gradient * motion.x.sign();
-    let is_beyond = !motion.x.is_zero() & descent(&floor).gt(descent(&edge).max(Lanes::ZERO));
-    let passed = mounts & is_beyond & !floor.drop.is_negative();
-    let on_face = normal.y.is_negative().select(behind / normal.y, -Lanes::INFINITY);
-    floor.drop.update(passed, rules.floor(hull.gaps(body).min.y.max(on_face)));
-    floor.gradient = floor.gradient.only(!passed);
+    if !hull.faces.is_empty() {
+        // A crest may pass under the feet. It leaves them as high as the face that they met could
+        // take them, as a box does.
+        let crosses = mounts & !motion.x.is_zero();
+        let descent = |floor: &Floor| floor.gradient * motion.x.sign();
+        let is_beyond = descent(&floor).gt(descent(&edge).max(Lanes::ZERO));
+        let passed = crosses & is_beyond & !floor.drop.is_negative();
+        let on_face = normal.y.is_negative().select(behind / normal.y, -Lanes::INFINITY);
+        floor.update(passed, Floor::level(rules.floor(hull.gaps(body).min.y.max(on_face))));
+
+        // One that sinks was higher when it passed than it is now.
+        let sinks = crosses & slot.moved.y.is_positive();
+        if sinks.any() {
+            let drop = rules.floor(drop_to_passing_corners(hull, &from, body, meeting.time));
+            floor.update(sinks & drop.lt(floor.drop), Floor::level(drop));
+        }
+    }
     let lift =
         (-rules.rest(floor.drop, floor.gradient.is_zero())).only(mounts & floor.drop.is_negative());
     let depth = behind.max(rules.unit * Lanes::HALF);
@@ -135,6 +144,22 @@ fn debt_to(
         fall: slot.moved.y,
         word: slot.word,
     }
+}
+
+/// From the feet down to the highest place where a corner was as it came under them, after `time`.
+fn drop_to_passing_corners(hull: Hull, from: &Body, body: &Body, time: Lanes) -> Lanes {
+    let run = body.position.x - from.position.x;
+    let toes = from.position.x + from.size.x.only(run.is_positive());
+    let mut least = Lanes::INFINITY;
+    for face in hull.faces {
+        for corner in [face.left, face.right].map(|corner| corner + hull.slot.bounds.min) {
+            let when = (corner.x - toes) / run;
+            let drop = corner.y - body.bounds().max.y - hull.slot.moved.y * (Lanes::ONE - when);
+            let passes = face.outward.y.is_negative() & when.ge(time) & when.le(Lanes::ONE);
+            least.update(passes, least.min(drop));
+        }
+    }
+    least
 }
 
 /// The mover ends clear of the body, and on its way cut no deeper into it than a step is high, or

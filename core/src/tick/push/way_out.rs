@@ -21,10 +21,7 @@ impl Brace {
             scope.cover(around, slanted);
             for hull in scope.hulls() {
                 let touched = hull.slot.key().eq(key) & hull.slot.bounds.touches(&around);
-                clear.update(
-                    slanted & touched,
-                    clear.union(hull.contact_span(body, normal, hull.gaps(body))),
-                );
+                clear.update(slanted & touched, clear.union(hull.gaps(body)));
             }
         }
         // The body may have slid off it since.

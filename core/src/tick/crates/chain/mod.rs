@@ -170,11 +170,11 @@ impl World {
     /// neither has any, the one with less far to go, lest the other be squeezed out of a wedge.
     fn readiness(&self, trial: &Trial, to: Loose) -> impl PartialOrd {
         let (shift, back) = (self.shift(trial), self.taken_back(trial));
-        let Standing { driven, squeezed, .. } = *self.scratch.crates.chains.of(trial.who);
+        let driven = self.scratch.crates.chains.of(trial.who).driven;
         let is_hop = shift.x == 0.0 && (-self.rules.config.step_height..0.0).contains(&shift.y);
         let [ours, theirs] = [trial.who, to].map(|who| self.record(who).before());
         let was_beside = ours.right <= theirs.left || theirs.right <= ours.left;
-        let (steps, defies) = (is_hop && was_beside && !squeezed, back > 0.0 && driven);
+        let (steps, defies) = (is_hop && was_beside, back > 0.0 && driven);
         let key = self.record(trial.who).key();
         (shift == Vec2::ZERO, steps, !defies, back.max(0.0), -longest(shift), back, key)
     }

@@ -1,5 +1,5 @@
-//! Loose things are taken to have gone in straight lines. But a slope or a wall can bend a long
-//! carry or push, and lead it through something that the straight line misses.
+//! Loose things are taken to have gone in straight lines. But where terrain is in the way of that
+//! line, a long carry or push went round it, and maybe through something that the line misses.
 
 use super::{Trial, longest};
 use crate::store::{Record, key};
@@ -26,6 +26,9 @@ impl World {
     #[cold]
     pub(super) fn try_passing(&mut self, first: Loose, second: Loose) -> Option<[Trial; 2]> {
         let (mover, still) = self.passer(first, second)?;
+        if self.try_straight(mover).has_room() {
+            return None;
+        }
         let pushers = self.scratch.crates.chains.of(mover).pushers;
         let (mut walls, mut count) = ([still; 3], 0);
         for pusher in pushers.into_iter().flatten().filter(|&pusher| pusher != still) {
@@ -39,6 +42,8 @@ impl World {
         }
         let mut pushed = self.try_sliding(still, self.push_on(&free, &stopped, still));
         pushed.refuse_if(stopped.has_room() || self.shift(&pushed) == Vec2::ZERO);
+        // What could not be stopped here is not its own to take back later.
+        self.scratch.crates.chains.standing(mover).driven |= pushed.has_room();
         Some([stopped, pushed])
     }
 

@@ -89,6 +89,15 @@ impl World {
         Trial { afresh: true, ..trial }
     }
 
+    /// Has room if no terrain is on the straight line from its start to where it is.
+    pub(super) fn try_straight(&mut self, who: Loose) -> Trial {
+        self.attempt(who, &[], |scope, start, _, shoved, active| {
+            let (way, sight) =
+                (shoved.position - start.start.position, Sight { movers: false, ..Sight::SOLIDS });
+            shoved.stuck = scope.cast(&start.start, way, sight, active).meeting.hits;
+        })
+    }
+
     /// How far along `motion` it gets from where it is, if nothing loose is in its way.
     pub(super) fn try_sliding(&mut self, who: Loose, motion: Vec2) -> Trial {
         self.attempt(who, &[], |scope, start, _, shoved, active| {
