@@ -3,8 +3,11 @@
 //! Chance alone would hardly ever make an exact fit. So most edges are placed by an earlier edge:
 //! on it, or a body's size, a step or one grid unit away from it.
 
+mod nearby;
 mod obstacles;
 mod players;
+
+pub use nearby::nearby;
 
 use surefoot::{Config, Rect, Vec2, World, limits};
 use surefoot_scene::Scene;

@@ -3,12 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use surefoot_scene::{Judge, Runner, Scene};
+use surefoot_trials::generate::nearby;
 use surefoot_trials::properties::{nobody_is_stuck, promises_hold};
-use surefoot_trials::try_scene;
+use surefoot_trials::{seeded, try_scene};
 
-fn scenes_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Scene)> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.map(|path| (path.clone(), Scene::load(path).unwrap()))
+fn scenes_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Scene)> + use<> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.into_iter().map(|path| (path.clone(), Scene::load(path).unwrap()))
+}
+
+pub fn findings() -> impl Iterator<Item = (PathBuf, Scene)> {
+    scenes_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("regressions"))
 }
 
 /// Other people made these levels, and they are not in the repository: this runs those in `scenes`
@@ -30,7 +36,7 @@ fn real_levels_keep_the_promises_and_nobody_is_stuck() {
 
 #[test]
 fn findings_stay_fixed() {
-    for (path, scene) in scenes_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("regressions")) {
+    for (path, scene) in findings() {
         promises_hold(&scene).unwrap_or_else(|failure| panic!("{}:\n{failure}", path.display()));
         let mut runner: Runner = Runner::new(&scene).unwrap();
         let mut judge = Judge::new(&scene).unwrap();
@@ -41,4 +47,13 @@ fn findings_stay_fixed() {
         }
         assert_eq!(judge.failures(), [], "{}", path.display());
     }
+}
+
+#[test]
+fn scenes_near_the_findings_keep_the_promises() {
+    let scenes: Vec<_> = findings().map(|(_, scene)| scene).collect();
+    seeded(3000, |dice| {
+        let scene = &scenes[dice.count(scenes.len() - 1)];
+        try_scene(nearby(dice, scene), promises_hold)
+    });
 }

@@ -70,8 +70,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "f5bdf3a69a8e70eb";
-    shapes: world(Kind::Shapes), "6fa6eff5d2d48f82";
-    moves: world(Kind::Moves), "584f77c90d01b6f3";
-    crates: world(Kind::Crates), "b7c03c25e4382da2";
-    calls: sequence, "5b9d0f9926debd38";
+    shapes: world(Kind::Shapes), "dad66906c16469e1";
+    moves: world(Kind::Moves), "40bd6b681696ff2c";
+    crates: world(Kind::Crates), "cce169e3ef8d1d83";
+    calls: sequence, "e75755861c2103e1";
 }
