@@ -178,7 +178,7 @@ impl World {
 fn shove(scope: &mut Scope, start: &Shove, carry: Vector, active: Mask) -> Shoved {
     let mut shoved = Shoved::at(carry::carry(scope, start, carry, active));
     push::push(scope, start, &mut shoved, Mask::NONE, active);
-    if shoved.stuck.any() {
+    if shoved.stuck.any() && start.resorts {
         crush::last_resorts(scope, start, carry, &mut shoved);
     }
     if scope.view.edited {

@@ -30,12 +30,14 @@ pub(crate) struct Shove {
     pub heading: Lanes,
     /// Whether they step onto low edges, the mover's among them.
     pub step_on: bool,
+    /// Whether they get the last resorts before they count as stuck.
+    pub resorts: bool,
 }
 
 impl Shove {
     #[inline(always)]
     pub fn new(start: Body, grounded: Mask, heading: Lanes) -> Self {
-        Self { start, grounded, heading, step_on: true }
+        Self { start, grounded, heading, step_on: true, resorts: true }
     }
 
     /// For `squeezed` lanes the skin gives way, and so do one-ways.

@@ -122,28 +122,23 @@ impl World {
         let mut neighbours = std::mem::take(&mut self.scratch.crates.chains.neighbours);
         self.find_near(who, &mut neighbours, |other, _| self.may_have_met(who, other));
         for &(_, other) in &neighbours {
-            let gave_way = self.have_met(who, other) && {
+            if let Some(trials) = self.try_passing(who, other) {
+                self.settle_pair(trials);
+            } else if self.have_met(who, other) {
                 let trials = [self.try_giving_way(who, other), self.try_giving_way(other, who)];
-                self.settle_pair(trials)
-            };
-            if !gave_way && let Some(trials) = self.try_passing(who, other) {
                 self.settle_pair(trials);
             }
         }
         self.scratch.crates.chains.neighbours = neighbours;
     }
 
-    /// Returns whether anything changed.
-    fn settle_pair(&mut self, mut trials: [Trial; 2]) -> bool {
+    fn settle_pair(&mut self, mut trials: [Trial; 2]) {
         for trial in &mut trials {
             trial.refuse_if(self.scratch.crates.chains.of(trial.who).yields >= MAX_YIELDS);
         }
         let [first, second] = trials.each_ref().map(|trial| trial.who);
         let chosen = match trials.each_ref().map(Trial::has_room) {
-            [false, false] => {
-                self.break_chain(&trials);
-                return true;
-            }
+            [false, false] => return self.break_chain(&trials),
             [true, true] => {
                 usize::from(self.readiness(&trials[1], first) > self.readiness(&trials[0], second))
             }
@@ -151,7 +146,7 @@ impl World {
         };
         let (trial, other) = (&trials[chosen], &trials[1 - chosen]);
         if self.shift(trial) == Vec2::ZERO {
-            return false;
+            return;
         }
         let driven = self.taken_back(trial) <= 0.0;
         let standing = self.scratch.crates.chains.standing(trial.who);
@@ -162,7 +157,6 @@ impl World {
             standing.pins[trial.axis()] = Some(other.who);
         }
         self.commit(trial);
-        true
     }
 
     /// Of two that can give way, the readier is one that need only take a step; then one that

@@ -1,7 +1,7 @@
 //! Loose things are taken to have gone in straight lines. But where terrain is in the way of that
 //! line, a long carry or push went round it, and maybe through something that the line misses.
 
-use super::{Trial, longest};
+use super::{Standing, Trial, longest};
 use crate::store::{Record, key};
 use crate::tick::crates::loose::Loose;
 use crate::{Vec2, World};
@@ -29,13 +29,14 @@ impl World {
         if self.try_straight(mover).has_room() {
             return None;
         }
-        let pushers = self.scratch.crates.chains.of(mover).pushers;
+        let Standing { pushers, squeezed, .. } = *self.scratch.crates.chains.of(mover);
         let (mut walls, mut count) = ([still; 3], 0);
         for pusher in pushers.into_iter().flatten().filter(|&pusher| pusher != still) {
             (walls[count], count) = (pusher, count + 1);
         }
-        let free = self.try_afresh(mover, &walls[..count]);
-        let stopped = self.try_afresh(mover, &walls[..=count]);
+        let resorts = squeezed || !self.try_afresh(mover, &walls[..count], false).has_room();
+        let [free, stopped] =
+            [count, count + 1].map(|count| self.try_afresh(mover, &walls[..count], resorts));
         let outcome = |trial: &Trial| trial.has_room().then(|| self.shift(trial));
         if [outcome(&free), Some(Vec2::ZERO)].contains(&outcome(&stopped)) {
             return None;

@@ -82,9 +82,9 @@ impl World {
     }
 
     /// Where `who` goes from its start, if nothing loose but `walls` is in its way.
-    pub(super) fn try_afresh(&mut self, who: Loose, walls: &[Loose]) -> Trial {
+    pub(super) fn try_afresh(&mut self, who: Loose, walls: &[Loose], resorts: bool) -> Trial {
         let trial = self.attempt(who, walls, |scope, start, carry, shoved, active| {
-            shoved.update(active, shove(scope, start, carry, active));
+            shoved.update(active, shove(scope, &Shove { resorts, ..*start }, carry, active));
         });
         Trial { afresh: true, ..trial }
     }
@@ -115,9 +115,12 @@ impl World {
         self.find_followers(trial, &mut followers);
         self.commit_alone(trial);
         while let Some(who) = followers.pop() {
+            if who == trial.who {
+                continue;
+            }
             let standing = self.scratch.crates.chains.standing(who);
             (standing.pushers, standing.driven) = ([None; 2], false);
-            let alone = self.try_afresh(who, &[]);
+            let alone = self.try_afresh(who, &[], true);
             if alone.has_room() && self.record(who).key() != key::NONE {
                 self.scratch.crates.chains.standing(who).pins = [None; 2];
                 self.find_followers(&alone, &mut followers);

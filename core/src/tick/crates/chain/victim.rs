@@ -30,9 +30,9 @@ impl World {
         }
         let hopeless = members.iter().all(|&who| chains.standing(who).squeezed);
         members.retain(|&who| self.record(who).key() != key::NONE);
-        // The first player's death relieves all that come after it, however the chain forks.
-        let first_player = members.iter().copied().find(|&who| is_player(who));
-        members.sort_unstable_by_key(|&who| (Some(who) != first_player, self.record(who).key()));
+        // The death of the first player, or else crate, relieves all that come after it, however the chain forks.
+        let first = members.iter().copied().min_by_key(|&who| !is_player(who));
+        members.sort_unstable_by_key(|&who| (Some(who) != first, self.record(who).key()));
 
         if hopeless {
             let victim = members.remove(0);
@@ -47,7 +47,7 @@ impl World {
             let Standing { queued, footing, .. } = *standing;
             *standing = Standing { squeezed: !hopeless, queued, footing, ..Standing::default() };
             if self.record(who).key() != key::NONE {
-                let alone = self.try_afresh(who, &[]);
+                let alone = self.try_afresh(who, &[], true);
                 if alone.has_room() {
                     self.commit(&alone);
                 }
