@@ -122,9 +122,8 @@ fn debt_to(
     }
     let lift =
         (-rules.rest(floor.drop, floor.gradient.is_zero())).only(mounts & floor.drop.is_negative());
-    let depth = behind.max(rules.unit * Lanes::HALF);
     let mut owes = meeting.hits & mounts.select(lift.is_positive(), slot.solid);
-    // A body that has slid off the end of a slanted face, or rolled off a corner, is let go.
+    // A body that slides off the end of a slanted face, or rolls off a corner, is let go there.
     let clear = hull.gaps(body).swept(-slot.moved);
     let is_past = |min: Lanes, max: Lanes, way: Lanes| {
         way.is_negative().select(!min.is_negative(), !max.is_positive())
@@ -132,6 +131,9 @@ fn debt_to(
     let beside =
         is_past(clear.min.x, clear.max.x, normal.x) | is_past(clear.min.y, clear.max.y, normal.y);
     owes &= mounts | !(normal.is_slanted() & beside);
+    let aside = normal.x.is_negative().select(clear.min.x, clear.max.x) / normal.x + rules.skin;
+    let depth = (normal.is_slanted() & !mounts).select(behind.min(aside), behind);
+    let depth = depth.max(rules.unit * Lanes::HALF);
     if (owes & squeezed).any() {
         owes &= !only_grazes(hull, &from, body, rules, owes & squeezed);
     }

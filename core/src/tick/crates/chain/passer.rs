@@ -35,12 +35,14 @@ impl World {
             (walls[count], count) = (pusher, count + 1);
         }
         let resorts = squeezed || !self.try_afresh(mover, &walls[..count], false).has_room();
-        let [free, stopped] =
+        let [free, mut stopped] =
             [count, count + 1].map(|count| self.try_afresh(mover, &walls[..count], resorts));
         let outcome = |trial: &Trial| trial.has_room().then(|| self.shift(trial));
         if [outcome(&free), Some(Vec2::ZERO)].contains(&outcome(&stopped)) {
             return None;
         }
+        // A wall does not push. If this one did, the way went round it and was drawn back.
+        stopped.refuse_if(stopped.shoved.by.get(stopped.lane) == self.record(still).key());
         let mut pushed = self.try_sliding(still, self.push_on(&free, &stopped, still));
         pushed.refuse_if(stopped.has_room() || self.shift(&pushed) == Vec2::ZERO);
         // What could not be stopped here is not its own to take back later.
