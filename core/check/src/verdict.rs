@@ -1,6 +1,6 @@
 //! The promises to one player or crate, in order.
 
-use surefoot::EventKind;
+use surefoot::{EventKind, ObstacleKind};
 
 use crate::body::Body;
 use crate::crush::{Inquest, READINGS};
@@ -49,8 +49,19 @@ fn judge_living(body: &Body, stage: &Stage) -> Result<(), Fault> {
         }
     }
     let (reach, near) = Reach::find(body, stage);
-    if !reach.total().grown(TOUCH).contains(Bounds::at(body.moved())) {
+    let explains = |reach: Bounds| reach.grown(TOUCH).contains(Bounds::at(body.moved()));
+    if !explains(reach.total()) && !explains(reach.total() + unseen_push(body, stage)) {
         return Err(Fault::TooFar);
     }
     Passage { body, reach, near: &near, stage }.judge()
+}
+
+/// A crate that was jostled may have pushed the body, and then been taken back out of its reach.
+fn unseen_push(body: &Body, stage: &Stage) -> Bounds {
+    let near = stage.near(body, body.before.grown(body.moved().length()));
+    let crates = near.into_iter().filter(|piece| piece.is(ObstacleKind::Crate) && piece.moved());
+    crates.fold(Bounds::ZERO, |push, piece| {
+        let unseen = stage.unseen_motion(piece);
+        if (piece.swept() + unseen).touches(body.before) { push.union(unseen) } else { push }
+    })
 }

@@ -231,7 +231,17 @@ impl Scope<'_> {
         way = onto_slope.select(on_slope, flush(rules.round_away(leg * short, away_from)));
         // Even a way along an axis is checked: a slope may be met a hair sooner than time can tell.
         let rounded = meeting.hits & !way.is_zero();
-        if rounded.any() { self.correct(slide, leg, way, rounded) } else { way }
+        if rounded.any() {
+            way = self.correct(slide, leg, way, rounded);
+        }
+        // The skin could lift a body that is no thicker right through a thin roof.
+        let thin = rounded & onto_slope & slide.body.size.y.le(rules.touch_below);
+        if thin.any() {
+            let met =
+                self.cast(&slide.body, way, slide.stride.sight, thin & !way.is_zero()).meeting;
+            way = way.only(!(met.hits & met.normal.y.is_positive()));
+        }
+        way
     }
 
     /// Non-linear Gauss-Seidel. A correction may not take the body backward, so one that is pressed
@@ -239,7 +249,7 @@ impl Scope<'_> {
     #[inline(never)]
     fn correct(&mut self, slide: &Slide, leg: Vector, mut way: Vector, mut active: Mask) -> Vector {
         let body = &slide.body;
-        let (mut corrected, thin) = (Mask::NONE, active & body.size.y.le(self.rules.touch_below));
+        let mut corrected = Mask::NONE;
         for _ in 0..MAX_CORRECTIONS {
             let worst = self.intrusion(body, &body.shifted(way), slide.stride.sight, active);
             active = worst.any;
@@ -248,11 +258,6 @@ impl Scope<'_> {
             }
             corrected |= active;
             way += self.rules.round_clear(worst.normal * worst.depth, worst.normal).only(active);
-        }
-        if thin.any() {
-            // The skin could lift such a body right through a thin roof.
-            let met = self.cast(body, way, slide.stride.sight, thin & !way.is_zero()).meeting;
-            active |= met.hits & met.normal.y.is_positive();
         }
         way.only(!(active | corrected & !way.dot(leg).is_positive()))
     }

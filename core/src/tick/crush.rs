@@ -36,7 +36,7 @@ fn find_room(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved) {
         let nudged = scope.slide(&body, Vector::horizontal(nudge), stride, active).position;
         let mut attempt = Shoved::at(nudged);
         push(scope, shove, &mut attempt, Mask::ALL, active);
-        // A step may have raised it into a press, which is no reason to squeeze it out.
+        // A step or a slope may have raised it into a press, which is no reason to squeeze it out.
         let strays = (attempt.position.x - nudged.x).abs().gt(scope.rules.step_height);
         attempt.stuck |= strays & nudged.y.lt(body.position.y);
         shoved.update(active & !attempt.stuck, attempt);

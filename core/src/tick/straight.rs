@@ -42,7 +42,7 @@ pub(super) fn go_straight(scope: &mut Scope, start: &Body, carry: Vector, shoved
         // Slanted bounds may cross far beyond the faces that they stand for.
         slanted |= bounds[count].normal.is_slanted();
         if (free & slanted).any() {
-            let end = start.shifted(past_the_movers(scope, start, shift));
+            let end = start.shifted(past_the_movers(scope, start, shift, free & slanted));
             shoved.update(scope.fits(&end, free & slanted), Shoved::at(end.position));
         }
 
@@ -77,11 +77,13 @@ fn first_met(scope: &mut Scope, start: &Body, shift: Vector, active: Mask) -> Bo
 }
 
 /// As much of `shift` as it takes to leave the last mover's track.
-fn past_the_movers(scope: &Scope, start: &Body, shift: Vector) -> Vector {
+fn past_the_movers(scope: &mut Scope, start: &Body, shift: Vector, active: Mask) -> Vector {
+    let margin = Vector::both(scope.rules.touch);
+    scope.cover(start.bounds().swept(shift).grown(margin), active);
     let way = shift.map(|length| length.is_zero().select(PARALLEL, length));
     let mut share = Lanes::ZERO;
     for hull in scope.hulls() {
-        let track = hull.gaps(start).swept(-hull.slot.moved).grown(Vector::both(scope.rules.touch));
+        let track = hull.gaps(start).swept(-hull.slot.moved).grown(margin);
         let [near, far] = [track.min, track.max].map(|at| Vector::new(at.x / way.x, at.y / way.y));
         let enters = near.x.min(far.x).max(near.y.min(far.y));
         let leaves = near.x.max(far.x).min(near.y.max(far.y));

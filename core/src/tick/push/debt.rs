@@ -15,12 +15,14 @@ pub(super) struct Debt {
     /// How far it must rise to stand on the mover instead, or zero, and the gradient there.
     pub lift: Lanes,
     pub gradient: Lanes,
-    /// The shifts that would take it clear of the mover's track, each way.
+    /// How far along each axis, with the normal, the mover's track ends.
+    pub to_end: Vector,
+    /// The shifts, each way, within which the contact can last.
     pub clear: Bounds,
     pub fall: Lanes,
     pub word: Words,
 }
-select_fields!(Debt: depth, normal, lift, gradient, clear, fall, word);
+select_fields!(Debt: depth, normal, lift, gradient, to_end, clear, fall, word);
 
 impl Debt {
     const NONE: Self = Self {
@@ -28,6 +30,7 @@ impl Debt {
         normal: Vector::ZERO,
         lift: Lanes::ZERO,
         gradient: Lanes::ZERO,
+        to_end: Vector::ZERO,
         clear: Bounds::EMPTY,
         fall: Lanes::ZERO,
         word: Words::splat(key::NONE),
@@ -125,23 +128,20 @@ fn debt_to(
     let mut owes = meeting.hits & mounts.select(lift.is_positive(), slot.solid);
     // A body that slides off the end of a slanted face, or rolls off a corner, is let go there.
     let clear = hull.gaps(body).swept(-slot.moved);
-    let is_past = |min: Lanes, max: Lanes, way: Lanes| {
-        way.is_negative().select(!min.is_negative(), !max.is_positive())
-    };
-    let beside =
-        is_past(clear.min.x, clear.max.x, normal.x) | is_past(clear.min.y, clear.max.y, normal.y);
-    owes &= mounts | !(normal.is_slanted() & beside);
-    let aside = normal.x.is_negative().select(clear.min.x, clear.max.x) / normal.x + rules.skin;
-    let depth = (normal.is_slanted() & !mounts).select(behind.min(aside), behind);
-    let depth = depth.max(rules.unit * Lanes::HALF);
+    let to_end = Vector::new(
+        normal.x.is_negative().select(-clear.min.x, clear.max.x),
+        normal.y.is_negative().select(-clear.min.y, clear.max.y),
+    );
+    owes &= mounts | !normal.is_slanted() | to_end.x.min(to_end.y).is_positive();
     if (owes & squeezed).any() {
         owes &= !only_grazes(hull, &from, body, rules, owes & squeezed);
     }
     Debt {
-        depth: depth.only(owes),
+        depth: behind.max(rules.unit * Lanes::HALF).only(owes),
         normal,
         lift: lift.only(owes),
         gradient: floor.gradient,
+        to_end,
         clear: hull.contact_span(body, normal, clear),
         fall: slot.moved.y,
         word: slot.word,

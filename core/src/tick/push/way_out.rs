@@ -42,9 +42,12 @@ pub(super) fn way_out(debt: &Debt, lifts: Mask, braced: &Brace, rules: &Rules) -
 
     // A face that is nearer upright than level pushes sideways, so that it gives no height.
     let depth = lifts.select(debt.lift * -normal.y, debt.depth);
-    let sideways = rules.round_clear(Vector::horizontal(depth / normal.x), normal).x;
     let is_wall = normal.y.is_negative() & normal.x.abs().ge(-normal.y);
-    let plain = is_wall.select(Vector::horizontal(sideways), rules.round_clear(motion, normal));
+    let plain = is_wall.select(Vector::horizontal(depth / normal.x), motion);
+    let to_end = debt.to_end + Vector::both(rules.skin);
+    let share = (to_end.x / plain.x.abs()).min(to_end.y / plain.y.abs()).min(Lanes::ONE);
+    let mut plain = rules.round_clear(plain * share, normal);
+    plain.y = plain.y.only(!is_wall);
     motion.update(!lifts & normal.is_slanted(), plain);
 
     // Pushed into the face that it is braced against, the body is in a wedge. The only way out is

@@ -1,9 +1,12 @@
 //! Any change in what the generated worlds and calls do shows here, lawful or not.
 
 use surefoot::World;
-use surefoot_scene::Runner;
+use surefoot_scene::{Runner, Scene};
 use surefoot_trials::Dice;
 use surefoot_trials::generate::{Kind, scene};
+use surefoot_trials::properties::promises_hold;
+
+use crate::levels::stored;
 
 const SEEDS: u64 = 2000;
 
@@ -28,17 +31,18 @@ impl Digest {
             }
         }
     }
+
+    fn mix_run(&mut self, scene: &Scene) {
+        let mut runner: Runner = Runner::new(scene).unwrap();
+        while runner.tick() < scene.ticks {
+            runner.step().unwrap();
+            self.mix_world(runner.world());
+        }
+    }
 }
 
 fn world(kind: Kind) -> impl Fn(&mut Dice, &mut Digest) {
-    move |dice, digest| {
-        let scene = scene(dice, kind);
-        let mut runner: Runner = Runner::new(&scene).unwrap();
-        while runner.tick() < scene.ticks {
-            runner.step().unwrap();
-            digest.mix_world(runner.world());
-        }
-    }
+    move |dice, digest| digest.mix_run(&scene(dice, kind))
 }
 
 fn sequence(dice: &mut Dice, digest: &mut Digest) {
@@ -74,4 +78,15 @@ pin! {
     moves: world(Kind::Moves), "40bd6b681696ff2c";
     crates: world(Kind::Crates), "cce169e3ef8d1d83";
     calls: sequence, "e75755861c2103e1";
+}
+
+/// Each of these depends on a line of the engine that no seed above does.
+#[test]
+fn rare_branches() {
+    let mut digest = Digest::default();
+    for (path, scene) in stored("rare") {
+        promises_hold(&scene).unwrap_or_else(|failure| panic!("{}:\n{failure}", path.display()));
+        digest.mix_run(&scene);
+    }
+    assert_eq!(format!("{:016x}", digest.0), "0123456789abcdef");
 }

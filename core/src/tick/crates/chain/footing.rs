@@ -4,7 +4,7 @@ use crate::lanes::WIDTH;
 use crate::tick::crates::loose::{Loose, index, is_player};
 use crate::{EventKind, World};
 
-/// All that a push changes besides the position.
+/// What a landing changes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Footing {
     support: u32,
@@ -24,21 +24,25 @@ impl World {
         }
     }
 
-    pub(super) fn restore_footing(&mut self, who: Loose, footing: Footing) {
-        if !is_player(who) {
+    pub(super) fn set_footing(&mut self, who: Loose, footing: Footing) {
+        if is_player(who) {
+            let (block, lane) = (&mut self.players.blocks[index(who) / WIDTH], index(who) % WIDTH);
+            block.support.set(lane, footing.support);
+            block.velocity.y.set(lane, footing.fall_speed);
+            block.status.set(lane, footing.status);
+        } else {
             let state = &mut self.scenery.crates.arena[index(who)];
             (state.support, state.fall_speed) = (footing.support, footing.fall_speed);
-            return;
         }
-        let (block, lane) = (&mut self.players.blocks[index(who) / WIDTH], index(who) % WIDTH);
-        if block.status.get(lane) != footing.status {
-            let player = block.index.get(lane);
-            self.scratch
-                .notes
-                .retain(|note| (note.player, note.kind) != (player, EventKind::Landed));
+    }
+
+    /// Goes back to the footing `before` a landing, and withdraws the event.
+    pub(super) fn undo_landing(&mut self, who: Loose, before: Footing) {
+        if self.footing(who).status != before.status {
+            let player = self.players.blocks[index(who) / WIDTH].index.get(index(who) % WIDTH);
+            let landing = (player, EventKind::Landed);
+            self.scratch.notes.retain(|note| (note.player, note.kind) != landing);
         }
-        block.support.set(lane, footing.support);
-        block.velocity.y.set(lane, footing.fall_speed);
-        block.status.set(lane, footing.status);
+        self.set_footing(who, before);
     }
 }

@@ -11,6 +11,9 @@ use crate::tick::push::push;
 use crate::tick::{Log, Shove, Shoved, crush, shove};
 use crate::{ObstacleKind, Vec2, World};
 
+/// Undoing pushes can go round in circles, so one that has given way more often leaves them be.
+const MAX_UNDOS: u8 = 3;
+
 /// Where one loose thing would go.
 pub(super) struct Trial {
     pub who: Loose,
@@ -83,9 +86,12 @@ impl World {
 
     /// Where `who` goes from its start, if nothing loose but `walls` is in its way.
     pub(super) fn try_afresh(&mut self, who: Loose, walls: &[Loose], resorts: bool) -> Trial {
+        let now = self.footing(who);
+        self.set_footing(who, self.scratch.crates.chains.of(who).footing.unwrap_or(now));
         let trial = self.attempt(who, walls, |scope, start, carry, shoved, active| {
             shoved.update(active, shove(scope, &Shove { resorts, ..*start }, carry, active));
         });
+        self.set_footing(who, now);
         Trial { afresh: true, ..trial }
     }
 
@@ -134,7 +140,9 @@ impl World {
         let mut found = std::mem::take(&mut self.scratch.crates.riders);
         let ours = self.record(trial.who);
         let shift = self.shift(trial);
-        let gives_up = !trial.has_room() || shift.x * ours.moved[0] < 0.0;
+        let goes_back = shift.x * ours.moved[0] < 0.0 || shift.y * ours.moved[1] < 0.0;
+        let may_undo = self.scratch.crates.chains.of(trial.who).yields <= MAX_UNDOS;
+        let gives_up = !trial.has_room() || goes_back && may_undo;
         let pushers_of = |who: Loose| self.scratch.crates.chains.of(who).pushers;
         self.find_near(trial.who, &mut found, |other, theirs| {
             let follows = trial.has_room() && rides(theirs, self.carrier(other), &ours)
@@ -150,7 +158,7 @@ impl World {
         let (at, now) = (index(*who), self.footing(*who));
         let first = *self.scratch.crates.chains.standing(*who).footing.get_or_insert(now);
         if *afresh {
-            self.restore_footing(*who, first);
+            self.undo_landing(*who, first);
         }
         if is_player(*who) {
             let block = &mut self.players.blocks[at / WIDTH];

@@ -30,7 +30,7 @@ impl World {
         }
         let hopeless = members.iter().all(|&who| chains.standing(who).squeezed);
         members.retain(|&who| self.record(who).key() != key::NONE);
-        // The death of the first player, or else crate, relieves all that come after it, however the chain forks.
+        // A death relieves all that come after it, however the chain forks. So the first dies.
         let first = members.iter().copied().min_by_key(|&who| !is_player(who));
         members.sort_unstable_by_key(|&who| (Some(who) != first, self.record(who).key()));
 
