@@ -185,11 +185,12 @@ impl<'a> Inquest<'a> {
                     || other.pass == pass && other.piece.moved() && other.piece.id != piece.id
             };
             let mut earlier = blockers.iter().copied().filter(holds).collect();
+            let stays_up = |place: Point| place.y < carry.y;
             let steps = face.normal.y == 0.0
                 && by_side
                 && piece.slants().all(|n| n.y > 0.0 || n.x.abs() <= -n.y * self.stage.max_slope)
                 && can_hop(step)
-                && self.settle(step, step + carry, None, &mut earlier).is_some();
+                && self.settle(step, step + carry, None, &mut earlier).is_some_and(stays_up);
             let is_nudge = |hop| {
                 can_hop(hop)
                     && self.met(hop, hop + carry).count() == 0

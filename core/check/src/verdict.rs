@@ -58,7 +58,7 @@ fn judge_living(body: &Body, stage: &Stage) -> Result<(), Fault> {
 
 /// A crate that was jostled may have pushed the body, and then been taken back out of its reach.
 fn unseen_push(body: &Body, stage: &Stage) -> Bounds {
-    let near = stage.near(body, body.before.grown(body.moved().length()));
+    let near = stage.near(body, stage.range);
     let crates = near.into_iter().filter(|piece| piece.is(ObstacleKind::Crate) && piece.moved());
     crates.fold(Bounds::ZERO, |push, piece| {
         let unseen = stage.unseen_motion(piece);

@@ -138,18 +138,18 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mu
         let follows = shove.grounded & motion.y.is_zero();
         let stride = shove.stride(rules, follows, squeezed);
         let mut slid = scope.slide(&body, motion, stride, active);
-        let is_deeper =
-            |slid: &Slid| active & (slid.position - body.position).dot(normal).is_negative();
-        if is_deeper(&slid).any() {
-            // A slanted face that comes down leaves no headroom for a step, and a one-way lets go
-            // of a body that a ceiling turns into it.
-            let stepped = is_deeper(&slid) & normal.y.is_positive();
-            slid.update(
-                stepped,
-                scope.slide(&body, motion, Stride { steps: false, ..stride }, stepped),
-            );
-            slid.position.update(is_deeper(&slid) & debt.word.has(flag::ONE_WAY), body.position);
+        let enters = |slid: &Slid, normal: Vector| {
+            active & (slid.position - body.position).dot(normal).is_negative()
+        };
+        // A slanted face that comes down leaves no headroom for a step.
+        let stepped = enters(&slid, normal) & normal.y.is_positive()
+            | enters(&slid, brace) & brace.y.is_positive() & brace.is_slanted();
+        if stepped.any() {
+            let level = scope.slide(&body, motion, Stride { steps: false, ..stride }, stepped);
+            slid.update(stepped, level);
         }
+        // A one-way lets go of a body that a ceiling turns into it.
+        slid.position.update(enters(&slid, normal) & debt.word.has(flag::ONE_WAY), body.position);
         let blocked = !slid.blocker.has(key::NONE);
         let against = blocked
             .select(slid.blocker, debt.key().eq(shoved.by).select(shoved.against, shoved.by));

@@ -74,10 +74,10 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "f5bdf3a69a8e70eb";
-    shapes: world(Kind::Shapes), "dad66906c16469e1";
-    moves: world(Kind::Moves), "40bd6b681696ff2c";
-    crates: world(Kind::Crates), "cce169e3ef8d1d83";
-    calls: sequence, "e75755861c2103e1";
+    shapes: world(Kind::Shapes), "6316f473d74eea09";
+    moves: world(Kind::Moves), "1c113485490b2920";
+    crates: world(Kind::Crates), "925142f36bf18a9c";
+    calls: sequence, "9bd3a84e3b74e0ed";
 }
 
 /// Each of these depends on a line of the engine that no seed above does.
@@ -88,5 +88,5 @@ fn rare_branches() {
         promises_hold(&scene).unwrap_or_else(|failure| panic!("{}:\n{failure}", path.display()));
         digest.mix_run(&scene);
     }
-    assert_eq!(format!("{:016x}", digest.0), "0123456789abcdef");
+    assert_eq!(format!("{:016x}", digest.0), "1e01126eee46891d");
 }
