@@ -359,6 +359,20 @@ fn a_flat_shape_does_not_slip_through_the_tip_of_a_sliver() {
 }
 
 #[test]
+fn a_ray_meets_a_sliver_up_to_its_very_tip() {
+    let mut world = World::default();
+    let sliver = Outline::polygon([[0.0, 5.0], [1000.0, 5.0078125], [0.0, 5.0078125]]);
+    world.add_solid(&SolidDef::new(sliver)).unwrap();
+    // Each ray crosses the sliver's line 0.635 px to the right of where it starts.
+    for step in -512..512 {
+        let x = 999.3633 + step as f32 / 256.0;
+        let cast = Cast::new(Rect::new(x, 19.988281, 0.0, 0.0), [0.70703125, -16.679688]);
+        let hit = world.cast(&cast, &Filter::SOLID).unwrap();
+        assert_eq!(hit.is_some(), step <= 0, "from {x}");
+    }
+}
+
+#[test]
 fn filters_choose_what_a_cast_meets() {
     let (mut world, floor) = with_floor();
     let ledge = SolidDef::new([0.0, 50.0, 100.0, 4.0]).with_surface(Surface::ONE_WAY);

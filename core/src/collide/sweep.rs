@@ -17,6 +17,9 @@ use crate::store::flag;
 /// as a hit, at a place that is still safe.
 const MAX_ADVANCES: usize = 24;
 
+/// In pixels: how far rounding may put the near face of a sliver beyond its far one.
+const THINNEST: Lanes = Lanes::splat(1.0 / 1024.0);
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Meeting {
     /// A body that starts inside meets nothing.
@@ -141,9 +144,10 @@ fn clip_by_faces(hull: Hull, body: &Body, motion: Vector, meeting: &mut Meeting,
         };
         meeting.update(starts_outside & !ends_outside & time.ge(meeting.time), entered);
     }
-    // A ray or a flat shape can be inside a sliver for less time than an `f32` can tell.
+    // A ray or a flat shape can be inside a sliver for so short a way that it seems to leave first.
+    let apart = (meeting.time - exit) * motion.x.abs().max(motion.y.abs());
     let is_flat = body.size.x.min(body.size.y).is_zero() & meeting.time.is_positive();
-    meeting.hits &= meeting.time.lt(exit) | is_flat & meeting.time.eq(exit);
+    meeting.hits &= meeting.time.lt(exit) | is_flat & apart.le(THINNEST);
 }
 
 /// Conservative advancement, from where the line enters the region's squared-off corner.
