@@ -49,7 +49,7 @@ fn change(dice: &mut Dice, scene: &mut Scene) -> Option<()> {
             player.position = player.position + by;
         }
         5 => {
-            let mut copy = one_of(dice, &mut scene.crates)?.clone();
+            let mut copy = *one_of(dice, &mut scene.crates)?;
             copy.rect.x += copy.rect.w * dice.int(-4..=4) as f32 + by.x;
             copy.rect.y += copy.rect.h * dice.int(-1..=1) as f32 + by.y;
             scene.crates.push(copy);

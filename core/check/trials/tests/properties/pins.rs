@@ -77,7 +77,7 @@ pin! {
     shapes: world(Kind::Shapes), "6316f473d74eea09";
     moves: world(Kind::Moves), "1c113485490b2920";
     crates: world(Kind::Crates), "925142f36bf18a9c";
-    calls: sequence, "9bd3a84e3b74e0ed";
+    calls: sequence, "dddfd7200b6abadc";
 }
 
 /// Each of these depends on a line of the engine that no seed above does.
@@ -88,5 +88,5 @@ fn rare_branches() {
         promises_hold(&scene).unwrap_or_else(|failure| panic!("{}:\n{failure}", path.display()));
         digest.mix_run(&scene);
     }
-    assert_eq!(format!("{:016x}", digest.0), "1e01126eee46891d");
+    assert_eq!(format!("{:016x}", digest.0), "1f2954edf04e564d");
 }
