@@ -11,6 +11,7 @@ pub mod generate;
 pub mod properties;
 pub mod queries;
 pub mod sameness;
+mod shift;
 mod shrink;
 pub mod snapshots;
 pub mod text;

@@ -2,10 +2,10 @@
 
 use std::fmt::Debug;
 
-use surefoot::{EventKind, Jobs, Motion, Outline, Rect, Vec2, World};
+use surefoot::{EventKind, Jobs, Vec2, World};
 use surefoot_scene::{Control, Engine, Frame, Runner, Scene};
 
-use crate::{Failure, Outcome, ensure};
+use crate::{Failure, Outcome, ensure, shift};
 
 /// Every frame of a run, from tick 0.
 fn frames<E: Engine>(scene: &Scene) -> Result<Vec<Frame>, Failure> {
@@ -157,24 +157,13 @@ pub fn anywhere(scene: &Scene, offset: Vec2) -> Outcome {
 }
 
 fn moved(scene: &Scene, offset: Vec2) -> Scene {
-    let shift = |point: &mut Vec2| *point = *point + offset;
-    let shift_rect = |rect: &mut Rect| *rect = rect.at(rect.position() + offset);
-    let shift_outline = |outline: &mut Outline| match outline {
-        Outline::Rect(rect) => shift_rect(rect),
-        Outline::Polygon(corners) => corners.iter_mut().for_each(shift),
-        other => unreachable!("{other:?} is never generated"),
-    };
     let mut far = scene.clone();
-    far.tiles.iter_mut().for_each(|tiles| shift(&mut tiles.origin));
-    far.solids.iter_mut().for_each(|solid| shift_outline(&mut solid.outline));
-    far.ladders.iter_mut().chain(&mut far.sensors).for_each(|zone| shift_rect(&mut zone.rect));
-    far.crates.iter_mut().for_each(|loose| shift_rect(&mut loose.rect));
-    far.players.iter_mut().for_each(|player| shift(&mut player.position));
-    for platform in &mut far.platforms {
-        shift_outline(&mut platform.def.outline);
-        if let Motion::Path { points, .. } = &mut platform.def.motion {
-            points.iter_mut().for_each(shift);
-        }
-    }
+    far.tiles.iter_mut().for_each(|tiles| shift::point(&mut tiles.origin, offset));
+    far.solids.iter_mut().for_each(|solid| shift::outline(&mut solid.outline, offset));
+    let zones = far.ladders.iter_mut().chain(&mut far.sensors);
+    zones.for_each(|zone| shift::rect(&mut zone.rect, offset));
+    far.crates.iter_mut().for_each(|loose| shift::rect(&mut loose.rect, offset));
+    far.players.iter_mut().for_each(|player| shift::point(&mut player.position, offset));
+    far.platforms.iter_mut().for_each(|platform| shift::platform(&mut platform.def, offset));
     far
 }

@@ -1,9 +1,9 @@
 //! Scenes that differ a little from one that was once a fault, where its kin are likeliest.
 
-use surefoot::{Motion, Outline, Shape, Vec2};
+use surefoot::{Motion, Shape, Vec2};
 use surefoot_scene::{Runner, Scene};
 
-use crate::Dice;
+use crate::{Dice, shift};
 
 /// `scene` with a few things shifted, sped up or copied, a little longer, and with nothing expected.
 pub fn nearby(dice: &mut Dice, scene: &Scene) -> Scene {
@@ -24,14 +24,8 @@ pub fn nearby(dice: &mut Dice, scene: &Scene) -> Scene {
 fn change(dice: &mut Dice, scene: &mut Scene) -> Option<()> {
     let by = Vec2::new(offset(dice), offset(dice));
     match dice.int(0..=6) {
-        0 => shift(&mut one_of(dice, &mut scene.solids)?.outline, by),
-        1 => {
-            let platform = &mut one_of(dice, &mut scene.platforms)?.def;
-            shift(&mut platform.outline, by);
-            if let Motion::Path { points, .. } = &mut platform.motion {
-                points.iter_mut().for_each(|point| *point = *point + by);
-            }
-        }
+        0 => shift::outline(&mut one_of(dice, &mut scene.solids)?.outline, by),
+        1 => shift::platform(&mut one_of(dice, &mut scene.platforms)?.def, by),
         2 => {
             let factor = dice.pick(&[0.5, 0.75, 1.25, 1.5, 2.0]);
             match &mut one_of(dice, &mut scene.platforms)?.def.motion {
@@ -40,14 +34,8 @@ fn change(dice: &mut Dice, scene: &mut Scene) -> Option<()> {
                 _ => {}
             }
         }
-        3 => {
-            let rect = &mut one_of(dice, &mut scene.crates)?.rect;
-            (rect.x, rect.y) = (rect.x + by.x, rect.y + by.y);
-        }
-        4 => {
-            let player = one_of(dice, &mut scene.players)?;
-            player.position = player.position + by;
-        }
+        3 => shift::rect(&mut one_of(dice, &mut scene.crates)?.rect, by),
+        4 => shift::point(&mut one_of(dice, &mut scene.players)?.position, by),
         5 => {
             let mut copy = *one_of(dice, &mut scene.crates)?;
             copy.rect.x += copy.rect.w * dice.int(-4..=4) as f32 + by.x;
@@ -78,12 +66,4 @@ fn offset(dice: &mut Dice) -> f32 {
         (24.0, 1.0),
     ]);
     dice.length(most, unit) * dice.sign()
-}
-
-fn shift(outline: &mut Outline, by: Vec2) {
-    match outline {
-        Outline::Rect(rect) => (rect.x, rect.y) = (rect.x + by.x, rect.y + by.y),
-        Outline::Polygon(corners) => corners.iter_mut().for_each(|corner| *corner = *corner + by),
-        _ => {}
-    }
 }

@@ -34,9 +34,12 @@ impl World {
         for pusher in pushers.into_iter().flatten().filter(|&pusher| pusher != still) {
             (walls[count], count) = (pusher, count + 1);
         }
-        let resorts = squeezed || !self.try_afresh(mover, &walls[..count], false).has_room();
-        let [free, mut stopped] =
-            [count, count + 1].map(|count| self.try_afresh(mover, &walls[..count], resorts));
+        let mut free = self.try_afresh(mover, &walls[..count], squeezed);
+        let resorts = squeezed || !free.has_room();
+        if resorts && !squeezed {
+            free = self.try_afresh(mover, &walls[..count], true);
+        }
+        let mut stopped = self.try_afresh(mover, &walls[..=count], resorts);
         let outcome = |trial: &Trial| trial.has_room().then(|| self.shift(trial));
         if [outcome(&free), Some(Vec2::ZERO)].contains(&outcome(&stopped)) {
             return None;
