@@ -5,12 +5,12 @@ use surefoot::{
     Config, CrateDef, Error, Motion, ObstacleKind, PlatformDef, PlayerDef, Snapshot, SolidDef,
     Tuning, World, ZoneDef,
 };
-use surefoot_drills::{Drill, play};
+use surefoot_games::{Game, play};
 
 const FIXTURE: &[u8] = include_bytes!("fixtures/format-1.snapshot");
 
 fn busy_world() -> World {
-    let mut world = Drill::Crates.world(60);
+    let mut world = Game::Crates.world(60);
     (0..60).for_each(|_| play(&mut world));
     world
 }
@@ -45,8 +45,8 @@ fn with_word(index: usize, word: u32) -> Vec<u8> {
 
 #[test]
 fn a_world_that_is_restored_before_every_tick_plays_as_one_that_never_is() {
-    for drill in Drill::ALL {
-        let [mut steady, mut rolled, mut reloaded] = [(); 3].map(|()| drill.world(40));
+    for game in Game::ALL {
+        let [mut steady, mut rolled, mut reloaded] = [(); 3].map(|()| game.world(40));
         let mut snapshot = Snapshot::default();
         for tick in 0..150 {
             rolled.save(&mut snapshot);
@@ -56,7 +56,7 @@ fn a_world_that_is_restored_before_every_tick_plays_as_one_that_never_is() {
 
             let expected = (steady.checksum(), view(&steady));
             for world in [&mut rolled, &mut reloaded] {
-                assert_eq!((world.checksum(), view(world)), expected, "{drill:?}, tick {tick}");
+                assert_eq!((world.checksum(), view(world)), expected, "{game:?}, tick {tick}");
                 play(world);
             }
             play(&mut steady);
@@ -71,7 +71,7 @@ fn a_snapshot_replaces_a_world_of_other_settings_and_size() {
     let mut small = World::new(config).unwrap();
     small.add_player(&PlayerDef::new([0.0, 0.0])).unwrap();
 
-    let mut world = Drill::Moves.world(200);
+    let mut world = Game::Moves.world(200);
     play(&mut world);
     for mut source in [small, busy_world()] {
         world.restore(&source.snapshot());

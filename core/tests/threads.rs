@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
 use surefoot::{Cast, Error, Event, Filter, Jobs, Snapshot, Vec2, World};
-use surefoot_drills::{Drill, edit, play, steer};
+use surefoot_games::{Game, edit, play, steer};
 
 /// Enough for three jobs, and a last share that is not full.
 const CROWD: u32 = 3100;
@@ -46,8 +46,8 @@ impl<F: Fn(usize, Job)> Jobs for Pool<F> {
 
 #[test]
 fn a_hand_made_job_system_gives_the_same_ticks() {
-    for drill in [Drill::Boxes, Drill::Crates] {
-        let (world, used) = (drill.world(CROWD), Mutex::new(HashSet::<ThreadId>::new()));
+    for game in [Game::Boxes, Game::Crates] {
+        let (world, used) = (game.world(CROWD), Mutex::new(HashSet::<ThreadId>::new()));
         let alone = history(&world, World::step);
         let on_threads = |count, job: Job| {
             thread::scope(|scope| {
@@ -59,7 +59,7 @@ fn a_hand_made_job_system_gives_the_same_ticks() {
         let pools: [&dyn Jobs; 3] =
             [&Pool(2, on_threads), &Pool(usize::MAX, on_threads), &Pool(3, backwards)];
         for (index, pool) in pools.into_iter().enumerate() {
-            assert!(history(&world, |world| world.step_on(pool)) == alone, "{drill:?}, {index}");
+            assert!(history(&world, |world| world.step_on(pool)) == alone, "{game:?}, {index}");
         }
         assert!(used.lock().unwrap().len() > 1);
     }
@@ -67,7 +67,7 @@ fn a_hand_made_job_system_gives_the_same_ticks() {
 
 #[test]
 fn a_job_system_that_drops_its_jobs_still_gets_whole_ticks() {
-    let (world, idle) = (Drill::Boxes.world(CROWD), Pool(4, |_, _: Job| {}));
+    let (world, idle) = (Game::Boxes.world(CROWD), Pool(4, |_, _: Job| {}));
     assert!(history(&world, |world| world.step_on(&idle)) == history(&world, World::step));
 }
 
@@ -75,7 +75,7 @@ fn a_job_system_that_drops_its_jobs_still_gets_whole_ticks() {
 fn small_worlds_and_single_threads_never_call_the_job_system() {
     let is_called = |players, threads| {
         let called = std::cell::Cell::new(false);
-        let mut world = Drill::Crates.world(players);
+        let mut world = Game::Crates.world(players);
         world.step_on(&Pool(threads, |_, _: Job| called.set(true)));
         called.get()
     };
@@ -88,7 +88,7 @@ fn small_worlds_and_single_threads_never_call_the_job_system() {
 #[test]
 fn rayon_uses_the_pool_that_the_host_installs() {
     use surefoot::Rayon;
-    let world = Drill::Crates.world(CROWD);
+    let world = Game::Crates.world(CROWD);
     let builder = rayon::ThreadPoolBuilder::new().num_threads(3).thread_name(|_| "host's".into());
     let in_pool = builder.build().unwrap().install(|| {
         assert_eq!(Rayon.threads(), 3);
@@ -101,7 +101,7 @@ fn rayon_uses_the_pool_that_the_host_installs() {
 #[test]
 fn many_worlds_run_side_by_side() {
     // Clones share their terrain until each edits it.
-    let start = Drill::Crates.world(30);
+    let start = Game::Crates.world(30);
     let game = |skipped: u32| {
         let mut world = start.clone();
         (0..skipped).for_each(|_| world.step());
@@ -118,7 +118,7 @@ fn many_worlds_run_side_by_side() {
 
 #[test]
 fn many_threads_read_one_world() {
-    let world = Drill::Capsules.world(50);
+    let world = Game::Capsules.world(50);
     let read = || {
         let down = |from: Vec2| world.cast(&Cast::ray(from, [3.0, 500.0]), &Filter::default());
         (world.checksum(), world.players().map(|player| down(player.position)).collect::<Vec<_>>())

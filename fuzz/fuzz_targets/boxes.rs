@@ -1,8 +1,8 @@
 //! Box worlds: the promises, and the lanes against the scalar reference.
 #![no_main]
 
-use surefoot_trials::generate::{Kind, scene};
-use surefoot_trials::{properties, sameness, try_scene};
+use surefoot_properties::generate::{Kind, scene};
+use surefoot_properties::{properties, sameness, try_scene};
 
 surefoot_fuzz::target!(|dice| {
     let other_run = dice.count(3);

@@ -1,4 +1,4 @@
 //! Casts and distances against an independent oracle.
 #![no_main]
 
-surefoot_fuzz::target!(|dice| surefoot_trials::queries::compare(dice).map(drop));
+surefoot_fuzz::target!(|dice| surefoot_properties::queries::compare(dice).map(drop));

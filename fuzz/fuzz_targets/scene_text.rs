@@ -1,7 +1,7 @@
 //! Scene text: any at all, or a generated scene's with some damage.
 #![no_main]
 
-use surefoot_trials::text::{damaged, is_read_or_refused};
+use surefoot_properties::text::{damaged, is_read_or_refused};
 
 surefoot_fuzz::target!(|dice| {
     let text =

@@ -1,8 +1,8 @@
 //! Worlds with capsules, polygons, moves and crates: the promises, judged in `f64`.
 #![no_main]
 
-use surefoot_trials::generate::{Kind, scene};
-use surefoot_trials::{properties, sameness, try_scene};
+use surefoot_properties::generate::{Kind, scene};
+use surefoot_properties::{properties, sameness, try_scene};
 
 surefoot_fuzz::target!(|dice| {
     let (kind, other_run) = (dice.pick(&[Kind::Shapes, Kind::Moves, Kind::Crates]), dice.count(3));

@@ -1,9 +1,9 @@
 //! Snapshot, restore and replay; and snapshot bytes.
 #![no_main]
 
-use surefoot_trials::generate::{Kind, scene};
-use surefoot_trials::snapshots::{Damage, load_and_run, replays_alike};
-use surefoot_trials::try_scene;
+use surefoot_properties::generate::{Kind, scene};
+use surefoot_properties::snapshots::{Damage, load_and_run, replays_alike};
+use surefoot_properties::try_scene;
 
 surefoot_fuzz::target!(|dice| match dice.count(2) {
     0 => try_scene(scene(dice, Kind::Crates), replays_alike),

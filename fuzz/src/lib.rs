@@ -9,8 +9,8 @@ macro_rules! target {
             // libFuzzer's hook aborts at the first panic, before the case can be shrunk.
             init: drop(std::panic::take_hook()),
             |bytes: &[u8]| {
-                let trial = |$dice: &mut surefoot_trials::Dice| -> surefoot_trials::Outcome { $body };
-                if let Err(failure) = trial(&mut surefoot_trials::Dice::new(bytes)) {
+                let trial = |$dice: &mut surefoot_properties::Dice| -> surefoot_properties::Outcome { $body };
+                if let Err(failure) = trial(&mut surefoot_properties::Dice::new(bytes)) {
                     eprintln!("\n{failure}");
                     std::process::abort();
                 }

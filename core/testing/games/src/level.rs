@@ -1,4 +1,4 @@
-//! The level of a drill: a walled building of storeys, with gaps in its floors.
+//! The level of a game: a walled building of storeys, with gaps in its floors.
 
 use fastrand::Rng;
 use surefoot::{
@@ -6,7 +6,7 @@ use surefoot::{
     Shape, SolidDef, Surface, TileKind, TileMapDef, Tuning, TuningId, Vec2, World, ZoneDef,
 };
 
-use crate::Drill;
+use crate::Game;
 
 const TILE: f32 = 16.0;
 pub(crate) const COLUMNS: u32 = 64;
@@ -23,10 +23,10 @@ const DOWNHILL: u8 = 4;
 const ICE: u8 = 5;
 const CONVEYOR: u8 = 6;
 
-pub(crate) fn build(drill: Drill, players: u32) -> Result<World, Error> {
-    let (mut world, rng) = (World::default(), &mut Rng::with_seed(drill as u64));
-    let has_slopes = drill != Drill::Boxes;
-    let has_moves = matches!(drill, Drill::Moves | Drill::Crates);
+pub(crate) fn build(game: Game, players: u32) -> Result<World, Error> {
+    let (mut world, rng) = (World::default(), &mut Rng::with_seed(game as u64));
+    let has_slopes = game != Game::Boxes;
+    let has_moves = matches!(game, Game::Moves | Game::Crates);
 
     world.add_tile_map(&tiles(rng, has_slopes, has_moves))?;
     for _ in 0..16 {
@@ -50,7 +50,7 @@ pub(crate) fn build(drill: Drill, players: u32) -> Result<World, Error> {
             world.add_sensor(&ZoneDef::new([sensor.x, sensor.y - 40.0, 30.0, 40.0]))?;
         }
     }
-    for _ in 0..if drill == Drill::Crates { 40 } else { 0 } {
+    for _ in 0..if game == Game::Crates { 40 } else { 0 } {
         let size = Vec2::new(number(rng, 8.0, 20.0), number(rng, 8.0, 20.0));
         let at = free_spot(&world, rng, size, Shape::Box);
         world.add_crate(&CrateDef::new([at.x, at.y, size.x, size.y]))?;

@@ -1,10 +1,10 @@
 //! Any change in what the generated worlds and calls do shows here, lawful or not.
 
 use surefoot::World;
+use surefoot_properties::Dice;
+use surefoot_properties::generate::{Kind, scene};
+use surefoot_properties::properties::promises_hold;
 use surefoot_scene::{Runner, Scene};
-use surefoot_trials::Dice;
-use surefoot_trials::generate::{Kind, scene};
-use surefoot_trials::properties::promises_hold;
 
 use crate::levels::stored;
 
@@ -50,7 +50,7 @@ fn sequence(dice: &mut Dice, digest: &mut Digest) {
         digest.mix_text(answer);
         digest.mix_world(world);
     };
-    surefoot_trials::calls::play(dice, observe).unwrap();
+    surefoot_properties::calls::play(dice, observe).unwrap();
 }
 
 fn digest(trial: impl Fn(&mut Dice, &mut Digest)) -> String {

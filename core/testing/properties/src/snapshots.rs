@@ -4,7 +4,7 @@ use surefoot::{PlayerDef, Snapshot, SolidDef, World};
 use surefoot_scene::{Runner, Scene};
 
 use crate::sameness::{same_frame, same_world};
-use crate::trial::catching;
+use crate::seeded::catching;
 use crate::{Dice, Failure, Outcome, ensure};
 
 /// Ticks between one snapshot and the next.

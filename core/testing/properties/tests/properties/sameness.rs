@@ -1,8 +1,8 @@
 //! Two ways to run a world give the same bits.
 
 use surefoot::{Jobs, Rayon, Vec2};
-use surefoot_trials::generate::{Kind, scene, unit};
-use surefoot_trials::{sameness, seeded, try_scene};
+use surefoot_properties::generate::{Kind, scene, unit};
+use surefoot_properties::{sameness, seeded, try_scene};
 
 use crate::for_worlds;
 

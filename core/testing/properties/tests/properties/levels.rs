@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use surefoot_properties::generate::nearby;
+use surefoot_properties::properties::{nobody_is_stuck, promises_hold};
+use surefoot_properties::{seeded, try_scene};
 use surefoot_scene::{Judge, Runner, Scene};
-use surefoot_trials::generate::nearby;
-use surefoot_trials::properties::{nobody_is_stuck, promises_hold};
-use surefoot_trials::{seeded, try_scene};
 
 fn scenes_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Scene)> + use<> {
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();

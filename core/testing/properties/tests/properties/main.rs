@@ -8,9 +8,9 @@ mod snapshots;
 mod tools;
 mod wedges;
 
+use surefoot_properties::generate::{Kind, scene};
+use surefoot_properties::{Outcome, seeded, try_scene};
 use surefoot_scene::Scene;
-use surefoot_trials::generate::{Kind, scene};
-use surefoot_trials::{Outcome, seeded, try_scene};
 
 /// Asserts `property` of `count` worlds of this kind.
 fn for_worlds(kind: Kind, count: u64, property: impl Fn(&Scene) -> Outcome) {

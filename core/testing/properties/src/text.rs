@@ -4,7 +4,7 @@ use surefoot_scene::Scene;
 
 use crate::generate::{Kind, scene};
 use crate::properties::promises_hold;
-use crate::trial::catching;
+use crate::seeded::catching;
 use crate::{Dice, Failure, Outcome, ensure, try_scene};
 
 /// What an edit puts into a file.

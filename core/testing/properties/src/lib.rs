@@ -11,13 +11,13 @@ pub mod generate;
 pub mod properties;
 pub mod queries;
 pub mod sameness;
+mod seeded;
 mod shift;
 mod shrink;
 pub mod snapshots;
 pub mod text;
-mod trial;
 
 pub use dice::Dice;
 pub use failure::{Failure, Outcome};
+pub use seeded::{seeded, try_scene};
 pub use shrink::shrink;
-pub use trial::{seeded, try_scene};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use surefoot::{EventKind, State};
+use surefoot_properties::generate::{Kind, scene};
+use surefoot_properties::{Dice, Outcome, ensure, try_scene};
 use surefoot_scene::{Runner, Scene};
-use surefoot_trials::generate::{Kind, scene};
-use surefoot_trials::{Dice, Outcome, ensure, try_scene};
 
 fn worlds(kind: Kind) -> impl Iterator<Item = Scene> {
     (0..1200).map(move |seed| {

@@ -1,9 +1,9 @@
-//! Plays the drills, for `.ci/same-bits` to compare builds by.
+//! Plays the games, for `.ci/same-bits` to compare builds by.
 //!
 //! | Argument | Prints |
 //! |---|---|
 //! | none | The pins, as this build finds them. |
-//! | `save` | Each drill's snapshot, as its length and its bytes. |
+//! | `save` | Each game's snapshot, as its length and its bytes. |
 //! | `resume` | The pins, from what a `save` printed, on standard input. |
 //! | `backend` | The instruction set. |
 
@@ -13,14 +13,14 @@ mod system;
 
 use std::error::Error;
 
-use surefoot_drills::{Drill, pins};
+use surefoot_games::{Game, pins};
 
 fn main() {
     system::finish(run(&system::argument()).map_err(|error| error.to_string()));
 }
 
 fn run(argument: &str) -> Result<Vec<u8>, Box<dyn Error>> {
-    let snapshots = || Drill::ALL.map(Drill::first_half);
+    let snapshots = || Game::ALL.map(Game::first_half);
     let framed = |bytes: Vec<u8>| [&(bytes.len() as u32).to_le_bytes()[..], &bytes].concat();
     Ok(match argument {
         "" => pins(&snapshots())?.into(),
@@ -36,5 +36,5 @@ fn unframed(mut input: &[u8]) -> Option<Vec<Vec<u8>>> {
         let length = u32::from_le_bytes(*input.split_off(..4)?.first_chunk()?);
         input.split_off(..length as usize).map(<[u8]>::to_vec)
     };
-    Drill::ALL.into_iter().map(next).collect()
+    Game::ALL.into_iter().map(next).collect()
 }

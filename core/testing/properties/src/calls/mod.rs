@@ -12,7 +12,7 @@ use surefoot_check::Checker;
 
 use crate::properties::none_of;
 use crate::sameness::same_world;
-use crate::trial::{catching, is_quiet, quietly};
+use crate::seeded::{catching, is_quiet, quietly};
 use crate::{Dice, Failure, Outcome, ensure, generate};
 use arguments::Caller;
 

@@ -1,8 +1,8 @@
 //! A player pressed into any corner comes to rest.
 
 use surefoot::{Buttons, Outline, Shape, SolidDef, Vec2};
+use surefoot_properties::{Dice, Outcome, ensure, seeded};
 use surefoot_scene::{Control, InputSpan, Player, Runner, Scene};
-use surefoot_trials::{Dice, Outcome, ensure, seeded};
 
 /// The last ticks of a run, through which the player must not stir.
 const RESTING: u64 = 30;

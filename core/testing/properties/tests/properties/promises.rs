@@ -1,8 +1,8 @@
 //! What holds of any one run.
 
-use surefoot_trials::generate::Kind;
-use surefoot_trials::properties::{no_state_is_a_trap, nobody_is_stuck, promises_hold};
-use surefoot_trials::{calls, queries, seeded, text};
+use surefoot_properties::generate::Kind;
+use surefoot_properties::properties::{no_state_is_a_trap, nobody_is_stuck, promises_hold};
+use surefoot_properties::{calls, queries, seeded, text};
 
 use crate::for_worlds;
 

@@ -17,7 +17,7 @@ pub const HALF: u64 = 300;
 
 /// A kind of game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Drill {
+pub enum Game {
     /// Boxes among tiles, one-ways, and platforms that block, carry and crush.
     Boxes,
     /// Capsules and boxes among slopes and polygons, some of which move.
@@ -28,13 +28,13 @@ pub enum Drill {
     Crates,
 }
 
-impl Drill {
-    /// Every drill.
+impl Game {
+    /// Every game.
     pub const ALL: [Self; 4] = [Self::Boxes, Self::Capsules, Self::Moves, Self::Crates];
 
     /// Its world, at tick 0.
     pub fn world(self, players: u32) -> World {
-        level::build(self, players).expect("a drill is valid")
+        level::build(self, players).expect("a game is valid")
     }
 
     /// The bytes of the pinned game's snapshot.
@@ -44,7 +44,7 @@ impl Drill {
         world.snapshot().to_bytes()
     }
 
-    /// Plays on from those bytes, and gives the drill's line of `pins.txt`.
+    /// Plays on from those bytes, and gives the game's line of `pins.txt`.
     pub fn second_half(self, bytes: &[u8]) -> Result<String, Error> {
         let mut world = World::default();
         world.restore(&Snapshot::from_bytes(bytes)?);
@@ -60,15 +60,15 @@ impl Drill {
     }
 }
 
-/// The text of `pins.txt`, given each drill's snapshot.
+/// The text of `pins.txt`, given each game's snapshot.
 pub fn pins(snapshots: &[Vec<u8>]) -> Result<String, Error> {
     let mut text = String::from(
         "# What every build must give. After a change of behaviour that is meant:\n\
-         #     cargo run -p surefoot-drills > core/drills/pins.txt\n\
-         # drill   halfway checksum halfway bytes    last checksum    events, queries\n",
+         #     cargo run -p surefoot-games > core/testing/games/pins.txt\n\
+         # game    halfway checksum halfway bytes    last checksum    events, queries\n",
     );
-    for (drill, bytes) in Drill::ALL.iter().zip(snapshots) {
-        text += &(drill.second_half(bytes)? + "\n");
+    for (game, bytes) in Game::ALL.iter().zip(snapshots) {
+        text += &(game.second_half(bytes)? + "\n");
     }
     Ok(text)
 }

@@ -1,8 +1,8 @@
 //! Restore and replay.
 
-use surefoot_trials::generate::{Kind, scene};
-use surefoot_trials::snapshots::{Damage, replays_alike};
-use surefoot_trials::{seeded, try_scene};
+use surefoot_properties::generate::{Kind, scene};
+use surefoot_properties::snapshots::{Damage, replays_alike};
+use surefoot_properties::{seeded, try_scene};
 
 use crate::for_worlds;
 
