@@ -12,12 +12,14 @@
 
 mod census;
 mod level_flags;
+mod output_file;
 mod strain;
 mod trial;
 mod workload;
 
 pub use census::{Census, Shares};
 pub use level_flags::{LevelFlags, parse_size};
+pub use output_file::{FileFormat, OutputFile};
 pub use strain::{Strain, Strained};
 pub use trial::{Figures, Trial};
 pub use workload::Workload;

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use surefoot_bench::{FileFormat, OutputFile};
+use surefoot_scene::import::is_level;
 use surefoot_scene::{Error, Scene};
 
 pub enum Destination {
@@ -11,7 +13,22 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Saves `scene`, whole or not at all. Later saves go to the same file.
+    /// The file that the user named, if the commands would replace it too, or if it is the scene
+    /// that was `opened`: an editor may save in place.
+    pub fn choose(path: PathBuf, opened: Option<&Path>, force: bool) -> Result<Self, Error> {
+        if is_level(&path) {
+            return Err(Error::new("the editor saves a scene, not a level").in_file(path));
+        }
+        let file = OutputFile { path: &path, format: FileFormat::Scene, force };
+        if !opened.is_some_and(|opened| !is_level(opened) && file.is(opened)) {
+            opened.map_or(Ok(()), |opened| file.check_against_input(opened))?;
+            file.check_replaceable()?;
+        }
+        Ok(Self::Chosen(path))
+    }
+
+    /// Saves `scene`, whole or not at all. Later saves go to the same file. The scene is somebody's
+    /// work, so it gets no signature that would let an import replace it.
     pub fn save(&mut self, scene: &Scene) -> Result<PathBuf, Error> {
         let path = match self {
             Self::Fresh(stem) => free_name(stem),
@@ -37,6 +54,21 @@ fn free_name(stem: &Path) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_opened_scene_is_replaced_without_force() {
+        let folder = tempfile::tempdir().unwrap();
+        let [level, image, scene] = ["a.tmx", "a.png", "a.toml"].map(|it| folder.path().join(it));
+        for path in [&level, &image, &scene] {
+            std::fs::write(path, "<map><image source='a.png'/></map>").unwrap();
+        }
+        let allows = |path: &Path, opened: &Path, force| {
+            Destination::choose(path.to_owned(), Some(opened), force).is_ok()
+        };
+        assert!(allows(&scene, &scene, false));
+        assert!(!allows(&scene, &level, false) && allows(&scene, &level, true));
+        assert!(!allows(&image, &level, true) && !allows(&level, &level, true));
+    }
 
     #[test]
     fn an_old_file_is_left_alone_and_the_new_one_is_reused() {

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use surefoot_bench::LevelFlags;
-use surefoot_scene::import::{Options, is_level};
+use surefoot_scene::import::Options;
 
 use app::App;
 use files::Destination;
@@ -35,6 +35,9 @@ struct Args {
     /// Where the editor saves [default: a new file in the working directory]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Replace the file even if it was edited, or something else wrote it
+    #[arg(long, requires = "output")]
+    force: bool,
     /// Start among 20,000 bots and 5,000 platforms
     #[arg(long)]
     crowd: bool,
@@ -53,9 +56,6 @@ fn main() -> ExitCode {
 }
 
 fn play(args: Args) -> Result<(), Box<dyn std::error::Error>> {
-    if let Some(path) = args.output.as_ref().filter(|path| is_level(path)) {
-        return Err(format!("{}: the editor saves a scene, not a level", path.display()).into());
-    }
     let mut stage = match &args.file {
         None if args.level.options() != Options::default() => {
             return Err("the flags for levels need a level to open".into());
@@ -75,7 +75,7 @@ fn play(args: Args) -> Result<(), Box<dyn std::error::Error>> {
         }
     };
     if let Some(path) = args.output {
-        stage.destination = Destination::Chosen(path);
+        stage.destination = Destination::choose(path, args.file.as_deref(), args.force)?;
     }
     let mut app = App::new(stage);
     if args.crowd {

@@ -25,6 +25,7 @@
 //! ```
 
 mod error;
+mod file;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod limits;
@@ -35,6 +36,7 @@ mod run;
 mod write;
 
 pub use error::Error;
+pub use file::write_file;
 pub use model::*;
 pub use read::SceneFile;
 pub use run::*;

@@ -1,8 +1,6 @@
 //! The writer. It leaves out every key that has its default.
 
 use std::fmt::{self, Display, Formatter};
-use std::fs::{self, File};
-use std::io::{self, Write as _};
 use std::path::Path;
 
 use surefoot::{
@@ -25,28 +23,9 @@ impl Scene {
     /// Writes a scene file. An old file at `path` is replaced whole, or else left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let (path, text) = (path.as_ref(), self.to_toml());
-        let unwritable = |error| Error::new(format_args!("cannot write the file: {error}"));
-        crate::read::check_size(text.len() as u64)
-            .and_then(|()| replace(path, text.as_bytes()).map_err(unwritable))
-            .map_err(|error| error.in_file(path))
+        crate::read::check_size(text.len() as u64).map_err(|error| error.in_file(path))?;
+        crate::write_file(path, text.as_bytes())
     }
-}
-
-/// Writes beside `path`, and renames over it only when all is on the disk.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A pipe or a device is written to, not replaced.
-        return fs::write(path, bytes);
-    }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let draft = target.with_extension(format!("{}.tmp", std::process::id()));
-    let mut file = File::create_new(&draft)?;
-    file.write_all(bytes)
-        .and_then(|()| old.map_or(Ok(()), |old| file.set_permissions(old.permissions())))
-        .and_then(|()| file.sync_all())
-        .and_then(|()| fs::rename(&draft, &target))
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 /// A value as TOML.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde::Serialize;
-use surefoot_bench::{Census, Figures, Shares, Trial, Workload};
+use surefoot_bench::{Census, Figures, FileFormat, OutputFile, Shares, Trial, Workload};
 use surefoot_scene::{Engine, Error, Scene};
 
 use crate::options::{EngineKind, Options, parse_threads};
@@ -41,6 +41,9 @@ pub struct Args {
     /// Write the workload as a scene, instead of timing it
     #[arg(long, value_name = "FILE", conflicts_with = "against")]
     save: Option<PathBuf>,
+    /// Replace the file even if it was edited, or something else wrote it
+    #[arg(long, requires = "save")]
+    force: bool,
 }
 
 /// A way in which the second run differs from the first.
@@ -94,7 +97,8 @@ impl Args {
 
 pub fn execute(args: &Args) -> Result<(), Stop> {
     if let Some(path) = &args.save {
-        return Ok(args.scene()?.save(path)?);
+        let file = OutputFile { path, format: FileFormat::Scene, force: args.force };
+        return Ok(file.write_scene(&args.scene()?)?);
     }
 
     let mut first = Contender::new(args)?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use surefoot_bench::LevelFlags;
+use surefoot_bench::{FileFormat, LevelFlags, OutputFile};
 use surefoot_scene::SceneFile;
 use surefoot_scene::import::import;
 
@@ -17,15 +17,24 @@ pub struct Args {
     /// The scene to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Replace the file even if it was edited, or something else wrote it
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     level: LevelFlags,
 }
 
 pub fn execute(args: &Args) -> Result<(), Stop> {
-    refuse_to_overwrite(&args.file, &args.output)?;
     let level = import(&args.file, &args.level.options())?;
-    level.scene.save(&args.output)?;
-    output::print(format_args!("{}{:<8}{}", level.report, "wrote", args.output.display()))
+    let file = OutputFile { path: &args.output, format: FileFormat::Scene, force: args.force };
+    file.check_against_input(&args.file)?;
+    file.write_scene(&level.scene)?;
+    let report = format!("{}{:<8}{}", level.report, "wrote", args.output.display());
+    if file.is_stdout() {
+        output::warn(report);
+        return Ok(());
+    }
+    output::print(report)
 }
 
 /// Opens a scene or a level. What an import picked goes to standard error.
@@ -35,13 +44,4 @@ pub fn open(path: &Path, flags: &LevelFlags) -> Result<SceneFile, Stop> {
         output::warn(report.to_string().trim_end());
     }
     Ok(file)
-}
-
-pub fn refuse_to_overwrite(input: &Path, output: &Path) -> Result<(), Stop> {
-    match (input.canonicalize(), output.canonicalize()) {
-        (Ok(input), Ok(same)) if input == same => {
-            Err(Stop::Refused(format!("{}: the output would replace the input", output.display())))
-        }
-        _ => Ok(()),
-    }
 }

@@ -1,7 +1,7 @@
 //! LDtk projects, and the level files of a project that saves its levels separately.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kurbo::{Affine, Point, Rect, Size, Vec2};
 use serde::Deserialize;
@@ -178,14 +178,20 @@ pub fn read_project(source: &Source, choice: &Levels, report: &mut Report) -> Re
     read(&source.path, &defs, worlds, choice, report)
 }
 
-/// Reads a level file by itself. The names of its IntGrid values are in its project, which is
-/// named after its folder.
+/// Where the project of a level file is: it is named after the level's folder.
+pub fn project_of(level: &Path) -> Option<PathBuf> {
+    let folder = std::path::absolute(level).ok()?.parent()?.to_owned();
+    // A folder that is spelled with a final `..` shows its name only once it is resolved.
+    let folder = if folder.ends_with("..") { folder.canonicalize().ok()? } else { folder };
+    let mut name = folder.into_os_string();
+    name.push(".ldtk");
+    Some(name.into())
+}
+
+/// Reads a level file by itself. The names of its IntGrid values are in its project.
 pub fn read_level(source: &Source, choice: &Levels, report: &mut Report) -> Result<level::Level> {
-    let project = std::path::absolute(&source.path).ok().and_then(|path| {
-        let mut name = path.parent()?.as_os_str().to_owned();
-        name.push(".ldtk");
-        Source::read(name.as_ref()).and_then(|project| project.json::<Project>()).ok()
-    });
+    let project = project_of(&source.path)
+        .and_then(|path| Source::read(&path).and_then(|project| project.json::<Project>()).ok());
     let defs = project.map(|project| project.defs).unwrap_or_default();
     let world = World { levels: vec![source.json()?], ..World::default() };
     read(&source.path, &defs, vec![world], choice, report)

@@ -23,6 +23,7 @@ mod level;
 mod motion;
 mod names;
 mod options;
+mod references;
 mod report;
 mod roles;
 mod source;
@@ -35,6 +36,7 @@ use std::path::Path;
 use crate::{Error, Scene};
 pub use bodies::scale_tuning;
 pub use options::{LayerChoice, Levels, Options};
+pub use references::referenced_files;
 pub use report::Report;
 use source::Source;
 

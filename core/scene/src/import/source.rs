@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::Error;
+use crate::file::folder;
 use crate::read::text;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -18,6 +19,11 @@ pub fn blame(error: Error, file: &Path) -> Error {
 /// Puts `error` in a layer of the level, unless it is in another file.
 pub fn in_layer(error: Error, name: &str) -> Error {
     if error.file().is_some() { error } else { error.under(format_args!("layer `{name}`")) }
+}
+
+/// The path of the file that `owner` refers to as `name`.
+pub fn resolve(owner: &Path, name: &str) -> PathBuf {
+    folder(owner).join(name.replace('\\', "/"))
 }
 
 pub struct Source {
@@ -44,8 +50,7 @@ impl Source {
 
     /// The file that `owner` refers to as `name`; `kind` says what it should be.
     pub fn beside(owner: &Path, name: &str, kind: &str) -> Result<Self> {
-        let path = owner.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"));
-        Self::read(&path)
+        Self::read(&resolve(owner, name))
             .map_err(|error| Error::new(format_args!("its {kind} {error}")).in_file(owner))
     }
 

@@ -10,7 +10,7 @@ mod trails;
 use std::path::PathBuf;
 
 use surefoot::Vec2;
-use surefoot_bench::{LevelFlags, parse_size};
+use surefoot_bench::{FileFormat, LevelFlags, OutputFile, parse_size};
 use surefoot_draw::{Canvas, Painter, View};
 use surefoot_scene::{Error, Runner, Scene, limits};
 
@@ -33,6 +33,9 @@ pub struct Args {
     /// The picture to write: .png or .gif
     #[arg(short, long, value_name = "PICTURE")]
     output: PathBuf,
+    /// Replace the file even if it was edited, or something else wrote it
+    #[arg(long)]
+    force: bool,
     /// How many ticks to run [default: the scene's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=limits::TICKS))]
     ticks: Option<u64>,
@@ -71,15 +74,19 @@ fn parse_scale(text: &str) -> Result<f32, String> {
 pub fn execute(args: &Args) -> Result<(), Stop> {
     let name = args.output.display();
     let extension = args.output.extension().map(|found| found.to_ascii_lowercase());
-    let is_animated = match extension.as_ref().and_then(|found| found.to_str()) {
-        Some("png") => false,
-        Some("gif") => true,
+    let format = match extension.as_ref().and_then(|found| found.to_str()) {
+        Some("png") => FileFormat::Png,
+        Some("gif") => FileFormat::Gif,
         _ => {
             return Err(Stop::Refused(format!("{name}: a picture's name ends in .png or .gif")));
         }
     };
-    import::refuse_to_overwrite(&args.file, &args.output)?;
+    let is_animated = format == FileFormat::Gif;
     let file = import::open(&args.file, &args.level)?;
+    let picture = OutputFile { path: &args.output, format, force: args.force };
+    picture.check_against_input(&args.file)?;
+    // Writing checks this too, but only after what may be a long run.
+    picture.check_replaceable()?;
     let (scene, locate) = (&file.scene, |error| file.locate(error));
     if let Some(player) = args.follow.filter(|&player| player >= scene.players.len()) {
         let cause = format!("there is no player {player} among its {}", scene.players.len());
@@ -104,8 +111,7 @@ pub fn execute(args: &Args) -> Result<(), Stop> {
         trails.mark_crushes(&mut Painter { canvas: &mut canvas, view: framing.view() }, ..);
         encode::png(&canvas)?
     };
-    std::fs::write(&args.output, bytes)
-        .map_err(|error| Stop::Refused(format!("{name}: cannot write the file: {error}")))?;
+    picture.write(bytes)?;
     let left_out = if is_animated { String::new() } else { trails.left_out() };
     output::print(format_args!("wrote {name}: {ticks} ticks, {framing}{left_out}"))
 }

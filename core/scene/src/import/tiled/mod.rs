@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 
 use self::document::{Chunk, Properties};
 use self::shapes::ID_BITS;
+pub use self::xml::document as xml_document;
 use super::level::{
     Cell, Content, Figure, Grid, GridSource, Labels, Layer, Level, Object, Property,
 };

@@ -14,16 +14,20 @@ use crate::import::source::Result;
 /// Groups nest no deeper than this, which bounds the recursion.
 const GROUP_DEPTH: usize = 60;
 
-/// Reads a document whose root is the element `tag`.
-pub fn parse<T>(text: &str, tag: &str, read: fn(Node) -> Result<T>) -> Result<T> {
+pub fn document(text: &str) -> Result<Document<'_>> {
     // Old maps name a DTD.
     let options = ParsingOptions { allow_dtd: true, ..Default::default() };
-    let document = Document::parse_with_options(text, options).map_err(|error| {
+    Document::parse_with_options(text, options).map_err(|error| {
         use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
         let cut_short = matches!(error, UnclosedRootNode | UnexpectedEndOfStream);
         let line = if cut_short { text.lines().count() } else { error.pos().row as usize };
         Error::new(format!("this is not well-formed XML: {error}")).on_line(line)
-    })?;
+    })
+}
+
+/// Reads a document whose root is the element `tag`.
+pub fn parse<T>(text: &str, tag: &str, read: fn(Node) -> Result<T>) -> Result<T> {
+    let document = document(text)?;
     let root = document.root_element();
     match root.tag_name().name() {
         found if found == tag => read(root),
