@@ -42,24 +42,25 @@
 //!
 //! On x86-64, build with `-C target-cpu=x86-64-v3` to get AVX2; see [`BACKEND`].
 
+// A module imports only from those before it here.
+mod api;
+
+mod lanes;
+
 #[macro_use]
 mod store;
 
-mod api;
 mod collide;
-mod jobs;
-mod lanes;
+
 mod moves;
-mod rules;
-mod snapshot;
+
 mod tick;
-mod validate;
+
 mod world;
 
+mod snapshot;
+
 pub use api::*;
-pub use jobs::Jobs;
-#[cfg(feature = "rayon")]
-pub use jobs::Rayon;
 pub use lanes::BACKEND;
 pub use snapshot::Snapshot;
 pub use world::World;

@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use bytemuck::must_cast;
+
+use super::Key;
+
 /// What an [`ObstacleId`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -25,34 +29,31 @@ impl ObstacleKind {
         [Self::Solid, Self::Tiles, Self::Ladder, Self::Sensor, Self::Platform, Self::Crate];
 }
 
-/// The bits of a key below its kind.
-pub(crate) const INDEX_BITS: u32 = 24;
-
 macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident) => {
+    ($(#[$doc:meta])* $name:ident($key:ty)) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name {
             /// The stable id: ties, events and the checksum go by it.
-            pub(crate) key: u32,
+            pub(crate) key: $key,
             pub(crate) generation: u32,
         }
 
         impl $name {
             /// The handle as a number, to store or send. A world never gives out 0.
             pub const fn to_bits(self) -> u64 {
-                (self.generation as u64) << 32 | self.key as u64
+                (self.generation as u64) << 32 | must_cast::<_, u32>(self.key) as u64
             }
 
             /// The inverse of [`to_bits`](Self::to_bits). Any other number gives a stale handle.
             pub const fn from_bits(bits: u64) -> Self {
-                Self { key: bits as u32, generation: (bits >> 32) as u32 }
+                Self { key: must_cast(bits as u32), generation: (bits >> 32) as u32 }
             }
 
             /// A small number that no other thing of its kind has while this one exists, for
             /// indexing the host's own arrays. Until something is removed, it counts up from 0.
             pub const fn index(self) -> usize {
-                (self.key & ((1 << INDEX_BITS) - 1)) as usize
+                (self.to_bits() as u32 & Key::INDEX_MASK) as usize
             }
         }
     };
@@ -60,15 +61,15 @@ macro_rules! handle {
 
 handle! {
     /// A player in a world.
-    PlayerId
+    PlayerId(u32)
 }
 handle! {
     /// A [`Tuning`](crate::Tuning) in a world, which any number of players may share.
-    TuningId
+    TuningId(u32)
 }
 handle! {
     /// Anything in a world that is not a player: see [`ObstacleKind`].
-    ObstacleId
+    ObstacleId(Key)
 }
 
 impl TuningId {
@@ -79,7 +80,7 @@ impl TuningId {
 impl ObstacleId {
     /// What it stands for. A handle made from arbitrary bits reads as some kind, and is stale.
     pub fn kind(self) -> ObstacleKind {
-        ObstacleKind::ALL[(self.key >> INDEX_BITS) as usize % ObstacleKind::ALL.len()]
+        ObstacleKind::ALL[self.key.kind_number() % ObstacleKind::ALL.len()]
     }
 }
 

@@ -1,4 +1,4 @@
-//! The plain values that cross the public API.
+//! The plain values that cross the public API, and the checks on them.
 
 mod config;
 mod error;
@@ -6,18 +6,25 @@ mod event;
 mod geometry;
 mod id;
 mod input;
+mod jobs;
+mod key;
 mod obstacle;
 mod player;
 mod query;
 mod tuning;
+pub(crate) mod validate;
 
 pub use config::{Config, limits};
 pub use error::{Error, PolygonFault};
 pub use event::{Event, EventKind};
 pub use geometry::{Collider, Outline, Rect, Shape, Vec2};
-pub(crate) use id::INDEX_BITS;
 pub use id::{ObstacleId, ObstacleKind, PlayerId, TuningId};
 pub use input::{Buttons, Input};
+pub(crate) use jobs::Inline;
+pub use jobs::Jobs;
+#[cfg(feature = "rayon")]
+pub use jobs::Rayon;
+pub(crate) use key::Key;
 pub use obstacle::{
     CrateDef, Motion, Obstacle, OnBlocked, PathMode, PlatformDef, SolidDef, Surface, TileKind,
     TileMapDef, ZoneDef,

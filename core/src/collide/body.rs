@@ -1,6 +1,7 @@
 //! The shape that moves.
 
 use crate::lanes::{Bounds, Lanes, Mask, Vector};
+use crate::store::{Block, Status};
 
 /// Eight boxes, whose corners may be rounded.
 ///
@@ -69,5 +70,12 @@ impl Body {
     #[inline(always)]
     pub fn is_outside(&self, range: Lanes) -> Mask {
         !Bounds { min: Vector::both(-range), max: Vector::both(range) }.contains(&self.bounds())
+    }
+}
+
+impl Block {
+    #[inline(always)]
+    pub fn body(&self) -> Body {
+        Body::player(self.position, self.size, self.is(Status::CAPSULE))
     }
 }

@@ -1,13 +1,12 @@
 //! The first of all its candidates that a moving body meets.
 
-use super::{Body, Meeting, Scope, Slot, sweep};
-use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words};
-use crate::rules::Rules;
-use crate::store::{flag, key};
+use super::{Body, Candidates, Rules, Slot, SweepHit, sweep};
+use crate::lanes::{Lanes, Mask, Order, Select, Vector};
+use crate::store::{FlaggedKeys, Flags, Keys};
 
 /// Which obstacles stop a body. Still solids always do.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sight {
+pub(crate) struct CastFilter {
     /// Carries and pushes leave out what has moved, and meet it in relative motion instead.
     pub movers: bool,
     /// The lanes that one-ways hold.
@@ -16,37 +15,37 @@ pub(crate) struct Sight {
     pub walking: Mask,
 }
 
-impl Sight {
+impl CastFilter {
     pub const ALL: Self = Self { movers: true, one_ways: Mask::ALL, walking: Mask::NONE };
     pub const SOLIDS: Self = Self { one_ways: Mask::NONE, ..Self::ALL };
 
     #[inline(always)]
-    pub fn sees(&self, slot: &Slot) -> Mask {
+    pub fn accepts(&self, slot: &Slot) -> Mask {
         let holds = slot.solid | slot.one_way & self.one_ways;
         if self.movers { holds } else { holds & slot.moved.is_zero() }
     }
 }
 
 pub(crate) struct Hit {
-    pub meeting: Meeting,
+    pub contact: SweepHit,
     /// The key and flags of what was met.
-    pub word: Words,
+    pub word: FlaggedKeys,
 }
 
 impl Hit {
-    pub const NONE: Self = Self { meeting: Meeting::NONE, word: Words::splat(key::NONE) };
+    pub const NONE: Self = Self { contact: SweepHit::NONE, word: FlaggedKeys::NONE };
 
     #[inline(always)]
-    pub fn key(&self) -> Words {
-        self.word & Words::splat(key::NONE)
+    pub fn key(&self) -> Keys {
+        self.word.key()
     }
 }
 
-impl Scope<'_> {
+impl Candidates<'_> {
     #[inline]
-    pub fn cast(&mut self, body: &Body, motion: Vector, sight: Sight, active: Mask) -> Hit {
+    pub fn cast(&mut self, body: &Body, motion: Vector, filter: CastFilter, active: Mask) -> Hit {
         let mut first = Hit::NONE;
-        self.cast_into(&mut first, body, motion, sight, active);
+        self.cast_into(&mut first, body, motion, filter, active);
         first
     }
 
@@ -57,31 +56,31 @@ impl Scope<'_> {
         first: &mut Hit,
         body: &Body,
         motion: Vector,
-        sight: Sight,
+        filter: CastFilter,
         active: Mask,
     ) {
         self.cover(body.bounds().swept(motion), active);
-        (first.meeting.hits, first.meeting.time) = (Mask::NONE, Lanes::INFINITY);
+        (first.contact.hits, first.contact.time) = (Mask::NONE, Lanes::INFINITY);
         for hull in self.hulls() {
             let slot = hull.slot;
-            let Some(meeting) = sweep(hull, body, motion, active & sight.sees(slot)) else {
+            let Some(contact) = sweep(hull, body, motion, active & filter.accepts(slot)) else {
                 continue;
             };
-            if meeting.hits.none() {
+            if contact.hits.none() {
                 continue;
             }
-            let mut stops = slot.solid | meeting.normal.y.is_negative();
-            if (meeting.hits & !stops & sight.walking).any() {
-                let low = meeting.may_be_step(motion, slot.word, self.rules);
-                stops |= sight.walking & meeting.normal.y.is_zero() & low;
+            let mut stops = slot.solid | contact.normal.y.is_negative();
+            if (contact.hits & !stops & filter.walking).any() {
+                let low = contact.may_be_step(motion, slot.word, self.rules);
+                stops |= filter.walking & contact.normal.y.is_zero() & low;
             }
-            let order = Order::by(meeting.time, first.meeting.time);
+            let order = Order::by(contact.time, first.contact.time);
             let mut earlier = order.less;
-            if (order.tied & meeting.hits).any() {
-                earlier = break_tie(order, &meeting, slot.word, first);
+            if (order.tied & contact.hits).any() {
+                earlier = break_tie(order, &contact, slot.word, first);
             }
-            earlier &= meeting.hits & stops;
-            first.meeting.update(earlier, meeting);
+            earlier &= contact.hits & stops;
+            first.contact.update(earlier, contact);
             first.word.update(earlier, slot.word);
         }
     }
@@ -89,24 +88,24 @@ impl Scope<'_> {
     /// The lanes in which the body can make the whole of `motion` without meeting a solid.
     #[inline]
     pub fn is_clear(&mut self, body: &Body, motion: Vector, active: Mask) -> Mask {
-        active & !self.cast(body, motion, Sight::SOLIDS, active).meeting.hits
+        active & !self.cast(body, motion, CastFilter::SOLIDS, active).contact.hits
     }
 
     /// The same for a hop to the side, which must not cross the slope of a one-way either.
     #[inline]
     pub fn is_clear_aside(&mut self, body: &Body, shift: Lanes, active: Mask) -> Mask {
-        active & !self.cast(body, Vector::horizontal(shift), Sight::ALL, active).meeting.hits
+        active & !self.cast(body, Vector::horizontal(shift), CastFilter::ALL, active).contact.hits
     }
 }
 
-impl Meeting {
+impl SweepHit {
     /// A quick test that lets through every side that could be stepped over.
     #[inline(always)]
-    pub fn may_be_step(&self, motion: Vector, word: Words, rules: &Rules) -> Mask {
+    pub fn may_be_step(&self, motion: Vector, word: FlaggedKeys, rules: &Rules) -> Mask {
         let height = rules.snap(motion.y * self.time) - self.edge.y;
         // The top of a polygon's bounds says nothing of the height of its upright side.
         height.le(rules.step_height + rules.touch_below.only(!self.normal.y.is_zero()))
-            | word.has(flag::POLYGON) & self.normal.y.is_zero()
+            | word.has(Flags::POLYGON) & self.normal.y.is_zero()
     }
 }
 
@@ -114,16 +113,16 @@ impl Meeting {
 /// the same time as the wall itself, and must not land on that seam. Then floors come before
 /// walls. The rest only makes the choice independent of the order of the candidates.
 #[inline(never)]
-fn break_tie(order: Order, ours: &Meeting, word: Words, first: &Hit) -> Mask {
-    let theirs = &first.meeting;
-    let steepness = |meeting: &Meeting| -> Lanes { meeting.gradient.abs() };
+fn break_tie(order: Order, ours: &SweepHit, word: FlaggedKeys, first: &Hit) -> Mask {
+    let theirs = &first.contact;
+    let steepness = |contact: &SweepHit| -> Lanes { contact.gradient.abs() };
     order
         .then_prefer(!ours.on_corner, !theirs.on_corner)
         .then(steepness(ours), steepness(theirs))
-        .then_prefer(!word.has(flag::ONE_WAY), !first.word.has(flag::ONE_WAY))
+        .then_prefer(!word.has(Flags::ONE_WAY), !first.word.has(Flags::ONE_WAY))
         .then(ours.normal.x, theirs.normal.x)
         .then(ours.normal.y, theirs.normal.y)
-        .then_key(word & Words::splat(key::NONE), first.key())
+        .then_key(word.key(), first.key())
         .then(ours.gap, theirs.gap)
         .then(ours.edge.y, theirs.edge.y)
         .less

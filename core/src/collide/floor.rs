@@ -3,9 +3,9 @@
 //! Feet are flat, so the height at which a body rests on an obstacle is a plain function of its x:
 //! the lowest of the top of the obstacle's bounds and its upward faces.
 
-use super::{Body, Hull, Scope, Sight, overlaps};
+use super::{Body, Candidates, CastFilter, Hull, overlaps};
 use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector, select_fields};
-use crate::store::flag;
+use crate::store::Flags;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Floor {
@@ -51,8 +51,8 @@ pub(crate) fn normal_of(gradient: Lanes) -> Vector {
     Vector::new(gradient, -Lanes::ONE) * (Lanes::ONE / (Lanes::ONE + gradient * gradient).sqrt())
 }
 
-/// A stretch of unbroken ground ahead.
-pub(super) struct Stretch {
+/// A segment of unbroken ground ahead.
+pub(super) struct GroundSegment {
     pub found: Mask,
     pub drop: Lanes,
     pub gradient: Lanes,
@@ -60,14 +60,14 @@ pub(super) struct Stretch {
     pub run: Lanes,
 }
 
-impl Scope<'_> {
+impl Candidates<'_> {
     /// How far a body must rise to stand on what is at its feet, where that is walkable and
     /// at most `height` above them.
     pub fn step_up(
         &mut self,
         body: &Body,
         height: Lanes,
-        sight: Sight,
+        filter: CastFilter,
         active: Mask,
     ) -> (Mask, Lanes) {
         let rules = self.rules;
@@ -88,8 +88,11 @@ impl Scope<'_> {
                 let in_reach = floor.drop.ge(-height - skin) & floor.drop.le(skin);
                 let order = Order::by(floor.drop, highest.drop)
                     .then(highest.gradient.abs(), floor.gradient.abs());
-                let mut higher =
-                    rising & sight.sees(hull.slot) & is_over(hull, body) & in_reach & order.less;
+                let mut higher = rising
+                    & filter.accepts(hull.slot)
+                    & is_over(hull, body)
+                    & in_reach
+                    & order.less;
                 let above = higher & floor.drop.lt(-body.size.y);
                 if above.any() {
                     higher &= !above | overlaps(hull, &risen, above);
@@ -109,23 +112,23 @@ impl Scope<'_> {
     #[inline(always)]
     pub fn touches_polygon(&self, region: &Bounds) -> Mask {
         let touches =
-            |hull: Hull| hull.slot.word.has(flag::POLYGON) & hull.slot.bounds.touches(region);
+            |hull: Hull| hull.slot.word.has(Flags::POLYGON) & hull.slot.bounds.touches(region);
         self.hulls().fold(Mask::NONE, |any, hull| any | touches(hull))
     }
 
     /// The walkable ground that carries on from under the feet, for a body that is to go `run`
     /// pixels sideways. Away from polygons none is found, and the body goes straight.
-    pub(super) fn stretch(
+    pub(super) fn segment(
         &mut self,
         body: &Body,
         run: Lanes,
-        sight: Sight,
+        filter: CastFilter,
         mut active: Mask,
-    ) -> Stretch {
+    ) -> GroundSegment {
         let rules = self.rules;
         let reach = rules.snap_distance + rules.touch_below;
         let way = body.bounds().swept(Vector::new(run, reach));
-        let none = Stretch {
+        let none = GroundSegment {
             found: Mask::NONE,
             drop: Lanes::INFINITY,
             gradient: Lanes::ZERO,
@@ -139,12 +142,12 @@ impl Scope<'_> {
         let (mut best, mut best_distance) = (none, Lanes::INFINITY);
         let heading = run.sign();
         for hull in self.hulls() {
-            let ahead = stretch_of(hull, body, heading);
+            let ahead = segment_of(hull, body, heading);
             // Only a slope is reached for across a gap; level ground that low is past an edge.
             let touches = ahead.drop.le(rules.touch * (Lanes::ONE + ahead.gradient.abs()));
             let in_reach = touches | !ahead.gradient.is_zero() & ahead.drop.le(rules.snap_distance);
             let usable = active
-                & sight.sees(hull.slot)
+                & filter.accepts(hull.slot)
                 & ahead.found
                 & in_reach
                 & !ahead.drop.is_negative()
@@ -168,24 +171,24 @@ impl Scope<'_> {
 
 /// Like `floor_of`, but where the gradient changes right under the feet it takes the one ahead.
 #[inline(always)]
-fn stretch_of(hull: Hull, body: &Body, heading: Lanes) -> Stretch {
+fn segment_of(hull: Hull, body: &Body, heading: Lanes) -> GroundSegment {
     let (gaps, rightward) = (hull.gaps(body), heading.is_positive());
     let along = |left: Lanes, right: Lanes| {
         (rightward.select(left, -right), rightward.select(right, -left))
     };
     let (start, end) = along(gaps.min.x, gaps.max.x);
     let found = !start.is_positive() & end.is_positive();
-    let mut stretch =
-        Stretch { found, drop: floor_of(hull, body).drop, gradient: Lanes::ZERO, run: end };
+    let mut segment =
+        GroundSegment { found, drop: floor_of(hull, body).drop, gradient: Lanes::ZERO, run: end };
     for face in hull.faces {
         let foot = body.position.x - hull.slot.bounds.min.x
             + body.corner_toward(face.outward, Lanes::ZERO).x;
         let (start, end) = along(face.left.x - foot, face.right.x - foot);
         let ahead = face.outward.y.is_negative() & end.is_positive();
-        stretch.gradient.update(ahead & !start.is_positive(), face.gradient);
-        stretch.run.update(ahead, stretch.run.min(start.is_positive().select(start, end)));
+        segment.gradient.update(ahead & !start.is_positive(), face.gradient);
+        segment.run.update(ahead, segment.run.min(start.is_positive().select(start, end)));
     }
-    stretch
+    segment
 }
 
 impl Hull<'_> {

@@ -2,11 +2,10 @@
 
 use super::floor::{Floor, is_over};
 use super::slide::PARALLEL;
-use super::{Body, Hull, Scope, Sight, floor_of, normal_of};
+use super::{Body, Candidates, CastFilter, Hull, Rules, floor_of, normal_of};
 use crate::ObstacleKind;
-use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words, select_fields};
-use crate::rules::Rules;
-use crate::store::{flag, key};
+use crate::lanes::{Lanes, Mask, Order, Select, Vector, select_fields};
+use crate::store::{FlaggedKeys, Flags, Keys};
 
 /// The ground that bodies stand on.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +15,7 @@ pub(crate) struct Ground {
     pub rest: Lanes,
     pub gradient: Lanes,
     /// The key and flags of the support.
-    pub word: Words,
+    pub word: FlaggedKeys,
 }
 select_fields!(Ground: holds, rest, gradient, word);
 
@@ -25,19 +24,19 @@ impl Ground {
         holds: Mask::NONE,
         rest: Lanes::INFINITY,
         gradient: Lanes::ZERO,
-        word: Words::splat(key::NONE),
+        word: FlaggedKeys::NONE,
     };
 
     #[inline(always)]
-    pub fn key(&self) -> Words {
-        self.word & Words::splat(key::NONE)
+    pub fn key(&self) -> Keys {
+        self.word.key()
     }
 
     /// Orders the pieces of one tile map.
     #[inline(always)]
     fn then_by_surface(&self, order: Order, other: &Self) -> Order {
         order
-            .then_prefer(self.word.has(flag::TEXTURED), other.word.has(flag::TEXTURED))
+            .then_prefer(self.word.has(Flags::HAS_MATERIAL), other.word.has(Flags::HAS_MATERIAL))
             .then(self.gradient.abs(), other.gradient.abs())
             .then(self.gradient, other.gradient)
     }
@@ -48,7 +47,7 @@ impl Ground {
     }
 }
 
-impl Scope<'_> {
+impl Candidates<'_> {
     /// The ground at most `reach` below, for a body that moves down at `fall_speed`. It keeps
     /// `support` while that still holds it, and else takes what it overlaps most.
     #[inline(always)]
@@ -57,7 +56,7 @@ impl Scope<'_> {
         body: &Body,
         reach: Lanes,
         fall_speed: Lanes,
-        support: Words,
+        support: Keys,
         active: Mask,
     ) -> Ground {
         let rules = self.rules;
@@ -119,7 +118,7 @@ impl Scope<'_> {
         &mut self,
         body: &Body,
         reach: Lanes,
-        support: Words,
+        support: Keys,
         active: Mask,
     ) -> Ground {
         self.ground(body, reach, Lanes::ZERO, support, active)
@@ -182,7 +181,7 @@ impl Scope<'_> {
         };
         let mut widest = Lanes::ZERO;
         for (ground, mut width) in rivals() {
-            let is_tile = ground.word.field_is(key::KIND, key::new(ObstacleKind::Tiles, 0));
+            let is_tile = ground.word.is(ObstacleKind::Tiles);
             if (is_tile & ground.holds).any() {
                 let of_map =
                     |(other, width): (Ground, Lanes)| width.only(other.key().eq(ground.key()));
@@ -206,7 +205,8 @@ impl Scope<'_> {
         let away = normal.x.sign();
         let downhill = normal.perpendicular() * away;
         let probe = (downhill + Vector::horizontal(away)) * (rules.touch + rules.touch);
-        let other = self.cast(body, rules.round_clear(probe, normal), Sight::ALL, touches).meeting;
+        let other =
+            self.cast(body, rules.round_clear(probe, normal), CastFilter::ALL, touches).contact;
         let converges = other.normal.dot(downhill).lt(-PARALLEL);
         other.hits & converges & !other.normal.x.is_zero()
     }

@@ -1,8 +1,8 @@
 //! Whether a body is inside an obstacle, and by how much, from separating axes.
 
-use super::{Body, Hull, Scope, floor_of, nearest_points};
-use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words};
-use crate::store::{flag, key};
+use super::{Body, Candidates, Hull, floor_of, nearest_points};
+use crate::lanes::{Lanes, Mask, Order, Select, Vector};
+use crate::store::{Flags, Keys};
 
 /// How deep a corner may seem to be in a round body from rounding alone, in pixels, and as a share
 /// of the radius. A sweep keeps the depth at zero by a different sum, whose last bits differ.
@@ -68,12 +68,12 @@ pub(super) struct Intrusion {
     pub normal: Vector,
 }
 
-impl Scope<'_> {
-    /// The least key among the solids that the body is inside, or `key::NONE`.
+impl Candidates<'_> {
+    /// The least key among the solids that the body is inside, or `Key::NONE`.
     #[inline(always)]
-    pub fn overlap(&mut self, body: &Body, active: Mask) -> Words {
+    pub fn overlap(&mut self, body: &Body, active: Mask) -> Keys {
         self.cover(body.bounds(), active);
-        let mut least = Words::splat(key::NONE);
+        let mut least = Keys::NONE;
         for hull in self.hulls() {
             let inside = overlaps(hull, body, active & hull.slot.solid);
             if inside.any() {
@@ -86,7 +86,7 @@ impl Scope<'_> {
     /// The lanes in which the body is inside no solid.
     #[inline(always)]
     pub fn fits(&mut self, body: &Body, active: Mask) -> Mask {
-        active & self.overlap(body, active).has(key::NONE)
+        active & self.overlap(body, active).is_none()
     }
 
     /// What `to` is inside and `from` was not. A one-way polygon counts only if the feet have sunk
@@ -95,18 +95,18 @@ impl Scope<'_> {
         &mut self,
         from: &Body,
         to: &Body,
-        sight: super::Sight,
+        filter: super::CastFilter,
         active: Mask,
     ) -> Intrusion {
         self.cover(to.bounds(), active);
         let mut worst = Intrusion { any: Mask::NONE, depth: Lanes::ZERO, normal: Vector::ZERO };
         for hull in self.hulls() {
-            let seen = active & sight.sees(hull.slot) & hull.slot.bounds.touches(&to.bounds());
+            let seen = active & filter.accepts(hull.slot) & hull.slot.bounds.touches(&to.bounds());
             if seen.none() {
                 continue;
             }
             let (gap, normal) = separation(hull, to, seen);
-            let mut sunk = hull.slot.word.has(flag::POLYGON) & !hull.slot.solid;
+            let mut sunk = hull.slot.word.has(Flags::POLYGON) & !hull.slot.solid;
             if sunk.any() {
                 let was_above = !floor_of(hull, from).drop.is_negative();
                 sunk &= was_above & normal.y.is_negative() & gap.ge(-self.rules.touch);

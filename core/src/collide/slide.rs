@@ -14,10 +14,9 @@
 
 use super::cast::Hit;
 use super::floor::normal_of;
-use super::{Body, Hull, Meeting, Scope, Sight, comes_near};
-use crate::lanes::{Lanes, Mask, Select, Vector, Words, select_fields};
-use crate::rules::Rules;
-use crate::store::{flag, key};
+use super::{Body, Candidates, CastFilter, Hull, Rules, SweepHit, comes_near};
+use crate::lanes::{Lanes, Mask, Select, Vector, select_fields};
+use crate::store::{FlaggedKeys, Flags, Keys};
 
 /// Legs in one move. Each step, contact or change of gradient takes one, so this is enough for the
 /// top speed over 4 px stairs. A body that runs out stays where it has got to.
@@ -30,8 +29,8 @@ const MAX_CORRECTIONS: usize = 4;
 pub(crate) const PARALLEL: Lanes = Lanes::splat(1.0 / 65_536.0);
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stride {
-    pub sight: Sight,
+pub(crate) struct SlideOptions {
+    pub filter: CastFilter,
     /// The lanes that start on the ground and stay on it.
     pub grounded: Mask,
     /// The lanes whose horizontal motion is spent along the surface.
@@ -42,12 +41,12 @@ pub(crate) struct Stride {
     pub steps: bool,
 }
 
-impl Stride {
+impl SlideOptions {
     /// Off the ground, and with the usual skin.
     #[inline(always)]
-    pub fn new(sight: Sight, rules: &Rules) -> Self {
+    pub fn new(filter: CastFilter, rules: &Rules) -> Self {
         Self {
-            sight,
+            filter,
             grounded: Mask::NONE,
             along_surface: Mask::NONE,
             skin: rules.skin,
@@ -57,61 +56,67 @@ impl Stride {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slid {
+pub(crate) struct SlideResult {
     pub position: Vector,
     /// The share of its velocity that the body keeps, on each axis.
     pub kept: Vector,
     /// The last face that it touched, or zero.
     pub normal: Vector,
     /// The key of the last obstacle that stopped or turned it.
-    pub blocker: Words,
+    pub blocker: Keys,
     pub out_of_legs: Mask,
 }
-select_fields!(Slid: position, kept, normal, blocker, out_of_legs);
+select_fields!(SlideResult: position, kept, normal, blocker, out_of_legs);
 
 /// A move in progress.
 struct Slide<'a> {
     body: Body,
     left: Vector,
-    stride: Stride,
-    result: &'a mut Slid,
+    options: SlideOptions,
+    result: &'a mut SlideResult,
 }
 
-impl Scope<'_> {
+impl Candidates<'_> {
     #[inline(always)]
-    pub fn slide(&mut self, body: &Body, motion: Vector, stride: Stride, active: Mask) -> Slid {
+    pub fn slide(
+        &mut self,
+        body: &Body,
+        motion: Vector,
+        options: SlideOptions,
+        active: Mask,
+    ) -> SlideResult {
         let motion = motion.only(active);
-        let mut result = Slid {
+        let mut result = SlideResult {
             position: body.position + motion,
             kept: Vector::both(Lanes::ONE),
             normal: Vector::ZERO,
-            blocker: Words::splat(key::NONE),
+            blocker: Keys::NONE,
             out_of_legs: Mask::NONE,
         };
         // Most moves come near nothing, and are done.
         let below = Vector::vertical(self.rules.snap_distance + self.rules.touch_below);
-        let way = body.bounds().swept(motion).swept(below.only(stride.grounded));
+        let way = body.bounds().swept(motion).swept(below.only(options.grounded));
         self.cover(way, active);
-        let meets = |hull: Hull| comes_near(hull, body, motion) & stride.sight.sees(hull.slot);
+        let meets = |hull: Hull| comes_near(hull, body, motion) & options.filter.accepts(hull.slot);
         let mut eventful = self.hulls().fold(Mask::NONE, |any, hull| any | meets(hull));
         if self.has_polygons() {
-            eventful |= stride.grounded & self.touches_polygon(&way);
+            eventful |= options.grounded & self.touches_polygon(&way);
         }
         eventful &= !motion.is_zero();
         if eventful.any() {
-            self.slide_in_legs(body, motion, stride, eventful, &mut result);
+            self.slide_in_legs(body, motion, options, eventful, &mut result);
             if self.has_polygons() {
                 // Feet can land on the very tip of a slope that a ceiling keeps them from going up.
                 // That is no ground, so the body falls without going sideways.
                 let falls =
-                    eventful & !stride.grounded & motion.is_slanted() & motion.y.is_positive();
+                    eventful & !options.grounded & motion.is_slanted() & motion.y.is_positive();
                 let hovers = falls & result.position.eq(body.position) & self.touches_polygon(&way);
                 if hovers.any() {
                     result.kept.y.update(hovers, Lanes::ONE);
                     self.slide_in_legs(
                         body,
                         Vector::vertical(motion.y),
-                        stride,
+                        options,
                         hovers,
                         &mut result,
                     );
@@ -126,12 +131,12 @@ impl Scope<'_> {
         &mut self,
         body: &Body,
         motion: Vector,
-        stride: Stride,
+        options: SlideOptions,
         active: Mask,
-        result: &mut Slid,
+        result: &mut SlideResult,
     ) {
         let body = body.at(active.select(body.position, result.position));
-        let slide = &mut Slide { body, left: motion.only(active), stride, result };
+        let slide = &mut Slide { body, left: motion.only(active), options, result };
         let mut hit = Hit::NONE;
         for _ in 0..MAX_LEGS {
             let active = !slide.left.is_zero();
@@ -149,24 +154,24 @@ impl Scope<'_> {
         let rules = self.rules;
         let mut leg = slide.left;
         let mut cost = Lanes::ONE;
-        let following = active & slide.stride.grounded & !leg.x.is_zero();
+        let following = active & slide.options.grounded & !leg.x.is_zero();
         let below = Vector::new(leg.x, rules.snap_distance + rules.touch_below);
         self.cover(slide.body.bounds().swept(below), following);
         if self.has_polygons() && following.any() {
             (leg, cost) = self.follow_ground(slide, following);
         }
 
-        self.cast_into(hit, &slide.body, leg, slide.stride.sight, active);
-        let meeting = &hit.meeting;
+        self.cast_into(hit, &slide.body, leg, slide.options.filter, active);
+        let contact = &hit.contact;
         let mut done = leg;
-        let mut turned = meeting.hits;
+        let mut turned = contact.hits;
         if turned.any() {
-            done.update(turned, self.way_to_contact(slide, leg, meeting));
-            let low = meeting.may_be_step(leg, hit.word, rules) & !meeting.normal.y.is_positive();
-            let heads_in = (slide.left.x * meeting.normal.x).is_negative();
-            let at_edge = turned & low & heads_in & !meeting.is_walkable(rules.max_slope);
-            if slide.stride.steps && at_edge.any() {
-                turned &= !self.take_step(slide, &mut done, meeting, hit.word, at_edge);
+            done.update(turned, self.way_to_contact(slide, leg, contact));
+            let low = contact.may_be_step(leg, hit.word, rules) & !contact.normal.y.is_positive();
+            let heads_in = (slide.left.x * contact.normal.x).is_negative();
+            let at_edge = turned & low & heads_in & !contact.is_walkable(rules.max_slope);
+            if slide.options.steps && at_edge.any() {
+                turned &= !self.take_step(slide, &mut done, contact, hit.word, at_edge);
             }
         }
 
@@ -175,9 +180,9 @@ impl Scope<'_> {
         slide.left =
             Vector::new(toward_zero(slide.left.x, spent), toward_zero(slide.left.y, done.y));
         if turned.any() {
-            hit.meeting.hits = turned;
+            hit.contact.hits = turned;
             slide.result.blocker.update(turned, hit.key());
-            self.turn(slide, &hit.meeting);
+            self.turn(slide, &hit.contact);
         }
     }
 
@@ -185,13 +190,13 @@ impl Scope<'_> {
     #[inline(never)]
     fn follow_ground(&mut self, slide: &mut Slide, active: Mask) -> (Vector, Lanes) {
         let (rules, left) = (self.rules, slide.left);
-        let ground = self.stretch(&slide.body, left.x, slide.stride.sight, active);
+        let ground = self.segment(&slide.body, left.x, slide.options.filter, active);
         if ground.found.none() {
             return (left, Lanes::ONE);
         }
         let normal = normal_of(ground.gradient);
         let cost =
-            (ground.found & slide.stride.along_surface).select(Lanes::ONE / -normal.y, Lanes::ONE);
+            (ground.found & slide.options.along_surface).select(Lanes::ONE / -normal.y, Lanes::ONE);
         let run = rules.snap(left.x.abs() / cost).max(rules.unit).min(ground.run) * left.x.sign();
         let fall = rules.rest(ground.drop + ground.gradient * run, ground.gradient.is_zero());
         let fall = rules.floor(fall);
@@ -204,33 +209,33 @@ impl Scope<'_> {
 
     /// The part of the leg that is free, on the grid.
     #[inline(always)]
-    fn way_to_contact(&mut self, slide: &Slide, leg: Vector, meeting: &Meeting) -> Vector {
+    fn way_to_contact(&mut self, slide: &Slide, leg: Vector, contact: &SweepHit) -> Vector {
         let rules = self.rules;
         let flush = |rounded: Vector| {
-            let exact = -meeting.normal * meeting.gap;
-            let (side, level) = (meeting.normal.y.is_zero(), meeting.normal.x.is_zero());
+            let exact = -contact.normal * contact.gap;
+            let (side, level) = (contact.normal.y.is_zero(), contact.normal.x.is_zero());
             Vector::new(side.select(exact.x, rounded.x), level.select(exact.y, rounded.y))
         };
-        let time = meeting.time.only(meeting.hits);
+        let time = contact.time.only(contact.hits);
         let mut way = flush((leg * time).map(|length| rules.snap(length)));
         if !self.has_polygons() && slide.body.radius.is_positive().none() {
             return way;
         }
 
-        let slanted = meeting.normal.is_slanted();
-        let share = ((meeting.gap - slide.stride.skin) / meeting.gap).max(Lanes::ZERO);
+        let slanted = contact.normal.is_slanted();
+        let share = ((contact.gap - slide.options.skin) / contact.gap).max(Lanes::ZERO);
         let short = (slanted & time.is_positive()).select(time * share, time);
         let last = slide.result.normal;
-        let away_from = last.is_slanted().select(last, meeting.normal.only(slanted));
+        let away_from = last.is_slanted().select(last, contact.normal.only(slanted));
 
         // A slope is reached, not stopped short of, or its toe would be a wall. The skin goes
         // under the feet instead.
-        let onto_slope = slanted & meeting.is_walkable(rules.max_slope);
-        let height = meeting.gap / -meeting.normal.y + meeting.gradient * way.x;
+        let onto_slope = slanted & contact.is_walkable(rules.max_slope);
+        let height = contact.gap / -contact.normal.y + contact.gradient * way.x;
         let on_slope = Vector::new(way.x, rules.rest(height, Mask::NONE));
         way = onto_slope.select(on_slope, flush(rules.round_away(leg * short, away_from)));
         // Even a way along an axis is checked: a slope may be met a hair sooner than time can tell.
-        let rounded = meeting.hits & !way.is_zero();
+        let rounded = contact.hits & !way.is_zero();
         if rounded.any() {
             way = self.correct(slide, leg, way, rounded);
         }
@@ -238,7 +243,7 @@ impl Scope<'_> {
         let thin = rounded & onto_slope & slide.body.size.y.le(rules.touch_below);
         if thin.any() {
             let met =
-                self.cast(&slide.body, way, slide.stride.sight, thin & !way.is_zero()).meeting;
+                self.cast(&slide.body, way, slide.options.filter, thin & !way.is_zero()).contact;
             way = way.only(!(met.hits & met.normal.y.is_positive()));
         }
         way
@@ -251,7 +256,7 @@ impl Scope<'_> {
         let body = &slide.body;
         let mut corrected = Mask::NONE;
         for _ in 0..MAX_CORRECTIONS {
-            let worst = self.intrusion(body, &body.shifted(way), slide.stride.sight, active);
+            let worst = self.intrusion(body, &body.shifted(way), slide.options.filter, active);
             active = worst.any;
             if active.none() {
                 break;
@@ -269,62 +274,62 @@ impl Scope<'_> {
         &mut self,
         slide: &mut Slide,
         done: &mut Vector,
-        meeting: &Meeting,
-        word: Words,
+        contact: &SweepHit,
+        word: FlaggedKeys,
         active: Mask,
     ) -> Mask {
         let at_edge = slide.body.shifted(*done);
-        let past_edge = meeting.edge.x - done.x - meeting.normal.x.sign() * self.rules.unit;
+        let past_edge = contact.edge.x - done.x - contact.normal.x.sign() * self.rules.unit;
         let beyond = at_edge.shifted(Vector::horizontal(past_edge));
 
-        let one_way = word.has(flag::ONE_WAY);
-        let sight = Sight { one_ways: one_way, ..slide.stride.sight };
-        let (mut steps, lift) = self.step_up(&beyond, self.rules.step_height, sight, active);
+        let one_way = word.has(Flags::ONE_WAY);
+        let filter = CastFilter { one_ways: one_way, ..slide.options.filter };
+        let (mut steps, lift) = self.step_up(&beyond, self.rules.step_height, filter, active);
         // With nothing to rise onto, the side of a one-way polygon is too high to be a step.
-        steps &= lift.is_positive() | !word.has(flag::ONE_WAY | flag::POLYGON);
+        steps &= lift.is_positive() | !word.has(Flags::ONE_WAY | Flags::POLYGON);
         let up = Vector::vertical(-lift);
         if steps.any() {
             steps &= !self
                 .intrusion(
                     &at_edge,
                     &beyond.shifted(up),
-                    Sight { one_ways: Mask::NONE, ..sight },
+                    CastFilter { one_ways: Mask::NONE, ..filter },
                     steps,
                 )
                 .any;
-            steps &= !self.cast(&at_edge, up, sight, steps).meeting.hits;
+            steps &= !self.cast(&at_edge, up, filter, steps).contact.hits;
         }
         slide.body.position += up.only(steps);
         // Over a slanted face the edge is still ahead, and falling on would only meet it again.
-        let vaults = steps & meeting.normal.is_slanted() & slide.left.y.is_positive();
+        let vaults = steps & contact.normal.is_slanted() & slide.left.y.is_positive();
         slide.left.y = slide.left.y.only(!vaults);
         slide.result.kept.y = slide.result.kept.y.only(!vaults);
 
-        let passes = active & !steps & one_way & meeting.normal.y.is_zero();
-        slide.stride.sight.walking &= !passes;
+        let passes = active & !steps & one_way & contact.normal.y.is_zero();
+        slide.options.filter.walking &= !passes;
         *done = done.only(!passes);
         steps | passes
     }
 
     /// Decides what is left of the motion after a contact.
     #[inline(always)]
-    fn turn(&self, slide: &mut Slide, meeting: &Meeting) {
-        let (rules, normal, left) = (self.rules, meeting.normal, slide.left);
-        let lands = meeting.is_walkable(rules.max_slope);
+    fn turn(&self, slide: &mut Slide, contact: &SweepHit) {
+        let (rules, normal, left) = (self.rules, contact.normal, slide.left);
+        let lands = contact.is_walkable(rules.max_slope);
         let mut turned =
             Vector::new(left.x.only(!normal.y.is_zero()), left.y.only(normal.y.is_zero()));
         let mut kept =
             Vector::new(Lanes::ONE.only(!normal.y.is_zero()), Lanes::ONE.only(normal.y.is_zero()));
         let last = slide.result.normal;
 
-        if (meeting.hits & (normal.is_slanted() | last.is_slanted())).any() {
+        if (contact.hits & (normal.is_slanted() | last.is_slanted())).any() {
             let deflects = normal.is_slanted() & !lands;
             let (along, share) = deflect(left, normal);
             turned.update(deflects, along);
             kept.update(deflects, share);
 
             // Ground is followed, so what counts is the direction along it.
-            let heading = lands.select(Vector::new(left.x, left.x * meeting.gradient), turned);
+            let heading = lands.select(Vector::new(left.x, left.x * contact.gradient), turned);
             let slack = PARALLEL * (heading.x.abs() + heading.y.abs());
             let from_ground = lands
                 & last.y.is_negative()
@@ -335,13 +340,13 @@ impl Scope<'_> {
             kept = kept.only(!wedged);
         }
 
-        slide.left.update(meeting.hits, turned);
-        slide.stride.grounded |= meeting.hits & lands;
+        slide.left.update(contact.hits, turned);
+        slide.options.grounded |= contact.hits & lands;
         let result = &mut slide.result;
-        result.normal.update(meeting.hits, normal);
+        result.normal.update(contact.hits, normal);
         result
             .kept
-            .update(meeting.hits, Vector::new(result.kept.x * kept.x, result.kept.y * kept.y));
+            .update(contact.hits, Vector::new(result.kept.x * kept.x, result.kept.y * kept.y));
     }
 }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::Body;
-use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words};
-use crate::store::{Face, View, flag, key};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH};
+use crate::store::{Face, FlaggedKeys, Flags, Keys, Place, View};
 use crate::{ObstacleKind, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -14,8 +14,8 @@ pub(crate) struct Slot {
     /// Where they are, after this tick's motion.
     pub bounds: Bounds,
     pub moved: Vector,
-    /// Keys and flags. Lanes with no obstacle, or one that the body cannot meet, have `key::NONE`.
-    pub word: Words,
+    /// Keys and flags. Lanes with no obstacle, or one that the body cannot meet, have `Key::NONE`.
+    pub word: FlaggedKeys,
     pub solid: Mask,
     pub one_way: Mask,
     /// Which of the candidates' faces are theirs.
@@ -24,20 +24,20 @@ pub(crate) struct Slot {
 
 impl Slot {
     #[inline(always)]
-    pub fn key(&self) -> Words {
-        self.word & Words::splat(key::NONE)
+    pub fn key(&self) -> Keys {
+        self.word.key()
     }
 
     #[inline(always)]
     pub fn is(&self, kind: ObstacleKind) -> Mask {
-        self.word.field_is(key::KIND, key::new(kind, 0))
+        self.word.is(kind)
     }
 
     /// Those that can push. Crates and players may be jostled more than once in a tick, so they
     /// count even if they end where they began.
     #[inline(always)]
     pub fn is_mover(&self) -> Mask {
-        !self.moved.is_zero() | !self.key().lt(Words::splat(key::new(ObstacleKind::Crate, 0)))
+        !self.moved.is_zero() | !self.key().is_terrain_or_platform()
     }
 }
 
@@ -83,14 +83,14 @@ impl Faces {
 #[inline]
 pub(crate) fn load_faces(
     view: &View,
-    place_of: impl Fn(usize) -> u32,
-    word: Words,
+    place_of: impl Fn(usize) -> Place,
+    word: FlaggedKeys,
     mut each: impl FnMut(Faces),
 ) {
     const NO_FACE: &[Face] = &[];
     let mut lists = [NO_FACE; WIDTH];
     let mut most = 0;
-    for lane in word.has(flag::POLYGON).lanes() {
+    for lane in word.has(Flags::POLYGON).lanes() {
         if let Some(polygon) = &view.detail(place_of(lane)).polygon {
             lists[lane] = &polygon.faces;
             most = most.max(polygon.faces.len());

@@ -11,7 +11,7 @@
 use super::overlap::rounding;
 use super::{Body, Hull, nearest_points};
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, select_fields};
-use crate::store::flag;
+use crate::store::Flags;
 
 /// Each round at least halves the way left to a corner, even on a grazing line. Running out counts
 /// as a hit, at a place that is still safe.
@@ -21,7 +21,7 @@ const MAX_ADVANCES: usize = 24;
 const THINNEST: Lanes = Lanes::splat(1.0 / 1024.0);
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Meeting {
+pub(crate) struct SweepHit {
     /// A body that starts inside meets nothing.
     pub hits: Mask,
     /// The share of the motion done.
@@ -37,9 +37,9 @@ pub(crate) struct Meeting {
     /// The top end of the face, from the body's leading lower corner at the start.
     pub edge: Vector,
 }
-select_fields!(Meeting: hits, time, normal, gap, gradient, on_corner, edge);
+select_fields!(SweepHit: hits, time, normal, gap, gradient, on_corner, edge);
 
-impl Meeting {
+impl SweepHit {
     pub const NONE: Self = Self {
         hits: Mask::NONE,
         time: Lanes::INFINITY,
@@ -66,36 +66,36 @@ pub(crate) fn comes_near(hull: Hull, body: &Body, motion: Vector) -> Mask {
 
 /// `None` if no active lane comes near.
 #[inline(always)]
-pub(crate) fn sweep(hull: Hull, body: &Body, motion: Vector, active: Mask) -> Option<Meeting> {
+pub(crate) fn sweep(hull: Hull, body: &Body, motion: Vector, active: Mask) -> Option<SweepHit> {
     let near = active & comes_near(hull, body, motion);
     if near.none() {
         return None;
     }
 
-    let (mut meeting, exit) = clip_by_bounds(&hull.gaps(body), motion, near);
-    let polygon = near & hull.slot.word.has(flag::POLYGON);
+    let (mut contact, exit) = clip_by_bounds(&hull.gaps(body), motion, near);
+    let polygon = near & hull.slot.word.has(Flags::POLYGON);
     if polygon.any() {
-        clip_by_faces(hull, body, motion, &mut meeting, exit);
+        clip_by_faces(hull, body, motion, &mut contact, exit);
     }
-    let rounded = meeting.hits & hull.meets_round(body);
+    let rounded = contact.hits & hull.meets_round(body);
     if rounded.any() {
         // Flat feet meet whatever is beneath them squarely, and a head cannot slip past a box whose
         // bottom is level with its centre or lower.
-        let (inside, time) = (meeting.time.is_negative(), meeting.time.max(Lanes::ZERO));
+        let (inside, time) = (contact.time.is_negative(), contact.time.max(Lanes::ZERO));
         let head_passes = (hull.gaps(body).max.y - motion.y * time).lt(body.radius)
-            | polygon & (inside | !meeting.normal.y.is_negative());
+            | polygon & (inside | !contact.normal.y.is_negative());
         let at_corner = rounded & (head_passes | body.foot_radius.is_positive());
         if at_corner.any() {
-            advance(hull, body, motion, &mut meeting, at_corner);
+            advance(hull, body, motion, &mut contact, at_corner);
         }
     }
-    meeting.hits &= meeting.time.ge(Lanes::ZERO);
-    Some(meeting)
+    contact.hits &= contact.time.ge(Lanes::ZERO);
+    Some(contact)
 }
 
 /// The slab test. `time` is negative for a start inside; the second result is when it leaves.
 #[inline(always)]
-fn clip_by_bounds(gaps: &Bounds, motion: Vector, near: Mask) -> (Meeting, Lanes) {
+fn clip_by_bounds(gaps: &Bounds, motion: Vector, near: Mask) -> (SweepHit, Lanes) {
     let slab = |min: Lanes, max: Lanes, motion: Lanes| {
         let (forward, speed) = (motion.is_positive(), motion.abs());
         let (gap, far) = (forward.select(min, -max), forward.select(max, -min));
@@ -106,7 +106,7 @@ fn clip_by_bounds(gaps: &Bounds, motion: Vector, near: Mask) -> (Meeting, Lanes)
     let (gap_y, enter_y, exit_y, outward_y) = slab(gaps.min.y, gaps.max.y, motion.y);
     let (time, exit) = (enter_x.max(enter_y), exit_x.min(exit_y));
     let on_side = enter_x.gt(enter_y);
-    let meeting = Meeting {
+    let contact = SweepHit {
         hits: near & time.lt(exit),
         time,
         normal: Vector::new(outward_x.only(on_side), outward_y.only(!on_side)),
@@ -115,26 +115,26 @@ fn clip_by_bounds(gaps: &Bounds, motion: Vector, near: Mask) -> (Meeting, Lanes)
         on_corner: enter_x.eq(enter_y),
         edge: Vector::new(-outward_x * gap_x, gaps.min.y),
     };
-    (meeting, exit)
+    (contact, exit)
 }
 
 #[inline(never)]
-fn clip_by_faces(hull: Hull, body: &Body, motion: Vector, meeting: &mut Meeting, mut exit: Lanes) {
+fn clip_by_faces(hull: Hull, body: &Body, motion: Vector, contact: &mut SweepHit, mut exit: Lanes) {
     let offset = body.position - hull.slot.bounds.min;
     for face in hull.faces {
         let (start, end) = (face.distance(body, offset), face.distance(body, offset + motion));
         let starts_outside = face.exists() & !start.is_negative();
         let ends_outside = face.exists() & !end.is_negative();
         let time = start / (start - end);
-        meeting.hits &= !(starts_outside & ends_outside);
-        if meeting.hits.none() {
+        contact.hits &= !(starts_outside & ends_outside);
+        if contact.hits.none() {
             return;
         }
         exit.update(ends_outside & !starts_outside & time.lt(exit), time);
 
         let top = face.gradient.is_negative().select(face.right, face.left);
-        let entered = Meeting {
-            hits: meeting.hits,
+        let entered = SweepHit {
+            hits: contact.hits,
             time,
             normal: face.normal(),
             gap: start,
@@ -142,19 +142,19 @@ fn clip_by_faces(hull: Hull, body: &Body, motion: Vector, meeting: &mut Meeting,
             on_corner: Mask::NONE,
             edge: top - offset - body.corner_toward(face.outward, Lanes::ZERO),
         };
-        meeting.update(starts_outside & !ends_outside & time.ge(meeting.time), entered);
+        contact.update(starts_outside & !ends_outside & time.ge(contact.time), entered);
     }
     // A ray or a flat shape can be inside a sliver for so short a way that it seems to leave first.
-    let apart = (meeting.time - exit) * motion.x.abs().max(motion.y.abs());
-    let is_flat = body.size.x.min(body.size.y).is_zero() & meeting.time.is_positive();
-    meeting.hits &= meeting.time.lt(exit) | is_flat & apart.le(THINNEST);
+    let apart = (contact.time - exit) * motion.x.abs().max(motion.y.abs());
+    let is_flat = body.size.x.min(body.size.y).is_zero() & contact.time.is_positive();
+    contact.hits &= contact.time.lt(exit) | is_flat & apart.le(THINNEST);
 }
 
 /// Conservative advancement, from where the line enters the region's squared-off corner.
 #[inline(never)]
-fn advance(hull: Hull, body: &Body, motion: Vector, meeting: &mut Meeting, mut active: Mask) {
+fn advance(hull: Hull, body: &Body, motion: Vector, contact: &mut SweepHit, mut active: Mask) {
     let tolerance = rounding(body);
-    let mut time = meeting.time.max(Lanes::ZERO);
+    let mut time = contact.time.max(Lanes::ZERO);
     for round in 0..MAX_ADVANCES {
         let nearest = nearest_points(hull, body, motion * time, active);
         let (normal, clearance) = (nearest.normal, nearest.distance - body.radius);
@@ -163,21 +163,21 @@ fn advance(hull: Hull, body: &Body, motion: Vector, meeting: &mut Meeting, mut a
             let round_corner =
                 nearest.at_corners & normal.is_slanted() & body.radius_toward(normal).is_positive();
             let core_is_clear = super::separation(hull, &body.core(), active).0.is_positive();
-            let clear = !meeting.time.is_negative() | core_is_clear & clearance.ge(-tolerance);
+            let clear = !contact.time.is_negative() | core_is_clear & clearance.ge(-tolerance);
             active &= round_corner & clear;
         }
         let (clearance, closing) = (clearance.max(Lanes::ZERO), -normal.dot(motion));
         let passes = (closing * (Lanes::ONE - time)).le(clearance);
-        let touch = Meeting {
+        let touch = SweepHit {
             hits: !passes,
             time,
             normal,
             gap: clearance + closing * time,
             gradient: -normal.x / normal.y,
             on_corner: Mask::NONE,
-            edge: meeting.edge,
+            edge: contact.edge,
         };
-        meeting.update(active, touch);
+        contact.update(active, touch);
         let later = time + clearance / closing;
         active &= !passes & clearance.gt(tolerance) & later.gt(time);
         if active.none() {

@@ -1,29 +1,29 @@
 //! What is beside a body.
 
-use super::{Body, Hull, Scope, floor_of, separation};
-use crate::lanes::{Lanes, Mask, Select, Vector, Words};
-use crate::store::{flag, key};
+use super::{Body, Candidates, Hull, floor_of, separation};
+use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::store::{Flags, Keys};
 
 /// A face is a wall if its normal has at least this much x: it is within 26° of upright.
 const UPRIGHT: Lanes = Lanes::splat(0.9);
 
-/// The keys of the walls that bodies touch, or `key::NONE`.
+/// The keys of the walls that bodies touch, or `Key::NONE`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Walls {
-    pub left: Words,
-    pub right: Words,
+    pub left: Keys,
+    pub right: Keys,
 }
 
 impl Walls {
-    pub const NONE: Self = Self { left: Words::splat(key::NONE), right: Words::splat(key::NONE) };
+    pub const NONE: Self = Self { left: Keys::NONE, right: Keys::NONE };
 
     #[inline(always)]
-    pub fn on(&self, left: Mask) -> Words {
+    pub fn on(&self, left: Mask) -> Keys {
         left.select(self.left, self.right)
     }
 }
 
-impl Scope<'_> {
+impl Candidates<'_> {
     /// To a `grounded` body, an edge that it would step onto is no wall.
     pub fn walls(&mut self, body: &Body, grounded: Mask, active: Mask) -> Walls {
         self.cover(body.bounds().grown(Vector::both(self.rules.touch)), active);
@@ -53,7 +53,7 @@ impl Scope<'_> {
         if !hull.faces.is_empty() {
             let touch = self.rules.touch;
             let near = level
-                & hull.slot.word.has(flag::POLYGON)
+                & hull.slot.word.has(Flags::POLYGON)
                 & gaps.min.x.le(touch)
                 & gaps.max.x.ge(-touch);
             if near.any() {

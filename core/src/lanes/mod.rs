@@ -4,6 +4,7 @@
 //! reciprocal, horizontal sum or trigonometry. `min` and `max` are defined by a comparison, so they
 //! treat NaN and signed zero alike everywhere.
 
+mod column;
 mod prefetch;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use std::ops::{
 use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
 use wide::{f32x8, i16x16, i32x8, u32x8};
 
+pub(crate) use column::Column;
 pub(crate) use prefetch::prefetch;
 pub(crate) use vector::{Bounds, Vector};
 
@@ -448,7 +450,8 @@ impl Order {
     }
 
     #[inline(always)]
-    pub fn then_key(self, ours: Words, theirs: Words) -> Self {
+    pub fn then_key<T: Pod>(self, ours: Column<T>, theirs: Column<T>) -> Self {
+        let (ours, theirs) = (ours.words(), theirs.words());
         Self { less: self.less | self.tied & ours.lt(theirs), tied: self.tied & ours.eq(theirs) }
     }
 

@@ -1,74 +1,78 @@
 //! Jumps: from the ground, in coyote time, buffered, in the air, and cut short.
 
-use super::{Plan, Turn};
+use super::{PlayerBatch, Steering};
 use crate::EventKind;
-use crate::lanes::{Lanes, Mask, Select, Vector, Words};
-use crate::rules::Rules;
-use crate::store::{key, status};
+use crate::collide::Rules;
+use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::store::{Keys, Move, Status};
 
-impl Turn<'_, '_> {
-    pub(super) fn jump(&mut self, plan: &mut Plan) {
-        let (tuning, agile, pressed) = (self.tuning, plan.agile, plan.pad.jump_pressed);
-        let (grounded, holding) = (self.block.is(status::GROUNDED), self.is_holding());
+impl PlayerBatch<'_, '_> {
+    pub(super) fn jump(&mut self, steering: &mut Steering) {
+        let (tuning, with_moves, pressed) =
+            (self.tuning, steering.with_moves, steering.buttons.jump_pressed);
+        let (grounded, holding) = (self.block.is(Status::GROUNDED), self.is_holding());
         let (mut wants, mut late) = (pressed, Mask::NONE);
-        if agile.any() {
-            wants |= agile & self.memory.jump_buffer.is_positive() & !self.block.is(status::DRIVEN);
-            late = agile & !(grounded | holding) & self.memory.coyote.is_positive();
-            self.time_coyote(plan, grounded);
+        if with_moves.any() {
+            wants |=
+                with_moves & self.move_state.jump_buffer.is_positive() & !self.block.is_driven();
+            late = with_moves & !(grounded | holding) & self.move_state.coyote.is_positive();
+            self.time_coyote(steering, grounded);
         }
 
         let mut jumps = Mask::NONE;
         if wants.any() {
             // A dash in the air is seen through.
             let may = wants & (grounded | late | !self.is_dashing());
-            let kicks = self.jump_off_wall(plan, may & !grounded & !late);
-            let leaps = may & (grounded | holding | late) & !kicks;
-            let mut flaps = Mask::NONE;
-            if agile.any() {
-                flaps = may
-                    & agile
+            let off_wall = self.jump_off_wall(steering, may & !grounded & !late);
+            let off_support = may & (grounded | holding | late) & !off_wall;
+            let mut in_air = Mask::NONE;
+            if with_moves.any() {
+                in_air = may
+                    & with_moves
                     & pressed
-                    & !(kicks | leaps)
-                    & self.memory.air_jumps_used.lt(tuning.air_jumps);
-                self.memory.air_jumps_used += Lanes::ONE.only(flaps);
+                    & !(off_wall | off_support)
+                    & self.move_state.air_jumps_used.lt(tuning.air_jumps);
+                self.move_state.air_jumps_used += Lanes::ONE.only(in_air);
             }
-            self.log.note(EventKind::Jumped, leaps);
-            self.log.note(EventKind::AirJumped, flaps);
-            self.block.velocity.y.update(leaps | flaps, -tuning.jump_speed);
-            jumps = kicks | leaps | flaps;
-            self.leave_support(plan, jumps, late & leaps);
+            self.events.emit(EventKind::Jumped, off_support);
+            self.events.emit(EventKind::AirJumped, in_air);
+            self.block.velocity.y.update(off_support | in_air, -tuning.jump_speed);
+            jumps = off_wall | off_support | in_air;
+            self.leave_support(steering, jumps, late & off_support);
         }
 
-        if agile.any() {
-            let memory = &mut *self.memory;
+        if with_moves.any() {
+            let move_state = &mut *self.move_state;
             let waiting = pressed.select(
                 tuning.jump_buffer_ticks,
-                (memory.jump_buffer - Lanes::ONE).max(Lanes::ZERO),
+                (move_state.jump_buffer - Lanes::ONE).max(Lanes::ZERO),
             );
-            memory.jump_buffer.update(agile, waiting.only(!jumps));
-            memory.coyote = memory.coyote.only(!(agile & jumps));
+            move_state.jump_buffer.update(with_moves, waiting.only(!jumps));
+            move_state.coyote = move_state.coyote.only(!(with_moves & jumps));
             self.lock_holds(jumps & holding);
             self.end_dash(jumps);
-            self.enter(jumps, 0);
-            self.set(agile & jumps, status::JUMPING);
+            self.enter(jumps, Move::None);
+            self.set(with_moves & jumps, Status::JUMPING);
         }
     }
 
-    fn time_coyote(&mut self, plan: &Plan, grounded: Mask) {
-        let left = grounded
-            .select(self.tuning.coyote_ticks, (self.memory.coyote - Lanes::ONE).max(Lanes::ZERO));
-        self.memory.coyote.update(plan.agile, left);
-        let velocity = self.support_velocity(plan);
-        self.memory.ground_velocity.update(plan.agile & grounded, velocity);
+    fn time_coyote(&mut self, steering: &Steering, grounded: Mask) {
+        let left = grounded.select(
+            self.tuning.coyote_ticks,
+            (self.move_state.coyote - Lanes::ONE).max(Lanes::ZERO),
+        );
+        self.move_state.coyote.update(steering.with_moves, left);
+        let velocity = self.support_velocity(steering);
+        self.move_state.ground_velocity.update(steering.with_moves & grounded, velocity);
     }
 
     /// Adds the support's velocity. This tick's share of it has been made already, by the carry and
     /// the conveyor, and is not made twice; except in coyote time, when the support is long gone.
-    fn leave_support(&mut self, plan: &mut Plan, jumps: Mask, late: Mask) {
+    fn leave_support(&mut self, steering: &mut Steering, jumps: Mask, late: Mask) {
         let tuning = self.tuning;
-        let mut taken = self.support_velocity(plan);
+        let mut taken = self.support_velocity(steering);
         if late.any() {
-            taken.update(late, self.memory.ground_velocity);
+            taken.update(late, self.move_state.ground_velocity);
         }
         taken = taken.only(jumps & tuning.inherits);
         taken.y.update(!tuning.inherits_fall, taken.y.min(Lanes::ZERO));
@@ -77,23 +81,23 @@ impl Turn<'_, '_> {
         let before = Vector::new(block.drift, block.velocity.y);
         block.drift = Rules::limit_speed(before.x + taken.x);
         block.velocity.y.update(jumps, Rules::limit_speed(before.y + taken.y).min(tuning.max_fall));
-        plan.extra -= (Vector::new(block.drift, block.velocity.y) - before).only(!late);
-        block.support.update(jumps, Words::splat(key::NONE));
-        self.clear(jumps, status::GROUNDED);
-        plan.descends &= !jumps;
+        steering.extra -= (Vector::new(block.drift, block.velocity.y) - before).only(!late);
+        block.support.update(jumps, Keys::NONE);
+        self.clear(jumps, Status::GROUNDED);
+        steering.descends &= !jumps;
     }
 
-    pub(super) fn cut_jump(&mut self, plan: &Plan) {
-        let jumping = plan.agile & self.block.is(status::JUMPING);
+    pub(super) fn cut_jump(&mut self, steering: &Steering) {
+        let jumping = steering.with_moves & self.block.is(Status::JUMPING);
         let rising = self.block.velocity.y.is_negative();
         let cuts = jumping
             & rising
-            & !plan.pad.jump
+            & !steering.buttons.jump
             & self.tuning.jump_cut.lt(Lanes::ONE)
-            & !self.block.is(status::DRIVEN);
-        let cut = self.scope.rules.snap(self.block.velocity.y * self.tuning.jump_cut);
+            & !self.block.is_driven();
+        let cut = self.candidates.rules.snap(self.block.velocity.y * self.tuning.jump_cut);
         self.block.velocity.y.update(cuts, cut);
-        self.log.note(EventKind::JumpCut, cuts);
-        self.clear(jumping & !(rising & plan.pad.jump), status::JUMPING);
+        self.events.emit(EventKind::JumpCut, cuts);
+        self.clear(jumping & !(rising & steering.buttons.jump), Status::JUMPING);
     }
 }

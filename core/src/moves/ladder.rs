@@ -1,66 +1,69 @@
 //! `up` and `down` climb a ladder. Letting go of them holds still; a tap of `down` drops off.
 
-use super::{Plan, Turn};
-use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words};
-use crate::store::{key, status};
+use super::{PlayerBatch, Steering};
+use crate::lanes::{Lanes, Mask, Order, Select, Vector};
+use crate::store::{Keys, Move, Status};
 use crate::{EventKind, ObstacleKind};
 
 /// A press of `down` no longer than this many ticks is a tap.
 const TAP_TICKS: Lanes = Lanes::splat(5.0);
 
 struct Ladder {
-    key: Words,
+    key: Keys,
     /// How far it goes on below the feet.
     below: Lanes,
     /// The body overlaps it, rather than stand on its top.
     overlaps: Mask,
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn climb_ladder(&mut self, plan: &mut Plan) {
-        let (pad, speed) = (plan.pad, self.tuning.climb_speed);
-        let on = self.block.is_in(status::LADDER);
-        let free = plan.agile & !self.is_holding() & !pad.jump_pressed & !speed.is_negative();
-        let reaches = free & self.may_hold() & !pad.climb().is_zero();
+impl PlayerBatch<'_, '_> {
+    pub(super) fn climb_ladder(&mut self, steering: &mut Steering) {
+        let (buttons, speed) = (steering.buttons, self.tuning.climb_speed);
+        let on = self.block.is_in(Move::Ladder);
+        let free =
+            steering.with_moves & !self.is_holding() & !buttons.jump_pressed & !speed.is_negative();
+        let reaches = free & self.may_hold() & !buttons.climb().is_zero();
         if (on | reaches).none() {
             return;
         }
 
         let ladder = self.ladder_in_reach(on | reaches);
-        let grounded = self.block.is(status::GROUNDED);
-        let mut gets_on = reaches & ladder.overlaps & (pad.up | !grounded);
-        let from_above = reaches & grounded & pad.down & ladder.below.is_positive();
+        let grounded = self.block.is(Status::GROUNDED);
+        let mut gets_on = reaches & ladder.overlaps & (buttons.up | !grounded);
+        let from_above = reaches & grounded & buttons.down & ladder.below.is_positive();
         if from_above.any() {
-            let rung = Vector::vertical(self.scope.rules.touch_below);
-            gets_on |= self.scope.is_clear(&self.block.body(), rung, from_above);
+            let rung = Vector::vertical(self.candidates.rules.touch_below);
+            gets_on |= self.candidates.is_clear(&self.block.body(), rung, from_above);
         }
-        self.take_hold(gets_on, status::LADDER);
-        self.log.note_with(EventKind::GrabbedLadder, gets_on, ladder.key);
+        self.take_hold(gets_on, Move::Ladder);
+        self.events.emit_with(EventKind::GrabbedLadder, gets_on, ladder.key);
 
-        let descent = self.memory.descent.only(on);
-        let tapped = on & !pad.down & descent.is_positive() & descent.le(TAP_TICKS);
+        let descent = self.move_state.descent.only(on);
+        let tapped = on & !buttons.down & descent.is_positive() & descent.le(TAP_TICKS);
         let drops = tapped | on & speed.is_negative();
         self.let_go(drops);
         self.lock_holds(drops);
         let on = (on | gets_on) & !drops;
-        self.memory
+        self.move_state
             .descent
-            .update(on, (descent + Lanes::ONE).min(TAP_TICKS + Lanes::ONE).only(pad.down));
+            .update(on, (descent + Lanes::ONE).min(TAP_TICKS + Lanes::ONE).only(buttons.down));
 
         // One-ways that the ladder runs through do not hold its climber; one that it stands on does.
-        plan.descends = on & pad.climb().is_positive() & ladder.below.is_positive();
-        let climb = pad.climb() * speed;
-        let velocity =
-            Vector::new(pad.steer * speed, plan.descends.select(climb.min(ladder.below), climb));
+        steering.descends = on & buttons.climb().is_positive() & ladder.below.is_positive();
+        let climb = buttons.climb() * speed;
+        let velocity = Vector::new(
+            buttons.steer * speed,
+            steering.descends.select(climb.min(ladder.below), climb),
+        );
         self.block.velocity.update(on, velocity + Vector::ZERO);
-        self.face(on & !pad.steer.is_zero(), pad.steer.is_negative());
-        self.block.support.update(plan.descends, Words::splat(key::NONE));
-        self.clear(plan.descends, status::GROUNDED);
+        self.face(on & !buttons.steer.is_zero(), buttons.steer.is_negative());
+        self.block.support.update(steering.descends, Keys::NONE);
+        self.clear(steering.descends, Status::GROUNDED);
     }
 
     /// Ends the climb at the ladder's edges, and on the ground.
     pub(super) fn keep_ladder(&mut self, stopped_falling: Mask) {
-        let on = self.block.is_in(status::LADDER);
+        let on = self.block.is_in(Move::Ladder);
         if on.any() {
             let ladder = self.ladder_in_reach(on);
             self.let_go(on & (stopped_falling | !ladder.overlaps));
@@ -71,10 +74,9 @@ impl Turn<'_, '_> {
     /// reaches lowest.
     fn ladder_in_reach(&mut self, active: Mask) -> Ladder {
         let body = self.block.body();
-        self.scope.cover(body.bounds(), active);
-        let mut best =
-            Ladder { key: Words::splat(key::NONE), below: -Lanes::INFINITY, overlaps: Mask::NONE };
-        for hull in self.scope.hulls() {
+        self.candidates.cover(body.bounds(), active);
+        let mut best = Ladder { key: Keys::NONE, below: -Lanes::INFINITY, overlaps: Mask::NONE };
+        for hull in self.candidates.hulls() {
             let (slot, gaps) = (hull.slot, hull.gaps(&body));
             let narrower = body.size.x.min(slot.bounds.max.x - slot.bounds.min.x);
             let centred = hull.shared_width(&body).ge(narrower * Lanes::HALF);

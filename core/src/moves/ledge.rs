@@ -1,10 +1,10 @@
 //! Falling past a corner while holding toward it hangs there, head level with the top.
 
-use super::{Pad, Plan, Turn};
+use super::{ButtonState, PlayerBatch, Steering};
 use crate::EventKind;
 use crate::collide::{Body, floor_of};
-use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words, select_fields};
-use crate::store::{key, status};
+use crate::lanes::{Lanes, Mask, Order, Select, Vector, select_fields};
+use crate::store::{Keys, Move, Status};
 
 /// The least speed of the pull-up, in px/tick. It is a real, swept motion, and a quick one.
 const PULL_UP_SPEED: Lanes = Lanes::splat(2.0);
@@ -15,69 +15,70 @@ struct Corner {
     /// farther than the head can have slipped, and less than zero across a gap.
     rise: Lanes,
     overhang: Lanes,
-    key: Words,
+    key: Keys,
 }
 select_fields!(Corner: rise, overhang, key);
 
-impl Turn<'_, '_> {
-    pub(super) fn catch_ledge(&mut self, pad: &Pad, agile: Mask) {
+impl PlayerBatch<'_, '_> {
+    pub(super) fn catch_ledge(&mut self, buttons: &ButtonState, with_moves: Mask) {
         let block = &*self.block;
         let falling =
-            !block.is(status::GROUNDED) & !block.velocity.y.is_negative() & !self.is_holding();
-        let reaches = agile
+            !block.is(Status::GROUNDED) & !block.velocity.y.is_negative() & !self.is_holding();
+        let reaches = with_moves
             & self.tuning.ledge_grab
             & falling
-            & !pad.steer.is_zero()
-            & !pad.down
+            & !buttons.steer.is_zero()
+            & !buttons.down
             & self.may_hold();
         if reaches.none() {
             return;
         }
-        let Corner { rise, overhang, key: ledge } = self.corner_passed(pad.steer, reaches);
-        let mut catches = !ledge.has(key::NONE);
+        let Corner { rise, overhang, key: ledge } = self.corner_passed(buttons.steer, reaches);
+        let mut catches = ledge.is_some();
         if catches.none() {
             return;
         }
 
         // A seam in a wall is no ledge: there must be room for hands above it.
         let (body, up) = (self.block.body(), Vector::vertical(-rise));
-        let mut hands = self.reaching(pad.steer).shifted(up);
-        hands.size.y = self.scope.rules.ceil(body.size.y * Lanes::HALF);
+        let mut hands = self.reaching(buttons.steer).shifted(up);
+        hands.size.y = self.candidates.rules.ceil(body.size.y * Lanes::HALF);
         hands.position.y -= hands.size.y;
-        catches = self.scope.fits(&hands, catches);
+        catches = self.candidates.fits(&hands, catches);
 
         // The head may have slipped under a ledge that is thin or undercut, and must come back out.
         let hanging = Body::player(body.position + up, body.size, Mask::NONE);
-        let is_under = catches & !self.scope.fits(&hanging, catches);
+        let is_under = catches & !self.candidates.fits(&hanging, catches);
         catches &= !is_under | overhang.lt(Lanes::INFINITY);
         // Hands reach a little farther than a wall is touched, so any gap is closed.
         let shifts = catches & is_under.select(overhang.is_positive(), overhang.is_negative());
-        let back = Vector::horizontal(-pad.steer * overhang).only(shifts);
-        let is_free = self.scope.is_clear_aside(&body, back.x, catches);
+        let back = Vector::horizontal(-buttons.steer * overhang).only(shifts);
+        let is_free = self.candidates.is_clear_aside(&body, back.x, catches);
         let back = back.only(is_free);
-        catches = self.scope.is_clear(&body.shifted(back), up, catches & (is_free | !is_under));
+        catches =
+            self.candidates.is_clear(&body.shifted(back), up, catches & (is_free | !is_under));
 
         self.block.position += (back + up).only(catches);
         self.block.support.update(catches, ledge);
-        self.face(catches, pad.steer.is_negative());
-        self.take_hold(catches, status::LEDGE);
-        self.log.note_with(EventKind::GrabbedLedge, catches, ledge);
+        self.face(catches, buttons.steer.is_negative());
+        self.take_hold(catches, Move::Ledge);
+        self.events.emit_with(EventKind::GrabbedLedge, catches, ledge);
     }
 
     /// The player's box, moved just into the wall on the side of `toward`.
     fn reaching(&self, toward: Lanes) -> Body {
-        let reach = Vector::horizontal(toward * self.scope.rules.touch_below);
+        let reach = Vector::horizontal(toward * self.candidates.rules.touch_below);
         Body::player(self.block.position + reach, self.block.size, Mask::NONE)
     }
 
     /// The highest walkable top within reach that the head came down past in this tick.
     fn corner_passed(&mut self, toward: Lanes, active: Mask) -> Corner {
-        let (rules, body, reaching) = (self.scope.rules, self.block.body(), self.reaching(toward));
+        let (rules, body, reaching) =
+            (self.candidates.rules, self.block.body(), self.reaching(toward));
         let moved = self.block.position - self.block.previous;
-        self.scope.cover(reaching.bounds().swept(Vector::vertical(-moved.y)), active);
-        let mut best =
-            Corner { rise: Lanes::ZERO, overhang: Lanes::ZERO, key: Words::splat(key::NONE) };
-        for hull in self.scope.hulls() {
+        self.candidates.cover(reaching.bounds().swept(Vector::vertical(-moved.y)), active);
+        let mut best = Corner { rise: Lanes::ZERO, overhang: Lanes::ZERO, key: Keys::NONE };
+        for hull in self.candidates.hulls() {
             let beside = active & hull.slot.solid & hull.shared_width(&reaching).is_positive();
             if beside.none() {
                 continue;
@@ -101,25 +102,25 @@ impl Turn<'_, '_> {
     }
 
     /// `down` lets go. `up` starts the pull-up, which then goes on by itself.
-    pub(super) fn hang_from_ledge(&mut self, plan: &mut Plan) {
-        let hangs = self.block.is_in(status::LEDGE);
+    pub(super) fn hang_from_ledge(&mut self, steering: &mut Steering) {
+        let hangs = self.block.is_in(Move::Ledge);
         if hangs.none() {
             return;
         }
-        let drops = hangs & (plan.pad.down | !self.tuning.ledge_grab);
+        let drops = hangs & (steering.buttons.down | !self.tuning.ledge_grab);
         self.let_go(drops);
         self.lock_holds(drops);
         self.let_go_if_torn_off(hangs & !drops);
 
-        let hangs = self.block.is_in(status::LEDGE);
+        let hangs = self.block.is_in(Move::Ledge);
         let mut pulls = self.block.velocity.y.is_negative();
-        let starts = hangs & plan.pad.up & !pulls;
+        let starts = hangs & steering.buttons.up & !pulls;
         if starts.any() {
             let on_top = self.reaching(self.facing()).shifted(Vector::vertical(-self.block.size.y));
-            pulls |= self.scope.fits(&on_top, starts);
+            pulls |= self.candidates.fits(&on_top, starts);
         }
         let speed = -self.tuning.climb_speed.max(PULL_UP_SPEED);
         self.block.velocity.update(hangs, Vector::vertical(speed.only(pulls)));
-        plan.extra = plan.extra.only(!hangs);
+        steering.extra = steering.extra.only(!hangs);
     }
 }

@@ -3,7 +3,7 @@
 //!
 //! # Which move wins
 //!
-//! [`Turn::steer`] applies them so that, from the strongest:
+//! [`PlayerBatch::steer`] applies them so that, from the strongest:
 //!
 //! 1. the host's velocity, which ends every move;
 //! 2. dropping through one-way ground;
@@ -13,59 +13,59 @@
 //! 6. a wall slide;
 //! 7. crouching, running and falling.
 
+mod buttons;
 mod corner;
 mod crate_push;
 mod dash;
 mod drop_through;
+mod ground;
 mod jump;
 mod ladder;
 mod ledge;
-mod pad;
+mod material;
 mod run;
 mod stance;
-mod surface;
 mod tunings;
 mod wall_grab;
 mod wall_jump;
 mod wall_slide;
 
-use pad::Pad;
-pub(crate) use pad::presses_jump;
+use buttons::ButtonState;
+pub(crate) use buttons::presses_jump;
+pub(crate) use ground::stand;
+pub(crate) use material::material_under;
 pub(crate) use stance::resize;
-pub(crate) use surface::texture_under;
-pub(crate) use tunings::{Profile, TuningCache, TuningLanes, Tunings};
+pub(crate) use tunings::{TuningCache, TuningEntry, TuningLanes, Tunings};
 
 use crate::EventKind;
-use crate::collide::{Scope, Sight, Slid, Stride, Walls};
-use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, Words};
-use crate::rules::Rules;
-use crate::store::{Block, Memory, key, status};
-use crate::tick::{Log, motion_of};
+use crate::collide::{Candidates, CastFilter, Rules, SlideOptions, SlideResult, Walls};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector};
+use crate::store::{Block, EventSink, Move, MoveState, Status};
 
 /// After leaving a wall, ledge or ladder on purpose, no hold is taken for this many ticks: long
 /// enough for a jump or a fall to get out of reach of the same one.
 pub(crate) const HOLD_LOCK_TICKS: f32 = 10.0;
 
 /// One block of players, in the middle of its tick.
-pub(crate) struct Turn<'a, 'world> {
-    pub scope: &'a mut Scope<'world>,
+pub(crate) struct PlayerBatch<'a, 'world> {
+    pub candidates: &'a mut Candidates<'world>,
     pub block: &'a mut Block,
-    pub memory: &'a mut Memory,
+    pub move_state: &'a mut MoveState,
     pub tuning: &'a TuningLanes,
-    pub log: Log<'a>,
+    pub events: EventSink<'a>,
 }
 
 /// The move that players are about to make.
 pub(crate) struct Intent {
     pub motion: Vector,
-    pub stride: Stride,
+    pub options: SlideOptions,
 }
 
 /// What the stages of `steer` hand on to each other, besides the block.
-struct Plan {
-    pad: Pad,
+struct Steering {
+    buttons: ButtonState,
     /// The lanes that have any move beyond running, jumping and dropping through.
-    agile: Mask,
+    with_moves: Mask,
     /// The speed of the ground's conveyor.
     conveyor: Lanes,
     /// What this tick's motion has on top of the velocity and the drift.
@@ -76,82 +76,92 @@ struct Plan {
 
 /// Widens a guess at what the tick will look at, for the moves that may begin in it.
 #[inline(always)]
-pub(crate) fn reach(usual: Bounds, block: &Block, memory: &Memory, tuning: &TuningLanes) -> Bounds {
-    let lunge = tuning.dash_speed + tuning.slide_size.x * Lanes::HALF;
-    let growth = (memory.standing_size.y - block.size.y).max(Lanes::ZERO);
-    let mut reach = usual.grown(Vector::horizontal(lunge.only(Pad::read(block).dash_pressed)));
-    reach.min.y -= growth + tuning.jump_speed.only(memory.jump_buffer.is_positive());
+pub(crate) fn reach(
+    usual: Bounds,
+    block: &Block,
+    move_state: &MoveState,
+    tuning: &TuningLanes,
+) -> Bounds {
+    let dash_reach = tuning.dash_speed + tuning.slide_size.x * Lanes::HALF;
+    let growth = (move_state.standing_size.y - block.size.y).max(Lanes::ZERO);
+    let mut reach =
+        usual.grown(Vector::horizontal(dash_reach.only(ButtonState::read(block).dash_pressed)));
+    reach.min.y -= growth + tuning.jump_speed.only(move_state.jump_buffer.is_positive());
     reach
 }
 
-impl Turn<'_, '_> {
+impl PlayerBatch<'_, '_> {
     #[inline(always)]
     pub fn alive(&self) -> Mask {
-        self.block.is(status::ALIVE)
+        self.block.is(Status::ALIVE)
     }
 
     #[inline(always)]
-    fn agile(&self) -> Mask {
-        let idle = self.block.status.field_is(status::MOVE | status::LOW, 0);
+    fn with_moves(&self) -> Mask {
+        let idle = self.block.status.lacks(Status::MOVE | Status::LOW);
         self.alive() & (self.tuning.has_moves | !idle)
     }
 
     #[inline(always)]
     pub fn steer(&mut self) -> Intent {
-        let (conveyor, grip) = self.texture();
-        let (pad, agile) = (Pad::read(self.block), self.agile());
-        let mut plan = Plan {
-            pad,
-            agile,
+        let (conveyor, grip) = self.material();
+        let (buttons, with_moves) = (ButtonState::read(self.block), self.with_moves());
+        let mut steering = Steering {
+            buttons,
+            with_moves,
             conveyor,
             extra: Vector::horizontal(conveyor),
             descends: Mask::NONE,
         };
-        let any_agile = agile.any();
+        let any_moves = with_moves.any();
 
-        if any_agile {
-            self.count_down(&plan);
-            self.steer_after_wall_jump(&mut plan);
-            self.cut_jump(&plan);
-            self.climb_ladder(&mut plan);
-            self.climb_wall(&mut plan);
-            self.hang_from_ledge(&mut plan);
-            self.dash(&plan);
-            self.crouch_or_stand(&plan);
+        if any_moves {
+            self.count_down(&steering);
+            self.steer_after_wall_jump(&mut steering);
+            self.cut_jump(&steering);
+            self.climb_ladder(&mut steering);
+            self.climb_wall(&mut steering);
+            self.hang_from_ledge(&mut steering);
+            self.dash(&steering);
+            self.crouch_or_stand(&steering);
         }
-        self.run_and_fall(&mut plan, grip);
-        if any_agile {
-            self.slide_down_wall(&plan);
+        self.run_and_fall(&mut steering, grip);
+        if any_moves {
+            self.slide_down_wall(&steering);
         }
-        if (plan.pad.jump_pressed | agile).any() {
-            self.drop_through(&mut plan);
-            self.jump(&mut plan);
+        if (steering.buttons.jump_pressed | with_moves).any() {
+            self.drop_through(&mut steering);
+            self.jump(&mut steering);
         }
-        if any_agile {
-            plan.extra.x += self.lean();
+        if any_moves {
+            steering.extra.x += self.lean();
         }
-        self.obey_host();
+        self.apply_host_velocity();
 
         let block = &mut *self.block;
-        let mut motion =
-            (block.velocity + plan.extra + Vector::horizontal(block.drift)).map(Rules::limit_speed);
-        let grounded = block.is(status::GROUNDED) & !motion.y.is_negative();
-        Pad::remember(block);
-        if any_agile {
-            self.correct_corner(&mut motion, agile);
+        let mut motion = (block.velocity + steering.extra + Vector::horizontal(block.drift))
+            .map(Rules::limit_speed);
+        let grounded = block.is(Status::GROUNDED) & !motion.y.is_negative();
+        block.input.advance(block.is(Status::ALIVE));
+        if any_moves {
+            self.correct_corner(&mut motion, with_moves);
         }
-        let sight = Sight { movers: true, one_ways: !plan.descends, walking: grounded };
-        let along_surface = self.tuning.along_surface & !self.block.is(status::DRIVEN);
+        let filter = CastFilter { movers: true, one_ways: !steering.descends, walking: grounded };
+        let along_surface = self.tuning.along_surface & !self.block.is_driven();
         Intent {
             motion,
-            stride: Stride { grounded, along_surface, ..Stride::new(sight, self.scope.rules) },
+            options: SlideOptions {
+                grounded,
+                along_surface,
+                ..SlideOptions::new(filter, self.candidates.rules)
+            },
         }
     }
 
     /// Loses the speed that contacts took, and the holds that are out of reach now.
     #[inline(always)]
-    pub fn after_move(&mut self, slid: &Slid) {
-        let (block, rules) = (&mut *self.block, self.scope.rules);
+    pub fn after_move(&mut self, slid: &SlideResult) {
+        let (block, rules) = (&mut *self.block, self.candidates.rules);
         let stopped_rising = block.velocity.y.is_negative() & slid.kept.y.is_zero();
         let stopped_falling = block.velocity.y.is_positive() & slid.kept.y.is_zero();
         block.velocity = Vector::new(
@@ -168,122 +178,126 @@ impl Turn<'_, '_> {
     /// How far below to look for ground, and in which lanes. Holds are not set down on it.
     #[inline(always)]
     pub fn ground_reach(&mut self, on_one_ways: Mask) -> (Lanes, Mask) {
-        let hangs =
-            self.block.is_in(status::LEDGE) | self.block.is_in(status::LADDER) & !on_one_ways;
-        let reach = self.scope.snap_reach(&self.block.body(), self.block.is(status::GROUNDED));
+        let hangs = self.block.is_in(Move::Ledge) | self.block.is_in(Move::Ladder) & !on_one_ways;
+        let reach = self.candidates.snap_reach(&self.block.body(), self.block.is(Status::GROUNDED));
         (reach.only(!self.is_holding()), self.alive() & !hangs)
     }
 
     /// Takes the holds that the end of the tick offers.
     #[inline(always)]
     pub fn after_ground(&mut self) {
-        let agile = self.agile();
-        if agile.any() {
-            self.meet_walls(agile);
+        let with_moves = self.with_moves();
+        if with_moves.any() {
+            self.meet_walls(with_moves);
         }
     }
 
-    fn meet_walls(&mut self, agile: Mask) {
-        let pad = Pad::read(self.block);
-        let cares = !self.block.is(status::GROUNDED) | pad.grab | !pad.steer.is_zero();
-        let walls =
-            self.scope.walls(&self.block.body(), self.block.is(status::GROUNDED), agile & cares);
-        self.remember_walls(&walls, agile);
-        self.catch_ledge(&pad, agile);
-        self.grab_wall(&pad, &walls, agile);
-        self.start_wall_slide(&pad, &walls, agile);
-        self.push_crates(&pad, &walls, agile);
+    fn meet_walls(&mut self, with_moves: Mask) {
+        let buttons = ButtonState::read(self.block);
+        let cares = !self.block.is(Status::GROUNDED) | buttons.grab | !buttons.steer.is_zero();
+        let walls = self.candidates.walls(
+            &self.block.body(),
+            self.block.is(Status::GROUNDED),
+            with_moves & cares,
+        );
+        self.remember_walls(&walls, with_moves);
+        self.catch_ledge(&buttons, with_moves);
+        self.grab_wall(&buttons, &walls, with_moves);
+        self.start_wall_slide(&buttons, &walls, with_moves);
+        self.push_crates(&buttons, &walls, with_moves);
     }
 
-    fn remember_walls(&mut self, walls: &Walls, agile: Mask) {
+    fn remember_walls(&mut self, walls: &Walls, with_moves: Mask) {
         let mut status = self.block.status;
-        status.assign(status::WALL_LEFT, !walls.left.has(key::NONE));
-        status.assign(status::WALL_RIGHT, !walls.right.has(key::NONE));
-        self.block.status.update(agile, status);
+        status.assign(Status::WALL_LEFT, walls.left.is_some());
+        status.assign(Status::WALL_RIGHT, walls.right.is_some());
+        self.block.status.update(with_moves, status);
     }
 
     /// Runs the timers, and restores what standing or holding on restores.
-    fn count_down(&mut self, plan: &Plan) {
-        let driven = self.block.is(status::DRIVEN);
-        self.let_go(plan.agile & driven & self.is_holding());
-        self.enter(plan.agile & driven, 0);
+    fn count_down(&mut self, steering: &Steering) {
+        let driven = self.block.is_driven();
+        self.let_go(steering.with_moves & driven & self.is_holding());
+        self.enter(steering.with_moves & driven, Move::None);
 
-        let rested = plan.agile & (self.block.is(status::GROUNDED) | self.is_holding());
-        let memory = &mut *self.memory;
-        for timer in [&mut memory.dash, &mut memory.steering_lock, &mut memory.hold_lock] {
-            timer.update(plan.agile, (*timer - Lanes::ONE).max(Lanes::ZERO));
+        let rested = steering.with_moves & (self.block.is(Status::GROUNDED) | self.is_holding());
+        let move_state = &mut *self.move_state;
+        for timer in
+            [&mut move_state.dash, &mut move_state.steering_lock, &mut move_state.hold_lock]
+        {
+            timer.update(steering.with_moves, (*timer - Lanes::ONE).max(Lanes::ZERO));
         }
-        memory.air_jumps_used = memory.air_jumps_used.only(!rested);
-        memory.steering_lock = memory.steering_lock.only(!rested);
-        self.clear(rested, status::DASH_SPENT | status::WALL_JUMPED | status::JUMPING);
+        move_state.air_jumps_used = move_state.air_jumps_used.only(!rested);
+        move_state.steering_lock = move_state.steering_lock.only(!rested);
+        self.clear(rested, Status::DASH_SPENT | Status::WALL_JUMPED | Status::JUMPING);
     }
 
     #[inline(always)]
-    fn obey_host(&mut self) {
-        let driven = self.alive() & self.block.is(status::DRIVEN);
+    fn apply_host_velocity(&mut self) {
+        let driven = self.alive() & self.block.is_driven();
         if driven.any() {
-            self.block.velocity.update(driven, self.memory.command);
+            self.block.velocity.update(driven, self.move_state.command);
             self.block.drift = self.block.drift.only(!driven);
         }
     }
 
     #[inline(always)]
     fn is_holding(&self) -> Mask {
-        self.block.is(status::HOLDING)
+        self.block.is(Status::HOLDING)
     }
 
     /// The lanes that are free to take a hold.
     fn may_hold(&self) -> Mask {
-        let busy = self.block.is(status::LOW) | self.block.is(status::DRIVEN) | self.is_dashing();
-        !busy & self.memory.hold_lock.is_zero()
+        let busy = self.block.is(Status::LOW) | self.block.is_driven() | self.is_dashing();
+        !busy & self.move_state.hold_lock.is_zero()
     }
 
-    fn take_hold(&mut self, lanes: Mask, hold: u32) {
+    fn take_hold(&mut self, lanes: Mask, hold: Move) {
         self.enter(lanes, hold);
         self.block.velocity = self.block.velocity.only(!lanes);
         self.block.drift = self.block.drift.only(!lanes);
     }
 
     fn let_go(&mut self, lanes: Mask) {
-        self.log.note(EventKind::LetGo, lanes);
-        self.enter(lanes, 0);
+        self.events.emit(EventKind::LetGo, lanes);
+        self.enter(lanes, Move::None);
         self.block.velocity = self.block.velocity.only(!lanes);
     }
 
     fn lock_holds(&mut self, lanes: Mask) {
-        self.memory.hold_lock.update(lanes, Lanes::splat(HOLD_LOCK_TICKS));
+        self.move_state.hold_lock.update(lanes, Lanes::splat(HOLD_LOCK_TICKS));
     }
 
     /// The velocity of what each player stands on or hangs from.
-    fn support_velocity(&self, plan: &Plan) -> Vector {
-        motion_of(self.scope.view, self.block.support) + Vector::horizontal(plan.conveyor)
+    fn support_velocity(&self, steering: &Steering) -> Vector {
+        self.candidates.view.motion_of(self.block.support) + Vector::horizontal(steering.conveyor)
     }
 
     #[inline(always)]
-    fn enter(&mut self, lanes: Mask, move_bits: u32) {
-        self.clear(lanes, status::MOVE);
-        self.set(lanes, move_bits);
+    fn enter(&mut self, lanes: Mask, new: Move) {
+        self.clear(lanes, Status::MOVE);
+        self.set(lanes, new.status());
     }
 
     #[inline(always)]
-    fn set(&mut self, lanes: Mask, bits: u32) {
-        self.block.status.update(lanes, self.block.status | Words::splat(bits));
+    fn set(&mut self, lanes: Mask, flags: Status) {
+        self.block.status.insert(lanes, flags);
     }
 
     #[inline(always)]
-    fn clear(&mut self, lanes: Mask, bits: u32) {
-        self.block.status.update(lanes, self.block.status & Words::splat(!bits));
+    fn clear(&mut self, lanes: Mask, flags: Status) {
+        self.block.status.remove(lanes, flags);
     }
 
     /// −1 for a player who faces left, else 1.
     #[inline(always)]
     fn facing(&self) -> Lanes {
-        self.block.is(status::FACES_LEFT).select(-Lanes::ONE, Lanes::ONE)
+        self.block.is(Status::FACES_LEFT).select(-Lanes::ONE, Lanes::ONE)
     }
 
     #[inline(always)]
     fn face(&mut self, lanes: Mask, left: Mask) {
-        let now = lanes.select(left, self.block.is(status::FACES_LEFT));
-        self.block.status.assign(status::FACES_LEFT, now);
+        let now = lanes.select(left, self.block.is(Status::FACES_LEFT));
+        self.block.status.assign(Status::FACES_LEFT, now);
     }
 }

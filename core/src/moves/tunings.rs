@@ -112,14 +112,14 @@ impl TuningLanes {
 
 /// A valid tuning, and its fields as rows that transpose into [`TuningLanes`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Profile {
+pub(crate) struct TuningEntry {
     pub tuning: Tuning,
     /// How many players have it.
     pub users: u32,
     rows: [Lanes; FIELDS / WIDTH],
 }
 
-impl Profile {
+impl TuningEntry {
     pub fn new(tuning: Tuning, users: u32) -> Self {
         let lanes = [TuningLanes::splat(&tuning)];
         let fields: &[[Lanes; WIDTH]] = cast_slice(&lanes);
@@ -127,7 +127,7 @@ impl Profile {
     }
 }
 
-pub(crate) type Tunings = Arena<Profile>;
+pub(crate) type Tunings = Arena<TuningEntry>;
 
 /// Neighbouring blocks mostly have the same tunings, so the last eight are kept.
 #[derive(Debug)]
@@ -157,11 +157,11 @@ impl TuningCache {
 
     fn load(&mut self, tunings: &Tunings, indices: Words) {
         self.indices = indices;
-        let profiles: [_; WIDTH] = std::array::from_fn(|lane| &tunings[indices.get(lane) as usize]);
+        let entries: [_; WIDTH] = std::array::from_fn(|lane| &tunings[indices.get(lane) as usize]);
         for (row, fields) in
             cast_slice_mut::<_, [Lanes; WIDTH]>(&mut self.lanes).iter_mut().enumerate()
         {
-            *fields = Lanes::transpose(profiles.map(|profile| profile.rows[row]));
+            *fields = Lanes::transpose(entries.map(|entry| entry.rows[row]));
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Builds a world from the words that `encode` wrote, checking all that the engine relies on.
 
 use super::reader::{Reader, Result, ensure};
-use crate::api::INDEX_BITS;
+use super::words;
+use crate::api::validate::Validator;
 use crate::lanes::WIDTH;
-use crate::moves::Profile;
+use crate::moves::TuningEntry;
 use crate::store::{
-    Aabb, Crate, Fixed, Form, Parts, Path, Platform, Seat, Table, Terrain, flag, key, status,
+    Aabb, Crate, Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, Status, Table, Terrain,
 };
-use crate::validate::Validator;
 use crate::{
     Config, Error, Event, EventKind, ObstacleId, ObstacleKind, OnBlocked, Outline, PathMode,
     PlatformJump, PlayerId, SlopeSpeed, Surface, TileKind, TileMapDef, Tuning, Vec2, World, limits,
@@ -36,14 +36,14 @@ fn read_world(reader: &mut Reader) -> Result<World> {
     let check = Check(world.check());
     world.tick = reader.long()?;
     world.tunings =
-        reader.arena(|reader, _| Ok(Profile::new(check.0.tuning(&tuning(reader)?)?, 0)))?;
+        reader.arena(|reader, _| Ok(TuningEntry::new(check.0.tuning(&tuning(reader)?)?, 0)))?;
     ensure(world.tunings.get(0, 1).is_some(), "the default tuning is missing")?;
 
-    check.terrain(reader, world.scenery.terrain_mut())?;
+    check.terrain(reader, world.obstacles.terrain_mut())?;
     check.platforms(reader, &mut world)?;
     check.crates(reader, &mut world)?;
     check.players(reader, &mut world)?;
-    world.scenery.edited = reader.list(|reader, _| reader.word())?;
+    world.obstacles.edited = reader.list(|reader, _| reader.key())?;
     let player = |reader: &mut Reader| reader.long().map(PlayerId::from_bits);
     let obstacle = |reader: &mut Reader| reader.long().map(ObstacleId::from_bits);
     world.occupants = reader.list(|reader, _| Ok((player(reader)?, obstacle(reader)?)))?;
@@ -61,20 +61,20 @@ fn read_world(reader: &mut Reader) -> Result<World> {
 }
 
 fn check_references(world: &World) -> Result<()> {
-    let supports = world.players.seats.iter().map(|(index, ..)| {
+    let supports = world.players.arena.iter().map(|(index, ..)| {
         let (block, lane) = world.players.locate(index);
         world.players.blocks[block].support.get(lane)
     });
-    let mut keys = supports.chain(world.scenery.crates.arena.iter().map(|entry| entry.2.support));
-    let was_given_out = |key: u32| {
-        let kind = ObstacleKind::ALL.get((key >> INDEX_BITS) as usize);
-        key == key::NONE
-            || kind.is_some_and(|&kind| key::index(key) < world.scenery.indices_used(kind))
-    };
+    let mut keys = supports.chain(world.obstacles.crates.arena.iter().map(|entry| entry.2.support));
+    let was_given_out =
+        |key: Key| key.kind().is_none_or(|kind| key.index() < world.obstacles.indices_used(kind));
     ensure(keys.all(was_given_out), "a support does not exist")?;
-    ensure(world.scenery.edited.iter().all(|&key| was_given_out(key)), "an edit is of nothing")?;
+    ensure(world.obstacles.edited.iter().all(|&key| was_given_out(key)), "an edit is of nothing")?;
     ensure(world.occupants.is_sorted(), "the sensors' occupants are out of order")?;
-    ensure(world.tick.max(world.scenery.platforms.turns) < 1 << 63, "a counter is about to wrap")
+    ensure(
+        world.tick.max(world.obstacles.platforms.next_order) < 1 << 63,
+        "a counter is about to wrap",
+    )
 }
 
 fn tuning(reader: &mut Reader) -> Result<Tuning> {
@@ -144,16 +144,19 @@ impl Check {
         })
     }
 
-    fn piece(self, reader: &mut Reader, kind: ObstacleKind) -> Result<(Form, Surface)> {
-        let (form, surface) = (self.0.outline(&self.outline(reader)?)?, self.surface(reader)?);
+    fn piece(self, reader: &mut Reader, kind: ObstacleKind) -> Result<(Geometry, Surface)> {
+        let (geometry, surface) = (self.0.outline(&self.outline(reader)?)?, self.surface(reader)?);
         let plain = Surface {
             one_way: kind == ObstacleKind::Ladder,
             layers: surface.layers,
             ..Surface::SOLID
         };
-        let is_free_form = matches!(kind, ObstacleKind::Solid | ObstacleKind::Platform);
-        ensure(is_free_form || form.polygon.is_none() && surface == plain, "a box is not plain")?;
-        Ok((form, surface))
+        let takes_any_shape = matches!(kind, ObstacleKind::Solid | ObstacleKind::Platform);
+        ensure(
+            takes_any_shape || geometry.polygon.is_none() && surface == plain,
+            "a box is not plain",
+        )?;
+        Ok((geometry, surface))
     }
 
     fn mover(
@@ -163,11 +166,11 @@ impl Check {
         index: usize,
         table: &mut Table,
     ) -> Result<()> {
-        let (form, surface) = self.piece(reader, kind)?;
+        let (geometry, surface) = self.piece(reader, kind)?;
         let moved = self.vector(reader, 2.0 * self.0.range)?;
-        let flags = (u32::from(reader.truth()?) * flag::BLOCKING)
-            | (u32::from(reader.truth()?) * flag::TELEPORTED);
-        table.set(index, key::new(kind, index as u32) | flags, form, surface);
+        table.set(index, Key::new(kind, index as u32), geometry, surface);
+        table.details[index].blocking = reader.truth()?;
+        table.details[index].teleported = reader.truth()?;
         table.records[index].moved = moved.into();
         ensure(!table.records[index].before().is_outside(self.0.range), "a step starts outside")
     }
@@ -175,12 +178,12 @@ impl Check {
     fn terrain(self, reader: &mut Reader, terrain: &mut Terrain) -> Result<()> {
         for kind in ObstacleKind::ALL.into_iter().take(terrain.kinds.len()) {
             terrain.kinds[kind as usize] = reader.arena(|reader, index| {
-                let (key, tag) = (key::new(kind, index as u32), reader.long()?);
+                let (key, tag) = (Key::new(kind, index as u32), reader.long()?);
                 let parts = if kind == ObstacleKind::Tiles {
                     self.tiles(reader, key, terrain)?
                 } else {
-                    let (form, surface) = self.piece(reader, kind)?;
-                    Parts::Piece(terrain.pieces.add(key, form, surface))
+                    let (geometry, surface) = self.piece(reader, kind)?;
+                    Parts::Piece(terrain.pieces.add(key, geometry, surface))
                 };
                 Ok(Fixed { parts, tag })
             })?;
@@ -188,7 +191,7 @@ impl Check {
         Ok(())
     }
 
-    fn tiles(self, reader: &mut Reader, key: u32, terrain: &mut Terrain) -> Result<Parts> {
+    fn tiles(self, reader: &mut Reader, key: Key, terrain: &mut Terrain) -> Result<Parts> {
         let (origin, tile_size, columns) = (reader.vector()?, reader.vector()?, reader.word()?);
         let kinds = reader.list(|reader, _| {
             Ok(TileKind {
@@ -209,48 +212,51 @@ impl Check {
     }
 
     fn platforms(self, reader: &mut Reader, world: &mut World) -> Result<()> {
-        let platforms = &mut world.scenery.platforms;
-        platforms.turns = reader.long()?;
+        let platforms = &mut world.obstacles.platforms;
+        platforms.next_order = reader.long()?;
         platforms.arena = reader.arena(|reader, index| {
             self.mover(reader, ObstacleKind::Platform, index, &mut platforms.table)?;
-            let (turn, on_blocked) =
+            let (order, on_blocked) =
                 (reader.long()?, reader.choice(&[OnBlocked::Wait, OnBlocked::Reverse])?);
             let (tag, position) =
                 (reader.long()?, platforms.table.records[index].bounds.position());
-            let (course, lane) = platforms.course_mut(index);
+            let (trajectory, lane) = platforms.trajectory_mut(index);
             let mut path = None;
             match reader.choice(&[0, 1, 2])? {
-                0 => course.set_velocity(lane, self.vector(reader, limits::SPEED)?),
-                1 => course.set_target(lane, self.vector(reader, self.0.range)?),
+                0 => trajectory.set_velocity(lane, self.vector(reader, limits::SPEED)?),
+                1 => trajectory.set_target(lane, self.vector(reader, self.0.range)?),
                 _ => {
                     let path = path.insert(self.path(reader)?);
-                    course.set_leg(
+                    trajectory.set_leg(
                         lane,
                         path,
                         self.within(reader, -limits::SPEED, limits::SPEED)?,
                         self.0.unit,
                     );
-                    course.covered.set(lane, self.within(reader, 0.0, course.length.get(lane))?);
+                    trajectory
+                        .covered
+                        .set(lane, self.within(reader, 0.0, trajectory.length.get(lane))?);
                 }
             }
             // It is within a step of where it is headed, so it cannot break the speed limit.
-            let off = course.from.get(lane) + course.direction.get(lane) * course.covered.get(lane)
+            let off = trajectory.from.get(lane)
+                + trajectory.direction.get(lane) * trajectory.covered.get(lane)
                 - position;
             let slack = if path.is_some() { 1.0 } else { limits::SPEED };
             ensure(
-                course.on_leg.get(lane) == 0 || off.x.abs().max(off.y.abs()) <= slack,
+                trajectory.on_leg.get(lane) == 0 || off.x.abs().max(off.y.abs()) <= slack,
                 "a platform is off its path",
             )?;
-            Ok(Platform { turn, path, on_blocked, tag })
+            Ok(Platform { order, path, on_blocked, tag })
         })?;
         if let Some(last) = platforms.arena.entries.len().checked_sub(1) {
             platforms.table.make_room(last + 1);
-            platforms.course_mut(last);
+            platforms.trajectory_mut(last);
         }
-        let mut turns: Vec<_> = platforms.arena.iter().map(|entry| entry.2.turn).collect();
-        turns.sort_unstable();
-        turns.push(platforms.turns);
-        ensure(turns.is_sorted_by(|a, b| a < b), "two platforms have the same turn")
+        let mut orders: Vec<_> = platforms.arena.iter().map(|entry| entry.2.order).collect();
+        orders.sort_unstable();
+        orders.push(platforms.next_order);
+        ensure(orders.is_sorted_by(|a, b| a < b), "two platforms have the same order")
     }
 
     fn path(self, reader: &mut Reader) -> Result<Path> {
@@ -268,22 +274,22 @@ impl Check {
     }
 
     fn crates(self, reader: &mut Reader, world: &mut World) -> Result<()> {
-        let crates = &mut world.scenery.crates;
+        let crates = &mut world.obstacles.crates;
         crates.arena = reader.arena(|reader, index| {
-            let wreck = reader.option(|reader| Ok((self.bounds(reader)?, reader.word()?)))?;
+            let destroyed = reader.option(|reader| Ok((self.bounds(reader)?, reader.word()?)))?;
             let speed = |reader: &mut Reader| self.within(reader, 0.0, limits::SPEED);
             let state = Crate {
-                wreck,
+                destroyed,
                 mask: reader.word()?,
                 tag: reader.long()?,
                 fall_speed: speed(reader)?,
-                support: reader.word()?,
+                support: reader.key()?,
                 conveyor: self.within(reader, -limits::SPEED, limits::SPEED)?,
                 unsettled: reader.truth()?,
                 pushes: [speed(reader)?, speed(reader)?],
                 own_motion: Vec2::ZERO,
             };
-            if wreck.is_none() {
+            if destroyed.is_none() {
                 self.mover(reader, ObstacleKind::Crate, index, &mut crates.table)?;
                 self.0.body_size(crates.table.records[index].bounds.size())?;
             }
@@ -295,51 +301,55 @@ impl Check {
 
     fn players(self, reader: &mut Reader, world: &mut World) -> Result<()> {
         let (players, tunings, mut count) = (&mut world.players, &mut world.tunings, 0);
-        players.seats = reader.arena(|reader, index| {
-            let (seat, lane) = (Seat::new(count, reader.long()?), count % WIDTH);
+        players.arena = reader.arena(|reader, index| {
+            let (entry, lane) = (PlayerEntry::new(count, reader.long()?), count % WIDTH);
             players.make_room(count);
-            let (block, memory) =
-                (&mut players.blocks[count / WIDTH], &mut players.memories[count / WIDTH]);
+            let (block, move_state) =
+                (&mut players.blocks[count / WIDTH], &mut players.move_states[count / WIDTH]);
             count += 1;
 
             block.index.set(lane, index as u32);
-            for words in [&mut block.status, &mut block.support, &mut block.mask, &mut block.tuning]
-            {
-                words.set(lane, reader.word()?);
-            }
+            let (status, input) = words::to_status(reader.word()?)?;
+            block.status.set(lane, status);
+            block.input.set(lane, input);
+            block.support.set(lane, reader.key()?);
+            block.mask.set(lane, reader.word()?);
+            block.tuning.set(lane, reader.word()?);
             let tuning = tunings
                 .entries
                 .get_mut(block.tuning.get(lane) as usize)
                 .and_then(|entry| entry.value.as_mut());
             tuning.ok_or(Error::DamagedSnapshot("a player's tuning does not exist"))?.users += 1;
-            let bits = block.status.get(lane);
-            let possible = bits & status::MOVE <= status::LADDER
-                && (bits & status::ALIVE != 0 || bits & !status::LASTING == 0);
-            ensure(possible, "a player's state is impossible")?;
 
             // A change of collider can leave an old position a little outside the range.
             block.position.set(lane, self.vector(reader, 2.0 * self.0.range)?);
             block.previous.set(lane, self.vector(reader, 2.0 * self.0.range)?);
             block.size.set(lane, self.0.body_size(reader.vector()?)?);
-            let in_place = match bits & status::ALIVE {
-                0 => block.position.eq(block.previous),
-                _ => !block.body().is_outside(crate::lanes::Lanes::splat(self.0.range)),
+            let in_place = if status.contains(Status::ALIVE) {
+                !block.body().is_outside(crate::lanes::Lanes::splat(self.0.range))
+            } else {
+                block.position.eq(block.previous)
             };
             ensure(in_place.get(lane), "a player is out of place")?;
             block.velocity.set(lane, self.vector(reader, limits::SPEED)?);
             block.drift.set(lane, self.within(reader, -limits::SPEED, limits::SPEED)?);
 
-            memory.command.set(lane, self.vector(reader, limits::SPEED)?);
-            memory.standing_size.set(lane, self.0.body_size(reader.vector()?)?);
-            memory.ground_velocity.set(lane, self.vector(reader, 4.0 * self.0.range)?);
-            for timer in memory.timers() {
+            move_state.command.set(lane, self.vector(reader, limits::SPEED)?);
+            move_state.standing_size.set(lane, self.0.body_size(reader.vector()?)?);
+            move_state.ground_velocity.set(lane, self.vector(reader, 4.0 * self.0.range)?);
+            for timer in words::timers_mut(move_state) {
                 timer.set(
                     lane,
-                    crate::validate::within("", reader.number()?, 0.0, 2.0 * limits::TICKS as f32)?
-                        .floor(),
+                    crate::api::validate::within(
+                        "",
+                        reader.number()?,
+                        0.0,
+                        2.0 * limits::TICKS as f32,
+                    )?
+                    .floor(),
                 );
             }
-            Ok(seat)
+            Ok(entry)
         })?;
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! The state as a stream of 32-bit words. `decode` reads the same fields in the same order.
 
+use super::words;
 use crate::lanes::WIDTH;
-use crate::store::{Aabb, Arena, Columns, Form, Parts, Table, Terrain, TileMap, flag};
+use crate::store::{Aabb, Arena, Geometry, Key, Parts, Table, Terrain, TileMap};
 use crate::{
     Event, ObstacleId, OnBlocked, PathMode, PlatformJump, PlayerId, SlopeSpeed, Surface, Tuning,
     Vec2, World,
@@ -68,7 +69,8 @@ encode_as! {
     Vec2: |it| it.x, it.y;
     Aabb: |it| it.position(), it.size();
     Surface: |it| it.one_way, it.layers, it.conveyor, it.grip;
-    Form: |it| it.bounds, it.polygon.as_ref().map_or(&[][..], |polygon| &polygon.corners);
+    Geometry: |it| it.bounds, it.polygon.as_ref().map_or(&[][..], |polygon| &polygon.corners);
+    Key: |it| words::from_key(*it);
     PlayerId: |it| it.to_bits();
     ObstacleId: |it| it.to_bits();
     Event: |it| it.kind as u32, it.player, it.obstacle, it.other;
@@ -112,13 +114,13 @@ fn arena<T, S: Sink>(arena: &Arena<T>, sink: &mut S, each: impl Fn(usize, &T, &m
 }
 
 fn piece(table: &Table, index: usize, sink: &mut impl Sink) {
-    put!(sink; table.form(index), table.surface(index));
+    put!(sink; table.geometry(index), table.surface(index));
 }
 
 fn mover(table: &Table, index: usize, sink: &mut impl Sink) {
-    let record = &table.records[index];
+    let (record, detail) = (&table.records[index], &table.details[index]);
     piece(table, index, sink);
-    put!(sink; Vec2::from(record.moved), record.has(flag::BLOCKING), record.has(flag::TELEPORTED));
+    put!(sink; Vec2::from(record.moved), detail.blocking, detail.teleported);
 }
 
 impl Encode for TileMap {
@@ -151,51 +153,56 @@ impl World {
         let config = &self.rules.config;
         put!(sink; config.step_height, config.snap_distance, config.max_slope);
         put!(sink; config.subpixel_bits, config.crate_gravity, self.tick);
-        arena(&self.tunings, sink, |_, profile, sink| profile.tuning.encode(sink));
+        arena(&self.tunings, sink, |_, entry, sink| entry.tuning.encode(sink));
     }
 
     pub(super) fn encode_moving_things(&self, sink: &mut impl Sink) {
-        let platforms = &self.scenery.platforms;
-        platforms.turns.encode(sink);
+        let platforms = &self.obstacles.platforms;
+        platforms.next_order.encode(sink);
         arena(&platforms.arena, sink, |index, platform, sink| {
-            let (course, lane) = (&platforms.courses[index / WIDTH], index % WIDTH);
+            let (trajectory, lane) = (&platforms.trajectories[index / WIDTH], index % WIDTH);
             mover(&platforms.table, index, sink);
-            put!(sink; platform.turn, platform.on_blocked == OnBlocked::Reverse, platform.tag);
+            put!(sink; platform.order, platform.on_blocked == OnBlocked::Reverse, platform.tag);
             match &platform.path {
-                None if course.on_leg.get(lane) == 0 => {
-                    put!(sink; 0u32, course.direction.get(lane))
+                None if trajectory.on_leg.get(lane) == 0 => {
+                    put!(sink; 0u32, trajectory.direction.get(lane))
                 }
-                None => put!(sink; 1u32, course.to.get(lane)),
+                None => put!(sink; 1u32, trajectory.to.get(lane)),
                 Some(path) => {
                     put!(sink; 2u32, path.points, path.mode, path.leg);
-                    put!(sink; course.speed.get(lane), course.covered.get(lane));
+                    put!(sink; trajectory.speed.get(lane), trajectory.covered.get(lane));
                 }
             }
         });
 
-        let crates = &self.scenery.crates;
+        let crates = &self.obstacles.crates;
         arena(&crates.arena, sink, |index, state, sink| {
-            put!(sink; state.wreck, state.mask, state.tag, state.fall_speed, state.support);
+            put!(sink; state.destroyed, state.mask, state.tag, state.fall_speed, state.support);
             put!(sink; state.conveyor, state.unsettled, state.pushes[0], state.pushes[1]);
-            if state.wreck.is_none() {
+            if state.destroyed.is_none() {
                 mover(&crates.table, index, sink);
             }
         });
 
-        arena(&self.players.seats, sink, |index, seat, sink| {
+        arena(&self.players.arena, sink, |index, entry, sink| {
             let (at, lane) = self.players.locate(index);
-            let block = &self.players.blocks[at];
-            let words = [block.status, block.support, block.mask, block.tuning];
-            seat.tag().encode(sink);
-            words.iter().for_each(|words| sink.word(words.get(lane)));
+            let (block, move_state) = (&self.players.blocks[at], &self.players.move_states[at]);
+            let status = words::from_status(block.status.get(lane), block.input.get(lane));
+            put!(sink; entry.tag(), status, block.support.get(lane));
+            put!(sink; block.mask.get(lane), block.tuning.get(lane));
             for vector in [&block.position, &block.previous, &block.size, &block.velocity] {
                 vector.get(lane).encode(sink);
             }
             block.drift.get(lane).encode(sink);
-            for column in self.players.memories[at].columns() {
-                f32::from_bits(column.get(lane)).encode(sink);
+            for vector in
+                [&move_state.command, &move_state.standing_size, &move_state.ground_velocity]
+            {
+                vector.get(lane).encode(sink);
+            }
+            for timer in words::timers(move_state) {
+                timer.get(lane).encode(sink);
             }
         });
-        put!(sink; self.scenery.edited, self.occupants);
+        put!(sink; self.obstacles.edited, self.occupants);
     }
 }

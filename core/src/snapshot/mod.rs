@@ -7,6 +7,9 @@
 mod decode;
 mod encode;
 mod reader;
+#[cfg(test)]
+mod tests;
+mod words;
 
 use encode::{Encode, Hasher, Sink};
 
@@ -41,7 +44,7 @@ impl World {
     /// moment are valid again, and the same calls give out the same new ones as they did then.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.copy_state(&snapshot.world);
-        self.scenery.rebuild_grids(&self.rules.config);
+        self.obstacles.rebuild_grids(&self.rules.config);
     }
 
     /// A hash of all that the future depends on, to compare with a peer's. It does not depend on
@@ -56,9 +59,9 @@ impl World {
 
     /// A hash of the solids, tiles, ladders and sensors alone, which is kept until they are edited.
     pub fn terrain_checksum(&self) -> u64 {
-        *self.scenery.terrain.checksum.get_or_init(|| {
+        *self.obstacles.terrain.checksum.get_or_init(|| {
             let mut hasher = Hasher::default();
-            self.scenery.terrain.encode(&mut hasher);
+            self.obstacles.terrain.encode(&mut hasher);
             hasher.finish()
         })
     }
@@ -68,10 +71,10 @@ impl World {
         self.tick = from.tick;
         self.tunings.clone_from(&from.tunings);
         self.players.clone_from(&from.players);
-        self.scenery.terrain.clone_from(&from.scenery.terrain);
-        self.scenery.platforms.clone_from(&from.scenery.platforms);
-        self.scenery.crates.clone_from(&from.scenery.crates);
-        self.scenery.edited.clone_from(&from.scenery.edited);
+        self.obstacles.terrain.clone_from(&from.obstacles.terrain);
+        self.obstacles.platforms.clone_from(&from.obstacles.platforms);
+        self.obstacles.crates.clone_from(&from.obstacles.crates);
+        self.obstacles.edited.clone_from(&from.obstacles.edited);
         self.occupants.clone_from(&from.occupants);
         // As much room as the source has, so that a busier tick than the last still fits.
         self.events.clear();
@@ -92,7 +95,7 @@ impl Snapshot {
         FORMAT.encode(&mut bytes);
         world.rules.config.cell_size.encode(&mut bytes);
         world.encode_settings(&mut bytes);
-        world.scenery.terrain.encode(&mut bytes);
+        world.obstacles.terrain.encode(&mut bytes);
         world.encode_moving_things(&mut bytes);
         world.events.encode(&mut bytes);
         hash(&bytes).encode(&mut bytes);

@@ -1,6 +1,6 @@
 //! Reads words, and the small values made of them, from bytes that may be anything.
 
-use crate::store::{Arena, Entry};
+use crate::store::{Arena, Entry, Key};
 use crate::{Error, Vec2, limits};
 
 pub(super) type Result<T> = std::result::Result<T, Error>;
@@ -35,6 +35,10 @@ impl<'a> Reader<'a> {
 
     pub fn vector(&mut self) -> Result<Vec2> {
         Ok(Vec2::new(self.number()?, self.number()?))
+    }
+
+    pub fn key(&mut self) -> Result<Key> {
+        super::words::to_key(self.word()?)
     }
 
     pub fn choice<T: Copy>(&mut self, among: &[T]) -> Result<T> {

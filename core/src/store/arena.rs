@@ -1,6 +1,7 @@
 //! Values behind generational handles.
 
-use crate::{Error, limits, validate};
+use crate::api::validate;
+use crate::{Error, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry<T> {

@@ -1,16 +1,16 @@
 //! Crates. A crate's index in its handle is its index in the table.
 
-use super::{Aabb, Arena, Table, flag, key};
+use super::{Aabb, Arena, Key, Table};
 use crate::{ObstacleKind, Vec2};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crate {
     /// Where it was destroyed, and its layers. It then has no record.
-    pub wreck: Option<(Aabb, u32)>,
+    pub destroyed: Option<(Aabb, u32)>,
     pub mask: u32,
     pub fall_speed: f32,
     /// The key of what it stands on.
-    pub support: u32,
+    pub support: Key,
     /// The speed of that ground's conveyor.
     pub conveyor: f32,
     /// A push has changed its support, which the ground check has yet to confirm.
@@ -25,10 +25,10 @@ pub(crate) struct Crate {
 impl Crate {
     pub fn new(mask: u32, tag: u64) -> Self {
         Self {
-            wreck: None,
+            destroyed: None,
             mask,
             fall_speed: 0.0,
-            support: key::NONE,
+            support: Key::NONE,
             conveyor: 0.0,
             unsettled: false,
             pushes: [0.0; 2],
@@ -47,20 +47,19 @@ clone_in_place!(Crates: arena, table);
 
 impl Crates {
     /// How far a support's own motion takes its riders: nowhere, unless it is a crate.
-    pub fn ride(&self, support: u32) -> Vec2 {
-        let index = key::index(support);
-        let carries = key::is(support, ObstacleKind::Crate)
-            && !self.table.records[index].has(flag::TELEPORTED);
+    pub fn ride(&self, support: Key) -> Vec2 {
+        let index = support.index();
+        let carries = support.is(ObstacleKind::Crate) && !self.table.details[index].teleported;
         carries
             .then(|| self.arena.entries[index].value)
             .flatten()
-            .filter(|it| it.wreck.is_none())
+            .filter(|it| it.destroyed.is_none())
             .map_or(Vec2::ZERO, |it| it.own_motion)
     }
 
     pub fn destroy(&mut self, index: usize) {
         let record = self.table.records[index];
-        self.arena[index].wreck = Some((record.before(), record.layers));
+        self.arena[index].destroyed = Some((record.before(), record.layers));
         self.table.clear(index);
     }
 }

@@ -18,24 +18,36 @@ macro_rules! clone_in_place {
 
 mod arena;
 mod crates;
+mod events;
 mod grid;
+mod input;
+mod keys;
+mod obstacles;
+mod place;
 mod platforms;
 mod players;
 mod polygon;
 mod record;
-mod scenery;
 mod sorter;
+mod status;
 mod terrain;
 mod tiles;
 
 pub(crate) use arena::{Arena, Entry};
 pub(crate) use crates::{Crate, Crates};
+pub(crate) use events::{EventSink, RawEvent};
 pub(crate) use grid::{Grid, Lists, Search};
-pub(crate) use platforms::{Course, Path, Platform, Platforms};
-pub(crate) use players::{Block, Columns, Memory, Players, Seat, status};
+pub(crate) use input::InputState;
+pub(crate) use keys::{FlaggedKey, FlaggedKeys, Flags, Keys};
+pub(crate) use obstacles::{Obstacles, View};
+pub(crate) use place::{Place, Places};
+pub(crate) use platforms::{Path, Platform, Platforms, Trajectory};
+pub(crate) use players::{Block, Columns, MoveState, PlayerEntry, Players};
 pub(crate) use polygon::{Face, Polygon};
-pub(crate) use record::{Aabb, Detail, Form, Record, Records, Table, flag, key};
-pub(crate) use scenery::{Scenery, View, place};
+pub(crate) use record::{Aabb, Detail, Geometry, Record, Records, Table};
 pub(crate) use sorter::Sorter;
+pub(crate) use status::{Move, Status};
 pub(crate) use terrain::{Fixed, Parts, Terrain};
 pub(crate) use tiles::TileMap;
+
+pub(crate) use crate::api::Key;

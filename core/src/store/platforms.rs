@@ -28,7 +28,7 @@ impl Path {
 #[derive(Clone, Debug)]
 pub(crate) struct Platform {
     /// Platforms move as if in the order of this number.
-    pub turn: u64,
+    pub order: u64,
     pub path: Option<Path>,
     pub on_blocked: OnBlocked,
     pub tag: u64,
@@ -40,7 +40,7 @@ pub(crate) struct Platform {
 /// platform at `to`. A platform with a velocity keeps it in `direction`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Course {
+pub(crate) struct Trajectory {
     /// Nonzero where the platform follows a leg.
     pub on_leg: Words,
     pub from: Vector,
@@ -53,7 +53,7 @@ pub(crate) struct Course {
     pub speed: Lanes,
 }
 
-impl Course {
+impl Trajectory {
     pub fn set_velocity(&mut self, lane: usize, velocity: Vec2) {
         self.set_target(lane, Vec2::ZERO);
         self.on_leg.set(lane, 0);
@@ -97,25 +97,25 @@ impl Course {
 pub(crate) struct Platforms {
     pub arena: Arena<Platform>,
     pub table: Table,
-    pub courses: Vec<Course>,
-    /// The `turn` of the next to be added.
-    pub turns: u64,
+    pub trajectories: Vec<Trajectory>,
+    /// The `order` of the next to be added.
+    pub next_order: u64,
 }
-clone_in_place!(Platforms: arena, table, courses, turns);
+clone_in_place!(Platforms: arena, table, trajectories, next_order);
 
 impl Platforms {
-    /// The block and lane of a platform's course.
-    pub fn course_mut(&mut self, index: usize) -> (&mut Course, usize) {
-        if self.courses.len() <= index / WIDTH {
-            self.courses.resize(index / WIDTH + 1, Course::zeroed());
+    /// The block and lane of a platform's trajectory.
+    pub fn trajectory_mut(&mut self, index: usize) -> (&mut Trajectory, usize) {
+        if self.trajectories.len() <= index / WIDTH {
+            self.trajectories.resize(index / WIDTH + 1, Trajectory::zeroed());
         }
-        (&mut self.courses[index / WIDTH], index % WIDTH)
+        (&mut self.trajectories[index / WIDTH], index % WIDTH)
     }
 
     pub fn remove(&mut self, index: usize) {
         self.arena.remove(index);
         self.table.clear(index);
-        let (course, lane) = self.course_mut(index);
-        course.set_velocity(lane, Vec2::ZERO);
+        let (trajectory, lane) = self.trajectory_mut(index);
+        trajectory.set_velocity(lane, Vec2::ZERO);
     }
 }

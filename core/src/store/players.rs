@@ -2,52 +2,8 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-use super::{Arena, key};
-use crate::collide::Body;
-use crate::lanes::{Lanes, Mask, Select, Vector, WIDTH, Words};
-
-/// The bits of [`Block::status`]. Snapshots store them as they are, and likewise [`Memory`].
-pub(crate) mod status {
-    /// The buttons that are held, as in [`Buttons`](crate::Buttons).
-    pub const HELD: u32 = 0x7f;
-    /// The host sets the velocity.
-    pub const DRIVEN: u32 = 1 << 7;
-    /// The buttons of the last tick are `HELD`, shifted left by this.
-    pub const WAS_HELD_SHIFT: u32 = 8;
-    pub const ALIVE: u32 = 1 << 15;
-    pub const GROUNDED: u32 = 1 << 16;
-    pub const CAPSULE: u32 = 1 << 17;
-    pub const FACES_LEFT: u32 = 1 << 18;
-    /// The ground has a conveyor or a grip.
-    pub const ON_TEXTURE: u32 = 1 << 19;
-    /// It is rising from a jump that a release would cut short.
-    pub const JUMPING: u32 = 1 << 20;
-    /// It has dashed during this stay in the air.
-    pub const DASH_SPENT: u32 = 1 << 21;
-    /// It is not in its standing collider.
-    pub const LOW: u32 = 1 << 22;
-    /// A push from below has landed it in this tick.
-    pub const LIFTED: u32 = 1 << 23;
-    /// It touched a wall at the end of the last tick.
-    pub const WALL_LEFT: u32 = 1 << 27;
-    pub const WALL_RIGHT: u32 = 1 << 28;
-    /// Its drift is from a wall jump, so steering takes over from it.
-    pub const WALL_JUMPED: u32 = 1 << 29;
-
-    /// The move that it is in. None means `ground`, `air` or `crouch`.
-    pub const MOVE: u32 = 7 << 24;
-    pub const DASH: u32 = 1 << 24;
-    pub const SLIDE: u32 = 2 << 24;
-    pub const WALL_SLIDE: u32 = 3 << 24;
-    pub const WALL_GRAB: u32 = 4 << 24;
-    pub const LEDGE: u32 = 5 << 24;
-    pub const LADDER: u32 = 6 << 24;
-    /// Set in the last three, the holds.
-    pub const HOLDING: u32 = 4 << 24;
-
-    /// What outlives a death.
-    pub const LASTING: u32 = HELD | DRIVEN | CAPSULE | FACES_LEFT;
-}
+use super::{Arena, InputState, Keys, Move, Status};
+use crate::lanes::{Column, Lanes, Mask, Select, Vector, WIDTH, Words};
 
 /// What every tick needs of eight players. An empty lane is all zeros.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -59,9 +15,11 @@ pub(crate) struct Block {
     pub velocity: Vector,
     /// Horizontal speed from a platform, a wall jump or an impulse, on top of `velocity`.
     pub drift: Lanes,
-    pub status: Words,
+    pub status: Column<Status>,
+    /// The dead hold no buttons from the last tick.
+    pub input: Column<InputState>,
     /// The key of what it stands on or hangs from.
-    pub support: Words,
+    pub support: Keys,
     pub mask: Words,
     /// The index of its tuning.
     pub tuning: Words,
@@ -72,7 +30,7 @@ pub(crate) struct Block {
 /// What only some players need, and so is kept out of the way. Timers count ticks down to zero.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Memory {
+pub(crate) struct MoveState {
     /// The host's velocity.
     pub command: Vector,
     pub standing_size: Vector,
@@ -90,62 +48,49 @@ pub(crate) struct Memory {
     pub air_jumps_used: Lanes,
 }
 
-impl Memory {
-    /// In the order of the fields.
-    pub fn timers(&mut self) -> [&mut Lanes; 7] {
-        let Self {
-            coyote,
-            jump_buffer,
-            dash,
-            steering_lock,
-            hold_lock,
-            descent,
-            air_jumps_used,
-            ..
-        } = self;
-        [coyote, jump_buffer, dash, steering_lock, hold_lock, descent, air_jumps_used]
-    }
-}
-
 impl Block {
     #[inline(always)]
-    pub fn is(&self, bits: u32) -> Mask {
-        self.status.has(bits)
+    pub fn is(&self, flags: Status) -> Mask {
+        self.status.has(flags)
     }
 
     #[inline(always)]
-    pub fn is_in(&self, move_bits: u32) -> Mask {
-        self.status.field_is(status::MOVE, move_bits)
+    pub fn is_in(&self, current: Move) -> Mask {
+        self.status.is_in(current)
     }
 
     #[inline(always)]
-    pub fn body(&self) -> Body {
-        Body::player(self.position, self.size, self.is(status::CAPSULE))
+    pub fn is_driven(&self) -> Mask {
+        self.input.is_driven()
     }
 
     /// Changes one lane's status.
-    pub fn edit_status(&mut self, lane: usize, clear: u32, set: u32) {
-        self.status.set(lane, self.status.get(lane) & !clear | set);
+    pub fn edit_status(&mut self, lane: usize, clear: Status, set: Status) {
+        self.status.set(lane, self.status.get(lane).difference(clear) | set);
+    }
+
+    pub fn clear_status(&mut self, lane: usize, flags: Status) {
+        self.edit_status(lane, flags, Status::empty());
     }
 
     pub fn kill(&mut self, dying: Mask) {
-        let kept = Words::splat(status::LASTING);
-        self.status.update(dying, self.status & kept);
+        self.status.remove(dying, !Status::LASTING);
+        self.input.restart(dying);
         self.position.update(dying, self.previous);
         self.velocity = self.velocity.only(!dying);
         self.drift = self.drift.only(!dying);
-        self.support.update(dying, Words::splat(key::NONE));
+        self.support.update(dying, Keys::NONE);
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seat {
+pub(crate) struct PlayerEntry {
     pub slot: u32,
-    /// In halves, so that a seat needs no padding.
+    /// In halves, so that an entry needs no padding.
     tag: [u32; 2],
 }
 
-impl Seat {
+impl PlayerEntry {
     pub fn new(slot: usize, tag: u64) -> Self {
         Self { slot: slot as u32, tag: bytemuck::cast(tag) }
     }
@@ -157,21 +102,21 @@ impl Seat {
 
 #[derive(Debug, Default)]
 pub(crate) struct Players {
-    pub seats: Arena<Seat>,
+    pub arena: Arena<PlayerEntry>,
     pub blocks: Vec<Block>,
-    pub memories: Vec<Memory>,
+    pub move_states: Vec<MoveState>,
 }
-clone_in_place!(Players: seats, blocks, memories);
+clone_in_place!(Players: arena, blocks, move_states);
 
 impl Players {
     pub fn len(&self) -> usize {
-        self.seats.len()
+        self.arena.len()
     }
 
     /// The block and lane of a player.
     #[inline]
     pub fn locate(&self, index: usize) -> (usize, usize) {
-        let slot = self.seats[index].slot as usize;
+        let slot = self.arena[index].slot as usize;
         (slot / WIDTH, slot % WIDTH)
     }
 
@@ -179,28 +124,28 @@ impl Players {
     pub fn make_room(&mut self, slot: usize) {
         if self.blocks.len() <= slot / WIDTH {
             self.blocks.push(Block::zeroed());
-            self.memories.push(Memory::zeroed());
+            self.move_states.push(MoveState::zeroed());
         }
     }
 
     /// Fills the gap with the last player, so that blocks stay full.
     pub fn remove(&mut self, index: usize) {
         let last = self.len() - 1;
-        self.swap(self.seats[index].slot as usize, last);
-        self.seats.remove(index);
-        self.seats.recycle();
+        self.swap(self.arena[index].slot as usize, last);
+        self.arena.remove(index);
+        self.arena.recycle();
         self.blocks[last / WIDTH].copy_lane(&Block::zeroed(), last % WIDTH);
-        self.memories[last / WIDTH].copy_lane(&Memory::zeroed(), last % WIDTH);
+        self.move_states[last / WIDTH].copy_lane(&MoveState::zeroed(), last % WIDTH);
         self.blocks.truncate(last.div_ceil(WIDTH));
-        self.memories.truncate(last.div_ceil(WIDTH));
+        self.move_states.truncate(last.div_ceil(WIDTH));
     }
 
     pub fn swap(&mut self, first: usize, second: usize) {
         swap_lanes(&mut self.blocks, first, second);
-        swap_lanes(&mut self.memories, first, second);
+        swap_lanes(&mut self.move_states, first, second);
         for slot in [first, second] {
             let index = self.blocks[slot / WIDTH].index.get(slot % WIDTH);
-            self.seats[index as usize].slot = slot as u32;
+            self.arena[index as usize].slot = slot as u32;
         }
     }
 }
@@ -232,4 +177,4 @@ pub(crate) trait Columns: Pod {
 }
 
 impl Columns for Block {}
-impl Columns for Memory {}
+impl Columns for MoveState {}

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Aabb, Form};
+use super::{Aabb, Geometry};
 use crate::{PolygonFault, Vec2, limits};
 
 /// An edge along neither axis, relative to the top-left corner of the polygon's bounds. It is 32
@@ -36,7 +36,7 @@ pub(crate) struct Polygon {
 impl Polygon {
     /// Checks corners that were snapped to `unit`. Snapping may have bent a straight edge by up to
     /// a unit, so that much is forgiven, and the result is their hull.
-    pub fn form(corners: &[Vec2], unit: f32) -> Result<Form, PolygonFault> {
+    pub fn geometry(corners: &[Vec2], unit: f32) -> Result<Geometry, PolygonFault> {
         let tolerance = f64::from(unit) * std::f64::consts::SQRT_2;
         let mut hull = hull(corners);
         if hull.len() < 3 {
@@ -53,7 +53,7 @@ impl Polygon {
         let corners: Vec<_> = hull.iter().map(|&corner| corner - bounds.position()).collect();
         let faces: Vec<_> = edges(&corners).filter_map(|(from, to)| face(from, to)).collect();
         let polygon = (!faces.is_empty()).then(|| Arc::new(Self { corners, faces }));
-        Ok(Form { bounds, polygon })
+        Ok(Geometry { bounds, polygon })
     }
 }
 

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::Polygon;
-use crate::api::INDEX_BITS;
+use super::{FlaggedKey, FlaggedKeys, Flags, Key, Keys, Polygon};
 use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
-use crate::{ObstacleKind, Outline, Rect, Surface, Vec2};
+use crate::{Outline, Rect, Surface, Vec2};
 
 /// One box, by its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -113,13 +112,13 @@ impl Aabb {
 
 /// A valid outline.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Form {
+pub(crate) struct Geometry {
     pub bounds: Aabb,
     /// `None` if it fills its bounds.
     pub polygon: Option<Arc<Polygon>>,
 }
 
-impl Form {
+impl Geometry {
     pub fn outline(&self) -> Outline {
         match &self.polygon {
             None => Outline::Rect(self.bounds.rect()),
@@ -130,45 +129,6 @@ impl Form {
     }
 }
 
-/// The stable id of an obstacle is its key: its kind, then its index.
-pub(crate) mod key {
-    use super::{INDEX_BITS, ObstacleKind};
-
-    pub const INDEX: u32 = (1 << INDEX_BITS) - 1;
-    pub const KIND: u32 = 7 << INDEX_BITS;
-    /// The kind of a player, while it is an obstacle to crates.
-    pub const PLAYER: u32 = 6 << INDEX_BITS;
-    /// No obstacle. It sorts after every key.
-    pub const NONE: u32 = KIND | INDEX;
-
-    #[inline(always)]
-    pub const fn new(kind: ObstacleKind, index: u32) -> u32 {
-        (kind as u32) << INDEX_BITS | index
-    }
-
-    #[inline(always)]
-    pub const fn is(key: u32, kind: ObstacleKind) -> bool {
-        key & KIND == new(kind, 0)
-    }
-
-    #[inline(always)]
-    pub const fn index(key: u32) -> usize {
-        (key & INDEX) as usize
-    }
-}
-
-/// The bits of [`Record::word`] above the key.
-pub(crate) mod flag {
-    pub const ONE_WAY: u32 = 1 << 27;
-    pub const POLYGON: u32 = 1 << 28;
-    /// It has a conveyor or a grip.
-    pub const TEXTURED: u32 = 1 << 29;
-    /// A platform that blocks others.
-    pub const BLOCKING: u32 = 1 << 30;
-    /// It was teleported since the last tick, so it carries nobody in the next.
-    pub const TELEPORTED: u32 = 1 << 31;
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub(crate) struct Record {
@@ -177,23 +137,22 @@ pub(crate) struct Record {
     /// This tick's motion.
     pub moved: [f32; 2],
     pub layers: u32,
-    /// Its key and flags.
-    pub word: u32,
+    pub word: FlaggedKey,
 }
 
 impl Record {
     /// Fills the lanes that have no obstacle.
     pub const NONE: Self =
-        Self { bounds: Aabb::EMPTY, moved: [0.0; 2], layers: 0, word: key::NONE };
+        Self { bounds: Aabb::EMPTY, moved: [0.0; 2], layers: 0, word: FlaggedKey::NONE };
 
     #[inline]
-    pub fn key(&self) -> u32 {
-        self.word & key::NONE
+    pub fn key(&self) -> Key {
+        self.word.key()
     }
 
     #[inline]
-    pub fn has(&self, flag: u32) -> bool {
-        self.word & flag != 0
+    pub fn has(&self, flags: Flags) -> bool {
+        self.word.has(flags)
     }
 
     /// Where it was before this tick.
@@ -215,7 +174,7 @@ pub(crate) struct Records {
     pub bounds: Bounds,
     pub moved: Vector,
     pub layers: Words,
-    pub word: Words,
+    pub word: FlaggedKeys,
 }
 
 crate::lanes::select_fields!(Records: bounds, moved, layers, word);
@@ -232,13 +191,13 @@ impl Records {
     }
 
     #[inline(always)]
-    pub fn key(&self) -> Words {
-        self.word & Words::splat(key::NONE)
+    pub fn key(&self) -> Keys {
+        self.word.key()
     }
 
     #[inline(always)]
     pub fn exists(&self) -> Mask {
-        !self.word.has(key::KIND)
+        self.word.is_some()
     }
 
     #[inline(always)]
@@ -247,16 +206,29 @@ impl Records {
     }
 }
 
-/// What few obstacles have, and kernels look up only when a flag says so.
+/// What the kernels seldom need to know of an obstacle, and so look up one lane at a time.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Detail {
     pub polygon: Option<Arc<Polygon>>,
     pub conveyor: f32,
     pub grip: f32,
+    /// It is a platform that blocks others.
+    pub blocking: bool,
+    /// It was teleported since the last tick, so it carries nobody in the next.
+    pub teleported: bool,
+    /// It is a piece made from a tile that was set since the last tick.
+    pub fresh: bool,
 }
 
 impl Detail {
-    const PLAIN: Self = Self { polygon: None, conveyor: 0.0, grip: 1.0 };
+    const PLAIN: Self = Self {
+        polygon: None,
+        conveyor: 0.0,
+        grip: 1.0,
+        blocking: false,
+        teleported: false,
+        fresh: false,
+    };
 }
 
 /// Records and their details, side by side. Its length is a whole number of blocks.
@@ -268,19 +240,20 @@ pub(crate) struct Table {
 clone_in_place!(Table: records, details);
 
 impl Table {
-    /// Puts an obstacle at `index`, at rest. `word` is its key, and the flags that `form` and
-    /// `surface` do not decide.
-    pub fn set(&mut self, index: usize, word: u32, form: Form, surface: Surface) {
+    /// Puts an obstacle at `index`, at rest. If it is there already, it keeps those of its details
+    /// that `geometry` and `surface` do not decide.
+    pub fn set(&mut self, index: usize, key: Key, geometry: Geometry, surface: Surface) {
         self.make_room(index + 1);
-        let flag = |flag, on: bool| if on { flag } else { 0 };
-        let word = word & !(flag::ONE_WAY | flag::POLYGON | flag::TEXTURED)
-            | flag(flag::ONE_WAY, surface.one_way)
-            | flag(flag::POLYGON, form.polygon.is_some())
-            | flag(flag::TEXTURED, surface.conveyor != 0.0 || surface.grip != 1.0);
+        let mut flags = Flags::empty();
+        flags.set(Flags::ONE_WAY, surface.one_way);
+        flags.set(Flags::POLYGON, geometry.polygon.is_some());
+        flags.set(Flags::HAS_MATERIAL, surface.conveyor != 0.0 || surface.grip != 1.0);
+        let word = FlaggedKey::new(key, flags);
         self.records[index] =
-            Record { bounds: form.bounds, moved: [0.0; 2], layers: surface.layers, word };
-        self.details[index] =
-            Detail { polygon: form.polygon, conveyor: surface.conveyor, grip: surface.grip };
+            Record { bounds: geometry.bounds, moved: [0.0; 2], layers: surface.layers, word };
+        let detail = &mut self.details[index];
+        (detail.polygon, detail.conveyor, detail.grip) =
+            (geometry.polygon, surface.conveyor, surface.grip);
     }
 
     pub fn make_room(&mut self, count: usize) {
@@ -295,14 +268,17 @@ impl Table {
         self.details[index] = Detail::PLAIN;
     }
 
-    pub fn form(&self, index: usize) -> Form {
-        Form { bounds: self.records[index].bounds, polygon: self.details[index].polygon.clone() }
+    pub fn geometry(&self, index: usize) -> Geometry {
+        Geometry {
+            bounds: self.records[index].bounds,
+            polygon: self.details[index].polygon.clone(),
+        }
     }
 
     pub fn surface(&self, index: usize) -> Surface {
         let (record, detail) = (&self.records[index], &self.details[index]);
         Surface {
-            one_way: record.has(flag::ONE_WAY),
+            one_way: record.has(Flags::ONE_WAY),
             layers: record.layers,
             conveyor: detail.conveyor,
             grip: detail.grip,

@@ -37,9 +37,9 @@ impl Sorter {
         let share = if urgent { count } else { count.div_ceil(ROUND) };
         let end = (self.done + share).min(self.plan.len()).min(count);
         for slot in self.done..end {
-            let seat = players.seats.entries.get(self.plan[slot] as usize).and_then(|at| at.value);
-            if let Some(seat) = seat.filter(|seat| seat.slot as usize != slot) {
-                players.swap(slot, seat.slot as usize);
+            let entry = players.arena.entries.get(self.plan[slot] as usize).and_then(|at| at.value);
+            if let Some(entry) = entry.filter(|entry| entry.slot as usize != slot) {
+                players.swap(slot, entry.slot as usize);
             }
         }
         self.done = end;

@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Arena, Form, Grid, Record, Table, TileMap, key};
+use super::{Arena, Geometry, Grid, Key, Place, Record, Table, TileMap};
 use crate::{Config, ObstacleKind, Surface};
 
 #[derive(Clone, Debug)]
@@ -29,24 +29,24 @@ pub(crate) struct Pieces {
 }
 
 impl Pieces {
-    pub fn add(&mut self, key: u32, form: Form, surface: Surface) -> u32 {
+    pub fn add(&mut self, key: Key, geometry: Geometry, surface: Surface) -> u32 {
         let piece = self.free.pop().unwrap_or_else(|| {
             self.count += 1;
             self.count
         });
-        self.grid.insert(form.bounds, piece);
-        self.table.set(piece as usize, key, form, surface);
+        self.grid.insert(geometry.bounds, Place::of_piece(piece));
+        self.table.set(piece as usize, key, geometry, surface);
         piece
     }
 
     fn remove(&mut self, piece: u32) {
-        self.grid.remove(self.table.records[piece as usize].bounds, piece);
+        self.grid.remove(self.table.records[piece as usize].bounds, Place::of_piece(piece));
         self.table.clear(piece as usize);
         self.free.push(piece);
     }
 
     /// Merges a chunk anew, and replaces the pieces that have changed.
-    fn remerge(&mut self, key: u32, map: &mut TileMap, chunk: usize) {
+    fn remerge(&mut self, key: Key, map: &mut TileMap, chunk: usize) {
         let mut patches = Vec::new();
         map.merge(chunk, &mut patches);
         let old = std::mem::take(&mut map.chunks[chunk]);
@@ -56,8 +56,10 @@ impl Pieces {
         let piece_of = |patch| match old.binary_search_by_key(&patch, |entry| entry.0) {
             Ok(kept) => old[kept],
             Err(_) => {
-                let (form, surface) = map.piece(patch);
-                (patch, self.add(key, form, surface))
+                let (geometry, surface) = map.piece(patch);
+                let piece = self.add(key, geometry, surface);
+                self.table.details[piece as usize].fresh = patch.fresh;
+                (patch, piece)
             }
         };
         map.chunks[chunk] = patches.into_iter().map(piece_of).collect();
@@ -87,7 +89,7 @@ impl Terrain {
     }
 
     /// Turns all of a map's tiles into pieces.
-    pub fn lay(&mut self, key: u32, mut map: TileMap) -> Parts {
+    pub fn lay(&mut self, key: Key, mut map: TileMap) -> Parts {
         map.chunks = vec![Vec::new(); map.chunk_count()];
         self.pieces.grid.expect(map.bounds(), 0);
         for chunk in 0..map.chunks.len() {
@@ -106,11 +108,11 @@ impl Terrain {
         }
     }
 
-    pub fn replace(&mut self, piece: u32, form: Form, surface: Surface) {
+    pub fn replace(&mut self, piece: u32, geometry: Geometry, surface: Surface) {
         let Record { bounds, word, .. } = self.pieces.table.records[piece as usize];
-        self.pieces.grid.remove(bounds, piece);
-        self.pieces.grid.insert(form.bounds, piece);
-        self.pieces.table.set(piece as usize, word, form, surface);
+        self.pieces.grid.remove(bounds, Place::of_piece(piece));
+        self.pieces.grid.insert(geometry.bounds, Place::of_piece(piece));
+        self.pieces.table.set(piece as usize, word.key(), geometry, surface);
     }
 
     pub fn set_tile(&mut self, index: usize, tile: usize, kind: u8) {
@@ -121,7 +123,7 @@ impl Terrain {
         if let Err(at) = map.fresh.binary_search(&(tile as u32)) {
             map.fresh.insert(at, tile as u32);
         }
-        self.pieces.remerge(key::new(ObstacleKind::Tiles, index as u32), map, map.chunk_of(tile));
+        self.pieces.remerge(Key::new(ObstacleKind::Tiles, index as u32), map, map.chunk_of(tile));
     }
 
     /// Whether `settle` has anything to do. Asking first spares a copy of shared terrain.
@@ -145,7 +147,7 @@ impl Terrain {
                 chunks.sort_unstable();
                 chunks.dedup();
                 for chunk in chunks {
-                    self.pieces.remerge(key::new(ObstacleKind::Tiles, index as u32), map, chunk);
+                    self.pieces.remerge(Key::new(ObstacleKind::Tiles, index as u32), map, chunk);
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Tile maps, and the merging of their tiles into large boxes.
 
-use super::{Aabb, Form};
+use super::{Aabb, Geometry};
 use crate::{Surface, Vec2};
 
 /// The side of the squares that are merged on their own, in tiles. It bounds the cost of an edit.
@@ -12,8 +12,8 @@ pub(crate) struct TileMap {
     pub tile_size: Vec2,
     pub columns: usize,
     pub tiles: Vec<u8>,
-    /// A form of `None` fills the tile; others are relative to its top-left corner.
-    pub kinds: Vec<(Option<Form>, Surface)>,
+    /// A geometry of `None` fills the tile; others are relative to its top-left corner.
+    pub kinds: Vec<(Option<Geometry>, Surface)>,
     /// Tiles set since the last tick, sorted. They stay unmerged until then, so that one which
     /// appears on a player pushes it out of that tile alone.
     pub fresh: Vec<u32>,
@@ -28,6 +28,8 @@ pub(crate) struct Patch {
     columns: u8,
     rows: u8,
     kind: u8,
+    /// It is one of the map's fresh tiles.
+    pub fresh: bool,
 }
 
 impl TileMap {
@@ -74,8 +76,8 @@ impl TileMap {
                 let joins =
                     |row: usize, at: usize| rest[row][at] == kind && alone[row] >> at & 1 == 0;
                 let (mut columns, mut rows) = (1, 1);
-                let (form, surface) = &self.kinds[usize::from(kind) - 1];
-                if joins(row, column) && form.is_none() {
+                let (geometry, surface) = &self.kinds[usize::from(kind) - 1];
+                if joins(row, column) && geometry.is_none() {
                     columns = (column..width).take_while(|&at| joins(row, at)).count();
                     let whole = |&row: &usize| (column..column + columns).all(|at| joins(row, at));
                     // Each one-way tile in a column has a top of its own.
@@ -86,22 +88,31 @@ impl TileMap {
                     .iter_mut()
                     .for_each(|tiles| tiles[column..][..columns].fill(0));
                 let first_tile = ((top + row) * self.columns + left + column) as u32;
-                patches.push(Patch { first_tile, columns: columns as u8, rows: rows as u8, kind });
+                let fresh = alone[row] >> column & 1 != 0;
+                patches.push(Patch {
+                    first_tile,
+                    columns: columns as u8,
+                    rows: rows as u8,
+                    kind,
+                    fresh,
+                });
             }
         }
     }
 
-    pub fn piece(&self, patch: Patch) -> (Form, Surface) {
+    pub fn piece(&self, patch: Patch) -> (Geometry, Surface) {
         let tile = patch.first_tile as usize;
         let corner = self.origin + self.span(tile % self.columns, tile / self.columns);
-        let (form, surface) = &self.kinds[usize::from(patch.kind) - 1];
-        let form = match form {
-            Some(form) => Form { bounds: form.bounds.shifted(corner), ..form.clone() },
+        let (geometry, surface) = &self.kinds[usize::from(patch.kind) - 1];
+        let geometry = match geometry {
+            Some(geometry) => {
+                Geometry { bounds: geometry.bounds.shifted(corner), ..geometry.clone() }
+            }
             None => {
                 let size = self.span(patch.columns.into(), patch.rows.into());
-                Form { bounds: Aabb::new(corner, size), polygon: None }
+                Geometry { bounds: Aabb::new(corner, size), polygon: None }
             }
         };
-        (form, *surface)
+        (geometry, *surface)
     }
 }

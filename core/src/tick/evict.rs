@@ -4,31 +4,31 @@
 //! side that its centre is on. The move is swept, so it never passes through anything else.
 
 use super::push::Shoved;
-use crate::collide::{Body, Hull, Scope, Sight, Stride, floor_of, overlaps};
-use crate::lanes::{Lanes, Mask, Select, Vector, Words};
-use crate::store::key;
+use crate::collide::{Body, Candidates, CastFilter, Hull, SlideOptions, floor_of, overlaps};
+use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::store::Keys;
 
 /// Each pass gets the body out of one obstacle.
 const MAX_PASSES: usize = 4;
 
 #[inline(always)]
-pub(super) fn evict(scope: &mut Scope, body: &Body, shoved: &mut Shoved, active: Mask) {
-    let inside = scope.overlap(&body.at(shoved.position), active);
-    if (!inside.has(key::NONE)).any() {
-        leave(scope, body, shoved, inside);
+pub(super) fn evict(candidates: &mut Candidates, body: &Body, shoved: &mut Shoved, active: Mask) {
+    let inside = candidates.overlap(&body.at(shoved.position), active);
+    if (inside.is_some()).any() {
+        leave(candidates, body, shoved, inside);
     }
 }
 
 #[cold]
-fn leave(scope: &mut Scope, body: &Body, shoved: &mut Shoved, mut inside: Words) {
-    let rules = scope.rules;
-    let mut active = !inside.has(key::NONE);
+fn leave(candidates: &mut Candidates, body: &Body, shoved: &mut Shoved, mut inside: Keys) {
+    let rules = candidates.rules;
+    let mut active = inside.is_some();
     for _ in 0..MAX_PASSES {
         let body = body.at(shoved.position);
         // The pieces of a tile map are one obstacle.
         let (mut up, mut left, mut right) = (Lanes::ZERO, Lanes::ZERO, Lanes::ZERO);
         let mut reach = rules.step_height;
-        for hull in scope.hulls() {
+        for hull in candidates.hulls() {
             let part = overlaps(hull, &body, active & hull.slot.solid & hull.slot.key().eq(inside));
             let floor = floor_of(hull, &body);
             let level = floor.gradient.is_zero();
@@ -39,16 +39,16 @@ fn leave(scope: &mut Scope, body: &Body, shoved: &mut Shoved, mut inside: Words)
             right.update(part, right.max(rules.ceil(to_right)));
         }
 
-        let steps = scope.is_clear(&body, Vector::vertical(-up), active & up.le(reach));
+        let steps = candidates.is_clear(&body, Vector::vertical(-up), active & up.le(reach));
         let sideways = Vector::horizontal(left.lt(right).select(-left, right));
-        let stride = Stride::new(Sight::ALL, rules);
+        let options = SlideOptions::new(CastFilter::ALL, rules);
         let slid =
-            scope.slide(&body, steps.select(Vector::vertical(-up), sideways), stride, active);
+            candidates.slide(&body, steps.select(Vector::vertical(-up), sideways), options, active);
         let left_it = Shoved { by: inside, against: slid.blocker, ..Shoved::at(slid.position) };
         shoved.update(active, left_it);
 
-        inside = scope.overlap(&body.at(shoved.position), active);
-        active = !inside.has(key::NONE);
+        inside = candidates.overlap(&body.at(shoved.position), active);
+        active = inside.is_some();
         if active.none() {
             return;
         }

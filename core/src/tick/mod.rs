@@ -3,11 +3,9 @@
 mod blocking;
 mod carry;
 mod crates;
-mod crew;
 mod crush;
 mod evict;
 mod exact;
-mod log;
 mod outlook;
 mod phases;
 mod platforms;
@@ -15,30 +13,28 @@ mod players;
 mod push;
 mod sensors;
 mod straight;
+mod workers;
 
-pub(crate) use carry::motion_of;
 pub(crate) use crates::stand_crate;
-use crew::{Crew, Stage};
-pub(crate) use log::{Log, Note};
 use outlook::{Guess, Outlook};
-pub(crate) use players::stand;
 use push::{Shove, Shoved};
 pub(crate) use sensors::Occupants;
+use workers::{SharedState, Workers};
 
-use crate::collide::{Nearby, Scope};
+use crate::collide::{CandidateCache, Candidates};
 use crate::lanes::{Bounds, Lanes, Mask, Vector};
-use crate::store::{Scenery, Sorter, place};
+use crate::store::{Obstacles, Place, RawEvent, Sorter};
 use crate::{Event, EventKind, Jobs, ObstacleKind, PlayerId, World};
 
 /// Memory that ticks reuse. It holds nothing that a result depends on.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    crew: Crew,
+    workers: Workers,
     sorter: Sorter,
     covered_before: Vec<Lanes>,
-    contenders: blocking::Contenders,
-    crates: crates::Yard,
-    notes: Vec<Note>,
+    blockers: blocking::Blockers,
+    crates: crates::CrateScratch,
+    raw_events: Vec<RawEvent>,
     occupants: Occupants,
 }
 
@@ -49,8 +45,8 @@ impl Clone for Scratch {
 }
 
 impl Scratch {
-    pub fn nearby(&mut self) -> &mut Nearby {
-        &mut self.crew.foreman().nearby[0]
+    pub fn cache(&mut self) -> &mut CandidateCache {
+        &mut self.workers.first().caches[0]
     }
 }
 
@@ -60,7 +56,7 @@ impl World {
         let extent = self.move_platforms();
         self.rebuild_grid(&extent);
         self.block_platforms();
-        if self.scenery.crates.arena.len() == 0 {
+        if self.obstacles.crates.arena.len() == 0 {
             self.move_players(jobs);
         } else {
             self.move_crates_and_players(jobs);
@@ -72,118 +68,136 @@ impl World {
         let scratch = &mut self.scratch;
         scratch.sorter.advance(&mut self.players, self.rules.config.cell_size);
         // Room for an event about everything, so that only an extraordinary tick allocates.
-        let things = self.players.len() + self.scenery.platforms.arena.len() + 16;
+        let things = self.players.len() + self.obstacles.platforms.arena.len() + 16;
         self.events.clear();
         self.events.reserve(things);
-        scratch.notes.clear();
-        scratch.notes.reserve(things);
-        scratch.crew.foreman().notes.reserve(things);
-        self.scenery.forget_recent();
+        scratch.raw_events.clear();
+        scratch.raw_events.reserve(things);
+        scratch.workers.first().raw_events.reserve(things);
+        self.obstacles.forget_recent();
     }
 
     /// Step 1, as if nothing were in the way. Returns the extent of the steps.
     fn move_platforms(&mut self) -> Bounds {
-        let Scratch { covered_before, notes, .. } = &mut self.scratch;
-        platforms::advance(&mut self.scenery.platforms, &self.rules, covered_before, notes)
+        let Scratch { covered_before, raw_events, .. } = &mut self.scratch;
+        platforms::advance(&mut self.obstacles.platforms, &self.rules, covered_before, raw_events)
     }
 
     /// Step 2. The grid is built from the steps that platforms mean to take, so that one grid
     /// serves both to block them and, afterwards, to find them.
     fn rebuild_grid(&mut self, extent: &Bounds) {
-        let Scenery { platforms, platform_grid: grid, .. } = &mut self.scenery;
-        Scenery::rebuild(grid, &platforms.table, place::PLATFORM, platforms.arena.len(), extent);
+        let Obstacles { platforms, platform_grid: grid, .. } = &mut self.obstacles;
+        Obstacles::rebuild(
+            grid,
+            &platforms.table,
+            Place::of_platform,
+            platforms.arena.len(),
+            extent,
+        );
     }
 
     /// The rest of step 1.
     fn block_platforms(&mut self) {
-        let Scenery { platforms, platform_grid, .. } = &mut self.scenery;
-        let Scratch { covered_before, contenders, notes, .. } = &mut self.scratch;
-        blocking::settle(platforms, platform_grid, contenders, covered_before, notes);
+        let Obstacles { platforms, platform_grid, .. } = &mut self.obstacles;
+        let Scratch { covered_before, blockers, raw_events, .. } = &mut self.scratch;
+        blocking::settle(platforms, platform_grid, blockers, covered_before, raw_events);
     }
 
     /// Steps 3 to 8, a block at a time, so that each gathers its candidates once.
     fn move_players(&mut self, jobs: &dyn Jobs) {
         let has_sensors = self.has_sensors();
-        let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
+        let shared =
+            SharedState::new(&self.rules, self.obstacles.view_without_crates(), &self.tunings);
         let plan = |outlook: &mut Outlook| outlook.whole_tick();
-        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn, carry| {
-            turn.be_moved(carry, None);
-            let on_one_ways = turn.walk();
-            turn.settle(on_one_ways, has_sensors);
-        });
+        self.scratch.workers.for_each_block(
+            jobs,
+            &shared,
+            &mut self.players,
+            plan,
+            |batch, carry| {
+                batch.be_moved(carry, None);
+                let on_one_ways = batch.walk();
+                batch.settle(on_one_ways, has_sensors);
+            },
+        );
     }
 
     /// The same steps, with the crates' turn between what platforms do and what players do.
     fn move_crates_and_players(&mut self, jobs: &dyn Jobs) {
         self.shove_crates();
 
-        let (platforms, with_crates) = (&self.scenery.platform_grid, self.scenery.view());
-        let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
+        let (platforms, with_crates) = (&self.obstacles.platform_grid, self.obstacles.view());
+        let shared =
+            SharedState::new(&self.rules, self.obstacles.view_without_crates(), &self.tunings);
         let plan = |outlook: &mut Outlook| {
             let (carry, bounds) = (outlook.begin(), outlook.block.body().bounds());
             let is_moved = platforms.may_touch(&bounds) | !carry.is_zero();
-            (stage.view.edited || is_moved.any())
+            (shared.view.edited || is_moved.any())
                 .then(|| Guess { region: bounds.swept(carry), carry })
         };
-        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn, carry| {
-            turn.be_moved(carry, Some(&with_crates))
-        });
+        self.scratch.workers.for_each_block(
+            jobs,
+            &shared,
+            &mut self.players,
+            plan,
+            |batch, carry| batch.be_moved(carry, Some(&with_crates)),
+        );
 
         self.pass_pushes_on();
         self.move_crates();
 
-        let (has_sensors, crates) = (self.has_sensors(), &self.scenery.crates);
-        let stage = Stage::new(&self.rules, self.scenery.view(), &self.tunings);
+        let (has_sensors, crates) = (self.has_sensors(), &self.obstacles.crates);
+        let shared = SharedState::new(&self.rules, self.obstacles.view(), &self.tunings);
         let plan = |outlook: &mut Outlook| Some(outlook.usual_reach(Vector::ZERO));
-        self.scratch.crew.for_each_block(jobs, &stage, &mut self.players, plan, |turn, _| {
-            turn.ride_crates(crates);
-            let on_one_ways = turn.walk();
-            turn.settle(on_one_ways, has_sensors);
+        self.scratch.workers.for_each_block(jobs, &shared, &mut self.players, plan, |batch, _| {
+            batch.ride_crates(crates);
+            let on_one_ways = batch.walk();
+            batch.settle(on_one_ways, has_sensors);
         });
     }
 
     fn has_sensors(&self) -> bool {
-        self.scenery.terrain.arena(ObstacleKind::Sensor).len() != 0
+        self.obstacles.terrain.arena(ObstacleKind::Sensor).len() != 0
     }
 
-    /// Puts the notes in order, and turns them into events.
+    /// Sorts the raw events, and gives them handles.
     fn end_tick(&mut self) {
-        let Scratch { crew, notes, occupants, .. } = &mut self.scratch;
-        crew.workers().for_each(|worker| notes.append(&mut worker.notes));
-        notes.sort_unstable();
+        let Scratch { workers, raw_events, occupants, .. } = &mut self.scratch;
+        workers.iter_mut().for_each(|worker| raw_events.append(&mut worker.raw_events));
+        raw_events.sort_unstable();
 
-        let (seats, scenery) = (&self.players.seats, &self.scenery);
-        let event = |note: &Note| Event {
-            kind: note.kind,
-            player: seats
-                .generation(note.player as usize)
-                .map(|generation| PlayerId { key: note.player, generation }),
-            obstacle: scenery.id(note.obstacle),
-            other: scenery.id(note.other),
+        let (arena, obstacles) = (&self.players.arena, &self.obstacles);
+        let event = |raw: &RawEvent| Event {
+            kind: raw.kind,
+            player: arena
+                .generation(raw.player as usize)
+                .map(|generation| PlayerId { key: raw.player, generation }),
+            obstacle: obstacles.id(raw.obstacle),
+            other: obstacles.id(raw.other),
         };
-        self.events.extend(notes.iter().filter(|note| !note.is_sighting()).map(event));
-        let sightings = notes.iter().filter(|note| note.is_sighting()).map(event);
-        sensors::report(sightings, &mut self.occupants, occupants, &mut self.events);
+        self.events.extend(raw_events.iter().filter(|raw| !raw.is_from_sensor()).map(event));
+        let sensed = raw_events.iter().filter(|raw| raw.is_from_sensor()).map(event);
+        sensors::report(sensed, &mut self.occupants, occupants, &mut self.events);
 
-        for note in notes.iter().filter(|note| note.kind == EventKind::PushedCrate) {
-            crates::note_push(note, &self.players, &self.tunings, &mut self.scenery.crates);
+        for raw in raw_events.iter().filter(|raw| raw.kind == EventKind::PushedCrate) {
+            crates::record_push(raw, &self.players, &self.tunings, &mut self.obstacles.crates);
         }
-        self.scenery.settle();
+        self.obstacles.settle();
         self.tick += 1;
     }
 }
 
 /// Steps 3, 4 and 7, for players and crates alike.
 #[inline(always)]
-fn shove(scope: &mut Scope, start: &Shove, carry: Vector, active: Mask) -> Shoved {
-    let mut shoved = Shoved::at(carry::carry(scope, start, carry, active));
-    push::push(scope, start, &mut shoved, Mask::NONE, active);
+fn shove(candidates: &mut Candidates, start: &Shove, carry: Vector, active: Mask) -> Shoved {
+    let mut shoved = Shoved::at(carry::carry(candidates, start, carry, active));
+    push::push(candidates, start, &mut shoved, Mask::NONE, active);
     if shoved.stuck.any() && start.resorts {
-        crush::last_resorts(scope, start, carry, &mut shoved);
+        crush::last_resorts(candidates, start, carry, &mut shoved);
     }
-    if scope.view.edited {
+    if candidates.view.edited {
         let survives = active & !shoved.stuck;
-        evict::evict(scope, &start.start, &mut shoved, survives);
+        evict::evict(candidates, &start.start, &mut shoved, survives);
     }
     shoved
 }

@@ -1,18 +1,17 @@
 //! A guess at where a block of players can get to in this tick. No result depends on it.
 
 use super::carry::carry_of;
-use crate::collide::Viewer;
+use crate::collide::{CollisionFilter, Rules};
 use crate::lanes::{Bounds, Lanes, Vector};
 use crate::moves::{self, TuningLanes};
-use crate::rules::Rules;
-use crate::store::{Block, Memory, View, status};
+use crate::store::{Block, MoveState, Status, View};
 
 /// One block of players, before it has candidates.
 pub(super) struct Outlook<'a> {
     pub rules: &'a Rules,
     pub view: &'a View<'a>,
     pub block: &'a mut Block,
-    pub memory: &'a Memory,
+    pub move_state: &'a MoveState,
     pub tuning: &'a TuningLanes,
 }
 
@@ -33,8 +32,8 @@ impl Outlook<'_> {
     #[inline(always)]
     pub fn begin(&mut self) -> Vector {
         self.block.previous = self.block.position;
-        let viewer = &Viewer::between_ticks(self.block.mask);
-        carry_of(self.rules, self.view, viewer, &self.block.body(), &mut self.block.support)
+        let filter = &CollisionFilter::between_ticks(self.block.mask);
+        carry_of(self.rules, self.view, filter, &self.block.body(), &mut self.block.support)
     }
 
     /// All that players who are about to move by `carry` are likely to look at.
@@ -43,18 +42,18 @@ impl Outlook<'_> {
         let (block, tuning, rules) = (&*self.block, self.tuning, self.rules);
         let run =
             block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.touch_below;
-        let slope = (run * rules.max_slope).only(block.is(status::GROUNDED)) + rules.touch_below;
+        let slope = (run * rules.max_slope).only(block.is(Status::GROUNDED)) + rules.touch_below;
         let rise = (-block.velocity.y).max(tuning.jump_speed.only(moves::presses_jump(block)));
         let fall = (block.velocity.y + tuning.gravity).max(Lanes::ZERO);
         let mut bounds = block.body().bounds().swept(carry);
         bounds.min -= Vector::new(run, rise + rules.step_height + slope);
         bounds.max += Vector::new(run, fall + rules.snap_distance + slope);
         if tuning.has_moves.any() {
-            bounds = moves::reach(bounds, block, self.memory, tuning);
+            bounds = moves::reach(bounds, block, self.move_state, tuning);
         }
-        let driven = block.is(status::DRIVEN);
+        let driven = block.is_driven();
         if driven.any() {
-            bounds = bounds.swept(self.memory.command.only(driven));
+            bounds = bounds.swept(self.move_state.command.only(driven));
         }
         Guess { region: bounds, carry }
     }

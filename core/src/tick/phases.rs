@@ -1,9 +1,9 @@
 //! A tick that stops early, for benchmarks. The players' phases run a block at a time, so the only
 //! way to time one is to time the tick up to it, and take away the tick up to the one before.
 
-use super::{Outlook, Stage};
+use super::{Outlook, SharedState};
 use crate::World;
-use crate::jobs::Inline;
+use crate::api::Inline;
 
 /// Not part of the API: these may change in any release.
 #[doc(hidden)]
@@ -34,23 +34,24 @@ impl World {
             self.block_platforms();
         }
         if count >= 4 {
-            let stage = Stage::new(&self.rules, self.scenery.view_without_crates(), &self.tunings);
+            let shared =
+                SharedState::new(&self.rules, self.obstacles.view_without_crates(), &self.tunings);
             let plan = |outlook: &mut Outlook| outlook.whole_tick();
-            self.scratch.crew.for_each_block(
+            self.scratch.workers.for_each_block(
                 &Inline,
-                &stage,
+                &shared,
                 &mut self.players,
                 plan,
-                |turn, carry| {
-                    (count >= 5).then(|| turn.be_moved(carry, None));
+                |batch, carry| {
+                    (count >= 5).then(|| batch.be_moved(carry, None));
                     if let Some(on_one_ways) =
-                        (count >= 6).then(|| turn.walk()).filter(|_| count >= 7)
+                        (count >= 6).then(|| batch.walk()).filter(|_| count >= 7)
                     {
-                        turn.settle(on_one_ways, false);
+                        batch.settle(on_one_ways, false);
                     }
                 },
             );
         }
-        self.scratch.crew.foreman().notes.clear();
+        self.scratch.workers.first().raw_events.clear();
     }
 }

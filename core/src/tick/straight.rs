@@ -5,9 +5,8 @@
 //! the line is drawn again, to the nearest place within all the bounds.
 
 use super::push::Shoved;
-use crate::collide::{Body, PARALLEL, Scope, sweep};
+use crate::collide::{Body, Candidates, PARALLEL, Rules, sweep};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector, select_fields};
-use crate::rules::Rules;
 
 const MAX_BOUNDS: usize = 8;
 
@@ -26,7 +25,12 @@ impl Bound {
 }
 
 /// Clears `stuck` in the lanes that find room.
-pub(super) fn go_straight(scope: &mut Scope, start: &Body, carry: Vector, shoved: &mut Shoved) {
+pub(super) fn go_straight(
+    candidates: &mut Candidates,
+    start: &Body,
+    carry: Vector,
+    shoved: &mut Shoved,
+) {
     let mut active = shoved.stuck;
     let (mut shift, mut slanted) = (carry, Mask::NONE);
     let mut bounds = [Bound::default(); MAX_BOUNDS];
@@ -34,19 +38,19 @@ pub(super) fn go_straight(scope: &mut Scope, start: &Body, carry: Vector, shoved
         if active.none() {
             return;
         }
-        bounds[count] = first_met(scope, start, shift, active);
+        bounds[count] = first_met(candidates, start, shift, active);
         let free = active & bounds[count].normal.is_zero();
         let end = start.shifted(shift);
-        shoved.update(scope.fits(&end, free), Shoved::at(end.position));
+        shoved.update(candidates.fits(&end, free), Shoved::at(end.position));
 
         // Slanted bounds may cross far beyond the faces that they stand for.
         slanted |= bounds[count].normal.is_slanted();
         if (free & slanted).any() {
-            let end = start.shifted(past_the_movers(scope, start, shift, free & slanted));
-            shoved.update(scope.fits(&end, free & slanted), Shoved::at(end.position));
+            let end = start.shifted(past_the_movers(candidates, start, shift, free & slanted));
+            shoved.update(candidates.fits(&end, free & slanted), Shoved::at(end.position));
         }
 
-        let (nearest, exists) = nearest_within(&bounds[..=count], carry, scope.rules);
+        let (nearest, exists) = nearest_within(&bounds[..=count], carry, candidates.rules);
         active &= !free & exists;
         shift = nearest.only(active);
     }
@@ -54,15 +58,15 @@ pub(super) fn go_straight(scope: &mut Scope, start: &Body, carry: Vector, shoved
 
 /// The first face of a solid that the line meets, as everything moves; no normal if there is none.
 /// Movers come first, since they may yet steer the line clear of what stands still.
-fn first_met(scope: &mut Scope, start: &Body, shift: Vector, active: Mask) -> Bound {
-    scope.cover(start.bounds().swept(shift), active);
+fn first_met(candidates: &mut Candidates, start: &Body, shift: Vector, active: Mask) -> Bound {
+    candidates.cover(start.bounds().swept(shift), active);
     let (mut first, mut earliest) = (Bound::default(), Lanes::INFINITY);
-    for hull in scope.hulls() {
+    for hull in candidates.hulls() {
         let moved = hull.slot.moved;
         let (from, motion) = (start.shifted(moved), shift - moved);
         let meets = active & hull.slot.solid & !motion.is_zero();
         if let Some(met) = sweep(hull, &from, motion, meets) {
-            let skin = scope.rules.skin.only(met.normal.is_slanted());
+            let skin = candidates.rules.skin.only(met.normal.is_slanted());
             let bound = Bound { normal: met.normal, least: met.normal.dot(moved) - met.gap + skin };
             let turn = met.time + Lanes::ONE.only(moved.is_zero());
             let order = Order::by(turn, earliest)
@@ -77,12 +81,17 @@ fn first_met(scope: &mut Scope, start: &Body, shift: Vector, active: Mask) -> Bo
 }
 
 /// As much of `shift` as it takes to leave the last mover's track.
-fn past_the_movers(scope: &mut Scope, start: &Body, shift: Vector, active: Mask) -> Vector {
-    let margin = Vector::both(scope.rules.touch);
-    scope.cover(start.bounds().swept(shift).grown(margin), active);
+fn past_the_movers(
+    candidates: &mut Candidates,
+    start: &Body,
+    shift: Vector,
+    active: Mask,
+) -> Vector {
+    let margin = Vector::both(candidates.rules.touch);
+    candidates.cover(start.bounds().swept(shift).grown(margin), active);
     let way = shift.map(|length| length.is_zero().select(PARALLEL, length));
     let mut share = Lanes::ZERO;
-    for hull in scope.hulls() {
+    for hull in candidates.hulls() {
         let track = hull.gaps(start).swept(-hull.slot.moved).grown(margin);
         let [near, far] = [track.min, track.max].map(|at| Vector::new(at.x / way.x, at.y / way.y));
         let enters = near.x.min(far.x).max(near.y.min(far.y));
@@ -90,7 +99,7 @@ fn past_the_movers(scope: &mut Scope, start: &Body, shift: Vector, active: Mask)
         let crosses = hull.slot.solid & hull.slot.is_mover() & enters.lt(leaves.min(Lanes::ONE));
         share.update(crosses, share.max(leaves));
     }
-    (shift * share.min(Lanes::ONE)).map(|length| scope.rules.snap(length))
+    (shift * share.min(Lanes::ONE)).map(|length| candidates.rules.snap(length))
 }
 
 /// The shift nearest `goal` that is within all `bounds`, and the lanes that have one. The last

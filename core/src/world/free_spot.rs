@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use super::queries::{body_of, bounds_of};
+use crate::api::validate::within;
 use crate::collide::{Hull, floor_of, overlaps};
 use crate::lanes::{Lanes, Vector};
-use crate::store::key;
-use crate::validate::within;
+use crate::store::Key;
 use crate::{Collider, Error, Filter, Vec2, World};
 
 /// The search gives up after trying this many places.
@@ -72,19 +72,19 @@ impl World {
         collider: &Collider,
         mask: u32,
         round_feet: bool,
-    ) -> Option<u32> {
+    ) -> Option<Key> {
         let body = if round_feet { body_of(collider).with_round_feet() } else { body_of(collider) };
-        let mut least = key::NONE;
+        let mut least = Key::NONE;
         self.for_each_hull(
             bounds_of(collider),
             &Filter { mask, ..Filter::SOLID },
             |hull, present| {
                 let keys =
                     overlaps(hull, &body, present).lanes().map(|lane| hull.slot.key().get(lane));
-                least = keys.fold(least, u32::min);
+                least = keys.fold(least, Key::min);
             },
         );
-        (least != key::NONE).then_some(least)
+        (least.is_some()).then_some(least)
     }
 
     /// Where a capsule stands whose round end fits, but whose feet do not: straight above, on a

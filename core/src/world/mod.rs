@@ -6,13 +6,14 @@ mod players;
 mod queries;
 mod tiles;
 mod tunings;
+mod validate;
 
-use crate::jobs::Inline;
-use crate::moves::{Profile, Tunings};
-use crate::rules::Rules;
-use crate::store::{Players, Scenery};
+use crate::api::Inline;
+use crate::api::validate::Validator;
+use crate::collide::Rules;
+use crate::moves::{TuningEntry, Tunings};
+use crate::store::{Obstacles, Players};
 use crate::tick::{Occupants, Scratch};
-use crate::validate::{self, Validator};
 use crate::{Config, Error, Event, Jobs, Tuning};
 
 /// Players and obstacles, and the tick that moves them.
@@ -26,7 +27,7 @@ pub struct World {
     pub(crate) tick: u64,
     pub(crate) tunings: Tunings,
     pub(crate) players: Players,
-    pub(crate) scenery: Scenery,
+    pub(crate) obstacles: Obstacles,
     pub(crate) occupants: Occupants,
     pub(crate) events: Vec<Event>,
     pub(crate) scratch: Scratch,
@@ -41,18 +42,18 @@ impl Default for World {
 impl World {
     /// An empty world.
     pub fn new(config: Config) -> Result<Self, Error> {
-        validate::config(config).map(Self::with_valid)
+        crate::api::validate::config(config).map(Self::with_valid)
     }
 
     fn with_valid(config: Config) -> Self {
         let mut tunings = Tunings::default();
-        tunings.insert(Profile::new(Tuning::classic(), 0));
+        tunings.insert(TuningEntry::new(Tuning::classic(), 0));
         Self {
             rules: Rules::new(config),
             tick: 0,
             tunings,
             players: Players::default(),
-            scenery: Scenery::new(&config),
+            obstacles: Obstacles::new(&config),
             occupants: Occupants::new(),
             events: Vec::new(),
             scratch: Scratch::default(),

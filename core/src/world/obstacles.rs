@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::collide::{Body, Scope, Viewer};
+use crate::collide::{Body, Candidates, CollisionFilter};
 use crate::lanes::{Mask, Vector, Words};
-use crate::store::{Aabb, Crate, Fixed, Form, Parts, Path, Platform, Table, flag, key, place};
+use crate::store::{
+    Aabb, Crate, Detail, Fixed, Geometry, Key, Keys, Parts, Path, Place, Platform, Table,
+};
 use crate::tick::stand_crate;
 use crate::{
     CrateDef, Error, Motion, Obstacle, ObstacleId, ObstacleKind, Outline, PathMode, PlatformDef,
@@ -12,7 +14,7 @@ use crate::{
 };
 
 /// A valid [`Motion`].
-enum Heading {
+enum ValidMotion {
     Velocity(Vec2),
     Target(Vec2),
     Path(Path, f32),
@@ -39,39 +41,38 @@ impl World {
 
     /// Adds a platform. It moves after all those that were added before it.
     pub fn add_platform(&mut self, def: &PlatformDef) -> Result<ObstacleId, Error> {
-        let (form, surface) =
+        let (geometry, surface) =
             (self.check().outline(&def.outline)?, self.check().surface(def.surface)?);
-        let heading = self.heading(&def.motion, form.bounds.position())?;
-        let platforms = &mut self.scenery.platforms;
+        let motion = self.check_motion(&def.motion, geometry.bounds.position())?;
+        let platforms = &mut self.obstacles.platforms;
         let index = platforms.arena.vacancy("platforms")?;
 
         let platform = Platform {
-            turn: platforms.turns,
+            order: platforms.next_order,
             path: None,
             on_blocked: def.on_blocked,
             tag: def.tag,
         };
         let id = ObstacleId {
-            key: key::new(ObstacleKind::Platform, index),
+            key: Key::new(ObstacleKind::Platform, index),
             generation: platforms.arena.insert(platform),
         };
-        platforms.turns += 1;
-        self.put_mover(id, if def.blocking { flag::BLOCKING } else { 0 }, form, surface);
-        self.set_heading(id.index(), heading);
+        platforms.next_order += 1;
+        self.put_mover(id, geometry, surface).blocking = def.blocking;
+        self.apply_motion(id.index(), motion);
         Ok(id)
     }
 
     /// Adds a crate, and sets it down on ground that is within `snap_distance` below. It may not be
     /// inside another obstacle; a player that it appears on is moved out in the next tick.
     pub fn add_crate(&mut self, def: &CrateDef) -> Result<ObstacleId, Error> {
-        let key = key::new(ObstacleKind::Crate, self.scenery.crates.arena.vacancy("crates")?);
+        let key = Key::new(ObstacleKind::Crate, self.obstacles.crates.arena.vacancy("crates")?);
         let mut state = Crate::new(def.mask, def.tag);
         let bounds = self.room_for_crate(key, def.rect.position(), def.rect.size(), &mut state)?;
-        let id = ObstacleId { key, generation: self.scenery.crates.arena.insert(state) };
+        let id = ObstacleId { key, generation: self.obstacles.crates.arena.insert(state) };
         self.put_mover(
             id,
-            0,
-            Form { bounds, polygon: None },
+            Geometry { bounds, polygon: None },
             Surface { layers: def.layers, ..Surface::SOLID },
         );
         Ok(id)
@@ -81,20 +82,20 @@ impl World {
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<(), Error> {
         let old = self.obstacle(id)?;
         let old = Aabb::new(old.rect.position(), old.rect.size());
-        let scenery = &mut self.scenery;
+        let obstacles = &mut self.obstacles;
         match id.kind() {
             ObstacleKind::Platform => {
-                scenery.platforms.remove(id.index());
-                scenery.relocate(place::PLATFORM | id.index() as u32, old, Aabb::EMPTY);
+                obstacles.platforms.remove(id.index());
+                obstacles.relocate(Place::of_platform(id.index()), old, Aabb::EMPTY);
             }
             ObstacleKind::Crate => {
-                scenery.crates.arena.remove(id.index());
-                scenery.crates.table.clear(id.index());
-                scenery.relocate(place::CRATE | id.index() as u32, old, Aabb::EMPTY);
+                obstacles.crates.arena.remove(id.index());
+                obstacles.crates.table.clear(id.index());
+                obstacles.relocate(Place::of_crate(id.index()), old, Aabb::EMPTY);
             }
-            kind => scenery.terrain_mut().remove(kind, id.index()),
+            kind => obstacles.terrain_mut().remove(kind, id.index()),
         }
-        scenery.note_edit(id.key);
+        obstacles.record_edit(id.key);
         Ok(())
     }
 
@@ -107,16 +108,11 @@ impl World {
         id: ObstacleId,
         position: impl Into<Vec2>,
     ) -> Result<(), Error> {
-        let (form, surface) = self.form_and_surface(id)?;
-        let size = form.bounds.size();
+        let (geometry, surface) = self.geometry_and_surface(id)?;
+        let size = geometry.bounds.size();
         let position =
             self.check().position(["position.x", "position.y"], position.into(), size)?;
-        self.replace(
-            id,
-            Form { bounds: Aabb::new(position, size), ..form },
-            surface,
-            flag::TELEPORTED,
-        )
+        self.replace(id, Geometry { bounds: Aabb::new(position, size), ..geometry }, surface, true)
     }
 
     /// Gives any obstacle but a tile map a new shape and place, as if it had appeared there. Only
@@ -126,27 +122,28 @@ impl World {
         id: ObstacleId,
         outline: impl Into<Outline>,
     ) -> Result<(), Error> {
-        let ((_, surface), form) =
-            (self.form_and_surface(id)?, self.check().outline(&outline.into())?);
-        if form.polygon.is_some()
+        let ((_, surface), geometry) =
+            (self.geometry_and_surface(id)?, self.check().outline(&outline.into())?);
+        if geometry.polygon.is_some()
             && !matches!(id.kind(), ObstacleKind::Solid | ObstacleKind::Platform)
         {
             return Err(Error::WrongKind(id));
         }
-        self.replace(id, form, surface, 0)
+        self.replace(id, geometry, surface, false)
     }
 
     /// Changes how a solid or platform meets players.
     pub fn set_surface(&mut self, id: ObstacleId, surface: Surface) -> Result<(), Error> {
-        let ((form, _), surface) = (self.form_and_surface(id)?, self.check().surface(surface)?);
+        let ((geometry, _), surface) =
+            (self.geometry_and_surface(id)?, self.check().surface(surface)?);
         match id.kind() {
-            ObstacleKind::Solid => self.replace(id, form, surface, 0),
+            ObstacleKind::Solid => self.replace(id, geometry, surface, false),
             ObstacleKind::Platform => {
-                let table = &mut self.scenery.platforms.table;
+                let table = &mut self.obstacles.platforms.table;
                 let old = table.records[id.index()];
-                table.set(id.index(), old.word, form, surface);
+                table.set(id.index(), id.key, geometry, surface);
                 table.records[id.index()].moved = old.moved;
-                self.scenery.note_edit(id.key);
+                self.obstacles.record_edit(id.key);
                 Ok(())
             }
             _ => Err(Error::WrongKind(id)),
@@ -159,17 +156,17 @@ impl World {
         if id.kind() != ObstacleKind::Platform {
             return Err(Error::WrongKind(id));
         }
-        let heading = self.heading(motion, position)?;
-        self.set_heading(id.index(), heading);
+        let motion = self.check_motion(motion, position)?;
+        self.apply_motion(id.index(), motion);
         Ok(())
     }
 
     /// An obstacle as it is now.
     pub fn obstacle(&self, id: ObstacleId) -> Result<Obstacle, Error> {
-        if self.scenery.id(id.key) != Some(id) {
+        if self.obstacles.id(id.key) != Some(id) {
             return Err(Error::StaleObstacle(id));
         }
-        let (scenery, index) = (&self.scenery, id.index());
+        let (obstacles, index) = (&self.obstacles, id.index());
         let at_rest = |bounds: Aabb, tag| Obstacle {
             id,
             rect: bounds.rect(),
@@ -184,25 +181,25 @@ impl World {
             let previous_position = record.before().position();
             Obstacle {
                 previous_position,
-                blocking: record.has(flag::BLOCKING),
+                blocking: table.details[index].blocking,
                 ..at_rest(record.bounds, tag)
             }
         };
         Ok(match id.kind() {
             ObstacleKind::Platform => {
-                listed(&scenery.platforms.table, index, scenery.platforms.arena[index].tag)
+                listed(&obstacles.platforms.table, index, obstacles.platforms.arena[index].tag)
             }
-            ObstacleKind::Crate => match scenery.crates.arena[index] {
-                Crate { wreck: Some((bounds, _)), mask, tag, .. } => {
+            ObstacleKind::Crate => match obstacles.crates.arena[index] {
+                Crate { destroyed: Some((bounds, _)), mask, tag, .. } => {
                     Obstacle { alive: false, mask, ..at_rest(bounds, tag) }
                 }
                 Crate { mask, tag, .. } => {
-                    Obstacle { mask, ..listed(&scenery.crates.table, index, tag) }
+                    Obstacle { mask, ..listed(&obstacles.crates.table, index, tag) }
                 }
             },
-            kind => match &scenery.terrain.arena(kind)[index] {
+            kind => match &obstacles.terrain.arena(kind)[index] {
                 Fixed { parts: Parts::Piece(piece), tag } => {
-                    listed(&scenery.terrain.pieces.table, *piece as usize, *tag)
+                    listed(&obstacles.terrain.pieces.table, *piece as usize, *tag)
                 }
                 Fixed { parts: Parts::Tiles(map), tag } => at_rest(map.bounds(), *tag),
             },
@@ -211,44 +208,47 @@ impl World {
 
     /// Every obstacle, by kind and then by index.
     pub fn obstacles(&self) -> impl Iterator<Item = Obstacle> {
-        let scenery = &self.scenery;
+        let obstacles = &self.obstacles;
         let ids = ObstacleKind::ALL.into_iter().flat_map(move |kind| {
-            let count = scenery.indices_used(kind);
-            (0..count as u32).filter_map(move |index| scenery.id(key::new(kind, index)))
+            let count = obstacles.indices_used(kind);
+            (0..count as u32).filter_map(move |index| obstacles.id(Key::new(kind, index)))
         });
         ids.filter_map(|id| self.obstacle(id).ok())
     }
 
     /// The shape and place of any obstacle but a tile map, as snapped to the world's grid.
     pub fn outline(&self, id: ObstacleId) -> Result<Outline, Error> {
-        Ok(self.form_and_surface(id)?.0.outline())
+        Ok(self.geometry_and_surface(id)?.0.outline())
     }
 
     /// How any obstacle but a tile map meets players.
     pub fn surface(&self, id: ObstacleId) -> Result<Surface, Error> {
-        Ok(self.form_and_surface(id)?.1)
+        Ok(self.geometry_and_surface(id)?.1)
     }
 
-    pub(crate) fn form_and_surface(&self, id: ObstacleId) -> Result<(Form, Surface), Error> {
+    pub(crate) fn geometry_and_surface(
+        &self,
+        id: ObstacleId,
+    ) -> Result<(Geometry, Surface), Error> {
         self.obstacle(id)?;
-        let scenery = &self.scenery;
+        let obstacles = &self.obstacles;
         let (table, index) = match id.kind() {
-            ObstacleKind::Platform => (&scenery.platforms.table, id.index()),
-            ObstacleKind::Crate => match scenery.crates.arena[id.index()].wreck {
+            ObstacleKind::Platform => (&obstacles.platforms.table, id.index()),
+            ObstacleKind::Crate => match obstacles.crates.arena[id.index()].destroyed {
                 Some((bounds, layers)) => {
                     return Ok((
-                        Form { bounds, polygon: None },
+                        Geometry { bounds, polygon: None },
                         Surface { layers, ..Surface::SOLID },
                     ));
                 }
-                None => (&scenery.crates.table, id.index()),
+                None => (&obstacles.crates.table, id.index()),
             },
-            kind => match scenery.terrain.arena(kind)[id.index()].parts {
-                Parts::Piece(piece) => (&scenery.terrain.pieces.table, piece as usize),
+            kind => match obstacles.terrain.arena(kind)[id.index()].parts {
+                Parts::Piece(piece) => (&obstacles.terrain.pieces.table, piece as usize),
                 Parts::Tiles(_) => return Err(Error::WrongKind(id)),
             },
         };
-        Ok((table.form(index), table.surface(index)))
+        Ok((table.geometry(index), table.surface(index)))
     }
 
     fn add_piece(
@@ -258,9 +258,9 @@ impl World {
         surface: Surface,
         tag: u64,
     ) -> Result<ObstacleId, Error> {
-        let (form, surface) = (self.check().outline(outline)?, self.check().surface(surface)?);
+        let (geometry, surface) = (self.check().outline(outline)?, self.check().surface(surface)?);
         self.add_fixed(kind, tag, |terrain, key| {
-            Parts::Piece(terrain.pieces.add(key, form, surface))
+            Parts::Piece(terrain.pieces.add(key, geometry, surface))
         })
     }
 
@@ -268,11 +268,11 @@ impl World {
         &mut self,
         kind: ObstacleKind,
         tag: u64,
-        parts: impl FnOnce(&mut crate::store::Terrain, u32) -> Parts,
+        parts: impl FnOnce(&mut crate::store::Terrain, Key) -> Parts,
     ) -> Result<ObstacleId, Error> {
-        let key = key::new(kind, self.scenery.terrain.arena(kind).vacancy("obstacles")?);
-        self.scenery.note_edit(key);
-        let terrain = self.scenery.terrain_mut();
+        let key = Key::new(kind, self.obstacles.terrain.arena(kind).vacancy("obstacles")?);
+        self.obstacles.record_edit(key);
+        let terrain = self.obstacles.terrain_mut();
         let parts = parts(terrain, key);
         Ok(ObstacleId {
             key,
@@ -280,59 +280,65 @@ impl World {
         })
     }
 
-    /// Gives an obstacle that is not a tile map a new form.
+    /// Gives an obstacle that is not a tile map a new shape and place.
     fn replace(
         &mut self,
         id: ObstacleId,
-        mut form: Form,
+        mut geometry: Geometry,
         surface: Surface,
-        flags: u32,
+        teleported: bool,
     ) -> Result<(), Error> {
         let index = id.index();
         match id.kind() {
             ObstacleKind::Platform => {
-                let record = self.scenery.platforms.table.records[index];
-                self.shift_course(index, form.bounds.position() - record.bounds.position())?;
-                self.put_mover(id, record.word | flags, form, surface);
+                let record = self.obstacles.platforms.table.records[index];
+                self.shift_trajectory(
+                    index,
+                    geometry.bounds.position() - record.bounds.position(),
+                )?;
+                self.put_mover(id, geometry, surface).teleported |= teleported;
             }
             ObstacleKind::Crate => {
-                let Crate { mask, tag, .. } = self.scenery.crates.arena[index];
+                let Crate { mask, tag, .. } = self.obstacles.crates.arena[index];
                 let mut state = Crate::new(mask, tag);
-                form.bounds = self.room_for_crate(
+                geometry.bounds = self.room_for_crate(
                     id.key,
-                    form.bounds.position(),
-                    form.bounds.size(),
+                    geometry.bounds.position(),
+                    geometry.bounds.size(),
                     &mut state,
                 )?;
-                self.scenery.crates.arena[index] = state;
-                self.put_mover(id, flag::TELEPORTED, form, surface);
+                self.obstacles.crates.arena[index] = state;
+                self.put_mover(id, geometry, surface).teleported = true;
             }
             kind => {
-                if let Parts::Piece(piece) = self.scenery.terrain.arena(kind)[index].parts {
-                    self.scenery.terrain_mut().replace(piece, form, surface);
-                    self.scenery.note_edit(id.key);
+                if let Parts::Piece(piece) = self.obstacles.terrain.arena(kind)[index].parts {
+                    self.obstacles.terrain_mut().replace(piece, geometry, surface);
+                    self.obstacles.record_edit(id.key);
                 }
             }
         }
         Ok(())
     }
 
-    fn put_mover(&mut self, id: ObstacleId, flags: u32, form: Form, surface: Surface) {
-        let (scenery, new) = (&mut self.scenery, form.bounds);
-        let (table, first_place) = match id.kind() {
-            ObstacleKind::Platform => (&mut scenery.platforms.table, place::PLATFORM),
-            _ => (&mut scenery.crates.table, place::CRATE),
+    /// Returns its details, for the caller to finish.
+    fn put_mover(&mut self, id: ObstacleId, geometry: Geometry, surface: Surface) -> &mut Detail {
+        let (obstacles, index) = (&mut self.obstacles, id.index());
+        let place = match id.kind() {
+            ObstacleKind::Platform => Place::of_platform(index),
+            _ => Place::of_crate(index),
         };
-        let old = table.records.get(id.index()).map_or(Aabb::EMPTY, |record| record.bounds);
-        table.set(id.index(), id.key | flags, form, surface);
-        scenery.relocate(first_place | id.index() as u32, old, new);
-        scenery.note_edit(id.key);
+        let old = obstacles.mover_table(id.kind()).records.get(index).map(|record| record.bounds);
+        obstacles.relocate(place, old.unwrap_or(Aabb::EMPTY), geometry.bounds);
+        obstacles.record_edit(id.key);
+        let table = obstacles.mover_table(id.kind());
+        table.set(index, id.key, geometry, surface);
+        &mut table.details[index]
     }
 
     /// Where a crate stands that is to be put at `position`.
     fn room_for_crate(
         &mut self,
-        key: u32,
+        key: Key,
         position: Vec2,
         size: Vec2,
         state: &mut Crate,
@@ -340,23 +346,23 @@ impl World {
         let size = self.check().body_size(size)?;
         let position = self.check().position(["x", "y"], position, size)?;
         let body = Body::player(Vector::splat(position), Vector::splat(size), Mask::NONE);
-        let viewer = Viewer {
-            crates: Some((Words::splat(key), Words::ZERO)),
-            ..Viewer::between_ticks(Words::splat(state.mask))
+        let filter = CollisionFilter {
+            crates: Some((Keys::splat(key), Words::ZERO)),
+            ..CollisionFilter::between_ticks(Words::splat(state.mask))
         };
-        let view = self.scenery.view();
-        let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), viewer);
-        match scope.overlap(&body, Mask::first(1)).get(0) {
-            key::NONE => Ok(Aabb::new(stand_crate(&mut scope, &body, state), size)),
+        let view = self.obstacles.view();
+        let mut candidates = Candidates::new(&self.rules, &view, self.scratch.cache(), filter);
+        match candidates.overlap(&body, Mask::first(1)).get(0) {
+            Key::NONE => Ok(Aabb::new(stand_crate(&mut candidates, &body, state), size)),
             by => Err(self.blocked(position, by)),
         }
     }
 
-    fn heading(&self, motion: &Motion, position: Vec2) -> Result<Heading, Error> {
+    fn check_motion(&self, motion: &Motion, position: Vec2) -> Result<ValidMotion, Error> {
         let check = self.check();
         match motion {
             Motion::Velocity(velocity) => {
-                check.velocity(["velocity.x", "velocity.y"], *velocity).map(Heading::Velocity)
+                check.velocity(["velocity.x", "velocity.y"], *velocity).map(ValidMotion::Velocity)
             }
             Motion::Target(target) => {
                 let target = check.position(["target.x", "target.y"], *target, Vec2::ZERO)?;
@@ -364,10 +370,10 @@ impl World {
                     ["the step to target.x", "the step to target.y"],
                     target - position,
                 )?;
-                Ok(Heading::Target(target))
+                Ok(ValidMotion::Target(target))
             }
             Motion::Path { points, speed, mode } => {
-                crate::validate::count(
+                crate::api::validate::count(
                     "the number of path points",
                     points.len(),
                     0,
@@ -384,38 +390,41 @@ impl World {
                     points.pop();
                 }
                 Ok(match points.len() {
-                    ..2 => Heading::Velocity(Vec2::ZERO),
-                    _ => Heading::Path(Path { points: points.into(), mode: *mode, leg: 0 }, speed),
+                    ..2 => ValidMotion::Velocity(Vec2::ZERO),
+                    _ => ValidMotion::Path(
+                        Path { points: points.into(), mode: *mode, leg: 0 },
+                        speed,
+                    ),
                 })
             }
         }
     }
 
-    fn set_heading(&mut self, index: usize, heading: Heading) {
-        let (unit, platforms) = (self.check().unit, &mut self.scenery.platforms);
-        let (course, lane) = platforms.course_mut(index);
-        match &heading {
-            Heading::Velocity(velocity) => course.set_velocity(lane, *velocity),
-            Heading::Target(target) => course.set_target(lane, *target),
-            Heading::Path(path, speed) => course.set_leg(lane, path, *speed, unit),
+    fn apply_motion(&mut self, index: usize, motion: ValidMotion) {
+        let (unit, platforms) = (self.check().unit, &mut self.obstacles.platforms);
+        let (trajectory, lane) = platforms.trajectory_mut(index);
+        match &motion {
+            ValidMotion::Velocity(velocity) => trajectory.set_velocity(lane, *velocity),
+            ValidMotion::Target(target) => trajectory.set_target(lane, *target),
+            ValidMotion::Path(path, speed) => trajectory.set_leg(lane, path, *speed, unit),
         }
         platforms.arena[index].path =
-            if let Heading::Path(path, _) = heading { Some(path) } else { None };
+            if let ValidMotion::Path(path, _) = motion { Some(path) } else { None };
     }
 
     /// Moves a platform's path or target, unless that takes it out of the range.
-    fn shift_course(&mut self, index: usize, by: Vec2) -> Result<(), Error> {
-        let (check, platforms) = (self.check(), &mut self.scenery.platforms);
+    fn shift_trajectory(&mut self, index: usize, by: Vec2) -> Result<(), Error> {
+        let (check, platforms) = (self.check(), &mut self.obstacles.platforms);
         let shift = |point: Vec2| check.position(["path.x", "path.y"], point + by, Vec2::ZERO);
         let old_path = platforms.arena[index].path.as_ref();
         let points = old_path
             .map(|path| path.points.iter().map(|&at| shift(at)).collect::<Result<Arc<_>, _>>())
             .transpose()?;
-        let (course, lane) = platforms.course_mut(index);
-        if course.on_leg.get(lane) != 0 {
-            let (from, to) = (shift(course.from.get(lane))?, shift(course.to.get(lane))?);
-            course.from.set(lane, from);
-            course.to.set(lane, to);
+        let (trajectory, lane) = platforms.trajectory_mut(index);
+        if trajectory.on_leg.get(lane) != 0 {
+            let (from, to) = (shift(trajectory.from.get(lane))?, shift(trajectory.to.get(lane))?);
+            trajectory.from.set(lane, from);
+            trajectory.to.set(lane, to);
         }
         if let Some((path, points)) = platforms.arena[index].path.as_mut().zip(points) {
             path.points = points;

@@ -2,14 +2,14 @@
 
 use bytemuck::Zeroable;
 
-use crate::collide::{Scope, Sight, Viewer};
-use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
-use crate::moves::{HOLD_LOCK_TICKS, resize};
-use crate::store::{Block, Columns, Memory, Seat, key, status};
-use crate::tick::stand;
+use crate::api::validate;
+use crate::collide::{Candidates, CastFilter, CollisionFilter};
+use crate::lanes::{Lanes, Mask, Vector, WIDTH};
+use crate::moves::{HOLD_LOCK_TICKS, resize, stand};
+use crate::store::{Block, Columns, Key, Keys, Move, MoveState, PlayerEntry, Status};
 use crate::{
     Buttons, Collider, Contact, Contacts, Error, Input, Player, PlayerDef, PlayerId, Rect, Shape,
-    State, TuningId, Vec2, World, limits, validate,
+    State, TuningId, Vec2, World, limits,
 };
 
 impl World {
@@ -19,20 +19,20 @@ impl World {
     /// put at the nearest place where it can stand.
     pub fn add_player(&mut self, def: &PlayerDef) -> Result<PlayerId, Error> {
         let size = self.check().body_size(def.size)?;
-        self.profile(def.tuning)?;
-        let index = self.players.seats.vacancy("players")?;
+        self.tuning_entry(def.tuning)?;
+        let index = self.players.arena.vacancy("players")?;
         let position = self.room_for(def.position, size, def.shape, def.mask)?;
 
         let slot = self.players.len();
-        let generation = self.players.seats.insert(Seat::new(slot, def.tag));
+        let generation = self.players.arena.insert(PlayerEntry::new(slot, def.tag));
         self.players.make_room(slot);
         self.tunings[def.tuning.index()].users += 1;
         let (block, lane) = (&mut self.players.blocks[slot / WIDTH], slot % WIDTH);
         block.index.set(lane, index);
         block.mask.set(lane, def.mask);
         block.tuning.set(lane, def.tuning.key);
-        block.status.set(lane, if def.shape == Shape::Capsule { status::CAPSULE } else { 0 });
-        self.players.memories[slot / WIDTH].standing_size.set(lane, size);
+        block.status.set(lane, status_of(def.shape));
+        self.players.move_states[slot / WIDTH].standing_size.set(lane, size);
         self.start_afresh(slot / WIDTH, lane, position);
         Ok(PlayerId { key: index, generation })
     }
@@ -64,7 +64,7 @@ impl World {
     /// keeps its input.
     pub fn revive_player(&mut self, id: PlayerId, position: impl Into<Vec2>) -> Result<(), Error> {
         let (player, (block, lane)) = (self.player(id)?, self.locate(id)?);
-        let size = self.players.memories[block].standing_size.get(lane);
+        let size = self.players.move_states[block].standing_size.get(lane);
         let position = self.room_for(position.into(), size, player.shape, player.mask)?;
         self.start_afresh(block, lane, position);
         Ok(())
@@ -75,17 +75,18 @@ impl World {
     pub fn set_input(&mut self, id: PlayerId, input: impl Into<Input>) -> Result<(), Error> {
         let (input, (index, lane)) = (self.check().input(input.into())?, self.locate(id)?);
         let block = &mut self.players.blocks[index];
-        let (bits, command) = match input {
-            Input::Buttons(buttons) => (u32::from(buttons.bits()), Vec2::ZERO),
-            Input::Velocity(velocity) => (status::DRIVEN, velocity),
+        let old = block.input.get(lane);
+        let (new, command) = match input {
+            Input::Buttons(buttons) => (old.with(buttons, false), Vec2::ZERO),
+            Input::Velocity(velocity) => (old.with(Buttons::NONE, true), velocity),
         };
-        if (block.status.get(lane) | bits) & status::DRIVEN != 0 {
-            if bits != status::DRIVEN {
+        if old.is_driven() || new.is_driven() {
+            if !new.is_driven() {
                 block.velocity.set(lane, Vec2::ZERO);
             }
-            self.players.memories[index].command.set(lane, command);
+            self.players.move_states[index].command.set(lane, command);
         }
-        block.edit_status(lane, status::HELD | status::DRIVEN, bits);
+        block.input.set(lane, new);
         Ok(())
     }
 
@@ -100,10 +101,11 @@ impl World {
     /// What drives a player.
     pub fn input(&self, id: PlayerId) -> Result<Input, Error> {
         let (block, lane) = self.locate(id)?;
-        let bits = self.players.blocks[block].status.get(lane);
-        Ok(match bits & status::DRIVEN {
-            0 => Input::Buttons(Buttons::from_bits(bits as u8)),
-            _ => Input::Velocity(self.players.memories[block].command.get(lane)),
+        let input = self.players.blocks[block].input.get(lane);
+        Ok(if input.is_driven() {
+            Input::Velocity(self.players.move_states[block].command.get(lane))
+        } else {
+            Input::Buttons(input.held())
         })
     }
 
@@ -122,10 +124,10 @@ impl World {
         };
         add(&mut block.drift, impulse.x);
         add(&mut block.velocity.y, impulse.y);
-        let lifted = if block.velocity.y.get(lane) < 0.0 { status::GROUNDED } else { 0 };
-        block.edit_status(lane, lifted | status::MOVE | status::JUMPING | status::WALL_JUMPED, 0);
-        if lifted != 0 {
-            self.players.memories[index].coyote.set(lane, 0.0);
+        block.clear_status(lane, Status::MOVE | Status::JUMPING | Status::WALL_JUMPED);
+        if block.velocity.y.get(lane) < 0.0 {
+            block.clear_status(lane, Status::GROUNDED);
+            self.players.move_states[index].coyote.set(lane, 0.0);
         }
         Ok(())
     }
@@ -134,7 +136,7 @@ impl World {
     pub fn set_player_mask(&mut self, id: PlayerId, mask: u32) -> Result<(), Error> {
         let (block, lane) = self.locate(id)?;
         self.players.blocks[block].mask.set(lane, mask);
-        self.scenery.note_edit(key::NONE);
+        self.obstacles.record_edit(Key::NONE);
         Ok(())
     }
 
@@ -153,27 +155,27 @@ impl World {
 
         let (index, lane) = self.locate(id)?;
         let capsule = Mask::splat(shape == Shape::Capsule);
-        let outcome = self.with_scope(index, lane, |scope, block, active| {
-            let (fits, by) = resize(scope, block, Vector::splat(size), capsule, active);
+        let outcome = self.with_candidates(index, lane, |candidates, block, active| {
+            let (fits, by) = resize(candidates, block, Vector::splat(size), capsule, active);
             if fits.none() {
                 return Err(by.get(lane));
             }
             // Narrower feet may be past the edge of their support.
-            if (active & block.is(status::GROUNDED)).any() {
-                stand(scope, block, scope.rules.snap_distance, active);
+            if (active & block.is(Status::GROUNDED)).any() {
+                stand(candidates, block, candidates.rules.snap_distance, active);
             }
             Ok(())
         });
         outcome.map_err(|by| self.blocked(position, by))?;
 
         self.release(index, lane);
-        let round = if shape == Shape::Capsule { status::CAPSULE } else { 0 };
+
         self.players.blocks[index].edit_status(
             lane,
-            status::CAPSULE | status::LOW | status::MOVE,
-            round,
+            Status::CAPSULE | Status::LOW | Status::MOVE,
+            status_of(shape),
         );
-        self.players.memories[index].standing_size.set(lane, size);
+        self.players.move_states[index].standing_size.set(lane, size);
         Ok(())
     }
 
@@ -186,7 +188,7 @@ impl World {
     /// Every player, living or dead, by index.
     pub fn players(&self) -> impl Iterator<Item = Player> {
         let id = |(index, generation, _)| PlayerId { key: index as u32, generation };
-        self.players.seats.iter().map(move |entry| self.describe(id(entry)))
+        self.players.arena.iter().map(move |entry| self.describe(id(entry)))
     }
 
     /// How many players there are, living or dead.
@@ -207,27 +209,31 @@ impl World {
     /// What a player touches. A dead one touches nothing.
     pub fn contacts(&self, id: PlayerId) -> Result<Contacts, Error> {
         let (index, lane) = self.locate(id)?;
-        let (block, view) = (&self.players.blocks[index], self.scenery.view());
-        let (body, mut nearby) = (block.body(), Default::default());
-        let mut scope =
-            Scope::new(&self.rules, &view, &mut nearby, Viewer::between_ticks(block.mask));
-        let active = Mask::from_fn(|other| other == lane) & block.is(status::ALIVE);
-        let contact = |key: Words, normal: Vector| {
-            Some(Contact { obstacle: self.scenery.id(key.get(lane))?, normal: normal.get(lane) })
+        let (block, view) = (&self.players.blocks[index], self.obstacles.view());
+        let (body, mut cache) = (block.body(), Default::default());
+        let mut candidates = Candidates::new(
+            &self.rules,
+            &view,
+            &mut cache,
+            CollisionFilter::between_ticks(block.mask),
+        );
+        let active = Mask::from_fn(|other| other == lane) & block.is(Status::ALIVE);
+        let contact = |key: Keys, normal: Vector| {
+            Some(Contact { obstacle: self.obstacles.id(key.get(lane))?, normal: normal.get(lane) })
         };
 
-        let ground = scope.ground_at_rest(
+        let ground = candidates.ground_at_rest(
             &body,
             Lanes::ZERO,
             block.support,
-            active & block.is(status::GROUNDED),
+            active & block.is(Status::GROUNDED),
         );
         let mut toward = |x: f32, y: f32| {
             let reach = Vector::splat(Vec2::new(x, y)) * self.rules.touch_below;
-            let hit = scope.cast(&body, reach, Sight::SOLIDS, active);
-            let (normal, gap) = (hit.meeting.normal, hit.meeting.gap);
+            let hit = candidates.cast(&body, reach, CastFilter::SOLIDS, active);
+            let (normal, gap) = (hit.contact.normal, hit.contact.gap);
             let touches = gap.le(self.rules.touch.only(normal.is_slanted()));
-            let stops = touches & !hit.meeting.is_walkable(self.rules.max_slope);
+            let stops = touches & !hit.contact.is_walkable(self.rules.max_slope);
             contact(hit.key(), normal).filter(|_| stops.get(lane))
         };
         Ok(Contacts {
@@ -241,8 +247,8 @@ impl World {
     /// The block and lane of a player.
     #[inline]
     pub(super) fn locate(&self, id: PlayerId) -> Result<(usize, usize), Error> {
-        let seat = self.players.seats.get(id.key as usize, id.generation);
-        let slot = seat.ok_or(Error::StalePlayer(id))?.slot as usize;
+        let entry = self.players.arena.get(id.key as usize, id.generation);
+        let slot = entry.ok_or(Error::StalePlayer(id))?.slot as usize;
         Ok((slot / WIDTH, slot % WIDTH))
     }
 
@@ -269,36 +275,36 @@ impl World {
     fn describe(&self, id: PlayerId) -> Player {
         let (block, lane) = self.players.locate(id.index());
         let block = &self.players.blocks[block];
-        let (bits, tuning) = (block.status.get(lane), block.tuning.get(lane));
-        let is = |flag: u32| bits & flag != 0;
+        let (status, tuning) = (block.status.get(lane), block.tuning.get(lane));
+        let is = |flag| status.contains(flag);
         Player {
             id,
             position: block.position.get(lane),
             previous_position: block.previous.get(lane),
             size: block.size.get(lane),
-            shape: if is(status::CAPSULE) { Shape::Capsule } else { Shape::Box },
+            shape: if is(Status::CAPSULE) { Shape::Capsule } else { Shape::Box },
             velocity: block.velocity.get(lane) + Vec2::new(block.drift.get(lane), 0.0),
-            alive: is(status::ALIVE),
-            grounded: is(status::GROUNDED),
-            state: match bits & status::MOVE {
-                status::DASH => State::Dash,
-                status::SLIDE => State::Slide,
-                status::WALL_SLIDE => State::WallSlide,
-                status::WALL_GRAB => State::WallGrab,
-                status::LEDGE => State::Ledge,
-                status::LADDER => State::Ladder,
-                _ if is(status::LOW) => State::Crouch,
-                _ if is(status::GROUNDED) => State::Ground,
-                _ => State::Air,
+            alive: is(Status::ALIVE),
+            grounded: is(Status::GROUNDED),
+            state: match status.current_move() {
+                Move::Dash => State::Dash,
+                Move::Slide => State::Slide,
+                Move::WallSlide => State::WallSlide,
+                Move::WallGrab => State::WallGrab,
+                Move::Ledge => State::Ledge,
+                Move::Ladder => State::Ladder,
+                Move::None if is(Status::LOW) => State::Crouch,
+                Move::None if is(Status::GROUNDED) => State::Ground,
+                Move::None => State::Air,
             },
-            faces_left: is(status::FACES_LEFT),
-            support: self.scenery.id(block.support.get(lane)),
+            faces_left: is(Status::FACES_LEFT),
+            support: self.obstacles.id(block.support.get(lane)),
             tuning: TuningId {
                 key: tuning,
                 generation: self.tunings.entries[tuning as usize].generation,
             },
             mask: block.mask.get(lane),
-            tag: self.players.seats[id.index()].tag(),
+            tag: self.players.arena[id.index()].tag(),
         }
     }
 
@@ -315,30 +321,32 @@ impl World {
         spot.ok_or_else(|| self.blocked(position, by))
     }
 
-    pub(super) fn blocked(&self, position: Vec2, by: u32) -> Error {
-        let by = self.scenery.id(by).unwrap_or(crate::ObstacleId { key: by, generation: 0 });
+    pub(super) fn blocked(&self, position: Vec2, by: Key) -> Error {
+        let by = self.obstacles.id(by).unwrap_or(crate::ObstacleId { key: by, generation: 0 });
         Error::Blocked { position, by }
     }
 
     fn start_afresh(&mut self, index: usize, lane: usize, position: Vec2) {
-        let (block, memory) = (&mut self.players.blocks[index], &mut self.players.memories[index]);
-        let mut fresh = Memory::zeroed();
-        (fresh.command, fresh.standing_size) = (memory.command, memory.standing_size);
-        memory.copy_lane(&fresh, lane);
-        block.size.set(lane, memory.standing_size.get(lane));
+        let (block, move_state) =
+            (&mut self.players.blocks[index], &mut self.players.move_states[index]);
+        let mut fresh = MoveState::zeroed();
+        (fresh.command, fresh.standing_size) = (move_state.command, move_state.standing_size);
+        move_state.copy_lane(&fresh, lane);
+        block.size.set(lane, move_state.standing_size.get(lane));
         block.velocity.set(lane, Vec2::ZERO);
         block.drift.set(lane, 0.0);
-        block.edit_status(lane, !status::LASTING, status::ALIVE);
+        block.edit_status(lane, !Status::LASTING, Status::ALIVE);
+        block.input.restart(Mask::from_fn(|other| other == lane));
         self.put(index, lane, position);
     }
 
     /// Ends a hold.
     fn release(&mut self, index: usize, lane: usize) {
         let block = &mut self.players.blocks[index];
-        if block.is(status::HOLDING).get(lane) {
-            block.edit_status(lane, status::MOVE, 0);
+        if block.is(Status::HOLDING).get(lane) {
+            block.clear_status(lane, Status::MOVE);
             block.velocity.set(lane, Vec2::ZERO);
-            self.players.memories[index].hold_lock.set(lane, HOLD_LOCK_TICKS);
+            self.players.move_states[index].hold_lock.set(lane, HOLD_LOCK_TICKS);
         }
     }
 
@@ -346,31 +354,35 @@ impl World {
     fn put(&mut self, index: usize, lane: usize, position: Vec2) {
         let block = &mut self.players.blocks[index];
         block.position.set(lane, position);
-        block.support.set(lane, key::NONE);
-        block.edit_status(lane, status::WALL_LEFT | status::WALL_RIGHT, 0);
-        self.players.memories[index].coyote.set(lane, 0.0);
-        self.with_scope(index, lane, |scope, block, active| {
-            stand(scope, block, scope.rules.snap_distance, active);
+        block.support.set(lane, Key::NONE);
+        block.clear_status(lane, Status::WALL_LEFT | Status::WALL_RIGHT);
+        self.players.move_states[index].coyote.set(lane, 0.0);
+        self.with_candidates(index, lane, |candidates, block, active| {
+            stand(candidates, block, candidates.rules.snap_distance, active);
             block.previous = block.position;
         });
     }
 
     /// Runs a kernel on one player, between ticks. The other lanes are left as they were.
-    fn with_scope<T>(
+    fn with_candidates<T>(
         &mut self,
         index: usize,
         lane: usize,
-        work: impl FnOnce(&mut Scope, &mut Block, Mask) -> T,
+        work: impl FnOnce(&mut Candidates, &mut Block, Mask) -> T,
     ) -> T {
-        let (mut block, view) = (self.players.blocks[index], self.scenery.view());
-        let mut scope = Scope::new(
+        let (mut block, view) = (self.players.blocks[index], self.obstacles.view());
+        let mut candidates = Candidates::new(
             &self.rules,
             &view,
-            self.scratch.nearby(),
-            Viewer::between_ticks(block.mask),
+            self.scratch.cache(),
+            CollisionFilter::between_ticks(block.mask),
         );
-        let result = work(&mut scope, &mut block, Mask::from_fn(|other| other == lane));
+        let result = work(&mut candidates, &mut block, Mask::from_fn(|other| other == lane));
         self.players.blocks[index].copy_lane(&block, lane);
         result
     }
+}
+
+fn status_of(shape: Shape) -> Status {
+    if shape == Shape::Capsule { Status::CAPSULE } else { Status::empty() }
 }

@@ -3,12 +3,12 @@
 
 use bytemuck::Zeroable;
 
+use crate::api::validate::{self, within};
 use crate::collide::{
     Body, Faces, Hull, Slot, load_faces, nearest_points, overlaps, separation, sweep,
 };
 use crate::lanes::{Lanes, Mask, Select, Vector, WIDTH, Words};
-use crate::store::{Aabb, View, flag, key, place, status};
-use crate::validate::{self, within};
+use crate::store::{Aabb, Flags, Key, Keys, Place, Status, View};
 use crate::{
     Cast, Closest, Collider, Error, Filter, Hit, ObstacleId, ObstacleKind, PlayerId, Shape, Vec2,
     World, limits,
@@ -55,7 +55,7 @@ impl World {
         self.for_each_hull(bounds_of(collider).grown(reach), filter, |hull, present| {
             let (distance, normal, on_obstacle) = relation(hull, &body, present);
             for lane in (present & distance.le(Lanes::splat(max_distance))).lanes() {
-                let Some(obstacle) = self.scenery.id(hull.slot.key().get(lane)) else { continue };
+                let Some(obstacle) = self.obstacles.id(hull.slot.key().get(lane)) else { continue };
                 let (distance, normal) = (distance.get(lane), normal.get(lane));
                 let on_obstacle = collider.rect.position() + on_obstacle.get(lane);
                 let rank = |it: &Closest| {
@@ -92,7 +92,7 @@ impl World {
         out.clear();
         self.for_each_hull(bounds_of(collider), filter, |hull, present| {
             let keys = overlaps(hull, &body, present).lanes().map(|lane| hull.slot.key().get(lane));
-            out.extend(keys.filter_map(|key| self.scenery.id(key)));
+            out.extend(keys.filter_map(|key| self.obstacles.id(key)));
         });
         out.sort_unstable();
         out.dedup();
@@ -117,10 +117,10 @@ impl World {
             let outside = gap.max(Vector::ZERO);
             let inside = gap.x.max(gap.y).is_negative() | outside.dot(outside).lt(radii * radii);
             let indices =
-                (inside & block.is(status::ALIVE)).lanes().map(|lane| block.index.get(lane));
+                (inside & block.is(Status::ALIVE)).lanes().map(|lane| block.index.get(lane));
             out.extend(indices.map(|key| PlayerId {
                 key,
-                generation: self.players.seats.entries[key as usize].generation,
+                generation: self.players.arena.entries[key as usize].generation,
             }));
         }
         out.sort_unstable();
@@ -147,12 +147,12 @@ impl World {
         let (bounds, motion) = (bounds_of(&cast.collider), Vector::splat(cast.motion));
         let mut first = None::<Hit>;
 
-        // A long cast searches a stretch at a time, and stops at the first that holds a hit.
+        // A long cast searches a segment at a time, and stops at the first that holds a hit.
         let stride =
             self.rules.config.cell_size.max(cast.collider.rect.w).max(cast.collider.rect.h);
-        let stretches = (cast.motion.x.abs().max(cast.motion.y.abs()) / stride).ceil().max(1.0);
-        for stretch in 0..stretches as u32 {
-            let [from, to] = [stretch, stretch + 1].map(|count| count as f32 / stretches);
+        let segments = (cast.motion.x.abs().max(cast.motion.y.abs()) / stride).ceil().max(1.0);
+        for segment in 0..segments as u32 {
+            let [from, to] = [segment, segment + 1].map(|count| count as f32 / segments);
             let region = bounds.shifted(cast.motion * from).union(bounds.shifted(cast.motion * to));
             self.for_each_hull(region.grown(1.0), filter, |hull, present| {
                 let (hits, time, normal) = first_contact(hull, &body, motion, present);
@@ -161,7 +161,7 @@ impl World {
                 }
                 let point = contact_point(hull, &body, motion * time.only(hits), normal, hits);
                 for lane in hits.lanes() {
-                    let Some(obstacle) = self.scenery.id(hull.slot.key().get(lane)) else {
+                    let Some(obstacle) = self.obstacles.id(hull.slot.key().get(lane)) else {
                         continue;
                     };
                     let point = cast.collider.rect.position() + point.get(lane);
@@ -193,18 +193,18 @@ impl World {
         filter: &Filter,
         mut visit: impl FnMut(Hull, Mask),
     ) {
-        let view = self.scenery.view();
-        let ignored = filter.ignore.filter(|&id| self.scenery.id(id.key) == Some(id));
-        let mut flush = |places: &mut [u32; WIDTH]| {
+        let view = self.obstacles.view();
+        let ignored = filter.ignore.filter(|&id| self.obstacles.id(id.key) == Some(id));
+        let mut flush = |places: &mut [Place; WIDTH]| {
             with_hull(
                 &view,
-                std::mem::replace(places, [place::NONE; WIDTH]),
+                std::mem::replace(places, [Place::NONE; WIDTH]),
                 filter,
                 ignored,
                 &mut visit,
             );
         };
-        let (mut places, mut count) = ([place::NONE; WIDTH], 0);
+        let (mut places, mut count) = ([Place::NONE; WIDTH], 0);
         view.query(region, |place| {
             places[count % WIDTH] = place;
             count += 1;
@@ -220,15 +220,13 @@ impl World {
 
 fn with_hull(
     view: &View,
-    places: [u32; WIDTH],
+    places: [Place; WIDTH],
     filter: &Filter,
     ignored: Option<ObstacleId>,
     visit: &mut impl FnMut(Hull, Mask),
 ) {
     let records = view.records(|lane| places[lane]);
-    let is = |kind, wanted: bool| {
-        records.word.field_is(key::KIND, key::new(kind, 0)) & Mask::splat(wanted)
-    };
+    let is = |kind, wanted: bool| records.word.is(kind) & Mask::splat(wanted);
     let zone = is(ObstacleKind::Ladder, filter.zones) | is(ObstacleKind::Sensor, filter.zones);
     let wanted = is(ObstacleKind::Solid, filter.terrain)
         | is(ObstacleKind::Tiles, filter.terrain)
@@ -236,8 +234,8 @@ fn with_hull(
         | is(ObstacleKind::Platform, filter.platforms)
         | is(ObstacleKind::Crate, filter.crates);
     let mut seen = !(records.layers & Words::splat(filter.mask)).eq(Words::ZERO);
-    seen &= !records.key().eq(Words::splat(ignored.map_or(key::NONE, |id| id.key)));
-    let flagged = records.word.has(flag::ONE_WAY);
+    seen &= !records.key().eq(Keys::splat(ignored.map_or(Key::NONE, |id| id.key)));
+    let flagged = records.word.has(Flags::ONE_WAY);
     let solid = seen & (wanted & !flagged | zone);
     let one_way = seen & wanted & flagged & !zone & Mask::splat(filter.one_ways);
     if (solid | one_way).none() {
@@ -285,15 +283,15 @@ fn thickened(mut body: Body, motion: Vec2) -> Body {
 
 /// The lanes that are hit, when, and the normal. A start inside a solid is a hit at once.
 fn first_contact(hull: Hull, body: &Body, motion: Vector, present: Mask) -> (Mask, Lanes, Vector) {
-    let meeting = sweep(hull, body, motion, present).unwrap_or(crate::collide::Meeting::NONE);
-    let hits = meeting.hits & (hull.slot.solid | meeting.normal.y.is_negative());
+    let contact = sweep(hull, body, motion, present).unwrap_or(crate::collide::SweepHit::NONE);
+    let hits = contact.hits & (hull.slot.solid | contact.normal.y.is_negative());
     let inside = overlaps(hull, body, hull.slot.solid);
     let normal = if inside.any() {
-        inside.select(relation(hull, body, inside).1, meeting.normal)
+        inside.select(relation(hull, body, inside).1, contact.normal)
     } else {
-        meeting.normal
+        contact.normal
     };
-    (hits | inside, meeting.time.only(!inside), normal)
+    (hits | inside, contact.time.only(!inside), normal)
 }
 
 /// The signed distance, the normal, and the point of the obstacle, from the body's position.

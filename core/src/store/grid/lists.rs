@@ -2,6 +2,7 @@
 
 use super::{Grid, Search};
 use crate::lanes::{WIDTH, Words};
+use crate::store::Place;
 
 #[derive(Debug, Default)]
 pub(crate) struct Lists {
@@ -10,7 +11,7 @@ pub(crate) struct Lists {
     stride: u32,
     starts: Words,
     ends: Words,
-    /// The length of the longest, to which `close` pads the others with zeros.
+    /// The length of the longest, to which `close` pads the others with `Place::NONE`.
     pub longest: usize,
 }
 
@@ -67,8 +68,8 @@ impl Lists {
         }
     }
 
-    pub fn add_to_all(&mut self, value: u32) {
-        self.write_all(self.ends, value);
+    pub fn add_to_all(&mut self, place: Place) {
+        self.write_all(self.ends, place.bits());
         self.ends = self.ends + Words::splat(1);
     }
 
@@ -82,7 +83,7 @@ impl Lists {
         }
         let mut padded = 0;
         loop {
-            self.write_all(self.ends + Words::splat(padded), 0);
+            self.write_all(self.ends + Words::splat(padded), Place::NONE.bits());
             padded += WIDTH as u32;
             if padded as usize >= self.longest {
                 return true;
@@ -106,9 +107,9 @@ impl Lists {
 
     /// The `row`th of each list.
     #[inline(always)]
-    pub fn row(&self, row: usize) -> impl Fn(usize) -> u32 + Copy {
+    pub fn row(&self, row: usize) -> impl Fn(usize) -> Place + Copy {
         let (values, stride) = (&self.values[..], self.stride as usize);
-        move |lane| values[lane * stride + row]
+        move |lane| Place::from_bits(values[lane * stride + row])
     }
 }
 

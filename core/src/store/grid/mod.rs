@@ -20,6 +20,7 @@ pub(crate) use search::Search;
 use super::Aabb;
 use crate::Config;
 use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
+use crate::store::{Place, Places};
 
 /// `reach` as a share of `cell_size`, for each refinement. More lists each entry in more cells; less
 /// sends more queries down the longer route.
@@ -256,8 +257,8 @@ impl Grid {
 
     /// Adds up to eight entries to a grid that `reset` has shaped for them.
     #[inline]
-    pub fn fill(&mut self, bounds: &Bounds, values: Words, present: Mask) {
-        self.fill_coarse(&self.coarse(bounds), values, present);
+    pub fn fill(&mut self, bounds: &Bounds, places: Places, present: Mask) {
+        self.fill_coarse(&self.coarse(bounds), places.words(), present);
     }
 
     fn fill_coarse(&mut self, coarse: &Bounds, values: Words, present: Mask) {
@@ -286,9 +287,9 @@ impl Grid {
 
     /// Adds one entry, and reshapes the table if that has outgrown it. Each side can only double so
     /// many times, so on average the cost does not depend on the number of entries.
-    pub fn insert(&mut self, bounds: Aabb, value: u32) {
+    pub fn insert(&mut self, bounds: Aabb, place: Place) {
         self.expect(bounds, 1);
-        self.fill(&bounds.splat(), Words::splat(value), Mask::first(1));
+        self.fill(&bounds.splat(), Places::splat(place), Mask::first(1));
     }
 
     /// Shapes the table for `count` more entries within `extent`.
@@ -316,16 +317,16 @@ impl Grid {
     }
 
     /// Gives an entry new bounds, without reshaping the table. `Aabb::EMPTY` removes it.
-    pub fn relist(&mut self, old: Aabb, new: Aabb, value: u32) {
-        self.remove(old, value);
-        self.fill(&new.splat(), Words::splat(value), Mask::first(usize::from(new != Aabb::EMPTY)));
+    pub fn relist(&mut self, old: Aabb, new: Aabb, place: Place) {
+        self.remove(old, place);
+        self.fill(&new.splat(), Places::splat(place), Mask::first(usize::from(new != Aabb::EMPTY)));
     }
 
-    /// Removes the entry that was added with these bounds and this value, if there is one.
-    pub fn remove(&mut self, bounds: Aabb, value: u32) {
+    /// Removes the entry that was added with these bounds and this place, if there is one.
+    pub fn remove(&mut self, bounds: Aabb, place: Place) {
         let (span, mut found) = (self.entry_span(&self.coarse(&bounds.splat())), false);
         if bounds != Aabb::EMPTY {
-            self.for_each_bucket(&span, 0, |grid, bucket| found |= grid.take(bucket, value));
+            self.for_each_bucket(&span, 0, |grid, bucket| found |= grid.take(bucket, place.bits()));
         }
         self.len -= usize::from(found);
     }

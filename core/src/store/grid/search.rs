@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::page::Packed;
 use super::{Grid, Span};
 use crate::lanes::{Bounds, Mask, WIDTH, Words, prefetch, set_bits};
-use crate::store::Aabb;
+use crate::store::{Aabb, Place};
 
 /// Eight boxes, rounded for any grid of one world.
 pub(crate) struct Queries {
@@ -66,15 +66,15 @@ impl Grid {
         Mask::from_bits(bits) | !search.in_one_cell
     }
 
-    /// Whether one query may touch an entry besides `value`. Where to be sure would take more than
+    /// Whether one query may touch an entry besides `place`. Where to be sure would take more than
     /// a few pages, it may.
     #[inline]
-    pub fn may_find_other_than(&self, value: u32, search: &Search, lane: usize) -> bool {
+    pub fn may_find_other_than(&self, place: Place, search: &Search, lane: usize) -> bool {
         const MOST_CELLS: u32 = 8;
         const MOST_PAGES_PER_CELL: usize = 4;
         let has_other = |mut at: usize| {
             for _ in 0..MOST_PAGES_PER_CELL {
-                let others = !self.pages[at].values.eq(Words::splat(value)).bits();
+                let others = !self.pages[at].values.eq(Words::splat(place.bits())).bits();
                 if self.pages[at].touching(search.packed.get(lane)) & others != 0 {
                     return true;
                 }
@@ -96,11 +96,11 @@ impl Grid {
 
     /// Calls `found` once with every entry that touches `query`, and maybe with others.
     #[inline]
-    pub fn query(&self, query: Aabb, mut found: impl FnMut(u32)) {
+    pub fn query(&self, query: Aabb, mut found: impl FnMut(Place)) {
         if !self.is_empty() {
             let search = self.search(&self.round(&query.splat()));
             self.in_all_cells(&search, 0, |values, bits| {
-                set_bits(bits).for_each(|lane| found(values.get(lane)));
+                set_bits(bits).for_each(|lane| found(Place::from_bits(values.get(lane))));
             });
         }
     }

@@ -7,21 +7,20 @@ mod tree;
 
 use tree::{Member, Tree};
 
-use super::Note;
 use super::exact::{Shape, runs_into};
 use super::platforms::hold_back;
 use crate::lanes::{Lanes, WIDTH};
-use crate::store::{Grid, Platforms, flag, place};
+use crate::store::{Grid, Key, Place, Platforms, RawEvent};
 
 /// The platforms that may block or be blocked.
 #[derive(Debug, Default)]
-pub(super) struct Contenders {
+pub(super) struct Blockers {
     all: Tree,
-    /// The turn and index of each that has moved.
+    /// The order and index of each that has moved.
     movers: Vec<(u64, u32)>,
 }
 
-impl Contenders {
+impl Blockers {
     fn find(&mut self, platforms: &Platforms, grid: &Grid) {
         self.all.reset(platforms.arena.len());
         self.movers.clear();
@@ -29,14 +28,16 @@ impl Contenders {
         for (block, records) in platforms.table.blocks().enumerate() {
             let search = grid.search(&grid.round(&records.swept()));
             // Each finds itself, so only a second find can be another.
-            let has_company = grid.may_find_more_than(1, &search);
-            for lane in (has_company & records.word.has(flag::BLOCKING)).lanes() {
+            let has_neighbours = grid.may_find_more_than(1, &search);
+            for lane in (has_neighbours & records.exists()).lanes() {
                 let index = block * WIDTH + lane;
-                if grid.may_find_other_than(place::PLATFORM | index as u32, &search, lane) {
-                    let (turn, record) =
-                        (platforms.arena[index].turn, &platforms.table.records[index]);
-                    self.all.add(Member::new(turn, index, record));
-                    self.movers.extend((record.moved != [0.0; 2]).then_some((turn, index as u32)));
+                if platforms.table.details[index].blocking
+                    && grid.may_find_other_than(Place::of_platform(index), &search, lane)
+                {
+                    let (order, record) =
+                        (platforms.arena[index].order, &platforms.table.records[index]);
+                    self.all.add(Member::new(order, index, record));
+                    self.movers.extend((record.moved != [0.0; 2]).then_some((order, index as u32)));
                 }
             }
         }
@@ -51,20 +52,20 @@ impl Contenders {
 pub(super) fn settle(
     platforms: &mut Platforms,
     grid: &Grid,
-    contenders: &mut Contenders,
+    blockers: &mut Blockers,
     covered_before: &[Lanes],
-    notes: &mut Vec<Note>,
+    raw_events: &mut Vec<RawEvent>,
 ) {
-    contenders.find(platforms, grid);
-    for &(turn, index) in &contenders.movers {
-        if let Some(by) = first_in_the_way(platforms, &contenders.all, index as usize, turn) {
-            hold_back(platforms, index as usize, by, covered_before, notes);
+    blockers.find(platforms, grid);
+    for &(order, index) in &blockers.movers {
+        if let Some(by) = first_in_the_way(platforms, &blockers.all, index as usize, order) {
+            hold_back(platforms, index as usize, by, covered_before, raw_events);
         }
     }
 }
 
 /// The key of the earliest added of the platforms that block this one's step.
-fn first_in_the_way(platforms: &Platforms, all: &Tree, index: usize, turn: u64) -> Option<u32> {
+fn first_in_the_way(platforms: &Platforms, all: &Tree, index: usize, order: u64) -> Option<Key> {
     let table = &platforms.table;
     let record = &table.records[index];
     let shape =
@@ -72,8 +73,9 @@ fn first_in_the_way(platforms: &Platforms, all: &Tree, index: usize, turn: u64) 
     let mover = shape(index, record.before());
     let blocks = |other: &Member| {
         let theirs = &table.records[other.index];
-        let bounds = if other.turn() < turn { theirs.bounds } else { theirs.before() };
-        other.turn() != turn && runs_into(&mover, record.moved.into(), &shape(other.index, bounds))
+        let bounds = if other.order() < order { theirs.bounds } else { theirs.before() };
+        other.order() != order
+            && runs_into(&mover, record.moved.into(), &shape(other.index, bounds))
     };
     all.earliest_in_the_way(record, blocks).map(|other| table.records[other.index].key())
 }

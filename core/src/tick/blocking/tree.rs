@@ -3,7 +3,7 @@
 //! A search skips a branch that is out of its way, that is not ahead of it, or that is no earlier
 //! than a blocker it has found.
 
-use crate::store::{Aabb, Record, flag};
+use crate::store::{Aabb, Flags, Record};
 
 const MEMBERS_PER_LEAF: usize = 6;
 
@@ -21,18 +21,18 @@ struct Summary {
     /// A box that overlaps this overlaps all their bounds. It may be inside out.
     inner: Aabb,
     are_boxes: bool,
-    first_turn: u64,
+    first_order: u64,
 }
 
 impl Member {
-    pub fn new(turn: u64, index: usize, record: &Record) -> Self {
+    pub fn new(order: u64, index: usize, record: &Record) -> Self {
         let (outer, inner) = (record.swept(), record.before().intersection(record.bounds));
-        let are_boxes = !record.has(flag::POLYGON);
-        Self { index, summary: Summary { outer, inner, are_boxes, first_turn: turn } }
+        let are_boxes = !record.has(Flags::POLYGON);
+        Self { index, summary: Summary { outer, inner, are_boxes, first_order: order } }
     }
 
-    pub fn turn(&self) -> u64 {
-        self.summary.first_turn
+    pub fn order(&self) -> u64 {
+        self.summary.first_order
     }
 }
 
@@ -42,7 +42,7 @@ impl Summary {
             outer: self.outer.union(other.outer),
             inner: self.inner.intersection(other.inner),
             are_boxes: self.are_boxes & other.are_boxes,
-            first_turn: self.first_turn.min(other.first_turn),
+            first_order: self.first_order.min(other.first_order),
         }
     }
 
@@ -98,7 +98,7 @@ impl Tree {
 
 /// A box that overlaps this is not ahead of `mover`: it is behind, beside or in it already.
 fn passed_by(mover: &Record) -> Aabb {
-    if mover.has(flag::POLYGON) {
+    if mover.has(Flags::POLYGON) {
         return Aabb::EMPTY;
     }
     let (start, [x, y]) = (mover.before(), mover.moved);
@@ -137,7 +137,7 @@ impl<'a, Blocks: Fn(&Member) -> bool> Search<'a, Blocks> {
     fn may_block(&self, summary: &Summary) -> bool {
         summary.outer.overlaps(self.way)
             && !(summary.are_boxes && summary.inner.overlaps(self.passed))
-            && self.found.is_none_or(|found| summary.first_turn < found.turn())
+            && self.found.is_none_or(|found| summary.first_order < found.order())
     }
 
     fn descend(&mut self, nodes: &[Summary], node: usize, members: &'a [Member]) {
@@ -151,7 +151,7 @@ impl<'a, Blocks: Fn(&Member) -> bool> Search<'a, Blocks> {
         }
         let (low, high) = members.split_at(members.len() / 2);
         let mut halves = [(2 * node, low), (2 * node + 1, high)];
-        if nodes[2 * node + 1].first_turn == nodes[node].first_turn {
+        if nodes[2 * node + 1].first_order == nodes[node].first_order {
             halves.reverse();
         }
         for (node, members) in halves {

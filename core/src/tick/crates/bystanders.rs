@@ -4,9 +4,9 @@
 //! some crate are listed, and a crate that goes farther than that first has `cover` find the rest.
 
 use crate::Config;
-use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
+use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH};
 use crate::store::{
-    Aabb, Block, Grid, Players, Record, Records, Scenery, Table, key, place, status,
+    Aabb, Block, Grid, Keys, Obstacles, Place, Places, Players, Record, Records, Status, Table,
 };
 
 /// In pixels: enough for a crate that is pushed, or has fallen a few tiles.
@@ -35,8 +35,8 @@ impl Default for Bystanders {
 }
 
 impl Bystanders {
-    pub fn gather(&mut self, players: &Players, scenery: &Scenery, config: &Config) {
-        let crates = &scenery.crates;
+    pub fn gather(&mut self, players: &Players, obstacles: &Obstacles, config: &Config) {
+        let crates = &obstacles.crates;
         self.covered.clear();
         self.covered.extend(crates.table.records.iter().map(|record| record.swept().grown(MARGIN)));
         self.grid.adopt(config);
@@ -48,7 +48,7 @@ impl Bystanders {
         self.searches = 0;
 
         let margin = Vector::both(Lanes::splat(MARGIN));
-        self.list(players, |way| scenery.crate_grid.may_touch(&way.grown(margin)));
+        self.list(players, |way| obstacles.crate_grid.may_touch(&way.grown(margin)));
     }
 
     /// Lists the players in `region`, where the crate with this index is about to go.
@@ -65,7 +65,7 @@ impl Bystanders {
     pub fn update(&mut self, block: &Block, slot: usize) {
         let new = as_obstacles(block).to_rows()[slot % WIDTH];
         let old = std::mem::replace(&mut self.table.records[slot], new);
-        self.grid.relist(old.swept(), new.swept(), place::PLAYER | slot as u32);
+        self.grid.relist(old.swept(), new.swept(), Place::of_player(slot));
     }
 
     #[inline(always)]
@@ -73,11 +73,11 @@ impl Bystanders {
         for (index, block) in players.blocks.iter().enumerate() {
             let way = block.body().bounds().swept(block.previous - block.position);
             let new =
-                (wanted(&way) & block.is(status::ALIVE)).bits() & !u32::from(self.listed[index]);
+                (wanted(&way) & block.is(Status::ALIVE)).bits() & !u32::from(self.listed[index]);
             if new != 0 {
                 self.listed[index] |= new as u8;
                 self.table.records.as_chunks_mut().0[index] = as_obstacles(block).to_rows();
-                let places = Words::from_fn(|lane| place::PLAYER | (index * WIDTH + lane) as u32);
+                let places = Places::starting_at(Place::of_player(index * WIDTH));
                 self.grid.fill(&way, places, Mask::from_fn(|lane| new >> lane & 1 != 0));
             }
         }
@@ -89,7 +89,7 @@ fn as_obstacles(block: &Block) -> Records {
         bounds: block.body().bounds(),
         moved: block.position - block.previous,
         layers: block.mask,
-        word: block.index | Words::splat(key::PLAYER),
+        word: Keys::players(block.index).with_no_flags(),
     };
-    block.is(status::ALIVE).select(living, Records::from_rows([Record::NONE; WIDTH]))
+    block.is(Status::ALIVE).select(living, Records::from_rows([Record::NONE; WIDTH]))
 }

@@ -1,26 +1,27 @@
 //! A crate's own motion: its fall, players' pushes, conveyors, and riding a crate that does those.
 
-use super::{Batch, Place, Yard, sort};
-use crate::collide::{Body, Ground, Scope, Sight, Stride};
-use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
-use crate::moves::{Tunings, texture_under};
-use crate::store::{Aabb, Crate, Crates, Players, Table, flag, key, place, status};
-use crate::tick::Note;
+use super::{Batch, CrateScratch, SortKey, sort};
+use crate::collide::{Body, Candidates, CastFilter, Ground, SlideOptions};
+use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH};
+use crate::moves::{Tunings, material_under};
+use crate::store::{
+    Aabb, Crate, Crates, Flags, Key, Keys, Place, Players, RawEvent, Status, Table,
+};
 use crate::{ObstacleKind, Vec2, World, limits};
 
 /// Like pushes do not add up: the fastest each way counts.
-pub(in crate::tick) fn note_push(
-    note: &Note,
+pub(in crate::tick) fn record_push(
+    raw: &RawEvent,
     players: &Players,
     tunings: &Tunings,
     crates: &mut Crates,
 ) {
-    let (block, lane) = players.locate(note.player as usize);
+    let (block, lane) = players.locate(raw.player as usize);
     let block = &players.blocks[block];
-    if key::is(note.obstacle, ObstacleKind::Crate) {
+    if raw.obstacle.is(ObstacleKind::Crate) {
         let speed = tunings[block.tuning.get(lane) as usize].tuning.push_speed.unwrap_or(0.0);
-        let side = usize::from(!block.is(status::FACES_LEFT).get(lane));
-        let push = &mut crates.arena[key::index(note.obstacle)].pushes[side];
+        let side = usize::from(!block.is(Status::FACES_LEFT).get(lane));
+        let push = &mut crates.arena[raw.obstacle.index()].pushes[side];
         *push = push.max(speed);
     }
 }
@@ -46,20 +47,20 @@ impl World {
         self.spread_pushes();
         let mut order = std::mem::take(&mut self.scratch.crates.order);
         order.clear();
-        let crates = &self.scenery.crates;
-        for (index, _, state) in crates.arena.iter().filter(|entry| entry.2.wreck.is_none()) {
-            if key::is(state.support, ObstacleKind::Crate) || !self.is_at_rest(index) {
+        let crates = &self.obstacles.crates;
+        for (index, _, state) in crates.arena.iter().filter(|entry| entry.2.destroyed.is_none()) {
+            if state.support.is(ObstacleKind::Crate) || !self.is_at_rest(index) {
                 let bounds = crates.table.records[index].bounds;
                 let behind = if state.sideways_speed() < 0.0 { bounds.right } else { -bounds.left };
                 let level = self.scratch.crates.levels[index];
-                order.push(Place { level, behind, bottom: bounds.bottom, index: index as u32 });
+                order.push(SortKey { level, behind, bottom: bounds.bottom, index: index as u32 });
             }
         }
         sort(&mut order);
 
         let mut pending = Pending::default();
-        for &Place { index, .. } in &order {
-            if pending.batch.holds(self.scenery.crates.arena[index as usize].support) {
+        for &SortKey { index, .. } in &order {
+            if pending.batch.holds(self.obstacles.crates.arena[index as usize].support) {
                 self.move_batch(std::mem::take(&mut pending));
             }
             if self.is_at_rest(index as usize) {
@@ -84,21 +85,23 @@ impl World {
     /// A push goes on through every crate that is flush with the pushed one. Each takes its turn no
     /// later than the one behind it, or a row going uphill would stop at its own front.
     fn spread_pushes(&mut self) {
-        let (Crates { arena, table }, grid) = (&mut self.scenery.crates, &self.scenery.crate_grid);
-        let (Yard { to_visit, levels, .. }, step) =
+        let (Crates { arena, table }, grid) =
+            (&mut self.obstacles.crates, &self.obstacles.crate_grid);
+        let (CrateScratch { to_visit, levels, .. }, step) =
             (&mut self.scratch.crates, self.rules.config.step_height);
         levels.clear();
         levels.extend(table.records.iter().map(|record| record.bounds.bottom));
         to_visit.reserve(arena.len());
-        let is_pushed =
-            |entry: &(usize, u32, &Crate)| entry.2.pushes != [0.0; 2] && entry.2.wreck.is_none();
-        to_visit.extend(arena.iter().filter(is_pushed).map(|entry| entry.0 as u32));
-        while let Some(index) = to_visit.pop() {
-            let index = index as usize;
+        let is_pushed = |entry: &(usize, u32, &Crate)| {
+            entry.2.pushes != [0.0; 2] && entry.2.destroyed.is_none()
+        };
+        to_visit.extend(arena.iter().filter(is_pushed).map(|entry| Place::of_crate(entry.0)));
+        while let Some(place) = to_visit.pop() {
+            let index = place.index();
             let (ours, pushes, level) =
                 (table.records[index].bounds, arena[index].pushes, levels[index]);
             grid.query(ours, |place| {
-                let other = (place & place::INDEX) as usize;
+                let other = place.index();
                 let theirs = table.records[other].bounds;
                 let in_the_way = theirs.top < ours.bottom - step && theirs.bottom > ours.top;
                 let side = usize::from(theirs.left == ours.right);
@@ -106,7 +109,7 @@ impl World {
                     let push = &mut arena[other].pushes[side];
                     if *push < pushes[side] || levels[other] < level {
                         (*push, levels[other]) = (push.max(pushes[side]), levels[other].max(level));
-                        to_visit.push(other as u32);
+                        to_visit.push(place);
                     }
                 }
             });
@@ -115,31 +118,29 @@ impl World {
 
     /// Nothing drives it, and it has kept its place on its support.
     fn is_at_rest(&self, index: usize) -> bool {
-        let Crates { arena, table } = &self.scenery.crates;
+        let Crates { arena, table } = &self.obstacles.crates;
         let state = &arena[index];
         let of_support = |table: &Table| {
-            let record = &table.records[key::index(state.support)];
+            let record = &table.records[state.support.index()];
             (record.key() == state.support).then_some(record.moved)
         };
         let carry = match state.support {
-            key::NONE => None,
-            key if key::is(key, ObstacleKind::Platform) => {
-                of_support(&self.scenery.platforms.table)
-            }
-            key if key::is(key, ObstacleKind::Crate) => of_support(table),
+            Key::NONE => None,
+            key if key.is(ObstacleKind::Platform) => of_support(&self.obstacles.platforms.table),
+            key if key.is(ObstacleKind::Crate) => of_support(table),
             _ => Some([0.0; 2]),
         };
         let undriven = state.pushes == [0.0; 2] && state.conveyor == 0.0 && !state.unsettled;
-        undriven && carry == Some(table.records[index].moved) && self.scenery.edited.is_empty()
+        undriven && carry == Some(table.records[index].moved) && self.obstacles.edited.is_empty()
     }
 
     /// A crate's motion, and all that it is likely to come near.
     fn plan_move(&mut self, index: usize) -> (Vec2, Aabb) {
-        let support = self.scenery.crates.arena[index].support;
-        let ride = self.scenery.crates.ride(support);
-        let (Crates { arena, table }, config) = (&mut self.scenery.crates, &self.rules.config);
+        let support = self.obstacles.crates.arena[index].support;
+        let ride = self.obstacles.crates.ride(support);
+        let (Crates { arena, table }, config) = (&mut self.obstacles.crates, &self.rules.config);
         let state = &mut arena[index];
-        if support == key::NONE {
+        if support.is_none() {
             state.fall_speed = (state.fall_speed + config.crate_gravity).min(limits::SPEED);
         }
         let limit = |speed: f32| speed.clamp(-limits::SPEED, limits::SPEED);
@@ -160,20 +161,26 @@ impl World {
         if batch.len == 0 {
             return;
         }
-        let (rules, loaded) = (&self.rules, batch.load(&self.scenery.crates));
+        let (rules, loaded) = (&self.rules, batch.load(&self.obstacles.crates));
         let players = &self.scratch.crates.bystanders;
-        let view = self.scenery.view().with_grid(&players.grid).with_players(&players.table);
-        let mut scope =
-            Scope::new(rules, &view, &mut self.scratch.crew.foreman().nearby[0], loaded.viewer);
-        scope.expect(reach, loaded.active);
+        let view = self.obstacles.view().with_grid(&players.grid).with_players(&players.table);
+        let mut candidates = Candidates::new(
+            rules,
+            &view,
+            &mut self.scratch.workers.first().caches[0],
+            loaded.filter,
+        );
+        candidates.expect(reach, loaded.active);
 
         let grounded = loaded.shove.grounded & !motion.y.is_negative();
-        let stride =
-            Stride { grounded, ..Stride::new(Sight { walking: grounded, ..Sight::ALL }, rules) };
+        let options = SlideOptions {
+            grounded,
+            ..SlideOptions::new(CastFilter { walking: grounded, ..CastFilter::ALL }, rules)
+        };
         let body = loaded.shove.start.at(loaded.position);
-        let slid = scope.slide(&body, motion, stride, loaded.active);
+        let slid = candidates.slide(&body, motion, options, loaded.active);
         let footing =
-            Footing::find(&mut scope, &body.at(slid.position), loaded.support, loaded.active);
+            Footing::find(&mut candidates, &body.at(slid.position), loaded.support, loaded.active);
         let end = body.at(slid.position + Vector::vertical(footing.ground.rest));
 
         // Stairs can take a crate beyond its reach, where it might meet another of the batch, or a
@@ -184,7 +191,7 @@ impl World {
         let held_down =
             grounded & !(slid.position.x - body.position.x).eq(motion.x) & Mask::splat(!unloaded);
         let finish = |world: &mut Self, lane: usize, index: usize| {
-            let state = &mut world.scenery.crates.arena[index];
+            let state = &mut world.obstacles.crates.arena[index];
             state.own_motion = (end.position - body.position).get(lane);
             if slid.kept.y.get(lane) == 0.0 {
                 state.fall_speed = 0.0;
@@ -216,11 +223,11 @@ impl World {
 
     /// Keeps the grid in step with a change to a crate.
     pub(super) fn relist_crate(&mut self, index: usize, change: impl FnOnce(&mut Self)) {
-        let old = self.scenery.crates.table.records[index].swept();
+        let old = self.obstacles.crates.table.records[index].swept();
         change(self);
-        let new = self.scenery.crates.table.records[index].swept();
+        let new = self.obstacles.crates.table.records[index].swept();
         if new != old {
-            self.scenery.crate_grid.relist(old, new, place::CRATE | index as u32);
+            self.obstacles.crate_grid.relist(old, new, Place::of_crate(index));
         }
     }
 }
@@ -232,16 +239,17 @@ struct Footing {
 }
 
 impl Footing {
-    fn find(scope: &mut Scope, body: &Body, support: Words, active: Mask) -> Self {
-        let ground = scope.ground_at_rest(body, scope.rules.snap_distance, support, active);
-        let textured = ground.word.has(flag::TEXTURED);
+    fn find(candidates: &mut Candidates, body: &Body, support: Keys, active: Mask) -> Self {
+        let ground =
+            candidates.ground_at_rest(body, candidates.rules.snap_distance, support, active);
+        let has_material = ground.word.has(Flags::HAS_MATERIAL);
         let mut conveyor = Lanes::ZERO;
-        if textured.any() {
-            conveyor = texture_under(
-                scope,
+        if has_material.any() {
+            conveyor = material_under(
+                candidates,
                 &body.shifted(Vector::vertical(ground.rest)),
                 ground.key(),
-                textured,
+                has_material,
             )
             .0;
         }
@@ -251,7 +259,7 @@ impl Footing {
     /// A head stops a crate's fall, but is no support: it carries nothing.
     fn apply(&self, state: &mut Crate, lane: usize) {
         let key = self.ground.key().get(lane);
-        state.support = if key & key::KIND == key::PLAYER { key::NONE } else { key };
+        state.support = if key.is_player() { Key::NONE } else { key };
         (state.conveyor, state.unsettled) = (self.conveyor.get(lane), false);
         if self.ground.holds.get(lane) {
             state.fall_speed = 0.0;
@@ -260,8 +268,8 @@ impl Footing {
 }
 
 /// The ground check for a crate that has just been put at `body`. Returns where it comes to stand.
-pub(crate) fn stand_crate(scope: &mut Scope, body: &Body, state: &mut Crate) -> Vec2 {
-    let footing = Footing::find(scope, body, Words::splat(key::NONE), Mask::first(1));
+pub(crate) fn stand_crate(candidates: &mut Candidates, body: &Body, state: &mut Crate) -> Vec2 {
+    let footing = Footing::find(candidates, body, Keys::NONE, Mask::first(1));
     footing.apply(state, 0);
     (body.position + Vector::vertical(footing.ground.rest)).get(0)
 }

@@ -5,9 +5,9 @@
 
 use super::loose::{Loose, index, is_player};
 use crate::World;
-use crate::collide::{Scope, Sight, Stride};
+use crate::collide::{Candidates, CastFilter, SlideOptions};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH};
-use crate::store::{key, place};
+use crate::store::Place;
 
 impl World {
     /// Calls `climb` with the load of this crate raised by `height`.
@@ -19,7 +19,7 @@ impl World {
     ) {
         let mut load = std::mem::take(&mut self.scratch.crates.to_visit);
         let mut riders = std::mem::take(&mut self.scratch.crates.riders);
-        load.push(place::CRATE | bearer as u32);
+        load.push(Place::of_crate(bearer));
         let mut next = 0;
         while let Some(&carrier) = load.get(next) {
             self.find_riders(carrier, &mut riders);
@@ -36,7 +36,7 @@ impl World {
             self.shift_vertically(who, (highest - top).max(-height));
         }
         climb(self);
-        let own_motion = &mut self.scenery.crates.arena[bearer].own_motion;
+        let own_motion = &mut self.obstacles.crates.arena[bearer].own_motion;
         let rise = own_motion.y.min(0.0);
         own_motion.y -= rise;
         for (&who, top) in load[1..].iter().zip(tops.drain(..)) {
@@ -51,28 +51,32 @@ impl World {
     fn shift_vertically(&mut self, who: Loose, by: f32) {
         let (record, motion) = (self.record(who), Vector::vertical(Lanes::splat(by)));
         let way = record.bounds.union(record.bounds.shifted(motion.get(0)));
-        if record.key() == key::NONE {
+        if record.key().is_none() {
             return;
         }
-        let (start, now, _, lane, viewer) = self.load(who);
+        let (start, now, _, lane, filter) = self.load(who);
         let players = &mut self.scratch.crates.bystanders;
-        let mut view = self.scenery.view();
+        let mut view = self.obstacles.view();
         if !is_player(who) {
             players.cover(&self.players, index(who), way);
             view = view.with_grid(&players.grid).with_players(&players.table);
         }
-        let mut scope =
-            Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby[0], viewer);
+        let mut candidates = Candidates::new(
+            &self.rules,
+            &view,
+            &mut self.scratch.workers.first().caches[0],
+            filter,
+        );
         // One-ways that it rose through must not hold it on the way back.
-        let stride = Stride::new(Sight::SOLIDS, &self.rules);
+        let options = SlideOptions::new(CastFilter::SOLIDS, &self.rules);
         let active = Mask::from_fn(|other| other == lane);
         let body = start.start.at(now.position);
         // It stops short of a slanted ceiling, which would turn it aside.
-        let hit = scope.cast(&body, motion, Sight::SOLIDS, active).meeting;
+        let hit = candidates.cast(&body, motion, CastFilter::SOLIDS, active).contact;
         let free = self.rules.ceil(motion.y * hit.time + self.rules.touch_below).min(Lanes::ZERO);
         let turns = hit.hits & hit.normal.is_slanted() & hit.normal.y.is_positive();
         let motion = turns.select(Vector::vertical(free), motion);
-        let position = scope.slide(&body, motion, stride, active).position;
+        let position = candidates.slide(&body, motion, options, active).position;
 
         if is_player(who) {
             let block = &mut self.players.blocks[index(who) / WIDTH];

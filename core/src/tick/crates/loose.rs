@@ -2,64 +2,64 @@
 //! it, and what rides on it.
 
 use super::Batch;
-use crate::collide::Viewer;
-use crate::lanes::{WIDTH, Words};
-use crate::store::{Record, key, place, status};
+use crate::collide::CollisionFilter;
+use crate::lanes::WIDTH;
+use crate::store::{Key, Keys, Place, Record, Status};
 use crate::tick::exact::{Shape, runs_into};
 use crate::tick::{Shove, Shoved};
 use crate::{ObstacleKind, Vec2, World};
 
 /// A crate or a player, by its place.
-pub(super) type Loose = u32;
+pub(super) type Loose = Place;
 
 pub(super) fn is_player(who: Loose) -> bool {
-    who >= place::PLAYER
+    who.is_player()
 }
 
 pub(super) fn index(who: Loose) -> usize {
-    (who & place::INDEX) as usize
+    who.index()
 }
 
 /// A crate's riders are above it, whatever their supports say, so riding cannot go in a circle.
-pub(super) fn rides(rider: &Record, support: u32, carrier: &Record) -> bool {
+pub(super) fn rides(rider: &Record, support: Key, carrier: &Record) -> bool {
     support == carrier.key()
-        && key::is(support, ObstacleKind::Crate)
-        && (!key::is(rider.key(), ObstacleKind::Crate) || rider.before().top < carrier.before().top)
+        && support.is(ObstacleKind::Crate)
+        && (!rider.key().is(ObstacleKind::Crate) || rider.before().top < carrier.before().top)
 }
 
 impl World {
-    pub(super) fn note_carriers(&mut self) {
+    pub(super) fn record_carriers(&mut self) {
         let [of_crates, of_players] = &mut self.scratch.crates.carriers;
-        let crates = self.scenery.crates.arena.entries.iter();
+        let crates = self.obstacles.crates.arena.entries.iter();
         of_crates.clear();
         of_crates
-            .extend(crates.map(|entry| entry.value.as_ref().map_or(key::NONE, |it| it.support)));
+            .extend(crates.map(|entry| entry.value.as_ref().map_or(Key::NONE, |it| it.support)));
         of_players.clear();
         for block in &self.players.blocks {
             of_players.extend((0..WIDTH).map(|lane| block.support.get(lane)));
         }
     }
 
-    pub(super) fn carrier(&self, who: Loose) -> u32 {
+    pub(super) fn carrier(&self, who: Loose) -> Key {
         self.scratch.crates.carriers[usize::from(is_player(who))][index(who)]
     }
 
     /// `who` as lanes: where it started, where it is, its support, its lane, and what it can meet.
-    pub(super) fn load(&self, who: Loose) -> (Shove, Shoved, Words, usize, Viewer) {
+    pub(super) fn load(&self, who: Loose) -> (Shove, Shoved, Keys, usize, CollisionFilter) {
         if is_player(who) {
             let block = &self.players.blocks[index(who) / WIDTH];
             let start = block.body().at(block.previous);
-            let shove = Shove::new(start, block.is(status::GROUNDED), block.velocity.x);
+            let shove = Shove::new(start, block.is(Status::GROUNDED), block.velocity.x);
             (
                 shove,
                 Shoved::at(block.position),
                 block.support,
                 index(who) % WIDTH,
-                Viewer::player(block.mask, &start, shove.grounded),
+                CollisionFilter::player(block.mask, &start, shove.grounded),
             )
         } else {
-            let loaded = Batch::of(index(who)).load(&self.scenery.crates);
-            (loaded.shove, Shoved::at(loaded.position), loaded.support, 0, loaded.viewer)
+            let loaded = Batch::of(index(who)).load(&self.obstacles.crates);
+            (loaded.shove, Shoved::at(loaded.position), loaded.support, 0, loaded.filter)
         }
     }
 
@@ -67,7 +67,7 @@ impl World {
         let table = if is_player(who) {
             &self.scratch.crates.bystanders.table
         } else {
-            &self.scenery.crates.table
+            &self.obstacles.crates.table
         };
         table.records[index(who)]
     }
@@ -79,7 +79,7 @@ impl World {
                 visit(other)
             }
         };
-        self.scenery.crate_grid.query(way, &mut visit);
+        self.obstacles.crate_grid.query(way, &mut visit);
         if !is_player(who) {
             self.scratch.crates.bystanders.grid.query(way, &mut visit);
         }
@@ -89,7 +89,7 @@ impl World {
     pub(super) fn find_near(
         &self,
         who: Loose,
-        found: &mut Vec<(u32, Loose)>,
+        found: &mut Vec<(Key, Loose)>,
         wanted: impl Fn(Loose, &Record) -> bool,
     ) {
         found.clear();
@@ -100,7 +100,7 @@ impl World {
         found.sort_unstable();
     }
 
-    pub(super) fn find_riders(&self, carrier: Loose, found: &mut Vec<(u32, Loose)>) {
+    pub(super) fn find_riders(&self, carrier: Loose, found: &mut Vec<(Key, Loose)>) {
         let ours = self.record(carrier);
         self.find_near(carrier, found, |other, theirs| {
             let (_, _, support, lane, _) = self.load(other);
@@ -115,7 +115,7 @@ impl World {
         let closing = Vec2::from(ours.moved) - Vec2::from(theirs.moved);
         collide
             && closing != Vec2::ZERO
-            && ours.key().max(theirs.key()) != key::NONE
+            && ours.key().max(theirs.key()).is_some()
             && runs_into(&shape(&ours), closing, &shape(&theirs))
     }
 }

@@ -13,48 +13,48 @@ mod fall;
 mod load;
 mod loose;
 
-pub(super) use fall::note_push;
+pub(super) use fall::record_push;
 pub(crate) use fall::stand_crate;
 
 use super::carry::carry_of;
-use super::{Note, Shove, Shoved, shove};
-use crate::collide::{Body, Scope, Viewer};
+use super::{Shove, Shoved, shove};
+use crate::collide::{Body, Candidates, CollisionFilter};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
-use crate::moves::texture_under;
-use crate::store::{Aabb, Crates, Record, Records, key};
+use crate::moves::material_under;
+use crate::store::{Aabb, Crates, Key, Keys, Place, RawEvent, Record, Records};
 use crate::{EventKind, ObstacleKind, Vec2, World};
 
 /// Memory for the crates' stages.
 #[derive(Debug, Default)]
-pub(super) struct Yard {
+pub(super) struct CrateScratch {
     /// Crates in the order of their turns.
-    order: Vec<Place>,
+    order: Vec<SortKey>,
     /// For each crate, the lowest bottom among itself and the row that pushes it.
     levels: Vec<f32>,
     /// For each block of crates, the bits of those that a platform may have reached.
     near_platforms: Vec<u8>,
     /// The supports that crates, and then players, began the tick on. A push from below changes
     /// them.
-    carriers: [Vec<u32>; 2],
+    carriers: [Vec<Key>; 2],
     bystanders: bystanders::Bystanders,
     chains: chain::Chains,
-    to_visit: Vec<u32>,
+    to_visit: Vec<Place>,
     /// Keys and places.
-    riders: Vec<(u32, u32)>,
+    riders: Vec<(Key, Place)>,
     /// Where each of a load was before it was raised.
     tops: Vec<f32>,
 }
 
 /// A crate's place in the order: lowest first, then the front of a moving row.
 #[derive(Clone, Copy, Debug)]
-struct Place {
+struct SortKey {
     level: f32,
     behind: f32,
     bottom: f32,
     index: u32,
 }
 
-fn sort(order: &mut [Place]) {
+fn sort(order: &mut [SortKey]) {
     order.sort_unstable_by(|a, b| {
         (b.level.total_cmp(&a.level))
             .then(a.behind.total_cmp(&b.behind))
@@ -76,8 +76,8 @@ struct Loaded {
     /// Where they were before this tick.
     shove: Shove,
     position: Vector,
-    support: Words,
-    viewer: Viewer,
+    support: Keys,
+    filter: CollisionFilter,
 }
 
 impl Batch {
@@ -95,24 +95,24 @@ impl Batch {
         self.indices[..self.len].iter().map(|&index| index as usize).enumerate()
     }
 
-    fn holds(&self, key: u32) -> bool {
-        key::is(key, ObstacleKind::Crate) && self.indices[..self.len].contains(&(key & key::INDEX))
+    fn holds(&self, key: Key) -> bool {
+        key.is(ObstacleKind::Crate) && self.indices[..self.len].contains(&(key.index() as u32))
     }
 
     fn load(&self, crates: &Crates) -> Loaded {
         let records =
             Records::from_rows(self.indices.map(|index| crates.table.records[index as usize]));
         let states = self.indices.map(|index| &crates.arena[index as usize]);
-        let (position, support) = (records.bounds.min, Words::from_fn(|lane| states[lane].support));
+        let (position, support) = (records.bounds.min, Keys::from_fn(|lane| states[lane].support));
         let start =
             Body::player(position - records.moved, records.bounds.max - position, Mask::NONE);
-        let grounded = !support.has(key::NONE);
+        let grounded = support.is_some();
         Loaded {
             active: Mask::first(self.len),
             shove: Shove::new(start, grounded, Lanes::ZERO),
             position,
             support,
-            viewer: Viewer {
+            filter: CollisionFilter {
                 mask: Words::from_fn(|lane| states[lane].mask),
                 start: Some((start.bounds(), grounded)),
                 crates: Some((records.key(), records.layers)),
@@ -123,50 +123,50 @@ impl Batch {
 
 impl World {
     pub(super) fn shove_crates(&mut self) {
-        self.note_carriers();
+        self.record_carriers();
         self.find_crates_near_platforms();
-        let edited = !self.scenery.edited.is_empty();
+        let edited = !self.obstacles.edited.is_empty();
         let mut order = std::mem::take(&mut self.scratch.crates.order);
         order.clear();
-        order.reserve(self.scenery.crates.arena.len());
+        order.reserve(self.obstacles.crates.arena.len());
 
         // Those on other crates wait until their supports have moved.
         let mut batch = Batch::default();
-        for index in 0..self.scenery.crates.arena.entries.len() {
-            let Crates { arena, table } = &mut self.scenery.crates;
+        for index in 0..self.obstacles.crates.arena.entries.len() {
+            let Crates { arena, table } = &mut self.obstacles.crates;
             let Some(state) = &mut arena.entries[index].value else { continue };
             let record = &mut table.records[index];
             (record.moved, state.own_motion) = ([0.0; 2], Vec2::ZERO);
-            if state.wreck.is_some() {
+            if state.destroyed.is_some() {
                 continue;
-            } else if key::is(state.support, ObstacleKind::Crate) {
+            } else if state.support.is(ObstacleKind::Crate) {
                 let bottom = record.bounds.bottom;
-                order.push(Place { level: bottom, behind: 0.0, bottom, index: index as u32 });
+                order.push(SortKey { level: bottom, behind: 0.0, bottom, index: index as u32 });
             } else if edited || self.is_near_platform(index) {
                 self.add_to_shove(&mut batch, index as u32);
             }
         }
         sort(&mut order);
-        for &Place { index, .. } in &order {
-            let support = self.scenery.crates.arena[index as usize].support;
+        for &SortKey { index, .. } in &order {
+            let support = self.obstacles.crates.arena[index as usize].support;
             if batch.holds(support) {
                 self.shove_batch(&mut batch);
             }
-            let carried = self.scenery.crates.table.records[key::index(support)].moved != [0.0; 2];
+            let carried = self.obstacles.crates.table.records[support.index()].moved != [0.0; 2];
             if edited || carried || self.is_near_platform(index as usize) {
                 self.add_to_shove(&mut batch, index);
             }
         }
         self.shove_batch(&mut batch);
         self.scratch.crates.order = order;
-        self.scenery.rebuild_crate_grid();
+        self.obstacles.rebuild_crate_grid();
     }
 
     fn find_crates_near_platforms(&mut self) {
-        let (margin, grid) = (Vector::both(self.rules.touch_below), &self.scenery.platform_grid);
+        let (margin, grid) = (Vector::both(self.rules.touch_below), &self.obstacles.platform_grid);
         let near = |records: Records| grid.may_touch(&records.bounds.grown(margin)).bits() as u8;
         self.scratch.crates.near_platforms.clear();
-        self.scratch.crates.near_platforms.extend(self.scenery.crates.table.blocks().map(near));
+        self.scratch.crates.near_platforms.extend(self.obstacles.crates.table.blocks().map(near));
     }
 
     fn is_near_platform(&self, index: usize) -> bool {
@@ -186,18 +186,20 @@ impl World {
             return;
         }
         let (mut loaded, view) =
-            (batch.load(&self.scenery.crates), self.scenery.view_without_crates());
-        let mut scope = Scope::new(&self.rules, &view, self.scratch.nearby(), loaded.viewer);
+            (batch.load(&self.obstacles.crates), self.obstacles.view_without_crates());
+        let mut candidates =
+            Candidates::new(&self.rules, &view, self.scratch.cache(), loaded.filter);
         let carry =
-            carry_of(&self.rules, &view, &loaded.viewer, &loaded.shove.start, &mut loaded.support);
-        scope.expect(loaded.shove.start.bounds().swept(carry), loaded.active);
-        let shoved = shove(&mut scope, &loaded.shove, carry, loaded.active);
+            carry_of(&self.rules, &view, &loaded.filter, &loaded.shove.start, &mut loaded.support);
+        candidates.expect(loaded.shove.start.bounds().swept(carry), loaded.active);
+        let shoved = shove(&mut candidates, &loaded.shove, carry, loaded.active);
         // An edit may have started, stopped or taken away a conveyor.
         let body = loaded.shove.start.at(shoved.position);
-        let conveyors =
-            view.edited.then(|| texture_under(&mut scope, &body, loaded.support, loaded.active).0);
+        let conveyors = view
+            .edited
+            .then(|| material_under(&mut candidates, &body, loaded.support, loaded.active).0);
         for (lane, index) in batch.iter() {
-            let state = &mut self.scenery.crates.arena[index];
+            let state = &mut self.obstacles.crates.arena[index];
             state.support = loaded.support.get(lane);
             state.conveyor = conveyors.map_or(state.conveyor, |speeds| speeds.get(lane));
             self.accept_for_crate(index, &shoved, lane);
@@ -206,9 +208,9 @@ impl World {
 
     /// Takes the outcome of carries and pushes into a crate.
     fn accept_for_crate(&mut self, index: usize, shoved: &Shoved, lane: usize) {
-        let lifter = shoved.lifter.get(lane) & key::NONE;
-        if lifter != key::NONE && lifter & key::KIND != key::PLAYER {
-            let state = &mut self.scenery.crates.arena[index];
+        let lifter = shoved.lifter.get(lane).key();
+        if lifter.is_some() && !lifter.is_player() {
+            let state = &mut self.obstacles.crates.arena[index];
             (state.support, state.fall_speed, state.unsettled) = (lifter, 0.0, true);
         }
         if shoved.stuck.get(lane) {
@@ -219,18 +221,18 @@ impl World {
     }
 
     fn place_crate(&mut self, index: usize, position: Vec2) {
-        let record = &mut self.scenery.crates.table.records[index];
+        let record = &mut self.obstacles.crates.table.records[index];
         let bounds = Aabb::new(position, record.bounds.size());
         if bounds.is_outside(self.rules.config.range()) {
-            return self.destroy_crate(index, EventKind::CrateLeftWorld, key::NONE);
+            return self.destroy_crate(index, EventKind::CrateLeftWorld, Key::NONE);
         }
         *record =
             Record { bounds, moved: (position - record.before().position()).into(), ..*record };
     }
 
-    fn destroy_crate(&mut self, index: usize, kind: EventKind, by: u32) {
-        let key = key::new(ObstacleKind::Crate, index as u32);
-        self.scratch.notes.push(Note::about_obstacle(kind, key, by));
-        self.scenery.crates.destroy(index);
+    fn destroy_crate(&mut self, index: usize, kind: EventKind, by: Key) {
+        let key = Key::new(ObstacleKind::Crate, index as u32);
+        self.scratch.raw_events.push(RawEvent::about_obstacle(kind, key, by));
+        self.obstacles.crates.destroy(index);
     }
 }

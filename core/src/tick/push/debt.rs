@@ -1,10 +1,9 @@
 //! What the movers that a body has met ask of it.
 
 use super::Shove;
-use crate::collide::{Body, Floor, Hull, Meeting, Scope, floor_of, overlaps, sweep};
-use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector, Words, select_fields};
-use crate::rules::Rules;
-use crate::store::key;
+use crate::collide::{Body, Candidates, Floor, Hull, Rules, SweepHit, floor_of, overlaps, sweep};
+use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector, select_fields};
+use crate::store::{FlaggedKeys, Keys};
 
 /// What one mover asks of a body.
 #[derive(Clone, Copy)]
@@ -20,7 +19,7 @@ pub(super) struct Debt {
     /// The shifts, each way, within which the contact can last.
     pub clear: Bounds,
     pub fall: Lanes,
-    pub word: Words,
+    pub word: FlaggedKeys,
 }
 select_fields!(Debt: depth, normal, lift, gradient, to_end, clear, fall, word);
 
@@ -33,7 +32,7 @@ impl Debt {
         to_end: Vector::ZERO,
         clear: Bounds::EMPTY,
         fall: Lanes::ZERO,
-        word: Words::splat(key::NONE),
+        word: FlaggedKeys::NONE,
     };
 
     #[inline(always)]
@@ -42,31 +41,31 @@ impl Debt {
     }
 
     #[inline(always)]
-    pub fn key(&self) -> Words {
-        self.word & Words::splat(key::NONE)
+    pub fn key(&self) -> Keys {
+        self.word.key()
     }
 }
 
 #[inline(always)]
 pub(super) fn deepest_debt(
-    scope: &mut Scope,
+    candidates: &mut Candidates,
     shove: &Shove,
     position: Vector,
     squeezed: Mask,
     active: Mask,
 ) -> Debt {
     let body = shove.start.at(position);
-    scope.cover(shove.start.bounds().union(body.bounds()), active);
+    candidates.cover(shove.start.bounds().union(body.bounds()), active);
     let mut deepest = Debt::NONE;
-    for hull in scope.hulls() {
+    for hull in candidates.hulls() {
         let slot = hull.slot;
         let from = shove.start.shifted(slot.moved);
         let motion = position - from.position;
         let pushes =
             active & (slot.solid | slot.one_way & !squeezed) & slot.is_mover() & !motion.is_zero();
         match sweep(hull, &from, motion, pushes) {
-            Some(meeting) if meeting.hits.any() => {
-                let debt = debt_to(hull, shove, &body, &meeting, squeezed, scope.rules);
+            Some(contact) if contact.hits.any() => {
+                let debt = debt_to(hull, shove, &body, &contact, squeezed, candidates.rules);
                 let order =
                     Order::by(deepest.size(), debt.size()).then_key(debt.key(), deepest.key());
                 deepest.update(debt.size().is_positive() & order.less, debt);
@@ -82,16 +81,16 @@ fn debt_to(
     hull: Hull,
     shove: &Shove,
     body: &Body,
-    meeting: &Meeting,
+    contact: &SweepHit,
     squeezed: Mask,
     rules: &Rules,
 ) -> Debt {
-    let (slot, normal) = (hull.slot, meeting.normal);
+    let (slot, normal) = (hull.slot, contact.normal);
     let from = shove.start.shifted(slot.moved);
     let motion = body.position - from.position;
 
-    let contact = (motion * meeting.time.only(meeting.hits)).map(|length| rules.snap(length));
-    let edge = floor_of(hull, &from.shifted(contact));
+    let to_contact = (motion * contact.time.only(contact.hits)).map(|length| rules.snap(length));
+    let edge = floor_of(hull, &from.shifted(to_contact));
     let reach = rules.step_height + rules.touch_below.only(!edge.gradient.is_zero());
     let low_side = Mask::splat(shove.step_on)
         & normal.y.is_zero()
@@ -100,11 +99,11 @@ fn debt_to(
     let own_way = shove.heading + (body.position.x - shove.start.position.x);
     let walks_in = shove.grounded & (own_way * normal.x).is_negative();
     let mounts = slot.solid.select(
-        meeting.is_walkable(rules.max_slope) | low_side,
+        contact.is_walkable(rules.max_slope) | low_side,
         normal.y.is_negative() | low_side & walks_in,
     );
 
-    let behind = -(meeting.gap + normal.dot(motion));
+    let behind = -(contact.gap + normal.dot(motion));
     let mut floor = floor_of(hull, body);
     if !hull.faces.is_empty() {
         // A crest may pass under the feet. It leaves them as high as the face that they met could
@@ -119,13 +118,13 @@ fn debt_to(
         // One that sinks was higher when it passed than it is now.
         let sinks = crosses & slot.moved.y.is_positive();
         if sinks.any() {
-            let drop = rules.floor(drop_to_passing_corners(hull, &from, body, meeting.time));
+            let drop = rules.floor(drop_to_passing_corners(hull, &from, body, contact.time));
             floor.update(sinks & drop.lt(floor.drop), Floor::level(drop));
         }
     }
     let lift =
         (-rules.rest(floor.drop, floor.gradient.is_zero())).only(mounts & floor.drop.is_negative());
-    let mut owes = meeting.hits & mounts.select(lift.is_positive(), slot.solid);
+    let mut owes = contact.hits & mounts.select(lift.is_positive(), slot.solid);
     // A body that slides off the end of a slanted face, or rolls off a corner, is let go there.
     let clear = hull.gaps(body).swept(-slot.moved);
     let to_end = Vector::new(
@@ -172,7 +171,7 @@ fn only_grazes(hull: Hull, from: &Body, body: &Body, rules: &Rules, active: Mask
     let core =
         Body::player(from.position + inset, body.size - inset - inset, body.radius.is_positive());
     let hits = |body: &Body, motion: Vector| {
-        sweep(hull, body, motion, active).map_or(Mask::NONE, |meeting| meeting.hits)
+        sweep(hull, body, motion, active).map_or(Mask::NONE, |contact| contact.hits)
     };
     let motion = body.position - from.position;
     let aside = (motion.x + hull.slot.moved.x).clamp(-rules.step_height, rules.step_height);

@@ -12,10 +12,12 @@ mod way_out;
 use debt::deepest_debt;
 use way_out::{Brace, way_out};
 
-use crate::collide::{Body, Hull, PARALLEL, Scope, Sight, Slid, Stride, comes_near, normal_of};
-use crate::lanes::{Lanes, Mask, Select, Vector, Words, select_fields};
-use crate::rules::Rules;
-use crate::store::{flag, key};
+use crate::collide::{
+    Body, Candidates, CastFilter, Hull, PARALLEL, Rules, SlideOptions, SlideResult, comes_near,
+    normal_of,
+};
+use crate::lanes::{Lanes, Mask, Select, Vector, select_fields};
+use crate::store::{FlaggedKeys, Flags, Keys};
 
 /// Each pass answers one mover or one wedge. A body with room needs at most one for each side and
 /// one for each wedge between them; one without goes to and fro until they run out.
@@ -42,10 +44,10 @@ impl Shove {
 
     /// For `squeezed` lanes the skin gives way, and so do one-ways.
     #[inline(always)]
-    pub fn stride(&self, rules: &Rules, grounded: Mask, squeezed: Mask) -> Stride {
+    pub fn options(&self, rules: &Rules, grounded: Mask, squeezed: Mask) -> SlideOptions {
         let walking = self.grounded & !squeezed & Mask::splat(self.step_on);
-        Stride {
-            sight: Sight { movers: false, one_ways: !squeezed, walking },
+        SlideOptions {
+            filter: CastFilter { movers: false, one_ways: !squeezed, walking },
             grounded,
             along_surface: Mask::NONE,
             skin: rules.skin.only(!squeezed),
@@ -58,13 +60,13 @@ impl Shove {
 pub(crate) struct Shoved {
     pub position: Vector,
     /// The key and flags of the mover that last pushed from below, and its vertical motion.
-    pub lifter: Words,
+    pub lifter: FlaggedKeys,
     pub lifter_fall: Lanes,
     /// It found no room.
     pub stuck: Mask,
     /// The keys of the last pusher and of what that pushed it against.
-    pub by: Words,
-    pub against: Words,
+    pub by: Keys,
+    pub against: Keys,
     /// The last push that was asked of it.
     pub owed: Vector,
 }
@@ -73,10 +75,10 @@ select_fields!(Shoved: position, lifter, lifter_fall, stuck, by, against, owed);
 impl Shoved {
     #[inline(always)]
     pub fn at(position: Vector) -> Self {
-        let none = Words::splat(key::NONE);
+        let none = Keys::NONE;
         Self {
             position,
-            lifter: none,
+            lifter: FlaggedKeys::NONE,
             lifter_fall: Lanes::ZERO,
             stuck: Mask::NONE,
             by: none,
@@ -89,31 +91,37 @@ impl Shoved {
 /// For `squeezed` lanes this is the last resort: see `crush`.
 #[inline(always)]
 pub(super) fn push(
-    scope: &mut Scope,
+    candidates: &mut Candidates,
     shove: &Shove,
     shoved: &mut Shoved,
     squeezed: Mask,
     active: Mask,
 ) {
-    scope.cover(shove.start.bounds().union(shove.start.at(shoved.position).bounds()), active);
+    candidates.cover(shove.start.bounds().union(shove.start.at(shoved.position).bounds()), active);
     let meets = |hull: Hull| {
         let from = shove.start.shifted(hull.slot.moved);
         hull.slot.is_mover() & comes_near(hull, &from, shoved.position - from.position)
     };
-    if scope.has_movers()
-        && (active & scope.hulls().fold(Mask::NONE, |any, hull| any | meets(hull))).any()
+    if candidates.has_movers()
+        && (active & candidates.hulls().fold(Mask::NONE, |any, hull| any | meets(hull))).any()
     {
-        pay(scope, shove, shoved, squeezed, active);
+        pay(candidates, shove, shoved, squeezed, active);
     }
 }
 
 #[inline(never)]
-fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mut active: Mask) {
-    let rules = scope.rules;
+fn pay(
+    candidates: &mut Candidates,
+    shove: &Shove,
+    shoved: &mut Shoved,
+    squeezed: Mask,
+    mut active: Mask,
+) {
+    let rules = candidates.rules;
     // The face that the last pass left the body against.
-    let (mut brace, mut brace_key) = (Vector::ZERO, Words::splat(key::NONE));
+    let (mut brace, mut brace_key) = (Vector::ZERO, Keys::NONE);
     for pass in 0..=MAX_PASSES {
-        let debt = deepest_debt(scope, shove, shoved.position, squeezed, active);
+        let debt = deepest_debt(candidates, shove, shoved.position, squeezed, active);
         active = debt.size().is_positive();
         if active.none() || pass == MAX_PASSES {
             break;
@@ -122,35 +130,36 @@ fn pay(scope: &mut Scope, shove: &Shove, shoved: &mut Shoved, squeezed: Mask, mu
         let mut lifts = active & debt.lift.is_positive();
         let steps = lifts & debt.normal.y.is_zero();
         if steps.any() {
-            let headroom = scope.is_clear(&body, Vector::vertical(-debt.lift), steps);
-            lifts &= !steps | headroom | debt.word.has(flag::ONE_WAY);
+            let headroom = candidates.is_clear(&body, Vector::vertical(-debt.lift), steps);
+            lifts &= !steps | headroom | debt.word.has(Flags::ONE_WAY);
         }
         // A body cannot ride onto a crest that closes flat on a ceiling. The slope that it met
         // squeezes it out instead.
         let roofed = lifts & brace.y.is_positive() & debt.normal.is_slanted();
         if roofed.any() {
             let opening = normal_of(debt.gradient).dot(brace.perpendicular());
-            lifts &= !(roofed & opening.abs().le(PARALLEL)) | debt.word.has(flag::ONE_WAY);
+            lifts &= !(roofed & opening.abs().le(PARALLEL)) | debt.word.has(Flags::ONE_WAY);
         }
-        let braced = Brace::new(scope, &body, brace, brace_key, active);
+        let braced = Brace::new(candidates, &body, brace, brace_key, active);
         let (motion, normal) = way_out(&debt, lifts, &braced, rules);
 
         let follows = shove.grounded & motion.y.is_zero();
-        let stride = shove.stride(rules, follows, squeezed);
-        let mut slid = scope.slide(&body, motion, stride, active);
-        let enters = |slid: &Slid, normal: Vector| {
+        let options = shove.options(rules, follows, squeezed);
+        let mut slid = candidates.slide(&body, motion, options, active);
+        let enters = |slid: &SlideResult, normal: Vector| {
             active & (slid.position - body.position).dot(normal).is_negative()
         };
         // A slanted face that comes down leaves no headroom for a step.
         let stepped = enters(&slid, normal) & normal.y.is_positive()
             | enters(&slid, brace) & brace.y.is_positive() & brace.is_slanted();
         if stepped.any() {
-            let level = scope.slide(&body, motion, Stride { steps: false, ..stride }, stepped);
+            let level =
+                candidates.slide(&body, motion, SlideOptions { steps: false, ..options }, stepped);
             slid.update(stepped, level);
         }
         // A one-way lets go of a body that a ceiling turns into it.
-        slid.position.update(enters(&slid, normal) & debt.word.has(flag::ONE_WAY), body.position);
-        let blocked = !slid.blocker.has(key::NONE);
+        slid.position.update(enters(&slid, normal) & debt.word.has(Flags::ONE_WAY), body.position);
+        let blocked = slid.blocker.is_some();
         let against = blocked
             .select(slid.blocker, debt.key().eq(shoved.by).select(shoved.against, shoved.by));
         let paid = Shoved {

@@ -1,9 +1,9 @@
 //! The motion that pays a debt: ahead of the mover, onto it, or out of a wedge.
 
 use super::debt::Debt;
-use crate::collide::{Body, PARALLEL, Scope, normal_of};
-use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, Words};
-use crate::rules::Rules;
+use crate::collide::{Body, Candidates, PARALLEL, Rules, normal_of};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector};
+use crate::store::Keys;
 
 /// What the last pass left a body against.
 pub(super) struct Brace {
@@ -14,12 +14,18 @@ pub(super) struct Brace {
 
 impl Brace {
     #[inline(always)]
-    pub fn new(scope: &mut Scope, body: &Body, normal: Vector, key: Words, active: Mask) -> Self {
+    pub fn new(
+        candidates: &mut Candidates,
+        body: &Body,
+        normal: Vector,
+        key: Keys,
+        active: Mask,
+    ) -> Self {
         let (slanted, mut clear) = (active & normal.is_slanted(), Bounds::EMPTY);
         if slanted.any() {
-            let around = body.bounds().grown(Vector::both(scope.rules.touch));
-            scope.cover(around, slanted);
-            for hull in scope.hulls() {
+            let around = body.bounds().grown(Vector::both(candidates.rules.touch));
+            candidates.cover(around, slanted);
+            for hull in candidates.hulls() {
                 let touched = hull.slot.key().eq(key) & hull.slot.bounds.touches(&around);
                 clear.update(slanted & touched, clear.union(hull.gaps(body)));
             }

@@ -1,15 +1,16 @@
 //! A push from below lands a body. If that push is undone, so is the landing.
 
 use crate::lanes::WIDTH;
+use crate::store::{Key, Status};
 use crate::tick::crates::loose::{Loose, index, is_player};
 use crate::{EventKind, World};
 
 /// What a landing changes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Footing {
-    support: u32,
+    support: Key,
     fall_speed: f32,
-    status: u32,
+    status: Status,
 }
 
 impl World {
@@ -19,8 +20,12 @@ impl World {
             let (support, status) = (block.support.get(lane), block.status.get(lane));
             Footing { support, fall_speed: block.velocity.y.get(lane), status }
         } else {
-            let state = &self.scenery.crates.arena[index(who)];
-            Footing { support: state.support, fall_speed: state.fall_speed, status: 0 }
+            let state = &self.obstacles.crates.arena[index(who)];
+            Footing {
+                support: state.support,
+                fall_speed: state.fall_speed,
+                status: Status::empty(),
+            }
         }
     }
 
@@ -31,7 +36,7 @@ impl World {
             block.velocity.y.set(lane, footing.fall_speed);
             block.status.set(lane, footing.status);
         } else {
-            let state = &mut self.scenery.crates.arena[index(who)];
+            let state = &mut self.obstacles.crates.arena[index(who)];
             (state.support, state.fall_speed) = (footing.support, footing.fall_speed);
         }
     }
@@ -41,7 +46,7 @@ impl World {
         if self.footing(who).status != before.status {
             let player = self.players.blocks[index(who) / WIDTH].index.get(index(who) % WIDTH);
             let landing = (player, EventKind::Landed);
-            self.scratch.notes.retain(|note| (note.player, note.kind) != landing);
+            self.scratch.raw_events.retain(|raw| (raw.player, raw.kind) != landing);
         }
         self.set_footing(who, before);
     }

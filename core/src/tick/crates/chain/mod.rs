@@ -18,7 +18,7 @@ use trial::Trial;
 
 use super::loose::{Loose, index, is_player};
 use crate::lanes::{Mask, WIDTH};
-use crate::store::{Records, key, place};
+use crate::store::{Key, Place, Records};
 use crate::{Vec2, World};
 
 /// Giving way this often in one tick means going round in circles, which counts as having no room.
@@ -47,7 +47,7 @@ pub(super) struct Chains {
     touched: Vec<Loose>,
     queue: VecDeque<Loose>,
     /// The keys and places of what is near the one being looked at.
-    neighbours: Vec<(u32, Loose)>,
+    neighbours: Vec<(Key, Loose)>,
     members: Vec<Loose>,
 }
 
@@ -70,8 +70,8 @@ impl Chains {
 
 impl World {
     pub(in crate::tick) fn pass_pushes_on(&mut self) {
-        self.scratch.crates.bystanders.gather(&self.players, &self.scenery, &self.rules.config);
-        let counts = [self.scenery.crates.table.records.len(), self.players.blocks.len() * WIDTH];
+        self.scratch.crates.bystanders.gather(&self.players, &self.obstacles, &self.rules.config);
+        let counts = [self.obstacles.crates.table.records.len(), self.players.blocks.len() * WIDTH];
         let chains = &mut self.scratch.crates.chains;
         for (standings, count) in chains.standings.iter_mut().zip(counts) {
             standings.resize(count, Standing::default());
@@ -85,7 +85,7 @@ impl World {
 
         for block in 0..counts[0] / WIDTH {
             for lane in self.have_company(block).lanes() {
-                let who = place::CRATE | (block * WIDTH + lane) as u32;
+                let who = Place::of_crate(block * WIDTH + lane);
                 let mut met = false;
                 self.for_each_near(who, |other| met |= self.may_have_met(who, other));
                 if met {
@@ -106,7 +106,7 @@ impl World {
     /// Of a block of crates, those that may have met something: they have moved, or a player is
     /// near.
     fn have_company(&self, block: usize) -> Mask {
-        let records = Records::from_rows(self.scenery.crates.table.records.as_chunks().0[block]);
+        let records = Records::from_rows(self.obstacles.crates.table.records.as_chunks().0[block]);
         let near_player = self.scratch.crates.bystanders.grid.may_touch(&records.bounds);
         records.exists() & (near_player | !records.moved.is_zero())
     }
@@ -116,7 +116,7 @@ impl World {
     }
 
     fn separate(&mut self, who: Loose) {
-        if self.record(who).key() == key::NONE {
+        if self.record(who).key().is_none() {
             return;
         }
         let mut neighbours = std::mem::take(&mut self.scratch.crates.chains.neighbours);

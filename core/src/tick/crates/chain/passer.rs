@@ -2,7 +2,7 @@
 //! line, a long carry or push went round it, and maybe through something that the line misses.
 
 use super::{Standing, Trial, longest};
-use crate::store::{Record, key};
+use crate::store::Record;
 use crate::tick::crates::loose::Loose;
 use crate::{Vec2, World};
 
@@ -13,7 +13,7 @@ impl World {
         let passes = |mover: Record, still: Record| {
             still.moved == [0.0; 2]
                 && longest(mover.moved.into()) > 2.0 * self.rules.config.step_height
-                && mover.key().max(still.key()) != key::NONE
+                && mover.key().max(still.key()).is_some()
                 && mover.swept().grown(unit).overlaps(still.bounds)
         };
         [(first, second), (second, first)]

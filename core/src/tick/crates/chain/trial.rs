@@ -1,15 +1,15 @@
 //! Where one crate or player would go, and making it go there.
 
 use super::Standing;
-use crate::collide::{Scope, Sight, Stride};
-use crate::lanes::{Mask, Select, Vector, WIDTH, Words};
-use crate::store::key;
+use crate::collide::{Candidates, CastFilter, SlideOptions};
+use crate::lanes::{Mask, Select, Vector, WIDTH};
+use crate::store::{EventSink, Keys};
 use crate::tick::carry::carry_of;
 use crate::tick::crates::loose::{Loose, index, is_player, rides};
 use crate::tick::players::accept;
 use crate::tick::push::push;
-use crate::tick::{Log, Shove, Shoved, crush, shove};
-use crate::{ObstacleKind, Vec2, World};
+use crate::tick::{Shove, Shoved, crush, shove};
+use crate::{Vec2, World};
 
 /// Undoing pushes can go round in circles, so one that has given way more often leaves them be.
 const MAX_UNDOS: u8 = 3;
@@ -51,36 +51,42 @@ impl World {
         &mut self,
         who: Loose,
         others: &[Loose],
-        work: impl FnOnce(&mut Scope, &Shove, Vector, &mut Shoved, Mask),
+        work: impl FnOnce(&mut Candidates, &Shove, Vector, &mut Shoved, Mask),
     ) -> Trial {
-        let (start, mut shoved, _, lane, viewer) = self.load(who);
-        let mut carrier = Words::splat(self.carrier(who));
-        let mut view =
-            self.scenery.view_without_crates().with_players(&self.scratch.crates.bystanders.table);
+        let (start, mut shoved, _, lane, filter) = self.load(who);
+        let mut carrier = Keys::splat(self.carrier(who));
+        let mut view = self
+            .obstacles
+            .view_without_crates()
+            .with_players(&self.scratch.crates.bystanders.table);
         view.extra = others;
-        let carry = carry_of(&self.rules, &view, &viewer, &start.start, &mut carrier);
-        let mut scope =
-            Scope::new(&self.rules, &view, &mut self.scratch.crew.foreman().nearby[0], viewer);
-        work(&mut scope, &start, carry, &mut shoved, Mask::from_fn(|other| other == lane));
+        let carry = carry_of(&self.rules, &view, &filter, &start.start, &mut carrier);
+        let mut candidates = Candidates::new(
+            &self.rules,
+            &view,
+            &mut self.scratch.workers.first().caches[0],
+            filter,
+        );
+        work(&mut candidates, &start, carry, &mut shoved, Mask::from_fn(|other| other == lane));
         Trial { who, shoved, lane, afresh: false }
     }
 
     pub(super) fn try_giving_way(&mut self, who: Loose, to: Loose) -> Trial {
         let Standing { pins, squeezed, .. } = *self.scratch.crates.chains.of(who);
         let others = [to, pins[0].unwrap_or(to), pins[1].unwrap_or(to)];
-        self.attempt(who, &others, |scope, start, carry, shoved, active| {
+        self.attempt(who, &others, |candidates, start, carry, shoved, active| {
             // Steps onto each other can go round in circles, so a second try takes none unless it
             // must.
-            push(scope, &Shove { step_on: !squeezed, ..*start }, shoved, Mask::NONE, active);
+            push(candidates, &Shove { step_on: !squeezed, ..*start }, shoved, Mask::NONE, active);
             if squeezed && shoved.stuck.any() {
-                crush::last_resorts(scope, start, carry, shoved);
+                crush::last_resorts(candidates, start, carry, shoved);
             } else if (shoved.stuck & !carry.is_zero()).any() {
                 // It may have been carried up a step or a slope, to where it cannot be pushed back.
-                crush::refuse_carry(scope, start, carry, shoved);
+                crush::refuse_carry(candidates, start, carry, shoved);
             }
             // A platform that appeared on it has no side to push from, but is no room either.
-            let inside = scope.overlap(&start.start.at(shoved.position), active);
-            shoved.stuck |= inside.lt(Words::splat(key::new(ObstacleKind::Crate, 0)));
+            let inside = candidates.overlap(&start.start.at(shoved.position), active);
+            shoved.stuck |= inside.is_terrain_or_platform();
         })
     }
 
@@ -88,8 +94,8 @@ impl World {
     pub(super) fn try_afresh(&mut self, who: Loose, walls: &[Loose], resorts: bool) -> Trial {
         let now = self.footing(who);
         self.set_footing(who, self.scratch.crates.chains.of(who).footing.unwrap_or(now));
-        let trial = self.attempt(who, walls, |scope, start, carry, shoved, active| {
-            shoved.update(active, shove(scope, &Shove { resorts, ..*start }, carry, active));
+        let trial = self.attempt(who, walls, |candidates, start, carry, shoved, active| {
+            shoved.update(active, shove(candidates, &Shove { resorts, ..*start }, carry, active));
         });
         self.set_footing(who, now);
         Trial { afresh: true, ..trial }
@@ -97,20 +103,24 @@ impl World {
 
     /// Has room if no terrain is on the straight line from its start to where it is.
     pub(super) fn try_straight(&mut self, who: Loose) -> Trial {
-        self.attempt(who, &[], |scope, start, _, shoved, active| {
-            let (way, sight) =
-                (shoved.position - start.start.position, Sight { movers: false, ..Sight::SOLIDS });
-            shoved.stuck = scope.cast(&start.start, way, sight, active).meeting.hits;
+        self.attempt(who, &[], |candidates, start, _, shoved, active| {
+            let (way, filter) = (
+                shoved.position - start.start.position,
+                CastFilter { movers: false, ..CastFilter::SOLIDS },
+            );
+            shoved.stuck = candidates.cast(&start.start, way, filter, active).contact.hits;
         })
     }
 
     /// How far along `motion` it gets from where it is, if nothing loose is in its way.
     pub(super) fn try_sliding(&mut self, who: Loose, motion: Vec2) -> Trial {
-        self.attempt(who, &[], |scope, start, _, shoved, active| {
-            let (body, stride) =
-                (start.start.at(shoved.position), Stride::new(Sight::ALL, scope.rules));
+        self.attempt(who, &[], |candidates, start, _, shoved, active| {
+            let (body, options) = (
+                start.start.at(shoved.position),
+                SlideOptions::new(CastFilter::ALL, candidates.rules),
+            );
             shoved.owed = Vector::splat(motion);
-            shoved.position = scope.slide(&body, shoved.owed, stride, active).position;
+            shoved.position = candidates.slide(&body, shoved.owed, options, active).position;
         })
     }
 
@@ -127,7 +137,7 @@ impl World {
             let standing = self.scratch.crates.chains.standing(who);
             (standing.pushers, standing.driven) = ([None; 2], false);
             let alone = self.try_afresh(who, &[], true);
-            if alone.has_room() && self.record(who).key() != key::NONE {
+            if alone.has_room() && self.record(who).key().is_some() {
                 self.scratch.crates.chains.standing(who).pins = [None; 2];
                 self.find_followers(&alone, &mut followers);
                 self.commit_alone(&alone);
@@ -162,8 +172,9 @@ impl World {
         }
         if is_player(*who) {
             let block = &mut self.players.blocks[at / WIDTH];
-            let mut log = Log { notes: &mut self.scratch.notes, players: block.index };
-            accept(block, shoved, self.rules.range, &mut log);
+            let mut events =
+                EventSink { raw_events: &mut self.scratch.raw_events, players: block.index };
+            accept(block, shoved, self.rules.range, &mut events);
             self.scratch.crates.bystanders.update(block, at);
         } else {
             self.relist_crate(at, |world| world.accept_for_crate(at, shoved, *lane));

@@ -2,8 +2,8 @@
 //! player before any crate.
 
 use super::{Standing, Trial};
-use crate::lanes::{Mask, Words};
-use crate::store::key;
+use crate::lanes::Mask;
+use crate::store::{Key, Keys};
 use crate::tick::crates::loose::is_player;
 use crate::{ObstacleKind, World};
 
@@ -29,7 +29,7 @@ impl World {
             }
         }
         let hopeless = members.iter().all(|&who| chains.standing(who).squeezed);
-        members.retain(|&who| self.record(who).key() != key::NONE);
+        members.retain(|&who| self.record(who).key().is_some());
         // A death relieves all that come after it, however the chain forks. So the first dies.
         let first = members.iter().copied().min_by_key(|&who| !is_player(who));
         members.sort_unstable_by_key(|&who| (Some(who) != first, self.record(who).key()));
@@ -39,14 +39,14 @@ impl World {
             let ours = trials.iter().find(|trial| trial.who == victim).unwrap_or(&trials[0]);
             let (_, mut shoved, _, lane, _) = self.load(victim);
             shoved.stuck = Mask::from_fn(|other| other == lane);
-            [shoved.by, shoved.against] = self.crushers(ours, trials).map(Words::splat);
+            [shoved.by, shoved.against] = self.crushers(ours, trials).map(Keys::splat);
             self.commit(&Trial { who: victim, shoved, lane, afresh: false });
         }
         for &who in &members {
             let standing = self.scratch.crates.chains.standing(who);
             let Standing { queued, footing, .. } = *standing;
             *standing = Standing { squeezed: !hopeless, queued, footing, ..Standing::default() };
-            if self.record(who).key() != key::NONE {
+            if self.record(who).key().is_some() {
                 let alone = self.try_afresh(who, &[], true);
                 if alone.has_room() {
                     self.commit(&alone);
@@ -58,7 +58,7 @@ impl World {
     }
 
     /// Two obstacles to name in the event: a platform first, if the trials met one.
-    fn crushers(&self, victim: &Trial, trials: &[Trial; 2]) -> [u32; 2] {
+    fn crushers(&self, victim: &Trial, trials: &[Trial; 2]) -> [Key; 2] {
         let own_key = self.record(victim.who).key();
         let met = |trial: &Trial| {
             [trial.shoved.by, trial.shoved.against].map(|keys| keys.get(trial.lane))
@@ -66,9 +66,9 @@ impl World {
         let mut keys = [met(victim), met(&trials[0]), met(&trials[1])]
             .into_iter()
             .flatten()
-            .filter(|&key| key < key::PLAYER && key != own_key);
-        let platform = keys.clone().find(|&key| key::is(key, ObstacleKind::Platform));
-        let by = platform.or(keys.clone().next()).unwrap_or(key::NONE);
-        [by, keys.find(|&key| key != by).unwrap_or(key::NONE)]
+            .filter(|&key| key.kind().is_some() && key != own_key);
+        let platform = keys.clone().find(|&key| key.is(ObstacleKind::Platform));
+        let by = platform.or(keys.clone().next()).unwrap_or(Key::NONE);
+        [by, keys.find(|&key| key != by).unwrap_or(Key::NONE)]
     }
 }

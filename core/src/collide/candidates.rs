@@ -4,15 +4,14 @@
 //! the space that it is about to look at, and if the guess was too small the candidates are
 //! gathered again. So no candidate is ever missed, and the guess changes only the speed.
 
-use super::{Faces, Hull, Slot, Viewer, load_faces};
+use super::{CollisionFilter, Faces, Hull, Rules, Slot, load_faces};
 use crate::lanes::{Bounds, Lanes, Mask, Vector};
-use crate::rules::Rules;
-use crate::store::{Lists, Search, View, flag};
+use crate::store::{Flags, Lists, Place, Search, View};
 
 /// The candidates of eight bodies. Its memory is kept from tick to tick.
 #[derive(Debug, Default)]
-pub(crate) struct Nearby {
-    viewer: Viewer,
+pub(crate) struct CandidateCache {
+    filter: CollisionFilter,
     /// Every obstacle that touches this is among them.
     covered: Bounds,
     /// One for each grid.
@@ -25,11 +24,11 @@ pub(crate) struct Nearby {
     has_movers: bool,
 }
 
-impl Nearby {
+impl CandidateCache {
     /// Says whose candidates to gather, and from where. `Bounds::EMPTY` leaves a lane out.
     #[inline(always)]
-    pub fn ask(&mut self, viewer: Viewer, region: Bounds) {
-        (self.viewer, self.covered) = (viewer, region);
+    pub fn ask(&mut self, filter: CollisionFilter, region: Bounds) {
+        (self.filter, self.covered) = (filter, region);
     }
 
     /// Leaves no candidates, and nothing covered.
@@ -45,10 +44,10 @@ impl Nearby {
     /// blocks through one stage before the next lets those waits overlap.
     #[inline(never)]
     pub fn gather(group: &mut [Self], view: &View, rules: &Rules) {
-        group.iter_mut().for_each(|nearby| nearby.aim(view));
-        group.iter_mut().for_each(|nearby| nearby.read_pages(view));
-        group.iter_mut().for_each(|nearby| nearby.load_records(view));
-        group.iter_mut().for_each(|nearby| nearby.load_details(view, rules));
+        group.iter_mut().for_each(|cache| cache.aim(view));
+        group.iter_mut().for_each(|cache| cache.read_pages(view));
+        group.iter_mut().for_each(|cache| cache.load_records(view));
+        group.iter_mut().for_each(|cache| cache.load_details(view, rules));
     }
 
     #[inline(always)]
@@ -82,7 +81,7 @@ impl Nearby {
             self.grow();
         }
         for (row, slot) in self.slots[..self.lists.longest].iter_mut().enumerate() {
-            self.viewer.fill(slot, &view.records(self.lists.row(row)));
+            self.filter.fill(slot, &view.records(self.lists.row(row)));
         }
     }
 
@@ -92,13 +91,13 @@ impl Nearby {
         let mut movers = Mask::NONE;
         for (row, slot) in self.slots[..self.lists.longest].iter_mut().enumerate() {
             let first = self.faces.len();
-            if slot.word.has(flag::POLYGON).any() {
+            if slot.word.has(Flags::POLYGON).any() {
                 load_faces(view, self.lists.row(row), slot.word, |faces| self.faces.push(faces));
             }
             slot.faces = first..self.faces.len();
             if (slot.one_way & slot.is_mover()).any() {
                 let hull = Hull { slot, faces: &self.faces[first..] };
-                slot.one_way &= !self.viewer.was_below(hull, rules.unit);
+                slot.one_way &= !self.filter.was_below(hull, rules.unit);
             }
             movers |= slot.is_mover() & (slot.solid | slot.one_way);
         }
@@ -114,69 +113,69 @@ impl Nearby {
     }
 }
 
-/// The surroundings of eight bodies.
-pub(crate) struct Scope<'a> {
+/// The obstacles near eight bodies, with the kernels as its methods.
+pub(crate) struct Candidates<'a> {
     pub rules: &'a Rules,
     pub view: &'a View<'a>,
-    nearby: &'a mut Nearby,
+    cache: &'a mut CandidateCache,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Candidates<'a> {
     /// With no candidates yet.
     #[inline(always)]
     pub fn new(
         rules: &'a Rules,
         view: &'a View<'a>,
-        nearby: &'a mut Nearby,
-        viewer: Viewer,
+        cache: &'a mut CandidateCache,
+        filter: CollisionFilter,
     ) -> Self {
-        nearby.viewer = viewer;
-        nearby.forget();
-        Self { rules, view, nearby }
+        cache.filter = filter;
+        cache.forget();
+        Self { rules, view, cache }
     }
 
-    /// With the candidates that `nearby` has gathered from this view.
+    /// With the candidates that `cache` has gathered from this view.
     #[inline(always)]
-    pub fn gathered(rules: &'a Rules, view: &'a View<'a>, nearby: &'a mut Nearby) -> Self {
-        Self { rules, view, nearby }
+    pub fn gathered(rules: &'a Rules, view: &'a View<'a>, cache: &'a mut CandidateCache) -> Self {
+        Self { rules, view, cache }
     }
 
-    /// The same bodies in another view. This scope is left with no candidates.
-    pub fn in_view<T>(&mut self, view: &View, work: impl FnOnce(&mut Scope) -> T) -> T {
-        let viewer = self.nearby.viewer;
-        let result = work(&mut Scope::new(self.rules, view, self.nearby, viewer));
-        self.nearby.forget();
+    /// The same bodies in another view. Afterwards there are no candidates here.
+    pub fn in_view<T>(&mut self, view: &View, work: impl FnOnce(&mut Candidates) -> T) -> T {
+        let filter = self.cache.filter;
+        let result = work(&mut Candidates::new(self.rules, view, self.cache, filter));
+        self.cache.forget();
         result
     }
 
     #[inline(always)]
     pub fn hulls(&self) -> impl Iterator<Item = Hull<'_>> {
-        let Nearby { slots, faces, lists, .. } = &*self.nearby;
+        let CandidateCache { slots, faces, lists, .. } = &*self.cache;
         slots[..lists.longest]
             .iter()
             .map(move |slot| Hull { slot, faces: &faces[slot.faces.clone()] })
     }
 
     /// Each slot with the place of each lane's obstacle.
-    pub fn hulls_with_places(&self) -> impl Iterator<Item = (Hull<'_>, impl Fn(usize) -> u32)> {
-        self.hulls().enumerate().map(|(row, hull)| (hull, self.nearby.lists.row(row)))
+    pub fn hulls_with_places(&self) -> impl Iterator<Item = (Hull<'_>, impl Fn(usize) -> Place)> {
+        self.hulls().enumerate().map(|(row, hull)| (hull, self.cache.lists.row(row)))
     }
 
     #[inline(always)]
     pub fn has_polygons(&self) -> bool {
-        !self.nearby.faces.is_empty()
+        !self.cache.faces.is_empty()
     }
 
     /// Whether any candidate has moved.
     #[inline(always)]
     pub fn has_movers(&self) -> bool {
-        self.nearby.has_movers
+        self.cache.has_movers
     }
 
     /// Makes sure that the candidates include everything that touches `region`.
     #[inline(always)]
     pub fn cover(&mut self, region: Bounds, active: Mask) {
-        let escapes = active & !self.nearby.covered.contains(&region);
+        let escapes = active & !self.cache.covered.contains(&region);
         if escapes.any() {
             self.widen(region, escapes);
         }
@@ -186,7 +185,7 @@ impl<'a> Scope<'a> {
     fn widen(&mut self, region: Bounds, escapes: Mask) {
         // Whatever comes next is likely to look a step higher and a snap lower.
         let margin = self.rules.step_height + self.rules.snap_distance + Lanes::ONE;
-        let covered = self.nearby.covered;
+        let covered = self.cache.covered;
         let wider = covered.union(region.grown(Vector::both(margin)));
         self.expect(escapes.select(wider, covered), Mask::ALL);
     }
@@ -194,7 +193,7 @@ impl<'a> Scope<'a> {
     /// Starts with the candidates that touch `region`.
     #[inline(always)]
     pub fn expect(&mut self, region: Bounds, active: Mask) {
-        self.nearby.covered = active.select(region, Bounds::EMPTY);
-        Nearby::gather(std::slice::from_mut(self.nearby), self.view, self.rules);
+        self.cache.covered = active.select(region, Bounds::EMPTY);
+        CandidateCache::gather(std::slice::from_mut(self.cache), self.view, self.rules);
     }
 }

@@ -4,18 +4,18 @@ use super::floor::is_over;
 use super::{Body, Hull, Slot, floor_of};
 use crate::ObstacleKind;
 use crate::lanes::{Bounds, Lanes, Mask, Words};
-use crate::store::{Records, flag, key};
+use crate::store::{FlaggedKeys, Flags, Keys, Records};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Viewer {
+pub(crate) struct CollisionFilter {
     pub mask: Words,
     /// Where they were before anything moved in this tick, and which of them were grounded.
     pub start: Option<(Bounds, Mask)>,
     /// For crates: their own keys, and their layers.
-    pub crates: Option<(Words, Words)>,
+    pub crates: Option<(Keys, Words)>,
 }
 
-impl Viewer {
+impl CollisionFilter {
     #[inline(always)]
     pub fn player(mask: Words, start: &Body, grounded: Mask) -> Self {
         Self { mask, start: Some((start.bounds(), grounded)), crates: None }
@@ -32,10 +32,10 @@ impl Viewer {
         let Some((own_key, layers)) = self.crates else {
             return shares(self.mask);
         };
-        let is = |kind| records.word.field_is(key::KIND, kind);
-        let loose = is(key::new(ObstacleKind::Crate, 0)) & !records.key().eq(own_key);
-        let fixed = records.key().lt(Words::splat(key::new(ObstacleKind::Crate, 0)));
-        loose | is(key::PLAYER) & shares(layers) | fixed & shares(self.mask)
+        let other_crate = records.word.is(ObstacleKind::Crate) & !records.key().eq(own_key);
+        other_crate
+            | records.word.is_player() & shares(layers)
+            | records.key().is_terrain_or_platform() & shares(self.mask)
     }
 
     /// Fills all of `slot` but its faces.
@@ -43,8 +43,8 @@ impl Viewer {
     pub(super) fn fill(&self, slot: &mut Slot, records: &Records) {
         let meets = self.meets(records);
         (slot.bounds, slot.moved) = (records.bounds, records.moved);
-        slot.word = meets.select(records.word, Words::splat(key::NONE));
-        slot.one_way = slot.word.has(flag::ONE_WAY);
+        slot.word = meets.select(records.word, FlaggedKeys::NONE);
+        slot.one_way = slot.word.has(Flags::ONE_WAY);
         slot.solid = meets & !(slot.one_way | slot.is(ObstacleKind::Sensor));
     }
 
@@ -55,7 +55,7 @@ impl Viewer {
         let Some((start, grounded)) = self.start else { return Mask::NONE };
         let Slot { moved, word, .. } = *hull.slot;
         let body = Body::player(start.min + moved, start.max - start.min, Mask::NONE);
-        let sinks = moved.y.is_positive() | word.has(flag::POLYGON) & !moved.is_zero();
+        let sinks = moved.y.is_positive() | word.has(Flags::POLYGON) & !moved.is_zero();
         let below = floor_of(hull, &body).drop.lt(-unit * Lanes::HALF);
         sinks & below & (is_over(hull, &body) | !grounded)
     }

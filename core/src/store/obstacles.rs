@@ -2,39 +2,29 @@
 
 use std::sync::Arc;
 
-use super::{Aabb, Crates, Detail, Grid, Platforms, Record, Records, Table, Terrain, flag, key};
-use crate::lanes::{Bounds, Lanes, WIDTH, Words};
+use super::{
+    Aabb, Crates, Detail, Grid, Key, Keys, Place, Places, Platforms, Record, Records, Table,
+    Terrain,
+};
+use crate::lanes::{Bounds, Mask, Vector, WIDTH};
 use crate::{Config, ObstacleId, ObstacleKind};
 
-/// Where a record is: its table in the top two bits, then its index. Grids hold these. Unlike a
-/// key, a place depends on how tiles were merged, so no result may depend on one.
-pub(crate) mod place {
-    pub const SHIFT: u32 = 30;
-    pub const INDEX: u32 = (1 << SHIFT) - 1;
-    /// The first piece of terrain, which is no obstacle.
-    pub const NONE: u32 = 0;
-    pub const PLATFORM: u32 = 1 << SHIFT;
-    pub const CRATE: u32 = 2 << SHIFT;
-    /// A player, as an obstacle to crates.
-    pub const PLAYER: u32 = 3 << SHIFT;
-}
-
 #[derive(Clone, Debug)]
-pub(crate) struct Scenery {
+pub(crate) struct Obstacles {
     /// Shared with snapshots until it is edited.
     pub terrain: Arc<Terrain>,
     pub platforms: Platforms,
     pub crates: Crates,
-    /// The keys of the obstacles that were edited since the last tick; `key::NONE` stands for an
+    /// The keys of the obstacles that were edited since the last tick; `Key::NONE` stands for an
     /// edit to what a player can meet.
-    pub edited: Vec<u32>,
+    pub edited: Vec<Key>,
     pub platform_grid: Grid,
     pub crate_grid: Grid,
     /// Platforms and crates that were put somewhere since their grids were built.
     recent: Grid,
 }
 
-impl Scenery {
+impl Obstacles {
     pub fn new(config: &Config) -> Self {
         Self {
             terrain: Arc::new(Terrain::new(config)),
@@ -53,10 +43,18 @@ impl Scenery {
         terrain
     }
 
+    /// The table of platforms, or for any other kind that of crates.
+    pub fn mover_table(&mut self, kind: ObstacleKind) -> &mut Table {
+        match kind {
+            ObstacleKind::Platform => &mut self.platforms.table,
+            _ => &mut self.crates.table,
+        }
+    }
+
     /// The handle of the obstacle with this key, if there is one.
-    pub fn id(&self, key: u32) -> Option<ObstacleId> {
-        let index = key::index(key);
-        let generation = match *ObstacleKind::ALL.get((key >> crate::api::INDEX_BITS) as usize)? {
+    pub fn id(&self, key: Key) -> Option<ObstacleId> {
+        let index = key.index();
+        let generation = match key.kind()? {
             ObstacleKind::Platform => self.platforms.arena.generation(index),
             ObstacleKind::Crate => self.crates.arena.generation(index),
             kind => self.terrain.arena(kind).generation(index),
@@ -73,14 +71,14 @@ impl Scenery {
         }
     }
 
-    pub fn note_edit(&mut self, key: u32) {
+    pub fn record_edit(&mut self, key: Key) {
         if self.edited.last() != Some(&key) {
             self.edited.push(key);
         }
     }
 
     /// Lets queries find a platform or crate that was at `old`, and is now at `new`.
-    pub fn relocate(&mut self, place: u32, old: Aabb, new: Aabb) {
+    pub fn relocate(&mut self, place: Place, old: Aabb, new: Aabb) {
         self.recent.remove(old, place);
         if new != Aabb::EMPTY {
             self.recent.insert(new, place);
@@ -96,22 +94,22 @@ impl Scenery {
     pub fn rebuild(
         grid: &mut Grid,
         table: &Table,
-        first_place: u32,
+        place_of: impl Fn(usize) -> Place,
         count: usize,
         extent: &Bounds,
     ) {
         let lanes = (0..WIDTH).map(|lane| Aabb::of(extent, lane));
         grid.reset(lanes.fold(Aabb::EMPTY, Aabb::union), count);
-        let offsets = Lanes::from_fn(|lane| lane as f32).to_words();
+
         for (block, records) in table.blocks().enumerate() {
-            let places = Words::splat(first_place + (block * WIDTH) as u32) | offsets;
+            let places = Places::starting_at(place_of(block * WIDTH));
             grid.fill(&records.swept(), places, records.exists());
         }
     }
 
     pub fn rebuild_crate_grid(&mut self) {
         let Crates { arena, table } = &self.crates;
-        Self::rebuild(&mut self.crate_grid, table, place::CRATE, arena.len(), &table.extent());
+        Self::rebuild(&mut self.crate_grid, table, Place::of_crate, arena.len(), &table.extent());
     }
 
     /// Rebuilds both grids from the records alone.
@@ -123,7 +121,7 @@ impl Scenery {
         Self::rebuild(
             &mut self.platform_grid,
             table,
-            place::PLATFORM,
+            Place::of_platform,
             arena.len(),
             &table.extent(),
         );
@@ -140,17 +138,12 @@ impl Scenery {
         self.crates.arena.recycle();
         let mut edited = std::mem::take(&mut self.edited);
         for &key in &edited {
-            for (kind, table) in [
-                (ObstacleKind::Platform, &mut self.platforms.table),
-                (ObstacleKind::Crate, &mut self.crates.table),
-            ] {
-                if key::is(key, kind) {
-                    table.records[key::index(key)].word &= !flag::TELEPORTED;
-                }
+            if let Some(kind @ (ObstacleKind::Platform | ObstacleKind::Crate)) = key.kind() {
+                self.mover_table(kind).details[key.index()].teleported = false;
             }
         }
-        let maps = edited.iter().filter(|&&key| key::is(key, ObstacleKind::Tiles));
-        let maps = maps.map(|&key| key::index(key));
+        let maps = edited.iter().filter(|&&key| key.is(ObstacleKind::Tiles));
+        let maps = maps.map(|&key| key.index());
         if self.terrain.is_unsettled(maps.clone()) {
             self.terrain_mut().settle(maps);
         }
@@ -188,7 +181,7 @@ pub(crate) struct View<'a> {
     grids: [&'a Grid; View::GRIDS],
     grid_count: usize,
     /// Places that every search finds.
-    pub extra: &'a [u32],
+    pub extra: &'a [Place],
     /// Something may have appeared on somebody since the last tick.
     pub edited: bool,
 }
@@ -216,12 +209,12 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub fn record(&self, place: u32) -> &'a Record {
-        &self.records[(place >> place::SHIFT) as usize][(place & place::INDEX) as usize]
+    pub fn record(&self, place: Place) -> &'a Record {
+        &self.records[place.table()][place.index()]
     }
 
     #[inline(always)]
-    pub fn records(&self, place_of: impl Fn(usize) -> u32) -> Records {
+    pub fn records(&self, place_of: impl Fn(usize) -> Place) -> Records {
         let mut rows = [Record::NONE; WIDTH];
         for (lane, row) in rows.iter_mut().enumerate() {
             *row = *self.record(place_of(lane));
@@ -230,23 +223,38 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub fn detail(&self, place: u32) -> &'a Detail {
-        &self.tables[(place >> place::SHIFT) as usize].details[(place & place::INDEX) as usize]
+    pub fn detail(&self, place: Place) -> &'a Detail {
+        &self.tables[place.table()].details[place.index()]
     }
 
-    /// The places of the platforms and crates among `keys`, and `place::NONE` for the rest.
+    /// The records of the platforms and crates among `support`, if there are any. A teleported one
+    /// carries nobody, so it reads as not having moved.
     #[inline(always)]
-    pub fn places_of_movers(keys: Words) -> Words {
-        let of = |kind, table| {
-            let place = keys & Words::splat(key::INDEX) | Words::splat(table);
-            keys.field_is(key::KIND, key::new(kind, 0)).select(place, Words::ZERO)
-        };
-        of(ObstacleKind::Platform, place::PLATFORM) | of(ObstacleKind::Crate, place::CRATE)
+    pub fn supports(&self, support: Keys) -> Option<Records> {
+        let places = Places::of_movers(support);
+        (!places.eq(Places::NONE)).any().then(|| {
+            let mut records = self.records(|lane| places.get(lane));
+            if self.edited {
+                records.moved = records.moved.only(!self.were_teleported(places));
+            }
+            records
+        })
+    }
+
+    #[inline(never)]
+    fn were_teleported(&self, places: Places) -> Mask {
+        Mask::from_fn(|lane| self.detail(places.get(lane)).teleported)
+    }
+
+    /// This tick's motion of each support.
+    #[inline]
+    pub fn motion_of(&self, support: Keys) -> Vector {
+        self.supports(support).map_or(Vector::ZERO, |records| records.moved)
     }
 
     /// Calls `found` with the place of everything that touches `bounds`, and maybe with others. A
     /// mover that was edited since the last tick is in two grids, and may come twice.
-    pub fn query(&self, bounds: Aabb, mut found: impl FnMut(u32)) {
+    pub fn query(&self, bounds: Aabb, mut found: impl FnMut(Place)) {
         self.grids().iter().for_each(|grid| grid.query(bounds, &mut found));
     }
 }

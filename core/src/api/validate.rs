@@ -1,7 +1,6 @@
 //! The boundary: every number from the host is checked and snapped here before anything changes.
 
-use crate::store::{Aabb, Form, Polygon};
-use crate::{Config, Error, Input, Outline, Rect, Surface, Tuning, Vec2, limits};
+use super::{Config, Error, Input, Surface, Tuning, Vec2, limits};
 
 /// The most that `step_height` and `snap_distance` may be, in pixels.
 const MAX_STEP: f32 = 256.0;
@@ -83,22 +82,6 @@ impl Validator {
     /// A place where a box of `size` is inside the range.
     pub fn position(self, names: Names, value: Vec2, size: Vec2) -> Result<Vec2, Error> {
         self.vector(names, value, -self.range, Vec2::new(self.range, self.range) - size)
-    }
-
-    pub fn rect(self, rect: Rect) -> Result<Aabb, Error> {
-        let size = self.size(["width", "height"], rect.size(), 2.0 * self.range)?;
-        Ok(Aabb::new(self.position(["x", "y"], rect.position(), size)?, size))
-    }
-
-    pub fn outline(self, outline: &Outline) -> Result<Form, Error> {
-        match outline {
-            Outline::Rect(rect) => Ok(Form { bounds: self.rect(*rect)?, polygon: None }),
-            Outline::Polygon(corners) => {
-                let snap = |&corner| self.position(["corner.x", "corner.y"], corner, Vec2::ZERO);
-                let snapped = corners.iter().map(snap).collect::<Result<Vec<_>, _>>()?;
-                Polygon::form(&snapped, self.unit).map_err(Error::Polygon)
-            }
-        }
     }
 
     pub fn surface(self, surface: Surface) -> Result<Surface, Error> {

@@ -1,17 +1,17 @@
 //! Conveyors and grip.
 
-use super::Turn;
-use crate::collide::{Body, Scope, floor_of};
-use crate::lanes::{Lanes, Mask, Order, Select, Vector, Words};
-use crate::store::{flag, status};
+use super::PlayerBatch;
+use crate::collide::{Body, Candidates, floor_of};
+use crate::lanes::{Lanes, Mask, Order, Select, Vector};
+use crate::store::{Flags, Keys, Status};
 
-impl Turn<'_, '_> {
+impl PlayerBatch<'_, '_> {
     /// The conveyor and the grip of the ground.
     #[inline(always)]
-    pub(super) fn texture(&mut self) -> (Lanes, Lanes) {
-        let textured = self.block.is(status::ON_TEXTURE | status::GROUNDED);
-        if textured.any() {
-            texture_under(self.scope, &self.block.body(), self.block.support, textured)
+    pub(super) fn material(&mut self) -> (Lanes, Lanes) {
+        let has_material = self.block.is(Status::ON_MATERIAL | Status::GROUNDED);
+        if has_material.any() {
+            material_under(self.candidates, &self.block.body(), self.block.support, has_material)
         } else {
             (Lanes::ZERO, Lanes::ONE)
         }
@@ -20,16 +20,16 @@ impl Turn<'_, '_> {
 
 /// The conveyor and the grip of `support` where the feet touch it. Across different kinds of tile,
 /// the one with the most of the feet decides.
-pub(crate) fn texture_under(
-    scope: &mut Scope,
+pub(crate) fn material_under(
+    candidates: &mut Candidates,
     body: &Body,
-    support: Words,
+    support: Keys,
     active: Mask,
 ) -> (Lanes, Lanes) {
-    let touch = scope.rules.touch_below;
-    scope.cover(body.bounds().swept(Vector::vertical(touch)), active);
+    let touch = candidates.rules.touch_below;
+    candidates.cover(body.bounds().swept(Vector::vertical(touch)), active);
     let (mut widest, mut conveyor, mut grip) = (Lanes::ZERO, Lanes::ZERO, Lanes::ONE);
-    for (hull, place_of) in scope.hulls_with_places() {
+    for (hull, place_of) in candidates.hulls_with_places() {
         let (drop, width) = (floor_of(hull, body).drop, hull.shared_width(body));
         let under = active
             & hull.slot.key().eq(support)
@@ -37,8 +37,8 @@ pub(crate) fn texture_under(
             & !drop.is_negative()
             & drop.le(touch);
         let (mut its_conveyor, mut its_grip) = (Lanes::ZERO, Lanes::ONE);
-        for lane in (under & hull.slot.word.has(flag::TEXTURED)).lanes() {
-            let detail = scope.view.detail(place_of(lane));
+        for lane in (under & hull.slot.word.has(Flags::HAS_MATERIAL)).lanes() {
+            let detail = candidates.view.detail(place_of(lane));
             its_conveyor.set(lane, detail.conveyor);
             its_grip.set(lane, detail.grip);
         }

@@ -1,0 +1,106 @@
+//! The words of the saved format that pack several values. They are translated here, both ways, so
+//! that the layout in memory can change without changing the format.
+
+use super::reader::{Result, ensure};
+use crate::lanes::Lanes;
+use crate::store::{InputState, Key, Move, MoveState, Status};
+use crate::{Buttons, Error, ObstacleKind};
+
+const NO_KEY: u32 = 0x07ff_ffff;
+const KIND_SHIFT: u32 = 24;
+const KINDS: [ObstacleKind; 6] = {
+    use ObstacleKind::{Crate, Ladder, Platform, Sensor, Solid, Tiles};
+    [Solid, Tiles, Ladder, Sensor, Platform, Crate]
+};
+
+#[inline]
+pub(super) fn from_key(key: Key) -> u32 {
+    let kind = KINDS.iter().position(|&kind| key.is(kind));
+    kind.map_or(NO_KEY, |kind| (kind as u32) << KIND_SHIFT | key.index() as u32)
+}
+
+pub(super) fn to_key(word: u32) -> Result<Key> {
+    match KINDS.get((word >> KIND_SHIFT) as usize) {
+        Some(&kind) => Ok(Key::new(kind, word % (1 << KIND_SHIFT))),
+        None if word == NO_KEY => Ok(Key::NONE),
+        None => Err(Error::DamagedSnapshot("an obstacle is of no known kind")),
+    }
+}
+
+/// Buttons are saved as [`Buttons::bits`] gives them to the host.
+const BUTTONS: u32 = 0x7f;
+const DRIVEN: u32 = 1 << 7;
+const WAS_HELD_SHIFT: u32 = 8;
+/// Each flag with the number of its bit.
+const FLAGS: [(Status, u32); 12] = [
+    (Status::ALIVE, 15),
+    (Status::GROUNDED, 16),
+    (Status::CAPSULE, 17),
+    (Status::FACES_LEFT, 18),
+    (Status::ON_MATERIAL, 19),
+    (Status::JUMPING, 20),
+    (Status::DASH_SPENT, 21),
+    (Status::LOW, 22),
+    (Status::LIFTED, 23),
+    (Status::WALL_LEFT, 27),
+    (Status::WALL_RIGHT, 28),
+    (Status::WALL_JUMPED, 29),
+];
+const MOVE_SHIFT: u32 = 24;
+const MOVES: [Move; 7] = {
+    use Move::{Dash, Ladder, Ledge, Slide, WallGrab, WallSlide};
+    [Move::None, Dash, Slide, WallSlide, WallGrab, Ledge, Ladder]
+};
+
+#[inline]
+pub(super) fn from_status(status: Status, input: InputState) -> u32 {
+    let flag = |&(flag, bit): &(Status, u32)| u32::from(status.contains(flag)) << bit;
+    let current = MOVES.iter().position(|&it| it == status.current_move()).unwrap_or(0);
+    FLAGS.iter().map(flag).fold((current as u32) << MOVE_SHIFT, |word, bit| word | bit)
+        | u32::from(input.held().bits())
+        | u32::from(input.was_held().bits()) << WAS_HELD_SHIFT
+        | (u32::from(input.is_driven()) * DRIVEN)
+}
+
+pub(super) fn to_status(word: u32) -> Result<(Status, InputState)> {
+    let buttons = |shift: u32| Buttons::from_bits((word >> shift & BUTTONS) as _);
+    let input = InputState::new(buttons(0), buttons(WAS_HELD_SHIFT), word & DRIVEN != 0);
+    let current = MOVES.get((word >> MOVE_SHIFT & 7) as usize).unwrap_or(&Move::None);
+    let flags = FLAGS.iter().filter(|(_, bit)| word >> bit & 1 != 0);
+    let status = flags.fold(current.status(), |status, &(flag, _)| status | flag);
+
+    // An unknown bit or move does not come back the same.
+    let is_known = from_status(status, input) == word;
+    let fits_the_dead = Status::LASTING.contains(status) && input.was_held() == Buttons::NONE;
+    let possible = is_known && (status.contains(Status::ALIVE) || fits_the_dead);
+    ensure(possible, "a player's state is impossible")?;
+    Ok((status, input))
+}
+
+/// Borrows a [`MoveState`]'s timers, in the order in which they are saved.
+macro_rules! saved_timers {
+    ($state:expr) => {{
+        let MoveState {
+            coyote,
+            jump_buffer,
+            dash,
+            steering_lock,
+            hold_lock,
+            descent,
+            air_jumps_used,
+            command: _,
+            standing_size: _,
+            ground_velocity: _,
+        } = $state;
+        [coyote, jump_buffer, dash, steering_lock, hold_lock, descent, air_jumps_used]
+    }};
+}
+
+#[inline]
+pub(super) fn timers(state: &MoveState) -> [&Lanes; 7] {
+    saved_timers!(state)
+}
+
+pub(super) fn timers_mut(state: &mut MoveState) -> [&mut Lanes; 7] {
+    saved_timers!(state)
+}

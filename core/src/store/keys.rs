@@ -1,0 +1,131 @@
+//! Keys in lanes, and keys with flags.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::ObstacleKind;
+use crate::api::Key;
+use crate::lanes::{Column, Mask, Words};
+
+pub(crate) type Keys = Column<Key>;
+
+impl Keys {
+    pub const NONE: Self = Self::from_words(Words::splat(Key::NONE.bits()));
+
+    /// The keys of the players with these indices.
+    #[inline(always)]
+    pub fn players(indices: Words) -> Self {
+        Self::from_words(indices | Words::splat(Key::player(0).bits()))
+    }
+
+    #[inline(always)]
+    pub fn is_none(self) -> Mask {
+        self.eq(Self::NONE)
+    }
+
+    #[inline(always)]
+    pub fn is_some(self) -> Mask {
+        self.lt(Self::NONE)
+    }
+
+    #[inline(always)]
+    pub fn is(self, kind: ObstacleKind) -> Mask {
+        self.with_no_flags().is(kind)
+    }
+
+    /// Neither a crate, a player nor none.
+    #[inline(always)]
+    pub fn is_terrain_or_platform(self) -> Mask {
+        self.lt(Self::splat(Key::new(ObstacleKind::Crate, 0)))
+    }
+
+    #[inline(always)]
+    pub fn lt(self, other: Self) -> Mask {
+        self.words().lt(other.words())
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> Words {
+        self.words() & Words::splat(Key::INDEX_MASK)
+    }
+
+    #[inline(always)]
+    pub fn with_no_flags(self) -> FlaggedKeys {
+        FlaggedKeys::from_words(self.words())
+    }
+}
+
+bitflags::bitflags! {
+    /// What kernels need to know of every candidate. These use the bits above a [`Key`].
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Flags: u32 {
+        const ONE_WAY = 1 << 27;
+        const POLYGON = 1 << 28;
+        /// It has a conveyor or a grip.
+        const HAS_MATERIAL = 1 << 29;
+    }
+}
+
+const _: () = assert!(Flags::all().bits() & Key::NONE.bits() == 0);
+
+/// An obstacle's key and flags, in one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct FlaggedKey(u32);
+
+impl FlaggedKey {
+    pub const NONE: Self = Self::new(Key::NONE, Flags::empty());
+
+    #[inline(always)]
+    pub const fn new(key: Key, flags: Flags) -> Self {
+        Self(key.bits() | flags.bits())
+    }
+
+    #[inline(always)]
+    pub const fn key(self) -> Key {
+        Key::from_bits(self.0 & Key::NONE.bits())
+    }
+
+    /// Whether all of `flags` are set.
+    #[inline(always)]
+    pub const fn has(self, flags: Flags) -> bool {
+        self.0 & flags.bits() == flags.bits()
+    }
+}
+
+pub(crate) type FlaggedKeys = Column<FlaggedKey>;
+
+impl FlaggedKeys {
+    pub const NONE: Self = Self::from_words(Words::splat(FlaggedKey::NONE.0));
+
+    #[inline(always)]
+    pub fn key(self) -> Keys {
+        Keys::from_words(self.words() & Keys::NONE.words())
+    }
+
+    /// Where all of `flags` are set.
+    #[inline(always)]
+    pub fn has(self, flags: Flags) -> Mask {
+        self.words().has(flags.bits())
+    }
+
+    /// No obstacle has no flags either.
+    #[inline(always)]
+    pub fn is_none(self) -> Mask {
+        self.eq(Self::NONE)
+    }
+
+    #[inline(always)]
+    pub fn is_some(self) -> Mask {
+        !self.is_none()
+    }
+
+    #[inline(always)]
+    pub fn is(self, kind: ObstacleKind) -> Mask {
+        self.words().field_is(Key::KIND_MASK, Key::new(kind, 0).bits())
+    }
+
+    #[inline(always)]
+    pub fn is_player(self) -> Mask {
+        self.words().field_is(Key::KIND_MASK, Key::player(0).bits())
+    }
+}
