@@ -1,8 +1,8 @@
 //! Tunings, which players share.
 
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, transmute};
 
-use surefoot::{PlatformJump, SlopeSpeed, Tuning, TuningId, Vec2};
+use surefoot::{PlatformJump, SlopeSpeed, Tuning, TuningId, TuningValue, Vec2};
 
 use crate::memory::{self, Definition, answer};
 use crate::status::{Result, SfStatus, guard};
@@ -109,72 +109,56 @@ impl Default for SfTuning {
     }
 }
 
+/// An `SfTuning` as words: its size, and then the fields of `Tuning` in their order.
+type Words = [u32; size_of::<SfTuning>() / size_of::<u32>()];
+
 impl From<Tuning> for SfTuning {
-    fn from(tuning: Tuning) -> Self {
-        let pair = |pair: Option<Vec2>| pair.unwrap_or(Vec2::new(SF_OFF, SF_OFF)).into();
-        Self {
-            struct_size: 0,
-            gravity: tuning.gravity,
-            max_fall: tuning.max_fall,
-            run_speed: tuning.run_speed,
-            jump_speed: tuning.jump_speed,
-            ground_accel: tuning.ground_accel.unwrap_or(SF_OFF),
-            air_accel: tuning.air_accel.unwrap_or(SF_OFF),
-            slope_speed: SLOPE_SPEEDS.number(tuning.slope_speed),
-            platform_jump: PLATFORM_JUMPS.number(tuning.platform_jump),
-            air_jumps: tuning.air_jumps,
-            coyote_ticks: tuning.coyote_ticks,
-            jump_buffer_ticks: tuning.jump_buffer_ticks,
-            jump_cut: tuning.jump_cut.unwrap_or(SF_OFF),
-            corner_correction: tuning.corner_correction,
-            dash_speed: tuning.dash_speed.unwrap_or(SF_OFF),
-            dash_ticks: tuning.dash_ticks,
-            dash_cooldown_ticks: tuning.dash_cooldown_ticks,
-            crouch_height: tuning.crouch_height.unwrap_or(SF_OFF),
-            crouch_speed: tuning.crouch_speed,
-            slide_size: pair(tuning.slide_size),
-            wall_slide_speed: tuning.wall_slide_speed.unwrap_or(SF_OFF),
-            wall_grab: tuning.wall_grab.into(),
-            climb_speed: tuning.climb_speed.unwrap_or(SF_OFF),
-            wall_jump: pair(tuning.wall_jump),
-            wall_jump_lock_ticks: tuning.wall_jump_lock_ticks,
-            ledge_grab: tuning.ledge_grab.into(),
-            push_speed: tuning.push_speed.unwrap_or(SF_OFF),
+    fn from(mut tuning: Tuning) -> Self {
+        let mut words: Words = [0; _];
+        let mut rest = words[1..].iter_mut();
+        let mut put = |word| *rest.next().expect("a C field for every key") = word;
+        for value in tuning.fields() {
+            match value {
+                TuningValue::Number(number) => put(number.to_bits()),
+                TuningValue::OptionalNumber(number) => put(number.unwrap_or(SF_OFF).to_bits()),
+                TuningValue::OptionalPair(pair) => {
+                    let Vec2 { x, y } = pair.unwrap_or(Vec2::new(SF_OFF, SF_OFF));
+                    put(x.to_bits());
+                    put(y.to_bits());
+                }
+                TuningValue::Count(count) => put(*count),
+                TuningValue::Flag(flag) => put(u32::from(*flag)),
+                TuningValue::SlopeSpeed(choice) => put(SLOPE_SPEEDS.number(*choice)),
+                TuningValue::PlatformJump(choice) => put(PLATFORM_JUMPS.number(*choice)),
+            }
         }
+        // SAFETY: it is all 32-bit numbers, so any words are a valid one.
+        unsafe { transmute::<Words, Self>(words) }
     }
 }
 
 impl SfTuning {
     fn to_rust(self) -> Result<Tuning> {
-        let number = |number: f32| (number != SF_OFF).then_some(number);
-        let pair = |pair: SfVec2| (pair.x != SF_OFF).then_some(pair.into());
+        // SAFETY: it is all 32-bit numbers, so it has no padding.
+        let words = unsafe { transmute::<Self, Words>(self) };
+        let mut rest = words[1..].iter();
+        let mut next = || *rest.next().expect("a C field for every key");
+        let unless_off = |word| Some(f32::from_bits(word)).filter(|&number| number != SF_OFF);
         let mut tuning = Tuning::default();
-        tuning.gravity = self.gravity;
-        tuning.max_fall = self.max_fall;
-        tuning.run_speed = self.run_speed;
-        tuning.jump_speed = self.jump_speed;
-        tuning.ground_accel = number(self.ground_accel);
-        tuning.air_accel = number(self.air_accel);
-        tuning.slope_speed = SLOPE_SPEEDS.value(self.slope_speed)?;
-        tuning.platform_jump = PLATFORM_JUMPS.value(self.platform_jump)?;
-        tuning.air_jumps = self.air_jumps;
-        tuning.coyote_ticks = self.coyote_ticks;
-        tuning.jump_buffer_ticks = self.jump_buffer_ticks;
-        tuning.jump_cut = number(self.jump_cut);
-        tuning.corner_correction = self.corner_correction;
-        tuning.dash_speed = number(self.dash_speed);
-        tuning.dash_ticks = self.dash_ticks;
-        tuning.dash_cooldown_ticks = self.dash_cooldown_ticks;
-        tuning.crouch_height = number(self.crouch_height);
-        tuning.crouch_speed = self.crouch_speed;
-        tuning.slide_size = pair(self.slide_size);
-        tuning.wall_slide_speed = number(self.wall_slide_speed);
-        tuning.wall_grab = self.wall_grab != 0;
-        tuning.climb_speed = number(self.climb_speed);
-        tuning.wall_jump = pair(self.wall_jump);
-        tuning.wall_jump_lock_ticks = self.wall_jump_lock_ticks;
-        tuning.ledge_grab = self.ledge_grab != 0;
-        tuning.push_speed = number(self.push_speed);
+        for value in tuning.fields() {
+            match value {
+                TuningValue::Number(number) => *number = f32::from_bits(next()),
+                TuningValue::OptionalNumber(number) => *number = unless_off(next()),
+                TuningValue::OptionalPair(pair) => {
+                    let (x, y) = (unless_off(next()), f32::from_bits(next()));
+                    *pair = x.map(|x| Vec2::new(x, y));
+                }
+                TuningValue::Count(count) => *count = next(),
+                TuningValue::Flag(flag) => *flag = next() != 0,
+                TuningValue::SlopeSpeed(choice) => *choice = SLOPE_SPEEDS.value(next())?,
+                TuningValue::PlatformJump(choice) => *choice = PLATFORM_JUMPS.value(next())?,
+            }
+        }
         Ok(tuning)
     }
 }

@@ -1,7 +1,7 @@
 //! What the reader and the writer agree on: the words for choices, and the keys of settings.
 
 use surefoot::{
-    Buttons, Config, OnBlocked, PathMode, PlatformJump, Shape, SlopeSpeed, Tuning, Vec2,
+    Buttons, Config, OnBlocked, PathMode, PlatformJump, Shape, SlopeSpeed, Tuning, TuningValue,
 };
 
 /// The words of a choice, each with what it stands for.
@@ -32,16 +32,7 @@ pub(crate) const PLATFORM_JUMPS: Words<PlatformJump> = &[
 ];
 
 /// One field of [`Settings`]. An optional one is written `false` when it is off.
-#[derive(PartialEq)]
-pub(crate) enum Setting<'a> {
-    Number(&'a mut f32),
-    OptionalNumber(&'a mut Option<f32>),
-    OptionalPair(&'a mut Option<Vec2>),
-    Count(&'a mut u32),
-    Flag(&'a mut bool),
-    SlopeSpeed(&'a mut SlopeSpeed),
-    PlatformJump(&'a mut PlatformJump),
-}
+pub(crate) type Setting<'a> = TuningValue<'a>;
 
 /// A struct that is a flat table in a file, with a key for each field.
 pub(crate) trait Settings: Copy {
@@ -51,52 +42,33 @@ pub(crate) trait Settings: Copy {
     fn fields(&mut self) -> impl Iterator<Item = Setting<'_>>;
 }
 
-macro_rules! settings {
-    ($name:ident { $($field:ident: $kind:ident,)* }) => {
-        impl Settings for $name {
-            const KEYS: &'static [&'static str] = &[$(stringify!($field)),*];
+impl Settings for Config {
+    const KEYS: &'static [&'static str] = &[
+        "step_height",
+        "snap_distance",
+        "max_slope",
+        "subpixel_bits",
+        "crate_gravity",
+        "cell_size",
+    ];
 
-            fn fields(&mut self) -> impl Iterator<Item = Setting<'_>> {
-                [$(Setting::$kind(&mut self.$field)),*].into_iter()
-            }
-        }
-    };
+    fn fields(&mut self) -> impl Iterator<Item = Setting<'_>> {
+        [
+            Setting::Number(&mut self.step_height),
+            Setting::Number(&mut self.snap_distance),
+            Setting::Number(&mut self.max_slope),
+            Setting::Count(&mut self.subpixel_bits),
+            Setting::Number(&mut self.crate_gravity),
+            Setting::Number(&mut self.cell_size),
+        ]
+        .into_iter()
+    }
 }
 
-settings!(Config {
-    step_height: Number,
-    snap_distance: Number,
-    max_slope: Number,
-    subpixel_bits: Count,
-    crate_gravity: Number,
-    cell_size: Number,
-});
+impl Settings for Tuning {
+    const KEYS: &'static [&'static str] = Tuning::KEYS;
 
-settings!(Tuning {
-    gravity: Number,
-    max_fall: Number,
-    run_speed: Number,
-    jump_speed: Number,
-    ground_accel: OptionalNumber,
-    air_accel: OptionalNumber,
-    slope_speed: SlopeSpeed,
-    platform_jump: PlatformJump,
-    air_jumps: Count,
-    coyote_ticks: Count,
-    jump_buffer_ticks: Count,
-    jump_cut: OptionalNumber,
-    corner_correction: Number,
-    dash_speed: OptionalNumber,
-    dash_ticks: Count,
-    dash_cooldown_ticks: Count,
-    crouch_height: OptionalNumber,
-    crouch_speed: Number,
-    slide_size: OptionalPair,
-    wall_slide_speed: OptionalNumber,
-    wall_grab: Flag,
-    climb_speed: OptionalNumber,
-    wall_jump: OptionalPair,
-    wall_jump_lock_ticks: Count,
-    ledge_grab: Flag,
-    push_speed: OptionalNumber,
-});
+    fn fields(&mut self) -> impl Iterator<Item = Setting<'_>> {
+        Tuning::fields(self)
+    }
+}

@@ -12,6 +12,7 @@ mod obstacle;
 mod player;
 mod query;
 mod tuning;
+mod tuning_keys;
 pub(crate) mod validate;
 
 pub use config::{Config, limits};
@@ -32,3 +33,4 @@ pub use obstacle::{
 pub use player::{Contact, Contacts, Player, PlayerDef, State};
 pub use query::{Cast, Closest, Filter, Hit};
 pub use tuning::{PlatformJump, SlopeSpeed, Tuning};
+pub use tuning_keys::TuningValue;

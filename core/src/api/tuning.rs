@@ -1,6 +1,8 @@
 //! The numbers that make a character feel as it does.
 
 use super::Vec2;
+use super::tuning_keys::Range::{Any, CountFrom, Share, Size, Speed, Step};
+use super::tuning_keys::{KeyInfo, Role, TuningValue, tuning_table};
 
 /// What a jump takes from the platform it leaves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,100 +28,75 @@ pub enum SlopeSpeed {
     Surface,
 }
 
-/// How a player moves. Speeds are in px/tick and never negative.
-///
-/// A move is off while its first field is `None`, `false` or 0. Start from a preset, then set
-/// fields.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Tuning {
-    /// Speed gained on each tick in the air.
-    pub gravity: f32,
-    /// Gravity speeds a fall up to this.
-    pub max_fall: f32,
-    /// The top speed when steering.
-    pub run_speed: f32,
-    /// The upward speed that a jump starts with.
-    pub jump_speed: f32,
-    /// In px/tick² on the ground. `None` changes speed at once.
-    pub ground_accel: Option<f32>,
-    /// In px/tick² in the air. `None` changes speed at once.
-    pub air_accel: Option<f32>,
-    /// Which speed is kept on a slope.
-    pub slope_speed: SlopeSpeed,
-    /// What a jump takes from its platform.
-    pub platform_jump: PlatformJump,
-    /// Jumps in the air. Landing, or taking hold of something, restores them.
-    pub air_jumps: u32,
-    /// A jump pressed this late after leaving an edge counts.
-    pub coyote_ticks: u32,
-    /// A jump pressed this early before landing counts.
-    pub jump_buffer_ticks: u32,
-    /// Releasing `jump` multiplies the upward speed by this, from 0 to 1.
-    pub jump_cut: Option<f32>,
-    /// A head that clips a ceiling's corner by this many pixels is nudged past it.
-    pub corner_correction: f32,
-    /// The speed of a dash or slide. A slide without it goes at 4.
-    pub dash_speed: Option<f32>,
-    /// How long a dash or slide lasts. Default 10.
-    pub dash_ticks: u32,
-    /// The wait from the end of one dash or slide to the next. Default 0.
-    pub dash_cooldown_ticks: u32,
-    /// The height of the collider while `down` is held on the ground.
-    pub crouch_height: Option<f32>,
-    /// The top speed when crouching. Default 0.75.
-    pub crouch_speed: f32,
-    /// The collider of a slide: `down` with `dash` on the ground.
-    pub slide_size: Option<Vec2>,
-    /// Holding toward a wall caps the fall at this.
-    pub wall_slide_speed: Option<f32>,
-    /// `grab` latches onto a wall.
-    pub wall_grab: bool,
-    /// The speed on a ladder or a grabbed wall. With `wall_grab` and without this, it is 1.
-    pub climb_speed: Option<f32>,
-    /// The speeds, away and up, of a jump in the air beside a wall.
-    pub wall_jump: Option<Vec2>,
-    /// Steering is ignored for this long after a wall jump. Default 8.
-    pub wall_jump_lock_ticks: u32,
-    /// Falling past a corner while holding toward it hangs there.
-    pub ledge_grab: bool,
-    /// Walking into a crate pushes it at this speed.
-    pub push_speed: Option<f32>,
+// Each row gives a key's name, type, default, valid range and role, and the first snapshot format
+// that holds it. Validation, snapshots, scene files and the C conversions all follow from it.
+//
+// A new key goes at the end, here and in `SfTuning`, with a new format. If a kernel reads it, it
+// also needs a column in `TuningLanes`.
+tuning_table! {
+    /// How a player moves. Speeds are in px/tick and never negative.
+    ///
+    /// A move is off while its first field is `None`, `false` or 0. Start from a preset, then set
+    /// fields.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Tuning {
+        /// Speed gained on each tick in the air.
+        gravity: f32 = 0.25, Speed, Parameter, format 1;
+        /// Gravity speeds a fall up to this.
+        max_fall: f32 = 6.0, Speed, Parameter, format 1;
+        /// The top speed when steering.
+        run_speed: f32 = 1.5, Speed, Parameter, format 1;
+        /// The upward speed that a jump starts with.
+        jump_speed: f32 = 4.5, Speed, Parameter, format 1;
+        /// In px/tick² on the ground. `None` changes speed at once.
+        ground_accel: Option<f32> = None, Speed, Parameter, format 1;
+        /// In px/tick² in the air. `None` changes speed at once.
+        air_accel: Option<f32> = None, Speed, Parameter, format 1;
+        /// Which speed is kept on a slope.
+        slope_speed: SlopeSpeed = SlopeSpeed::Horizontal, Any, Parameter, format 1;
+        /// What a jump takes from its platform.
+        platform_jump: PlatformJump = PlatformJump::Add, Any, Parameter, format 1;
+        /// Jumps in the air. Landing, or taking hold of something, restores them.
+        air_jumps: u32 = 0, CountFrom(0), Switch, format 1;
+        /// A jump pressed this late after leaving an edge counts.
+        coyote_ticks: u32 = 0, CountFrom(0), Switch, format 1;
+        /// A jump pressed this early before landing counts.
+        jump_buffer_ticks: u32 = 0, CountFrom(0), Switch, format 1;
+        /// Releasing `jump` multiplies the upward speed by this, from 0 to 1.
+        jump_cut: Option<f32> = None, Share, Switch, format 1;
+        /// A head that clips a ceiling's corner by this many pixels is nudged past it.
+        corner_correction: f32 = 0.0, Step, Switch, format 1;
+        /// The speed of a dash or slide. A slide without it goes at 4.
+        dash_speed: Option<f32> = None, Speed, Switch, format 1;
+        /// How long a dash or slide lasts. Default 10.
+        dash_ticks: u32 = 10, CountFrom(1), Parameter, format 1;
+        /// The wait from the end of one dash or slide to the next. Default 0.
+        dash_cooldown_ticks: u32 = 0, CountFrom(0), Parameter, format 1;
+        /// The height of the collider while `down` is held on the ground.
+        crouch_height: Option<f32> = None, Size, Switch, format 1;
+        /// The top speed when crouching. Default 0.75.
+        crouch_speed: f32 = 0.75, Speed, Parameter, format 1;
+        /// The collider of a slide: `down` with `dash` on the ground.
+        slide_size: Option<Vec2> = None, Size, Switch, format 1;
+        /// Holding toward a wall caps the fall at this.
+        wall_slide_speed: Option<f32> = None, Speed, Switch, format 1;
+        /// `grab` latches onto a wall.
+        wall_grab: bool = false, Any, Switch, format 1;
+        /// The speed on a ladder or a grabbed wall. With `wall_grab` and without this, it is 1.
+        climb_speed: Option<f32> = None, Speed, Switch, format 1;
+        /// The speeds, away and up, of a jump in the air beside a wall.
+        wall_jump: Option<Vec2> = None, Speed, Switch, format 1;
+        /// Steering is ignored for this long after a wall jump. Default 8.
+        wall_jump_lock_ticks: u32 = 8, CountFrom(0), Parameter, format 1;
+        /// Falling past a corner while holding toward it hangs there.
+        ledge_grab: bool = false, Any, Switch, format 1;
+        /// Walking into a crate pushes it at this speed.
+        push_speed: Option<f32> = None, Speed, Switch, format 1;
+    }
 }
 
 impl Tuning {
-    /// Running and jumping only, with instant changes of speed. The default.
-    pub const fn classic() -> Self {
-        Self {
-            gravity: 0.25,
-            max_fall: 6.0,
-            run_speed: 1.5,
-            jump_speed: 4.5,
-            ground_accel: None,
-            air_accel: None,
-            slope_speed: SlopeSpeed::Horizontal,
-            platform_jump: PlatformJump::Add,
-            air_jumps: 0,
-            coyote_ticks: 0,
-            jump_buffer_ticks: 0,
-            jump_cut: None,
-            corner_correction: 0.0,
-            dash_speed: None,
-            dash_ticks: 10,
-            dash_cooldown_ticks: 0,
-            crouch_height: None,
-            crouch_speed: 0.75,
-            slide_size: None,
-            wall_slide_speed: None,
-            wall_grab: false,
-            climb_speed: None,
-            wall_jump: None,
-            wall_jump_lock_ticks: 8,
-            ledge_grab: false,
-            push_speed: None,
-        }
-    }
-
     /// Every move, tuned for an 8 × 16 px player among 16 px tiles at 60 ticks a second.
     pub const fn agile() -> Self {
         Self {
@@ -155,6 +132,27 @@ impl Tuning {
         let ticks = ticks_to_apex as f32;
         let gravity = 2.0 * height / (ticks * (ticks + 1.0));
         Self { gravity, jump_speed: gravity * ticks, ..self }
+    }
+
+    /// Applies `change` to every length, speed and acceleration: to scale a preset to a larger
+    /// player, say.
+    #[must_use]
+    pub fn map_lengths(mut self, change: impl Fn(f32) -> f32) -> Self {
+        for (key, value) in self.fields_with_info() {
+            if matches!(key.range, Speed | Step | Size) {
+                value.numbers().for_each(|length| *length = change(*length));
+            }
+        }
+        self
+    }
+
+    /// Whether any move is on, beyond running, jumping and dropping through.
+    pub fn has_moves(mut self) -> bool {
+        self.fields_with_info().any(|(key, value)| key.role == Role::Switch && value.is_on())
+    }
+
+    pub(crate) fn fields_with_info(&mut self) -> impl Iterator<Item = (&KeyInfo, TuningValue<'_>)> {
+        Self::KEY_INFO.iter().zip(self.fields())
     }
 }
 

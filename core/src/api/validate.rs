@@ -1,6 +1,7 @@
 //! The boundary: every number from the host is checked and snapped here before anything changes.
 
-use super::{Config, Error, Input, Surface, Tuning, Vec2, limits};
+use super::tuning_keys::Range;
+use super::{Config, Error, Input, Surface, Tuning, TuningValue, Vec2, limits};
 
 /// The most that `step_height` and `snap_distance` may be, in pixels.
 const MAX_STEP: f32 = 256.0;
@@ -103,41 +104,25 @@ impl Validator {
     }
 
     pub fn tuning(self, tuning: &Tuning) -> Result<Tuning, Error> {
-        let speed = |name, value| self.speed(name, value);
-        let optional = |name, value: Option<f32>| value.map(|value| speed(name, value)).transpose();
-        let ticks = |name, value: u32, min| {
-            count(name, value as usize, min, limits::TICKS as usize).map(|()| value)
-        };
-        let height = |value| self.snapped("crouch_height", value, self.unit, limits::BODY_SIZE);
-        let slide = |size| self.size(["slide_size.x", "slide_size.y"], size, limits::BODY_SIZE);
-        let wall_jump = |jump: Vec2| {
-            Ok(Vec2::new(speed("wall_jump.x", jump.x)?, speed("wall_jump.y", jump.y)?))
-        };
-        let correction = tuning.corner_correction;
-        Ok(Tuning {
-            gravity: speed("gravity", tuning.gravity)?,
-            max_fall: speed("max_fall", tuning.max_fall)?,
-            run_speed: speed("run_speed", tuning.run_speed)?,
-            jump_speed: speed("jump_speed", tuning.jump_speed)?,
-            ground_accel: optional("ground_accel", tuning.ground_accel)?,
-            air_accel: optional("air_accel", tuning.air_accel)?,
-            air_jumps: ticks("air_jumps", tuning.air_jumps, 0)?,
-            coyote_ticks: ticks("coyote_ticks", tuning.coyote_ticks, 0)?,
-            jump_buffer_ticks: ticks("jump_buffer_ticks", tuning.jump_buffer_ticks, 0)?,
-            jump_cut: tuning.jump_cut.map(|cut| within("jump_cut", cut, 0.0, 1.0)).transpose()?,
-            corner_correction: self.snapped("corner_correction", correction, 0.0, MAX_STEP)?,
-            dash_speed: optional("dash_speed", tuning.dash_speed)?,
-            dash_ticks: ticks("dash_ticks", tuning.dash_ticks, 1)?,
-            dash_cooldown_ticks: ticks("dash_cooldown_ticks", tuning.dash_cooldown_ticks, 0)?,
-            crouch_height: tuning.crouch_height.map(height).transpose()?,
-            crouch_speed: speed("crouch_speed", tuning.crouch_speed)?,
-            slide_size: tuning.slide_size.map(slide).transpose()?,
-            wall_slide_speed: optional("wall_slide_speed", tuning.wall_slide_speed)?,
-            climb_speed: optional("climb_speed", tuning.climb_speed)?,
-            wall_jump: tuning.wall_jump.map(wall_jump).transpose()?,
-            wall_jump_lock_ticks: ticks("wall_jump_lock_ticks", tuning.wall_jump_lock_ticks, 0)?,
-            push_speed: optional("push_speed", tuning.push_speed)?,
-            ..*tuning
-        })
+        let mut valid = *tuning;
+        for (key, value) in valid.fields_with_info() {
+            if let (Range::CountFrom(min), TuningValue::Count(value)) = (key.range, &value) {
+                count(key.name, **value as usize, min as usize, limits::TICKS as usize)?;
+            }
+            let is_pair = matches!(value, TuningValue::OptionalPair(_));
+            let names = if is_pair { key.part_names } else { [key.name; 2] };
+            for (name, number) in names.into_iter().zip(value.numbers()) {
+                *number = match key.range {
+                    Range::Speed => self.speed(name, *number)?,
+                    Range::Step => self.snapped(name, *number, 0.0, MAX_STEP)?,
+                    Range::Size => self.snapped(name, *number, self.unit, limits::BODY_SIZE)?,
+                    Range::Share => within(name, *number, 0.0, 1.0)?,
+                    Range::CountFrom(_) | Range::Any => {
+                        unreachable!("{name} needs a range of numbers")
+                    }
+                };
+            }
+        }
+        Ok(valid)
     }
 }

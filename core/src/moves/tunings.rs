@@ -61,20 +61,7 @@ impl TuningLanes {
         let or = |value: Option<f32>, absent: f32| Lanes::splat(value.unwrap_or(absent));
         let count = |value: u32| Lanes::splat(value as f32);
         let climb_speed = if tuning.wall_grab { DEFAULT_CLIMB_SPEED } else { -1.0 };
-        let options = [
-            tuning.jump_cut,
-            tuning.dash_speed,
-            tuning.crouch_height,
-            tuning.wall_slide_speed,
-            tuning.climb_speed,
-            tuning.push_speed,
-        ];
-        let has_moves = options.iter().any(Option::is_some)
-            || tuning.air_jumps + tuning.coyote_ticks + tuning.jump_buffer_ticks > 0
-            || tuning.corner_correction > 0.0
-            || tuning.slide_size.or(tuning.wall_jump).is_some()
-            || tuning.wall_grab
-            || tuning.ledge_grab;
+
         Self {
             gravity: Lanes::splat(tuning.gravity),
             max_fall: Lanes::splat(tuning.max_fall),
@@ -83,7 +70,7 @@ impl TuningLanes {
             ground_accel: or(tuning.ground_accel, f32::INFINITY),
             air_accel: or(tuning.air_accel, f32::INFINITY),
             along_surface: Mask::splat(tuning.slope_speed == SlopeSpeed::Surface),
-            has_moves: Mask::splat(has_moves),
+            has_moves: Mask::splat(tuning.has_moves()),
             inherits: Mask::splat(tuning.platform_jump != PlatformJump::None),
             inherits_fall: Mask::splat(tuning.platform_jump == PlatformJump::Add),
             air_jumps: count(tuning.air_jumps),

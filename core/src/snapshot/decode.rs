@@ -10,12 +10,13 @@ use crate::store::{
 };
 use crate::{
     Config, Error, Event, EventKind, ObstacleId, ObstacleKind, OnBlocked, Outline, PathMode,
-    PlatformJump, PlayerId, SlopeSpeed, Surface, TileKind, TileMapDef, Tuning, Vec2, World, limits,
+    PlatformJump, PlayerId, SlopeSpeed, Surface, TileKind, TileMapDef, Tuning, TuningValue, Vec2,
+    World, limits,
 };
 
-pub(super) fn world(body: &[u8]) -> Result<World> {
+pub(super) fn world(body: &[u8], format: u32) -> Result<World> {
     let mut reader = Reader { rest: body };
-    let world = read_world(&mut reader).map_err(|error| match error {
+    let world = read_world(&mut reader, format).map_err(|error| match error {
         Error::DamagedSnapshot(_) => error,
         Error::Polygon(_) => Error::DamagedSnapshot("a polygon is not convex"),
         _ => Error::DamagedSnapshot("a number is out of range"),
@@ -24,7 +25,7 @@ pub(super) fn world(body: &[u8]) -> Result<World> {
     Ok(world)
 }
 
-fn read_world(reader: &mut Reader) -> Result<World> {
+fn read_world(reader: &mut Reader, format: u32) -> Result<World> {
     let mut world = World::new(Config {
         cell_size: reader.number()?,
         step_height: reader.number()?,
@@ -35,8 +36,8 @@ fn read_world(reader: &mut Reader) -> Result<World> {
     })?;
     let check = Check(world.check());
     world.tick = reader.long()?;
-    world.tunings =
-        reader.arena(|reader, _| Ok(TuningEntry::new(check.0.tuning(&tuning(reader)?)?, 0)))?;
+    world.tunings = reader
+        .arena(|reader, _| Ok(TuningEntry::new(check.0.tuning(&tuning(reader, format)?)?, 0)))?;
     ensure(world.tunings.get(0, 1).is_some(), "the default tuning is missing")?;
 
     check.terrain(reader, world.obstacles.terrain_mut())?;
@@ -77,36 +78,23 @@ fn check_references(world: &World) -> Result<()> {
     )
 }
 
-fn tuning(reader: &mut Reader) -> Result<Tuning> {
+/// Keys that came in after `format` keep their defaults.
+fn tuning(reader: &mut Reader, format: u32) -> Result<Tuning> {
+    let speeds = [SlopeSpeed::Horizontal, SlopeSpeed::Surface];
     let jumps = [PlatformJump::Add, PlatformJump::AddUpward, PlatformJump::None];
-    Ok(Tuning {
-        gravity: reader.number()?,
-        max_fall: reader.number()?,
-        run_speed: reader.number()?,
-        jump_speed: reader.number()?,
-        ground_accel: reader.option(Reader::number)?,
-        air_accel: reader.option(Reader::number)?,
-        slope_speed: reader.choice(&[SlopeSpeed::Horizontal, SlopeSpeed::Surface])?,
-        platform_jump: reader.choice(&jumps)?,
-        air_jumps: reader.word()?,
-        coyote_ticks: reader.word()?,
-        jump_buffer_ticks: reader.word()?,
-        jump_cut: reader.option(Reader::number)?,
-        corner_correction: reader.number()?,
-        dash_speed: reader.option(Reader::number)?,
-        dash_ticks: reader.word()?,
-        dash_cooldown_ticks: reader.word()?,
-        crouch_height: reader.option(Reader::number)?,
-        crouch_speed: reader.number()?,
-        slide_size: reader.option(Reader::vector)?,
-        wall_slide_speed: reader.option(Reader::number)?,
-        wall_grab: reader.truth()?,
-        climb_speed: reader.option(Reader::number)?,
-        wall_jump: reader.option(Reader::vector)?,
-        wall_jump_lock_ticks: reader.word()?,
-        ledge_grab: reader.truth()?,
-        push_speed: reader.option(Reader::number)?,
-    })
+    let mut tuning = Tuning::classic();
+    for (_, value) in tuning.fields_with_info().filter(|(key, _)| key.format <= format) {
+        match value {
+            TuningValue::Number(number) => *number = reader.number()?,
+            TuningValue::OptionalNumber(number) => *number = reader.option(Reader::number)?,
+            TuningValue::OptionalPair(pair) => *pair = reader.option(Reader::vector)?,
+            TuningValue::Count(count) => *count = reader.word()?,
+            TuningValue::Flag(flag) => *flag = reader.truth()?,
+            TuningValue::SlopeSpeed(choice) => *choice = reader.choice(&speeds)?,
+            TuningValue::PlatformJump(choice) => *choice = reader.choice(&jumps)?,
+        }
+    }
+    Ok(tuning)
 }
 
 /// Reads values through the same checks as the public API, which also snap them.

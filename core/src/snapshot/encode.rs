@@ -4,8 +4,7 @@ use super::words;
 use crate::lanes::WIDTH;
 use crate::store::{Aabb, Arena, Geometry, Key, Parts, Table, Terrain, TileMap};
 use crate::{
-    Event, ObstacleId, OnBlocked, PathMode, PlatformJump, PlayerId, SlopeSpeed, Surface, Tuning,
-    Vec2, World,
+    Event, ObstacleId, OnBlocked, PathMode, PlayerId, Surface, Tuning, TuningValue, Vec2, World,
 };
 
 pub(super) trait Sink {
@@ -74,14 +73,24 @@ encode_as! {
     PlayerId: |it| it.to_bits();
     ObstacleId: |it| it.to_bits();
     Event: |it| it.kind as u32, it.player, it.obstacle, it.other;
-    Tuning: |it| it.gravity, it.max_fall, it.run_speed, it.jump_speed, it.ground_accel,
-        it.air_accel, it.slope_speed == SlopeSpeed::Surface, it.platform_jump, it.air_jumps,
-        it.coyote_ticks, it.jump_buffer_ticks, it.jump_cut, it.corner_correction, it.dash_speed,
-        it.dash_ticks, it.dash_cooldown_ticks, it.crouch_height, it.crouch_speed, it.slide_size,
-        it.wall_slide_speed, it.wall_grab, it.climb_speed, it.wall_jump, it.wall_jump_lock_ticks,
-        it.ledge_grab, it.push_speed;
-    PlatformJump: |it| *it as u32;
     PathMode: |it| *it as u32;
+}
+
+impl Encode for Tuning {
+    fn encode(&self, sink: &mut impl Sink) {
+        let mut tuning = *self;
+        for value in tuning.fields() {
+            match value {
+                TuningValue::Number(number) => number.encode(sink),
+                TuningValue::OptionalNumber(number) => number.encode(sink),
+                TuningValue::OptionalPair(pair) => pair.encode(sink),
+                TuningValue::Count(count) => count.encode(sink),
+                TuningValue::Flag(flag) => flag.encode(sink),
+                TuningValue::SlopeSpeed(choice) => sink.word(*choice as u32),
+                TuningValue::PlatformJump(choice) => sink.word(*choice as u32),
+            }
+        }
+    }
 }
 
 impl<T: Encode> Encode for Option<T> {

@@ -117,7 +117,7 @@ impl Snapshot {
         if format == 0 || hash(&bytes[..bytes.len() - sum.len()]) != u64::from_le_bytes(*sum) {
             return Err(damaged("it is truncated or altered"));
         }
-        decode::world(body).map(|world| Self { world })
+        decode::world(body, format).map(|world| Self { world })
     }
 }
 

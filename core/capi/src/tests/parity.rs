@@ -111,6 +111,16 @@ fn belt() -> (SfSurface, Surface) {
     )
 }
 
+/// The conversions go by position, so the two structs must list the same fields in the same order.
+#[test]
+fn tuning_fields_are_the_engine_keys_in_order() {
+    let listing = format!("{:#?}", defaults(sf_tuning_init));
+    let outermost = listing.lines().filter_map(|line| line.strip_prefix("    ")?.split_once(':'));
+    let fields: Vec<_> =
+        outermost.map(|(name, _)| name).filter(|name| !name.starts_with(' ')).collect();
+    assert_eq!(fields, [&["struct_size"], Tuning::KEYS].concat());
+}
+
 #[test]
 fn tunings() {
     macro_rules! tuning {

@@ -20,26 +20,7 @@ const SEARCH_SIZES: f32 = 4.0;
 /// as many of its own heights in the same time.
 pub fn scale_tuning(preset: Tuning, height: f32) -> Tuning {
     let scale = (height / PRESET_SCALE).clamp(0.25, 256.0);
-    let mut tuning = preset;
-    let Tuning {
-        gravity, max_fall, run_speed, jump_speed, corner_correction, crouch_speed, ..
-    } = &mut tuning;
-    for length in [gravity, max_fall, run_speed, jump_speed, corner_correction, crouch_speed] {
-        *length *= scale;
-    }
-    let optional = [
-        &mut tuning.ground_accel,
-        &mut tuning.air_accel,
-        &mut tuning.dash_speed,
-        &mut tuning.crouch_height,
-        &mut tuning.wall_slide_speed,
-        &mut tuning.climb_speed,
-        &mut tuning.push_speed,
-    ];
-    optional.into_iter().flatten().for_each(|length| *length *= scale);
-    let pairs = [&mut tuning.slide_size, &mut tuning.wall_jump];
-    pairs.into_iter().flatten().for_each(|pair| *pair = *pair * scale);
-    tuning
+    preset.map_lengths(|length| length * scale)
 }
 
 pub fn populate(

@@ -124,10 +124,8 @@ impl<F: Fn(&Scene) -> bool> Shrinker<F> {
         reset!(self.config to Config::default();
             step_height snap_distance max_slope subpixel_bits crate_gravity cell_size);
         self.attempt(|scene| scene.tuning = Tuning::classic());
-        reset!(self.tuning to Tuning::classic();
-            gravity max_fall run_speed jump_speed ground_accel air_accel slope_speed platform_jump
-            air_jumps coyote_ticks jump_buffer_ticks jump_cut corner_correction dash_speed
-            dash_cooldown_ticks crouch_height slide_size wall_slide_speed wall_grab climb_speed
-            wall_jump ledge_grab push_speed);
+        for key in Tuning::KEYS {
+            self.attempt(|scene| scene.tuning = scene.tuning.with_default(key).expect("a key"));
+        }
     }
 }

@@ -103,29 +103,10 @@ impl World {
     }
 
     pub fn add_tuning(&mut self, tuning: &Tuning) -> Result<TuningId, Error> {
-        let snap = |value| self.rules.snap(value);
-        let t = tuning;
-        let speeds = [
-            t.jump_cut,
-            t.dash_speed,
-            t.crouch_height,
-            t.wall_slide_speed,
-            t.climb_speed,
-            t.push_speed,
-        ];
-        if speeds.iter().any(Option::is_some)
-            || t.slide_size.or(t.wall_jump).is_some()
-            || t.air_jumps | t.coyote_ticks | t.jump_buffer_ticks != 0
-            || snap(t.corner_correction) > 0.0
-            || t.wall_grab | t.ledge_grab
-        {
+        let snapped = tuning.map_lengths(|length| self.rules.snap(length));
+        if snapped.has_moves() {
             return Err(Error::Unsupported("moves"));
         }
-        let mut snapped = *tuning;
-        [snapped.gravity, snapped.max_fall, snapped.run_speed, snapped.jump_speed] =
-            [t.gravity, t.max_fall, t.run_speed, t.jump_speed].map(snap);
-        (snapped.ground_accel, snapped.air_accel) =
-            (t.ground_accel.map(snap), t.air_accel.map(snap));
         self.tunings.push(snapped);
         Ok(TuningId::from_bits(1 << 32 | (self.tunings.len() as u64 - 1)))
     }
