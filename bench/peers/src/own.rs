@@ -1,6 +1,6 @@
 //! surefoot and its scalar reference, as contestants.
 
-use surefoot::{Input, Jobs, PlayerId, Rayon, World};
+use surefoot::{Jobs, Rayon, World};
 use surefoot_scene::{Control, Engine, Error, Runner, Scene};
 
 use crate::audit::Figure;
@@ -10,21 +10,14 @@ use crate::race::Contestant;
 /// What the two worlds have in common beyond [`Engine`].
 pub trait OwnWorld: Engine {
     const NAME: &'static str;
-    fn steer(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), Error>;
 }
 
 impl OwnWorld for World {
     const NAME: &'static str = "surefoot";
-    fn steer(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), Error> {
-        self.set_inputs(inputs).map_err(Error::new)
-    }
 }
 
 impl OwnWorld for surefoot_reference::World {
     const NAME: &'static str = "scalar";
-    fn steer(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), Error> {
-        self.set_inputs(inputs).map_err(Error::new)
-    }
 }
 
 /// It takes only the inputs from a cue, and moves its platforms itself.
@@ -53,7 +46,7 @@ impl<W: OwnWorld> Contestant for Own<W> {
     }
 
     fn tick(&mut self, cue: &Cue) -> Result<(), Error> {
-        self.runner.world_mut().steer(&cue.inputs)?;
+        self.runner.world_mut().set_inputs(&cue.inputs).map_err(Error::new)?;
         self.runner.step_on((self.threads > 1).then_some(&Rayon as &dyn Jobs))
     }
 

@@ -1,7 +1,7 @@
 //! Scenes for surefoot: a level, its players' inputs and what should happen, in one TOML file.
 //!
-//! A [`Scene`] is plain data, read from a file or built in code. A [`Runner`] plays it on the
-//! engine or on the scalar reference, and a [`Judge`] checks its expectations.
+//! A [`Scene`] is plain data, read from a file or built in code. A [`Runner`] plays it on an
+//! [`Engine`], and a [`Judge`] checks its expectations.
 //!
 //! ```
 //! use surefoot_scene::{Judge, Runner, Scene};

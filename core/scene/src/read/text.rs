@@ -22,21 +22,9 @@ pub(crate) fn read(path: &Path) -> Result<String, Error> {
     let mut bytes = Vec::new();
     file.take(limits::FILE_SIZE as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     check_size(bytes.len() as u64)?;
-    Ok(decode(bytes))
-}
-
-/// Only a comment may hold more than ASCII, so a legacy code page loses nothing that matters.
-fn decode(bytes: Vec<u8>) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    match bytes[..] {
-        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
-    }
+    // A byte-order mark selects UTF-16. Only a comment in a scene may hold more than ASCII, so a
+    // legacy code page loses nothing that matters.
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// Drops byte-order marks, and ends every line with `\n`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use surefoot::{ObstacleId, ObstacleKind, Outline, PlayerDef, Rect, Tuning, TuningId};
 
-use super::engine::{Def, Refusal};
+use super::engine::{EngineError, ObstacleDef};
 use super::script::Script;
 use super::{Arrival, Bot, Engine, ObstacleName, Progress, Runner};
 use crate::{Control, Error, Scene};
@@ -14,7 +14,7 @@ impl<E: Engine> Runner<E> {
     /// Builds the scene's world, at tick 0. All that the engine would refuse is refused now, also
     /// in things that appear later.
     pub fn new(scene: &Scene) -> Result<Self, Error> {
-        let create = || E::create(scene.config).map_err(|e| explain(&e, None).under("config"));
+        let create = || E::new(scene.config).map_err(|e| explain(&e, None).under("config"));
         let mut runner = Self {
             world: create()?,
             players: Vec::with_capacity(scene.players.len()),
@@ -30,14 +30,14 @@ impl<E: Engine> Runner<E> {
         };
         runner.add_terrain(scene)?;
 
-        let mut rehearsal = create()?;
+        let mut scratch = create()?;
         for (index, platform) in scene.platforms.iter().enumerate() {
-            let def = Def::Platform(&platform.def);
+            let def = ObstacleDef::Platform(&platform.def);
             if platform.appear == 0 {
                 runner.platforms[index] = Some((0, runner.add(def, index)?));
             } else {
                 let name = ObstacleName { kind: ObstacleKind::Platform, index };
-                rehearsal.place(def).map_err(|e| explain(&e, Some(def)).under(name))?;
+                scratch.add_obstacle(def).map_err(|e| explain(&e, Some(def)).under(name))?;
                 let def = platform.def.clone();
                 runner.arrivals.push(Arrival { tick: platform.appear, index, def });
             }
@@ -45,7 +45,7 @@ impl<E: Engine> Runner<E> {
         runner.arrivals.sort_by_key(|arrival| arrival.tick);
 
         for (index, def) in scene.crates.iter().enumerate() {
-            let id = runner.add(Def::Crate(def), index)?;
+            let id = runner.add(ObstacleDef::Crate(def), index)?;
             runner.crates.push(id);
         }
         runner.add_players(scene)?;
@@ -54,28 +54,29 @@ impl<E: Engine> Runner<E> {
 
     fn add_terrain(&mut self, scene: &Scene) -> Result<(), Error> {
         if let Some(tiles) = scene.tiles.as_ref().filter(|tiles| !tiles.cells.is_empty()) {
-            self.add(Def::Tiles(&tiles.to_def()), 0)?;
+            self.add(ObstacleDef::Tiles(&tiles.to_def()), 0)?;
         }
-        let solids = scene.solids.iter().map(Def::Solid).enumerate();
-        let ladders = scene.ladders.iter().map(Def::Ladder).enumerate();
-        let sensors = scene.sensors.iter().map(Def::Sensor).enumerate();
+        let solids = scene.solids.iter().map(ObstacleDef::Solid).enumerate();
+        let ladders = scene.ladders.iter().map(ObstacleDef::Ladder).enumerate();
+        let sensors = scene.sensors.iter().map(ObstacleDef::Sensor).enumerate();
         for (index, def) in solids.chain(ladders).chain(sensors) {
             self.add(def, index)?;
         }
         Ok(())
     }
 
-    pub(super) fn add(&mut self, def: Def<'_>, index: usize) -> Result<ObstacleId, Error> {
+    pub(super) fn add(&mut self, def: ObstacleDef<'_>, index: usize) -> Result<ObstacleId, Error> {
         let kind = match def {
-            Def::Tiles(_) => ObstacleKind::Tiles,
-            Def::Solid(_) => ObstacleKind::Solid,
-            Def::Ladder(_) => ObstacleKind::Ladder,
-            Def::Sensor(_) => ObstacleKind::Sensor,
-            Def::Platform(_) => ObstacleKind::Platform,
-            Def::Crate(_) => ObstacleKind::Crate,
+            ObstacleDef::Tiles(_) => ObstacleKind::Tiles,
+            ObstacleDef::Solid(_) => ObstacleKind::Solid,
+            ObstacleDef::Ladder(_) => ObstacleKind::Ladder,
+            ObstacleDef::Sensor(_) => ObstacleKind::Sensor,
+            ObstacleDef::Platform(_) => ObstacleKind::Platform,
+            ObstacleDef::Crate(_) => ObstacleKind::Crate,
         };
         let name = ObstacleName { kind, index };
-        let id = self.world.place(def).map_err(|e| self.explain(&e, Some(def)).under(name))?;
+        let id =
+            self.world.add_obstacle(def).map_err(|e| self.explain(&e, Some(def)).under(name))?;
         self.names.insert(id, name);
         Ok(id)
     }
@@ -84,7 +85,7 @@ impl<E: Engine> Runner<E> {
         if *tuning == Tuning::default() {
             return Ok(TuningId::DEFAULT);
         }
-        self.world.define_tuning(tuning).map_err(|e| explain(&e, None).under("tuning"))
+        self.world.add_tuning(tuning).map_err(|e| explain(&e, None).under("tuning"))
     }
 
     fn add_players(&mut self, scene: &Scene) -> Result<(), Error> {
@@ -101,7 +102,7 @@ impl<E: Engine> Runner<E> {
                     Entry::Vacant(new) => *new.insert(self.add_tuning(tuning).map_err(entry)?),
                 },
             };
-            let id = self.world.spawn(&def).map_err(|e| entry(self.explain(&e, None)))?;
+            let id = self.world.add_player(&def).map_err(|e| entry(self.explain(&e, None)))?;
             self.players.push(id);
             let start = Rect::new(0.0, 0.0, def.size.x, def.size.y).at(def.position);
             self.starts.push(player.respawn.then_some(start));
@@ -111,7 +112,7 @@ impl<E: Engine> Runner<E> {
                 Control::Script(spans) => {
                     if let Some(at) = spans.iter().position(|span| span.impulse.is_some()) {
                         let key = format!("input[{at}].impulse");
-                        E::allows_impulses().map_err(|e| entry(Error::new(e).under(key)))?;
+                        E::check_impulse_support().map_err(|e| entry(Error::new(e).under(key)))?;
                     }
                     self.scripts.push((index, Script::new(spans).map_err(entry)?));
                     self.progress.scripted.push(Default::default());
@@ -128,7 +129,7 @@ impl<E: Engine> Runner<E> {
     }
 
     /// [`explain`], with an obstacle in the way named as in the scene.
-    fn explain(&self, refusal: &Refusal, def: Option<Def<'_>>) -> Error {
+    fn explain(&self, refusal: &EngineError, def: Option<ObstacleDef<'_>>) -> Error {
         match refusal.downcast_ref() {
             Some(surefoot::Error::Blocked { position, by, .. }) if self.names.contains_key(by) => {
                 let (x, y, name) = (position.x, position.y, self.names[by]);
@@ -141,7 +142,7 @@ impl<E: Engine> Runner<E> {
 }
 
 /// The refusal, under the key that holds the value at fault.
-fn explain(refusal: &Refusal, def: Option<Def<'_>>) -> Error {
+fn explain(refusal: &EngineError, def: Option<ObstacleDef<'_>>) -> Error {
     let error = Error::new(refusal);
     match (refusal.downcast_ref(), def) {
         (Some(surefoot::Error::Polygon(_)), Some(def)) => error.under(outline_key(def)),
@@ -154,11 +155,11 @@ fn explain(refusal: &Refusal, def: Option<Def<'_>>) -> Error {
 }
 
 /// The key for what the engine calls `field`.
-fn key_of(field: &'static str, def: Option<Def<'_>>) -> &'static str {
+fn key_of(field: &'static str, def: Option<ObstacleDef<'_>>) -> &'static str {
     match (field, def) {
         ("origin", _) => "origin",
         ("columns" | "the number of tiles", _) => "rows",
-        (_, Some(Def::Tiles(_))) => "size",
+        (_, Some(ObstacleDef::Tiles(_))) => "size",
         ("conveyor" | "grip" | "speed" | "velocity" | "path", _) => field,
         ("target" | "the step to target", _) => "target",
         (_, Some(def)) => outline_key(def),
@@ -167,11 +168,11 @@ fn key_of(field: &'static str, def: Option<Def<'_>>) -> &'static str {
     }
 }
 
-fn outline_key(def: Def<'_>) -> &'static str {
+fn outline_key(def: ObstacleDef<'_>) -> &'static str {
     let outline = match def {
-        Def::Solid(def) => &def.outline,
-        Def::Platform(def) => &def.outline,
-        Def::Tiles(_) => return "size",
+        ObstacleDef::Solid(def) => &def.outline,
+        ObstacleDef::Platform(def) => &def.outline,
+        ObstacleDef::Tiles(_) => return "size",
         _ => return "rect",
     };
     if matches!(outline, Outline::Polygon(_)) { "polygon" } else { "rect" }

@@ -1,4 +1,7 @@
-//! What a runner needs of a world, and the engine as such a world.
+//! What a [`Runner`](super::Runner) needs of a world, and [`World`] as such a world.
+//!
+//! Only code that implements [`Engine`] needs this module. The trait gains methods as scenes gain
+//! keys, so such code has to follow each release.
 
 use surefoot::{
     Config, CrateDef, EventKind, Input, Jobs, ObstacleId, ObstacleKind, PlatformDef, PlayerDef,
@@ -7,105 +10,127 @@ use surefoot::{
 
 use super::{CrateFrame, PlayerFrame};
 
-/// An engine's reason to refuse a call.
-pub type Refusal = Box<dyn std::error::Error>;
+/// Why an engine refused a call. The runner turns a [`surefoot::Error`] into the scene's key.
+pub type EngineError = Box<dyn std::error::Error>;
 
-/// An event's kind, player, obstacle and other obstacle.
-pub type RawEvent = (EventKind, Option<PlayerId>, Option<ObstacleId>, Option<ObstacleId>);
+/// The parts of an [`Event`](surefoot::Event) that every engine reports.
+#[derive(Clone, Copy, Debug)]
+pub struct EngineEvent {
+    /// What happened.
+    pub kind: EventKind,
+    /// The player that it happened to.
+    pub player: Option<PlayerId>,
+    /// The obstacle that took part.
+    pub obstacle: Option<ObstacleId>,
+    /// A second obstacle, as in a crush.
+    pub other: Option<ObstacleId>,
+}
 
 /// A definition of any obstacle.
 #[derive(Clone, Copy, Debug)]
-pub enum Def<'a> {
+pub enum ObstacleDef<'a> {
+    /// A tile map.
     Tiles(&'a TileMapDef),
+    /// A solid.
     Solid(&'a SolidDef),
+    /// A ladder.
     Ladder(&'a ZoneDef),
+    /// A sensor.
     Sensor(&'a ZoneDef),
+    /// A platform.
     Platform(&'a PlatformDef),
+    /// A crate.
     Crate(&'a CrateDef),
 }
 
-/// A world that a [`Runner`](super::Runner) can drive: [`World`], or the scalar reference,
-/// [`surefoot_reference::World`].
-pub trait Engine: Drive {
+/// A world that a [`Runner`](super::Runner) can run: [`World`], or another implementation of its
+/// rules, such as the scalar reference in surefoot's tests.
+///
+/// A method with the name of one of [`World`]'s does what that one does.
+pub trait Engine: Sized + Send {
     /// The instructions that it runs on, such as `"avx2"` or `"scalar"`.
     const BACKEND: &'static str;
-}
-
-/// The calls behind [`Engine`]. Its module is private, so the list can grow.
-pub trait Drive: Sized + Send {
+    /// A saved state.
     type Snapshot: Default + Send;
 
-    fn create(config: Config) -> Result<Self, Refusal>;
-    fn define_tuning(&mut self, tuning: &Tuning) -> Result<TuningId, Refusal>;
-    fn place(&mut self, def: Def<'_>) -> Result<ObstacleId, Refusal>;
-    fn spawn(&mut self, def: &PlayerDef) -> Result<PlayerId, Refusal>;
-    /// Whether there was room.
-    fn try_revive(&mut self, id: PlayerId, position: Vec2) -> bool;
-    fn send(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), Refusal>;
-    fn allows_impulses() -> Result<(), Refusal>;
-    fn kick(&mut self, id: PlayerId, impulse: Vec2) -> Result<(), Refusal>;
-    fn advance(&mut self, jobs: Option<&dyn Jobs>);
+    /// An empty world.
+    fn new(config: Config) -> Result<Self, EngineError>;
+    /// Adds a tuning for players to share.
+    fn add_tuning(&mut self, tuning: &Tuning) -> Result<TuningId, EngineError>;
+    /// Adds an obstacle of any kind.
+    fn add_obstacle(&mut self, def: ObstacleDef<'_>) -> Result<ObstacleId, EngineError>;
+    /// Adds a player.
+    fn add_player(&mut self, def: &PlayerDef) -> Result<PlayerId, EngineError>;
+    /// Revives a player at `position`. Returns whether there was room.
+    fn try_revive_player(&mut self, id: PlayerId, position: Vec2) -> bool;
+    /// Sets the inputs of these players, until they are set again.
+    fn set_inputs(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), EngineError>;
+    /// Fails if the engine has no impulses, so that a scene with one is refused before it runs.
+    fn check_impulse_support() -> Result<(), EngineError>;
+    /// Adds to a player's velocity.
+    fn add_impulse(&mut self, id: PlayerId, impulse: Vec2) -> Result<(), EngineError>;
+    /// Runs one tick, spread over `jobs` if there are any and the engine can use them.
+    fn step_with(&mut self, jobs: Option<&dyn Jobs>);
 
+    /// A player as it is now, unless it was removed.
     fn player_frame(&self, id: PlayerId) -> Option<PlayerFrame>;
+    /// A platform or crate as it is now, unless it was removed.
     fn obstacle_frame(&self, id: ObstacleId) -> Option<CrateFrame>;
+    /// Whether a player stands on ground that is not level.
     fn stands_on_slope(&self, id: PlayerId) -> bool;
-    fn raw_events(&self) -> impl Iterator<Item = RawEvent>;
+    /// What happened in the last tick.
+    fn engine_events(&self) -> impl Iterator<Item = EngineEvent>;
 
-    fn store(&self, into: &mut Self::Snapshot);
-    fn recall(&mut self, snapshot: &Self::Snapshot);
-}
-
-pub(super) fn is_platform(support: Option<ObstacleId>) -> bool {
-    support.is_some_and(|id| id.kind() == ObstacleKind::Platform)
+    /// Overwrites `into` with the present state.
+    fn save(&self, into: &mut Self::Snapshot);
+    /// Goes back to a saved state.
+    fn restore(&mut self, snapshot: &Self::Snapshot);
 }
 
 impl Engine for World {
     const BACKEND: &'static str = surefoot::BACKEND;
-}
-
-impl Drive for World {
     type Snapshot = surefoot::Snapshot;
 
-    fn create(config: Config) -> Result<Self, Refusal> {
+    fn new(config: Config) -> Result<Self, EngineError> {
         Ok(Self::new(config)?)
     }
 
-    fn define_tuning(&mut self, tuning: &Tuning) -> Result<TuningId, Refusal> {
+    fn add_tuning(&mut self, tuning: &Tuning) -> Result<TuningId, EngineError> {
         Ok(self.add_tuning(tuning)?)
     }
 
-    fn place(&mut self, def: Def<'_>) -> Result<ObstacleId, Refusal> {
+    fn add_obstacle(&mut self, def: ObstacleDef<'_>) -> Result<ObstacleId, EngineError> {
         Ok(match def {
-            Def::Tiles(def) => self.add_tile_map(def),
-            Def::Solid(def) => self.add_solid(def),
-            Def::Ladder(def) => self.add_ladder(def),
-            Def::Sensor(def) => self.add_sensor(def),
-            Def::Platform(def) => self.add_platform(def),
-            Def::Crate(def) => self.add_crate(def),
+            ObstacleDef::Tiles(def) => self.add_tile_map(def),
+            ObstacleDef::Solid(def) => self.add_solid(def),
+            ObstacleDef::Ladder(def) => self.add_ladder(def),
+            ObstacleDef::Sensor(def) => self.add_sensor(def),
+            ObstacleDef::Platform(def) => self.add_platform(def),
+            ObstacleDef::Crate(def) => self.add_crate(def),
         }?)
     }
 
-    fn spawn(&mut self, def: &PlayerDef) -> Result<PlayerId, Refusal> {
+    fn add_player(&mut self, def: &PlayerDef) -> Result<PlayerId, EngineError> {
         Ok(self.add_player(def)?)
     }
 
-    fn try_revive(&mut self, id: PlayerId, position: Vec2) -> bool {
+    fn try_revive_player(&mut self, id: PlayerId, position: Vec2) -> bool {
         self.revive_player(id, position).is_ok()
     }
 
-    fn send(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), Refusal> {
+    fn set_inputs(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), EngineError> {
         Ok(self.set_inputs(inputs)?)
     }
 
-    fn allows_impulses() -> Result<(), Refusal> {
+    fn check_impulse_support() -> Result<(), EngineError> {
         Ok(())
     }
 
-    fn kick(&mut self, id: PlayerId, impulse: Vec2) -> Result<(), Refusal> {
+    fn add_impulse(&mut self, id: PlayerId, impulse: Vec2) -> Result<(), EngineError> {
         Ok(self.add_impulse(id, impulse)?)
     }
 
-    fn advance(&mut self, jobs: Option<&dyn Jobs>) {
+    fn step_with(&mut self, jobs: Option<&dyn Jobs>) {
         match jobs {
             Some(jobs) => self.step_on(jobs),
             None => self.step(),
@@ -115,7 +140,7 @@ impl Drive for World {
     fn player_frame(&self, id: PlayerId) -> Option<PlayerFrame> {
         let surefoot::Player { position, size, velocity, alive, grounded, state, support, .. } =
             self.player(id).ok()?;
-        let riding = alive && is_platform(support);
+        let riding = alive && support.is_some_and(|id| id.kind() == ObstacleKind::Platform);
         Some(PlayerFrame { position, size, velocity, alive, grounded, state, riding })
     }
 
@@ -129,15 +154,20 @@ impl Drive for World {
         ground.is_some_and(|ground| ground.normal.x != 0.0)
     }
 
-    fn raw_events(&self) -> impl Iterator<Item = RawEvent> {
-        self.events().iter().map(|event| (event.kind, event.player, event.obstacle, event.other))
+    fn engine_events(&self) -> impl Iterator<Item = EngineEvent> {
+        self.events().iter().map(|event| EngineEvent {
+            kind: event.kind,
+            player: event.player,
+            obstacle: event.obstacle,
+            other: event.other,
+        })
     }
 
-    fn store(&self, into: &mut Self::Snapshot) {
+    fn save(&self, into: &mut Self::Snapshot) {
         self.save(into);
     }
 
-    fn recall(&mut self, snapshot: &Self::Snapshot) {
+    fn restore(&mut self, snapshot: &Self::Snapshot) {
         self.restore(snapshot);
     }
 }

@@ -2,10 +2,9 @@
 
 mod bot;
 mod build;
-mod engine;
+pub mod engine;
 mod frame;
 mod judge;
-mod reference;
 mod rollback;
 mod script;
 
@@ -17,8 +16,8 @@ use surefoot::{
 
 use crate::Error;
 pub use bot::Bot;
-use engine::Def;
 pub use engine::Engine;
+use engine::{EngineEvent, ObstacleDef};
 pub use frame::{CrateFrame, EventFrame, Frame, ObstacleName, PlayerFrame};
 pub use judge::{Failure, Judge};
 pub use rollback::{Checkpoint, Rollback};
@@ -120,19 +119,19 @@ impl<E: Engine> Runner<E> {
         while let Some(Arrival { index, def, .. }) =
             self.arrivals.get(self.progress.arrived).filter(|next| next.tick <= tick).cloned()
         {
-            self.platforms[index] = Some((tick, self.add(Def::Platform(&def), index)?));
+            self.platforms[index] = Some((tick, self.add(ObstacleDef::Platform(&def), index)?));
             self.progress.arrived += 1;
         }
         self.respawn();
 
-        let sent = self.world.send(&self.changes);
+        let sent = self.world.set_inputs(&self.changes);
         self.changes.clear();
         sent.map_err(|refusal| Error::new(format_args!("on tick {tick}, {refusal}")))?;
         for &(index, ref script) in &self.scripts {
             if let Some(impulse) = script.cue(tick).impulse
                 && self.player(index).is_some_and(|player| player.alive)
             {
-                self.world.kick(self.players[index], impulse).map_err(|refusal| {
+                self.world.add_impulse(self.players[index], impulse).map_err(|refusal| {
                     let error = Error::new(format_args!("on tick {tick}, {refusal}"));
                     error.under(format_args!("player[{index}].input"))
                 })?;
@@ -149,11 +148,11 @@ impl<E: Engine> Runner<E> {
     /// Runs one tick, spread over `jobs` if there are any. The result is the same.
     pub fn step_on(&mut self, jobs: Option<&dyn Jobs>) -> Result<(), Error> {
         self.prepare()?;
-        self.world.advance(jobs);
+        self.world.step_with(jobs);
         self.progress.tick += 1;
         self.progress.stage = Stage::Stepped;
 
-        for (kind, player, ..) in self.world.raw_events() {
+        for EngineEvent { kind, player, .. } in self.world.engine_events() {
             if matches!(kind, EventKind::Crushed | EventKind::LeftWorld)
                 && let Some(index) = player.and_then(|id| self.player_index(id))
                 && self.starts[index].is_some()
@@ -174,7 +173,7 @@ impl<E: Engine> Runner<E> {
             });
             let mut spots = std::iter::once(start.position()).chain(near);
             self.world.player_frame(id).is_some_and(|player| !player.alive)
-                && !spots.any(|spot| self.world.try_revive(id, spot))
+                && !spots.any(|spot| self.world.try_revive_player(id, spot))
         });
     }
 
@@ -242,7 +241,7 @@ impl<E: Engine> Runner<E> {
 
     /// What happened in the last tick.
     pub fn events(&self) -> impl Iterator<Item = EventFrame> {
-        self.world.raw_events().map(|(kind, player, obstacle, other)| EventFrame {
+        self.world.engine_events().map(|EngineEvent { kind, player, obstacle, other }| EventFrame {
             kind,
             player: player.and_then(|id| self.player_index(id)),
             obstacle: obstacle.and_then(|id| self.obstacle_name(id)),
@@ -252,7 +251,7 @@ impl<E: Engine> Runner<E> {
 
     /// How many events of one kind the last tick had.
     pub fn count_events(&self, kind: EventKind) -> usize {
-        self.world.raw_events().filter(|event| event.0 == kind).count()
+        self.world.engine_events().filter(|event| event.kind == kind).count()
     }
 
     /// Everything, as it is now.

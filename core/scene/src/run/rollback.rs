@@ -32,14 +32,14 @@ impl<E: Engine> Runner<E> {
 
     /// Overwrites `into` with the present moment, reusing the memory of its snapshot.
     pub fn save(&self, into: &mut Checkpoint<E>) {
-        self.world.store(&mut into.world);
+        self.world.save(&mut into.world);
         into.progress.clone_from(&self.progress);
         into.changes.clone_from(&self.changes);
     }
 
     /// Goes back to a checkpoint of this run.
     pub fn restore(&mut self, checkpoint: &Checkpoint<E>) {
-        self.world.recall(&checkpoint.world);
+        self.world.restore(&checkpoint.world);
         self.progress.clone_from(&checkpoint.progress);
         self.changes.clone_from(&checkpoint.changes);
     }

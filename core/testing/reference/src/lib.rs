@@ -5,6 +5,7 @@
 //! another way, so agreement also shows that neither affects a result. It trusts its numbers, and
 //! its handles must be ones that it gave out.
 
+mod engine;
 mod geometry;
 mod grid;
 mod platform;

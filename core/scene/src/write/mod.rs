@@ -1,0 +1,200 @@
+//! The writer. It leaves out every key that has its default.
+
+mod toml;
+
+use std::fmt;
+use std::path::Path;
+
+use surefoot::{
+    Buttons, Config, CrateDef, Motion, OnBlocked, Outline, PathMode, Surface, Tuning, Vec2, ZoneDef,
+};
+use toml_writer::{TomlStringBuilder, TomlWrite, WriteTomlValue};
+
+use self::toml::{InlineTable, Lines, Pair, Toml, entries, key, key_if, pair, table};
+use crate::names::{self, Setting, Settings, Words};
+use crate::{
+    Check, Control, Error, Expectation, InputSpan, Platform, Player, Scene, Subject, Tiles, limits,
+};
+
+impl Scene {
+    /// The text of a scene file. If the scene passes [`check`](Self::check), it reads back equal,
+    /// but for tags and the order of an expectation's checks.
+    pub fn to_toml(&self) -> String {
+        let mut text = String::new();
+        scene(&mut text, self).expect("writing to a string cannot fail");
+        text
+    }
+
+    /// Writes a scene file. An old file at `path` is replaced whole, or else left as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let (path, text) = (path.as_ref(), self.to_toml());
+        crate::read::check_size(text.len() as u64).map_err(|error| error.in_file(path))?;
+        crate::write_file(path, text.as_bytes())
+    }
+}
+
+fn scene(f: &mut String, scene: &Scene) -> fmt::Result {
+    key(f, "format", limits::FORMAT)?;
+    key(f, "ticks", scene.ticks)?;
+    let config = differences(scene.config, Config::default());
+    let tuning = tuning_keys(scene.tuning, Tuning::default());
+    for (name, keys) in [("config", config), ("tuning", tuning)] {
+        if !keys.is_empty() {
+            table(f, name)?;
+            keys.iter().try_for_each(|(name, value)| key(f, name, value))?;
+        }
+    }
+    scene.tiles.iter().try_for_each(|map| tiles(f, map))?;
+    entries(f, "solid", &scene.solids, |f, def| solid(f, &def.outline, def.surface))?;
+    entries(f, "ladder", &scene.ladders, zone)?;
+    entries(f, "sensor", &scene.sensors, zone)?;
+    entries(f, "platform", &scene.platforms, platform)?;
+    entries(f, "crate", &scene.crates, loose_crate)?;
+    entries(f, "player", &scene.players, |f, entry| player(f, entry, scene.tuning))?;
+    entries(f, "expect", &scene.expectations, expectation)
+}
+
+/// A choice that has no word gets one that the reader refuses.
+fn word<T: PartialEq>(words: Words<T>, choice: T) -> &'static str {
+    words.iter().find(|(_, meaning)| *meaning == choice).map_or("?", |(word, _)| word)
+}
+
+impl WriteTomlValue for Toml<Setting<'_>> {
+    fn write_toml_value<W: TomlWrite + ?Sized>(&self, f: &mut W) -> fmt::Result {
+        match &self.0 {
+            Setting::Number(number) => f.value(Toml(**number)),
+            Setting::OptionalNumber(Some(number)) => f.value(Toml(*number)),
+            Setting::OptionalPair(Some(pair)) => f.value(Toml(*pair)),
+            Setting::OptionalNumber(None) | Setting::OptionalPair(None) => f.value(false),
+            Setting::Count(count) => f.value(**count),
+            Setting::Flag(flag) => f.value(**flag),
+            Setting::SlopeSpeed(choice) => f.value(word(names::SLOPE_SPEEDS, **choice)),
+            Setting::PlatformJump(choice) => f.value(word(names::PLATFORM_JUMPS, **choice)),
+        }
+    }
+}
+
+/// The key and value of each field that is not as in `base`.
+fn differences<S: Settings>(mut settings: S, mut base: S) -> Vec<Pair> {
+    let fields = S::KEYS.iter().zip(settings.fields().zip(base.fields()));
+    let changed = fields.filter(|(_, (field, base))| field != base);
+    changed.map(|(key, (field, _))| pair(key, Toml(field))).collect()
+}
+
+/// The fewest keys that make `tuning`, from `base` or from a preset.
+fn tuning_keys(tuning: Tuning, base: Tuning) -> Vec<Pair> {
+    names::PRESETS.iter().fold(differences(tuning, base), |fewest, &(name, preset)| {
+        let keys = [vec![pair("preset", name)], differences(tuning, preset)].concat();
+        if keys.len() < fewest.len() { keys } else { fewest }
+    })
+}
+
+fn tiles(f: &mut String, tiles: &Tiles) -> fmt::Result {
+    table(f, "tiles")?;
+    let is_square = tiles.size.x == tiles.size.y;
+    key_if(f, is_square, "size", Toml(tiles.size.x))?;
+    key_if(f, !is_square, "size", Toml(tiles.size))?;
+    key_if(f, tiles.origin != Vec2::ZERO, "origin", Toml(tiles.origin))?;
+    let mut rows = String::new();
+    for row in tiles.cells.chunks(tiles.columns.max(1)) {
+        rows.extend(row.iter().map(|tile| tile.symbol()).chain(['\n']));
+    }
+    // A literal string shows the backslash of a slope as one character, so the columns line up.
+    let rows = TomlStringBuilder::new(&rows);
+    key(f, "rows", rows.as_ml_literal().unwrap_or_else(|| rows.as_default()))
+}
+
+fn solid(f: &mut String, outline: &Outline, surface: Surface) -> fmt::Result {
+    match outline {
+        Outline::Rect(rect) => key(f, "rect", Toml(*rect))?,
+        Outline::Polygon(corners) => key(f, "polygon", Toml(&corners[..]))?,
+        other => key(f, "outline", format!("{other:?}"))?,
+    }
+    let default = Surface::default();
+    key_if(f, surface.one_way != default.one_way, "one_way", surface.one_way)?;
+    key_if(f, surface.layers != default.layers, "layers", surface.layers)?;
+    key_if(f, surface.conveyor != default.conveyor, "conveyor", Toml(surface.conveyor))?;
+    key_if(f, surface.grip != default.grip, "grip", Toml(surface.grip))
+}
+
+fn platform(f: &mut String, Platform { def, appear }: &Platform) -> fmt::Result {
+    solid(f, &def.outline, def.surface)?;
+    match &def.motion {
+        &Motion::Velocity(velocity) => {
+            key_if(f, velocity != Vec2::ZERO, "velocity", Toml(velocity))?;
+        }
+        &Motion::Target(target) => key(f, "target", Toml(target))?,
+        Motion::Path { points, speed, mode, .. } => {
+            key(f, "path", Toml(&points[..]))?;
+            key(f, "speed", Toml(*speed))?;
+            key_if(f, *mode != PathMode::default(), "mode", word(names::PATH_MODES, *mode))?;
+        }
+        other => key(f, "motion", format!("{other:?}"))?,
+    }
+    let on_blocked = word(names::ON_BLOCKED, def.on_blocked);
+    key_if(f, def.on_blocked != OnBlocked::default(), "on_blocked", on_blocked)?;
+    key_if(f, !def.blocking, "blocking", def.blocking)?;
+    key_if(f, *appear != 0, "appear", appear)
+}
+
+fn zone(f: &mut String, def: &ZoneDef) -> fmt::Result {
+    key(f, "rect", Toml(def.rect))?;
+    key_if(f, def.layers != ZoneDef::new(def.rect).layers, "layers", def.layers)
+}
+
+fn loose_crate(f: &mut String, def: &CrateDef) -> fmt::Result {
+    let default = CrateDef::new(def.rect);
+    key(f, "rect", Toml(def.rect))?;
+    key_if(f, def.layers != default.layers, "layers", def.layers)?;
+    key_if(f, def.mask != default.mask, "mask", def.mask)
+}
+
+fn player(f: &mut String, player: &Player, base: Tuning) -> fmt::Result {
+    let default = Player::new(player.position);
+    key(f, "position", Toml(player.position))?;
+    key_if(f, player.size != default.size, "size", Toml(player.size))?;
+    key_if(f, player.shape != default.shape, "shape", word(names::SHAPES, player.shape))?;
+    key_if(f, player.mask != default.mask, "mask", player.mask)?;
+    key_if(f, player.respawn, "respawn", player.respawn)?;
+    if let Some(tuning) = &player.tuning {
+        key(f, "tuning", InlineTable(tuning_keys(**tuning, base)))?;
+    }
+    match &player.control {
+        Control::Bot(seed) => key(f, "bot", seed.cast_signed()),
+        Control::Script(spans) => {
+            let spans: Vec<_> = spans.iter().map(input_span).collect();
+            key_if(f, !spans.is_empty(), "input", Lines(&spans))
+        }
+    }
+}
+
+fn input_span(&InputSpan { from, to, hold, velocity, impulse }: &InputSpan) -> InlineTable {
+    let held = names::BUTTONS.iter().filter(|(_, button)| hold.contains(*button));
+    let held: Vec<_> = held.map(|&(name, _)| name).collect();
+    let keys = [
+        Some(pair("from", from)),
+        (to != from).then(|| pair("to", to)),
+        (hold != Buttons::NONE).then(|| pair("hold", held)),
+        velocity.map(|velocity| pair("velocity", Toml(velocity))),
+        impulse.map(|impulse| pair("impulse", Toml(impulse))),
+    ];
+    InlineTable(keys.into_iter().flatten().collect())
+}
+
+fn expectation(f: &mut String, expectation: &Expectation) -> fmt::Result {
+    let Expectation { from, to, subject, ref checks } = *expectation;
+    key_if(f, from == to, "tick", from)?;
+    key_if(f, from != to, "from", from)?;
+    key_if(f, from != to, "to", to)?;
+    key_if(f, subject != Subject::Player(0), subject.key(), subject.index() as u64)?;
+    checks.iter().try_for_each(|check| {
+        let name = check.key();
+        match *check {
+            Check::Within(_, low, high) if low == high => key(f, name, Toml(low)),
+            Check::Within(_, low, high) => key(f, name, [low, high].map(Toml)),
+            Check::Alive(flag) | Check::Grounded(flag) | Check::Still(flag) => key(f, name, flag),
+            Check::State(state) => key(f, name, state.name()),
+            Check::Event(kind) | Check::NoEvent(kind) => key(f, name, kind.name()),
+        }
+    })
+}
