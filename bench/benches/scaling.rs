@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use surefoot::Error;
-use surefoot_bench::{Strain, Strained};
+use surefoot_bench::{StressCase, StressWorld};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -14,10 +14,10 @@ const TICKS_PER_TURN: usize = 10;
 
 fn main() -> Result<(), Error> {
     println!("{:10}{:>10}{:>10}{:>8}{:>14}", "case", "1×, ms", "10×, ms", "ratio", "to build, ms");
-    for &strain in Strain::ALL {
-        let small = Strained::new(strain, SIZES[0])?;
+    for &case in StressCase::ALL {
+        let small = StressWorld::new(case, SIZES[0])?;
         let start = Instant::now();
-        let mut runs = [(small, Vec::new()), (Strained::new(strain, SIZES[1])?, Vec::new())];
+        let mut runs = [(small, Vec::new()), (StressWorld::new(case, SIZES[1])?, Vec::new())];
         let build = milliseconds(start.elapsed());
         for _ in 0..TURNS {
             for (world, times) in &mut runs {
@@ -32,7 +32,7 @@ fn main() -> Result<(), Error> {
             times.sort_unstable();
             milliseconds(times[times.len() / 2])
         });
-        let name = format!("{strain:?}");
+        let name = format!("{case:?}");
         println!("{name:10}{small:10.3}{large:10.3}{:8.1}{build:14.1}", large / small);
     }
     Ok(())

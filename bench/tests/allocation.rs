@@ -1,7 +1,7 @@
 //! A steady tick on one thread allocates nothing, and edits leak nothing.
 
 use allocation_counter::measure;
-use surefoot_bench::{Strain, Strained, Workload};
+use surefoot_bench::{StressCase, StressWorld, Workload};
 use surefoot_scene::Runner;
 
 /// Ticks for the engine's buffers to reach their sizes, and then ticks that are watched.
@@ -21,7 +21,7 @@ fn a_steady_tick_allocates_nothing() {
 
 #[test]
 fn memory_stays_flat_when_a_hundredth_of_everything_is_replaced_each_tick() {
-    let mut churn = Strained::new(Strain::Churn, 100).unwrap();
+    let mut churn = StressWorld::new(StressCase::Churn, 100).unwrap();
     let mut run = |ticks| measure(|| (0..ticks).for_each(|_| churn.step().unwrap()));
     run(5_000);
     // Less than a byte for each tick, in which nine things come and go.

@@ -19,7 +19,7 @@ x = 35
 ";
 
 /// A folder to run in, with a `scene.toml`.
-struct Desk(TempDir);
+struct Folder(TempDir);
 
 struct Outcome {
     status: i32,
@@ -27,7 +27,7 @@ struct Outcome {
     stderr: String,
 }
 
-impl Desk {
+impl Folder {
     fn with(scene: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("scene.toml"), scene).unwrap();
@@ -70,22 +70,24 @@ impl Desk {
 
 #[test]
 fn run_sums_up_for_people() {
-    let desk = Desk::with(WALK);
-    let summary = desk.stdout("run scene.toml");
+    let folder = Folder::with(WALK);
+    let summary = folder.stdout("run scene.toml");
     assert!(summary.contains("10 ticks on 1 thread") && summary.contains("1 passed, 0 failed"));
-    assert!(desk.stdout("run scene.toml --ticks 4").contains("0 passed, 0 failed, 1 not reached"));
+    assert!(
+        folder.stdout("run scene.toml --ticks 4").contains("0 passed, 0 failed, 1 not reached")
+    );
 }
 
 #[test]
 fn a_failed_expectation_is_status_1_and_keeps_out_of_json() {
-    let desk = Desk::with(&WALK.replace("x = 35", "x = 36"));
+    let folder = Folder::with(&WALK.replace("x = 35", "x = 36"));
     let failure = "scene.toml:7: failed at tick 10, player 0: x is 35, expected 36\n";
-    let summary = desk.run("run scene.toml");
+    let summary = folder.run("run scene.toml");
     assert_eq!(summary.status, 1);
     assert!(summary.stdout.ends_with(failure), "{}", summary.stdout);
 
     for flag in ["--json", "--trace"] {
-        let outcome = desk.run(&format!("run scene.toml {flag}"));
+        let outcome = folder.run(&format!("run scene.toml {flag}"));
         assert_eq!((outcome.status, &*outcome.stderr), (1, failure));
         assert!(outcome.stdout.lines().all(|line| serde_json::from_str::<Value>(line).is_ok()));
     }
@@ -93,7 +95,7 @@ fn a_failed_expectation_is_status_1_and_keeps_out_of_json() {
 
 #[test]
 fn the_trace_has_a_line_for_each_tick_from_0() {
-    let trace = Desk::with(WALK).stdout("run scene.toml --trace --ticks 2");
+    let trace = Folder::with(WALK).stdout("run scene.toml --trace --ticks 2");
     let lines = trace.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let places: Vec<_> = lines.map(|line| json!([line["tick"], line["players"][0]["x"]])).collect();
     assert_eq!(places, [json!([0, 20]), json!([1, 21.5]), json!([2, 23])]);
@@ -101,7 +103,7 @@ fn the_trace_has_a_line_for_each_tick_from_0() {
 
 #[test]
 fn json_has_the_figures() {
-    let figures = Desk::with(WALK).json("run scene.toml --threads 2");
+    let figures = Folder::with(WALK).json("run scene.toml --threads 2");
     let counts = ["players", "platforms", "ticks", "threads", "alive", "riding", "crushed"];
     assert_eq!(counts.map(|key| figures[key].as_u64().unwrap()), [1, 0, 10, 2, 1, 0, 0]);
     assert_eq!(figures["backend"], surefoot::BACKEND);
@@ -113,53 +115,53 @@ fn json_has_the_figures() {
 
 #[test]
 fn a_saved_workload_ends_as_its_bench_does_however_it_is_run() {
-    let desk = Desk::with("");
+    let folder = Folder::with("");
     let bench = "bench crush --players 200 --platforms 50 --ticks 130";
-    assert_eq!(desk.stdout(&format!("{bench} --save scene.toml")), "");
-    let figures = desk.json(bench);
+    assert_eq!(folder.stdout(&format!("{bench} --save scene.toml")), "");
+    let figures = folder.json(bench);
     assert!(figures["crushed"].as_u64().unwrap() > 0);
     assert!(figures["shares"]["moving"].as_f64().unwrap() > 0.5);
 
-    let trace = desk.stdout("run scene.toml --trace");
+    let trace = folder.stdout("run scene.toml --trace");
     for flags in ["--threads 3", "--rollback 8", "--engine scalar", "--engine scalar --rollback 2"]
     {
-        let run = desk.json(&format!("run scene.toml {flags}"));
+        let run = folder.json(&format!("run scene.toml {flags}"));
         for key in ["checksum", "crushed", "ticks"] {
             assert_eq!(run[key], figures[key], "{flags}");
         }
-        assert!(desk.stdout(&format!("run scene.toml --trace {flags}")) == trace, "{flags}");
+        assert!(folder.stdout(&format!("run scene.toml --trace {flags}")) == trace, "{flags}");
     }
 }
 
 #[test]
 fn against_times_a_second_run() {
-    let desk = Desk::with("");
+    let folder = Folder::with("");
     let bench = "bench --players 40 --platforms 10 --ticks 25 --against";
-    let report = desk.json(&format!("{bench} scalar"));
+    let report = folder.json(&format!("{bench} scalar"));
     let second = &report["against"];
     assert_eq!((&second["backend"], &second["checksum"]), (&json!("scalar"), &report["checksum"]));
     let [first, second] = [&report, second].map(|run| run["median_ms"].as_f64().unwrap());
     assert!((report["ratio"].as_f64().unwrap() * first / second - 1.0).abs() < 1e-4);
 
-    let second = &desk.json(&format!("{bench} fast,threads=2,players=7,platforms=3"))["against"];
+    let second = &folder.json(&format!("{bench} fast,threads=2,players=7,platforms=3"))["against"];
     let changed = json!(["workload", "threads", "players", "platforms"].map(|key| &second[key]));
     assert_eq!(changed, json!(["fast", 2, 7, 3]));
 }
 
 #[test]
 fn bad_input_is_status_2_with_its_cause() {
-    let desk = Desk::with(&WALK.replace("position", "positon"));
-    desk.refuses("run scene.toml", "scene.toml:5: player[0].positon: unknown key");
-    desk.refuses("run missing.toml", "missing.toml: cannot read");
-    desk.refuses("run scene.toml --threads 0", "from 1 to");
-    desk.refuses("run scene.toml --trace --json", "--json");
-    desk.refuses("bench standrad", "standard");
-    desk.refuses("bench --players 99999999999", "not 99999999999");
-    desk.refuses("bench --against nothing", "threads=N");
-    desk.refuses("bench slopes --engine scalar", "box scenes only");
-    desk.refuses("bench --players 1 --platforms 1 --save no/such.toml", "no/such.toml: cannot");
+    let folder = Folder::with(&WALK.replace("position", "positon"));
+    folder.refuses("run scene.toml", "scene.toml:5: player[0].positon: unknown key");
+    folder.refuses("run missing.toml", "missing.toml: cannot read");
+    folder.refuses("run scene.toml --threads 0", "from 1 to");
+    folder.refuses("run scene.toml --trace --json", "--json");
+    folder.refuses("bench standrad", "standard");
+    folder.refuses("bench --players 99999999999", "not 99999999999");
+    folder.refuses("bench --against nothing", "threads=N");
+    folder.refuses("bench slopes --engine scalar", "box scenes only");
+    folder.refuses("bench --players 1 --platforms 1 --save no/such.toml", "no/such.toml: cannot");
 
-    let capsule = Desk::with(&WALK.replace("[[player]]", "[[player]]\nshape = 'capsule'"));
+    let capsule = Folder::with(&WALK.replace("[[player]]", "[[player]]\nshape = 'capsule'"));
     capsule.refuses("run scene.toml --engine scalar", "scene.toml:4: player[0]: ");
 }
 
@@ -189,22 +191,22 @@ fn past_a_limit_the_refusal_needs_little_memory_and_time() {
         ("deep.tmj", "{\"layers\":[".repeat(many), "deep.tmj"),
         ("deep.ldtk", "{\"levels\":[".repeat(many), "deep.ldtk"),
     ];
-    let desk = Desk::with("");
+    let folder = Folder::with("");
     let refuses = |arguments: &str, words: &str| {
         // The caps are 512 MB of data and 20 s of processor time. Past either, it dies by a signal.
         let script = format!("ulimit -d 512000; ulimit -t 20; exec \"$0\" {arguments}");
         let mut shell = Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_surefoot")]).current_dir(desk.0.path());
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_surefoot")]).current_dir(folder.0.path());
         let output = shell.output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(2), "{arguments}: {message}");
         assert!(message.contains(words) && message.len() < 500, "{arguments}: {message:.500}");
     };
     for (name, text, words) in files {
-        fs::write(desk.0.path().join(name), text).unwrap();
+        fs::write(folder.0.path().join(name), text).unwrap();
         refuses(&format!("run {name}"), words);
     }
-    fs::File::create(desk.0.path().join("large.toml")).unwrap().set_len(1 << 34).unwrap();
+    fs::File::create(folder.0.path().join("large.toml")).unwrap().set_len(1 << 34).unwrap();
     refuses("run large.toml", "128 MiB");
     refuses("run /dev/zero", "128 MiB");
     refuses("bench --players 99999999", "99999999");
@@ -213,8 +215,8 @@ fn past_a_limit_the_refusal_needs_little_memory_and_time() {
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
-    let desk = Desk::with(WALK);
-    let mut command = desk.command("run scene.toml --trace --ticks 100000000");
+    let folder = Folder::with(WALK);
+    let mut command = folder.command("run scene.toml --trace --ticks 100000000");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let output = child.wait_with_output().unwrap();
@@ -236,7 +238,7 @@ fn a_cpu_without_avx2_gets_a_message() {
 
 #[test]
 fn check_judges_the_promises() {
-    let desk = Desk::with(WALK);
-    assert!(desk.stdout("run scene.toml --check").ends_with("  promises    kept\n"));
-    assert_eq!(desk.run("run scene.toml --check --engine scalar").status, 2);
+    let folder = Folder::with(WALK);
+    assert!(folder.stdout("run scene.toml --check").ends_with("  promises    kept\n"));
+    assert_eq!(folder.run("run scene.toml --check --engine scalar").status, 2);
 }

@@ -1,7 +1,7 @@
 //! Each workload is what it says, and stays busy.
 
 use surefoot::{EventKind, Motion, Outline, Vec2};
-use surefoot_bench::{Census, Figures, Trial, Workload};
+use surefoot_bench::{ActivitySampler, Figures, TimedRun, Workload};
 use surefoot_scene::{Engine, Error, Runner, Scene};
 
 /// A tenth of the main job.
@@ -10,26 +10,26 @@ fn small(workload: Workload) -> Scene {
 }
 
 /// Ten seconds of `scene`, shown to `observe` tick by tick.
-fn census(scene: &Scene, mut observe: impl FnMut(&Runner)) -> Census {
+fn sampler(scene: &Scene, mut observe: impl FnMut(&Runner)) -> ActivitySampler {
     let mut runner: Runner = Runner::new(scene).unwrap();
-    let mut census = Census::new(scene, 20);
+    let mut sampler = ActivitySampler::new(scene, 20);
     for _ in 0..scene.ticks {
         runner.step().unwrap();
         assert_eq!(runner.count_events(EventKind::LeftWorld), 0);
-        census.observe(&runner);
+        sampler.observe(&runner);
         observe(&runner);
     }
-    census
+    sampler
 }
 
-fn assert_busy(census: &Census) {
-    assert!(census.least().moving >= 0.8 && census.least().in_air >= 0.2, "\n{census}");
+fn assert_busy(sampler: &ActivitySampler) {
+    assert!(sampler.least().moving >= 0.8 && sampler.least().in_air >= 0.2, "\n{sampler}");
 }
 
 fn figures<E: Engine>(scene: &Scene, threads: usize) -> Figures {
-    let mut trial = Trial::<E>::new(scene, threads).unwrap();
-    trial.run(120, |_, _| Ok::<(), Error>(())).unwrap();
-    trial.figures()
+    let mut timed_run = TimedRun::<E>::new(scene, threads).unwrap();
+    timed_run.run(120, |_, _| Ok::<(), Error>(())).unwrap();
+    timed_run.figures()
 }
 
 /// Each platform's speed, and whether it goes sideways.
@@ -62,28 +62,28 @@ fn standard_is_the_main_job() {
 fn standard_stays_busy() {
     let mut blocked = 0;
     let count = |runner: &Runner| blocked += runner.count_events(EventKind::PlatformBlocked);
-    assert_busy(&census(&small(Workload::Standard), count));
+    assert_busy(&sampler(&small(Workload::Standard), count));
     assert!(blocked > 0);
 }
 
 #[test]
 fn riders_ride() {
-    let census = census(&small(Workload::Riders), |_| {});
-    assert!(census.least().riding >= 0.9 && census.least().moving >= 0.9, "\n{census}");
+    let sampler = sampler(&small(Workload::Riders), |_| {});
+    assert!(sampler.least().riding >= 0.9 && sampler.least().moving >= 0.9, "\n{sampler}");
 }
 
 #[test]
 fn the_crowd_keeps_to_its_square_among_300_platforms() {
     let scene = small(Workload::Crowd);
     let (mut low, mut high) = ([f32::MAX; 2], [f32::MIN; 2]);
-    let census = census(&scene, |runner| {
+    let sampler = sampler(&scene, |runner| {
         for player in runner.frame().players {
             let (start, end) = (player.position, player.position + player.size);
             low = [low[0].min(start.x), low[1].min(start.y)];
             high = [high[0].max(end.x), high[1].max(end.y)];
         }
     });
-    assert_busy(&census);
+    assert_busy(&sampler);
     assert!(high[0] - low[0] <= 1024.0 && high[1] - low[1] <= 1024.0, "{low:?} to {high:?}");
 
     let platforms = Runner::<surefoot::World>::new(&scene).unwrap().frame().platforms;
@@ -95,7 +95,7 @@ fn the_crowd_keeps_to_its_square_among_300_platforms() {
 #[test]
 fn crush_kills_a_hundredth_every_second() {
     let mut crushed = [0; 10];
-    assert_busy(&census(&small(Workload::Crush), |runner| {
+    assert_busy(&sampler(&small(Workload::Crush), |runner| {
         crushed[(runner.tick() as usize - 1) / 60] += runner.count_events(EventKind::Crushed);
     }));
     assert!(crushed.iter().all(|&count| count >= 20), "{crushed:?}");
@@ -106,27 +106,27 @@ fn fast_is_fast() {
     let scene = small(Workload::Fast);
     let runs = scene.players.iter().map(|player| player.tuning.as_ref().unwrap().run_speed);
     assert!(paths(&scene).map(|path| path.0).chain(runs).all(|it| (20.0..=60.0).contains(&it)));
-    assert_busy(&census(&scene, |_| {}));
+    assert_busy(&sampler(&scene, |_| {}));
 }
 
 #[test]
 fn slopes_are_stood_on() {
-    let census = census(&small(Workload::Slopes), |_| {});
-    assert_busy(&census);
-    assert!(census.least().on_slopes >= 0.15, "\n{census}");
+    let sampler = sampler(&small(Workload::Slopes), |_| {});
+    assert_busy(&sampler);
+    assert!(sampler.least().on_slopes >= 0.15, "\n{sampler}");
 }
 
 #[test]
 fn moves_use_every_state() {
     let scene = small(Workload::Moves);
     assert_eq!(scene.crates.len(), 200);
-    let census = census(&scene, |runner| {
+    let sampler = sampler(&scene, |runner| {
         let players = runner.frame().players;
         let plain = players.iter().filter(|it| matches!(it.state.name(), "ground" | "air")).count();
         assert!(runner.tick() < 10 || plain <= 1_600, "{plain} on tick {}", runner.tick());
     });
-    assert_busy(&census);
-    assert!(census.least().states.values().all(|&share| share > 0.0), "{:?}", census.least());
+    assert_busy(&sampler);
+    assert!(sampler.least().states.values().all(|&share| share > 0.0), "{:?}", sampler.least());
 }
 
 #[test]

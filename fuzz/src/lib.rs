@@ -9,8 +9,8 @@ macro_rules! target {
             // libFuzzer's hook aborts at the first panic, before the case can be shrunk.
             init: drop(std::panic::take_hook()),
             |bytes: &[u8]| {
-                let trial = |$dice: &mut surefoot_properties::Dice| -> surefoot_properties::Outcome { $body };
-                if let Err(failure) = trial(&mut surefoot_properties::Dice::new(bytes)) {
+                let property = |$dice: &mut surefoot_properties::Dice| -> surefoot_properties::Outcome { $body };
+                if let Err(failure) = property(&mut surefoot_properties::Dice::new(bytes)) {
                     eprintln!("\n{failure}");
                     std::process::abort();
                 }

@@ -145,8 +145,8 @@ impl Canvas {
         if self.rows(Rect::new(at.x, at.y, size.x, size.y)).next().is_some() {
             let at = Point::new(at.x.round() as i32, at.y.round() as i32);
             let style = MonoTextStyle::new(font.face(), BinaryColor::On);
-            let Ok(_) =
-                Text::with_baseline(text, at, style, Baseline::Top).draw(&mut Ink(self, color));
+            let Ok(_) = Text::with_baseline(text, at, style, Baseline::Top)
+                .draw(&mut GlyphTarget(self, color));
         }
     }
 
@@ -192,15 +192,15 @@ fn paint(color: Color, anti_alias: bool) -> Paint<'static> {
 }
 
 /// A canvas as a target for glyphs of one colour.
-struct Ink<'a>(&'a mut Canvas, Color);
+struct GlyphTarget<'a>(&'a mut Canvas, Color);
 
-impl OriginDimensions for Ink<'_> {
+impl OriginDimensions for GlyphTarget<'_> {
     fn size(&self) -> Size {
         Size::new(self.0.width as u32, self.0.height as u32)
     }
 }
 
-impl DrawTarget for Ink<'_> {
+impl DrawTarget for GlyphTarget<'_> {
     type Color = BinaryColor;
     type Error = Infallible;
 

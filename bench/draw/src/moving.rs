@@ -82,7 +82,7 @@ fn platform(painter: &mut Painter, world: &World, obstacle: &Obstacle, rect: Rec
             painter.fill([x, rect.y + rect.h - rect.h.min(8.0) * 0.55, 1.5, 1.5], dark);
         }
     }
-    scenery::coating(painter, rect, surface, time);
+    scenery::surface_marks(painter, rect, surface, time);
 }
 
 fn loose_crate(painter: &mut Painter, rect: Rect) {

@@ -28,7 +28,7 @@ pub const DANGER: Color = Color::rgb(0xFF_4560);
 
 /// The colour of the player with this index.
 pub fn player(index: usize) -> Color {
-    const COATS: [u32; 8] =
+    const COLORS: [u32; 8] =
         [0xFF_7A45, 0x4F_E0D0, 0xFF_D45E, 0xF5_8FE0, 0xA8_E85C, 0x7F_B5FF, 0xC2_9BFF, 0xFF_A8A0];
-    Color::rgb(COATS[index % COATS.len()])
+    Color::rgb(COLORS[index % COLORS.len()])
 }

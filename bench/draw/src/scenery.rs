@@ -28,7 +28,7 @@ pub fn level(painter: &mut Painter, scene: &Scene, time: f32) {
         painter.shape(&solid.outline, Vec2::ZERO, ROCK);
     }
     scene.tiles.iter().for_each(|tiles| tile_map(painter, tiles, |tile| tile != Tile::OneWay));
-    weather(painter);
+    texture_rock(painter);
 
     scene.tiles.iter().for_each(|tiles| tile_map(painter, tiles, |tile| tile == Tile::OneWay));
     for solid in solids {
@@ -41,7 +41,7 @@ pub fn level(painter: &mut Painter, scene: &Scene, time: f32) {
             painter.fill(Rect { w: painter.length(2.0), ..rect }, FAINT);
         }
         if let Outline::Rect(rect) = solid.outline {
-            coating(painter, rect, solid.surface, time);
+            surface_marks(painter, rect, solid.surface, time);
         }
     }
     for zone in scene.ladders.iter().filter(|zone| view.shows(zone.rect)) {
@@ -122,7 +122,7 @@ pub(crate) fn cell(tiles: &Tiles, column: usize, row: usize) -> Rect {
 
 /// Gives the rock on the canvas grass, edges and flecks. Working on pixels makes any heap of tiles
 /// and polygons look like one mass.
-fn weather(painter: &mut Painter) {
+fn texture_rock(painter: &mut Painter) {
     let (view, width) = (painter.view, painter.canvas.width());
     let unit = view.scale().round().clamp(1.0, 6.0) as u8;
     let blade = if view.scale() < 0.5 { 0 } else { unit * 2 };
@@ -179,7 +179,7 @@ fn plank(painter: &mut Painter, outline: &Outline) {
 }
 
 /// Shows ice, or a belt, along the top of a box.
-pub(crate) fn coating(painter: &mut Painter, rect: Rect, surface: Surface, time: f32) {
+pub(crate) fn surface_marks(painter: &mut Painter, rect: Rect, surface: Surface, time: f32) {
     const STRIPE: f32 = 4.0;
     let top = Rect { h: rect.h.min(4.0), ..rect };
     if surface.conveyor != 0.0 {

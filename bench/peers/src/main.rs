@@ -2,13 +2,13 @@
 //! `docs/peers.md`.
 
 mod audit;
-mod cues;
+mod comparison;
 mod own;
 mod peer;
-mod race;
 mod report;
 #[cfg(test)]
 mod tests;
+mod tick_inputs;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -20,7 +20,7 @@ use indicatif::ProgressBar;
 use surefoot_bench::Workload;
 use surefoot_scene::{Error, SceneFile, limits};
 
-use race::Race;
+use comparison::Comparison;
 use report::Report;
 
 #[global_allocator]
@@ -59,7 +59,7 @@ impl Args {
             let players = self.players.unwrap_or(Workload::PLAYERS);
             let mut scene =
                 workload.scene(players, self.platforms.unwrap_or(Workload::PLATFORMS))?;
-            scene.ticks = race::ample_ticks(&scene);
+            scene.ticks = comparison::ample_ticks(&scene);
             Ok(SceneFile::converted(scene, name))
         } else if !Path::new(name).exists() {
             Err(Error::new(format_args!("`{name}` is neither a workload nor a file; see --help")))
@@ -74,7 +74,8 @@ impl Args {
 fn run(args: &Args) -> Result<Report, Error> {
     let file = args.scene()?;
     let ticks = args.ticks.unwrap_or(file.scene.ticks);
-    let mut race = Race::new(&file.scene, args.threads).map_err(|error| file.locate(error))?;
+    let mut comparison =
+        Comparison::new(&file.scene, args.threads).map_err(|error| file.locate(error))?;
     if peer::Box2d::has_assertions() {
         eprintln!("warning: Box2D's assertions are slowing it; build with CFLAGS='-DNDEBUG -O3'");
     }
@@ -83,7 +84,7 @@ fn run(args: &Args) -> Result<Report, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads).build();
     let pool = pool.map_err(|error| Error::new(format_args!("cannot start threads: {error}")))?;
     let progress = if args.json { ProgressBar::hidden() } else { ProgressBar::new(ticks) };
-    let outcomes = pool.install(|| race.run(ticks, |tick| progress.set_position(tick)));
+    let outcomes = pool.install(|| comparison.run(ticks, |tick| progress.set_position(tick)));
     progress.finish_and_clear();
     Ok(Report::new(&args.workload, &file.scene, ticks, outcomes?))
 }

@@ -1,11 +1,11 @@
-//! surefoot and its scalar reference, as contestants.
+//! surefoot and its scalar reference, as engines to time.
 
 use surefoot::{Jobs, Rayon, World};
 use surefoot_scene::{Control, Engine, Error, Runner, Scene};
 
 use crate::audit::Figure;
-use crate::cues::Cue;
-use crate::race::Contestant;
+use crate::comparison::TimedEngine;
+use crate::tick_inputs::TickInput;
 
 /// What the two worlds have in common beyond [`Engine`].
 pub trait OwnWorld: Engine {
@@ -20,7 +20,7 @@ impl OwnWorld for surefoot_reference::World {
     const NAME: &'static str = "scalar";
 }
 
-/// It takes only the inputs from a cue, and moves its platforms itself.
+/// It takes only the players' inputs, and moves its platforms itself.
 pub struct Own<W: OwnWorld> {
     runner: Runner<W>,
     shapes: Vec<surefoot::Shape>,
@@ -36,7 +36,7 @@ impl<W: OwnWorld> Own<W> {
     }
 }
 
-impl<W: OwnWorld> Contestant for Own<W> {
+impl<W: OwnWorld> TimedEngine for Own<W> {
     fn name(&self) -> &'static str {
         W::NAME
     }
@@ -45,8 +45,8 @@ impl<W: OwnWorld> Contestant for Own<W> {
         self.threads
     }
 
-    fn tick(&mut self, cue: &Cue) -> Result<(), Error> {
-        self.runner.world_mut().set_inputs(&cue.inputs).map_err(Error::new)?;
+    fn tick(&mut self, tick_input: &TickInput) -> Result<(), Error> {
+        self.runner.world_mut().set_inputs(&tick_input.inputs).map_err(Error::new)?;
         self.runner.step_on((self.threads > 1).then_some(&Rayon as &dyn Jobs))
     }
 

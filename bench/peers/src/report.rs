@@ -6,7 +6,7 @@ use serde::Serialize;
 use surefoot_scene::Scene;
 
 use crate::audit::{Faults, Shares};
-use crate::race::{self, Outcome};
+use crate::comparison::{self, Outcome};
 
 pub struct Report {
     setting: Setting,
@@ -39,7 +39,7 @@ impl Report {
             players: scene.players.len(),
             platforms: scene.platforms.len(),
             ticks,
-            ticks_per_reading: race::ticks_per_reading(scene),
+            ticks_per_reading: comparison::ticks_per_reading(scene),
         };
         Self { setting, outcomes }
     }

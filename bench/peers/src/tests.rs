@@ -4,24 +4,24 @@ use surefoot::{Shape, Vec2};
 use surefoot_bench::Workload;
 use surefoot_scene::Scene;
 
-use crate::audit::{Auditor, Faults, Figure, Moment};
-use crate::cues::Prompter;
-use crate::race::{Race, contestants};
+use crate::audit::{Auditor, Faults, Figure, TickState};
+use crate::comparison::{Comparison, timed_engines};
+use crate::tick_inputs::InputRecorder;
 
 /// Runs a scene of one player, who must stay within `tolerance` px of surefoot's on every tick in
 /// every engine, and end at `end`.
 #[track_caller]
 fn assert_alike(text: &str, tolerance: f32, end: [f32; 2]) {
     let scene = Scene::from_toml(text).unwrap();
-    let mut prompter = Prompter::new(&scene).unwrap();
-    let mut all = contestants(&scene, 1).unwrap();
+    let mut recorder = InputRecorder::new(&scene).unwrap();
+    let mut all = timed_engines(&scene, 1).unwrap();
     for tick in 1..=scene.ticks {
-        let cue = prompter.next_cue().unwrap();
-        let ours = prompter.runner().player(0).unwrap().position;
+        let tick_input = recorder.next_tick_input().unwrap();
+        let ours = recorder.runner().player(0).unwrap().position;
         let expected = if tick == scene.ticks { end.into() } else { ours };
-        for contestant in &mut all {
-            contestant.tick(&cue).unwrap();
-            let (name, place) = (contestant.name(), contestant.figures()[0].unwrap().position);
+        for timed_engine in &mut all {
+            timed_engine.tick(&tick_input).unwrap();
+            let (name, place) = (timed_engine.name(), timed_engine.figures()[0].unwrap().position);
             let error = (place.x - expected.x).hypot(place.y - expected.y);
             assert!(error <= tolerance, "{name} on tick {tick}: {place:?}, not {expected:?}");
         }
@@ -102,7 +102,7 @@ fn all_walk_over_a_hill() {
 fn all_are_as_busy_as_surefoot_on_the_workloads() {
     for workload in [Workload::Standard, Workload::Riders, Workload::Slopes] {
         let scene = workload.scene(400, 100).unwrap();
-        let outcomes = Race::new(&scene, 2).unwrap().run(130, |_| {}).unwrap();
+        let outcomes = Comparison::new(&scene, 2).unwrap().run(130, |_| {}).unwrap();
         assert_eq!(outcomes.len(), 3 + usize::from(workload.is_boxes_only()));
         let ours = outcomes[0].shares;
         assert_eq!((outcomes[0].faults.inside, outcomes[0].faults.stalled), (0, 0), "{workload}");
@@ -123,7 +123,7 @@ fn all_are_as_busy_as_surefoot_on_the_workloads() {
 
 #[test]
 fn moves_are_refused() {
-    let error = Race::new(&Workload::Moves.scene(10, 2).unwrap(), 1).err().unwrap();
+    let error = Comparison::new(&Workload::Moves.scene(10, 2).unwrap(), 1).err().unwrap();
     assert_eq!(error.key(), "tuning");
 }
 
@@ -133,8 +133,9 @@ fn the_audit_finds_each_fault() {
         solid = [{ rect = [0, 100, 200, 16] }, { rect = [100, 0, 16, 100] }]
         player = [{ position = [0, 84], input = [{ from = 1, to = 9, hold = ["right"] }] }]"#;
     let scene = Scene::from_toml(scene).unwrap();
-    let mut prompter = Prompter::new(&scene).unwrap();
-    let moments = (0..2).map(|_| prompter.next_cue().map(|_| Moment::of(&prompter)).unwrap());
+    let mut recorder = InputRecorder::new(&scene).unwrap();
+    let moments =
+        (0..2).map(|_| recorder.next_tick_input().map(|_| TickState::of(&recorder)).unwrap());
     let auditor = Auditor::new(&scene, moments.collect());
     let judge =
         |shape, places: [[f32; 2]; 2]| {

@@ -11,9 +11,9 @@ use crate::controls::{Controls, Pad};
 use crate::editor::Tool;
 use crate::effects::Effects;
 use crate::files::Destination;
+use crate::game::{Game, crowd};
 use crate::hud::{self, Hud};
 use crate::sound::Sound;
-use crate::stage::{Stage, crowd};
 
 const TICKS_PER_SECOND: f32 = 60.0;
 /// After a stall the game slows down rather than run more ticks than this in a frame.
@@ -36,9 +36,9 @@ pub enum Mode {
 }
 
 pub struct App {
-    stage: Stage,
+    game: Game,
     /// The level while the crowd shows, and the other way round.
-    offstage: Option<Stage>,
+    other_game: Option<Game>,
     mode: Mode,
     /// How far into the next tick the clock is, from 0 to 1.
     blend: f32,
@@ -49,10 +49,10 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(stage: Stage) -> Self {
+    pub fn new(game: Game) -> Self {
         let mut app = Self {
-            stage,
-            offstage: None,
+            game,
+            other_game: None,
             mode: Mode::Playing,
             blend: 1.0,
             pad: Pad::default(),
@@ -73,13 +73,13 @@ impl App {
     /// Saves any edits that would otherwise be lost.
     pub fn close(mut self) -> Result<(), Error> {
         self.hud.report_frames();
-        for stage in self.offstage.iter_mut().chain([&mut self.stage]) {
-            self.hud.complain(stage.editor.release().map(drop));
-            if stage.editor.has_unsaved_edits() {
-                let saved = stage.save().or_else(|error| {
-                    self.hud.complain(Err(error));
-                    stage.destination = Destination::Fresh(std::env::temp_dir().join("rescued"));
-                    stage.save()
+        for game in self.other_game.iter_mut().chain([&mut self.game]) {
+            self.hud.show_error(game.editor.release().map(drop));
+            if game.editor.has_unsaved_edits() {
+                let saved = game.save().or_else(|error| {
+                    self.hud.show_error(Err(error));
+                    game.destination = Destination::Fresh(std::env::temp_dir().join("rescued"));
+                    game.save()
                 });
                 self.hud.say(saved?);
             }
@@ -100,22 +100,22 @@ impl App {
         self.pad.observe(controls);
         for key in commands {
             let done = self.command(key, controls);
-            self.hud.complain(done);
+            self.hud.show_error(done);
         }
         let done = match self.mode {
             Mode::Editing => self.edit(controls, seconds, size),
             _ => self.play(controls, seconds, size),
         };
-        self.hud.complain(done);
+        self.hud.show_error(done);
 
         let held = |keys: &[Key]| f32::from(u8::from(controls.is_down(keys)));
         let keys = held(&[Key::Equal, Key::NumPadPlus]) - held(&[Key::Minus, Key::NumPadMinus]);
-        self.stage.camera.zoom(controls.wheel + keys * ZOOM_SPEED * seconds, seconds);
+        self.game.camera.zoom(controls.wheel + keys * ZOOM_SPEED * seconds, seconds);
     }
 
     fn command(&mut self, key: Key, controls: &Controls) -> Result<(), Error> {
         let is_editing = self.mode == Mode::Editing;
-        let stage = &mut self.stage;
+        let game = &mut self.game;
         match key {
             Key::E => self.toggle_editor()?,
             Key::Escape if is_editing => self.toggle_editor()?,
@@ -123,11 +123,11 @@ impl App {
             Key::G => self.hud.shows_debug ^= true,
             Key::H => self.hud.hides_keys ^= true,
             Key::M => self.hud.say(self.sound.toggle()),
-            Key::F2 => self.hud.say(stage.save()?),
-            Key::S if is_editing && controls.has_control() => self.hud.say(stage.save()?),
+            Key::F2 => self.hud.say(game.save()?),
+            Key::S if is_editing && controls.has_control() => self.hud.say(game.save()?),
             _ if is_editing => self.editor_command(key)?,
             Key::Tab => self.toggle_crowd()?,
-            Key::Enter => stage.restart(true)?,
+            Key::Enter => game.restart(true)?,
             Key::P => {
                 self.mode = if self.mode == Mode::Paused { Mode::Playing } else { Mode::Paused }
             }
@@ -136,20 +136,20 @@ impl App {
                 self.tick()?;
             }
             Key::B => {
-                stage.shape = if stage.shape == Shape::Box { Shape::Capsule } else { Shape::Box };
-                stage.restart(false)?;
-                self.hud.say(format!("collider: {}", hud::shape_name(stage.shape)));
+                game.shape = if game.shape == Shape::Box { Shape::Capsule } else { Shape::Box };
+                game.restart(false)?;
+                self.hud.say(format!("collider: {}", hud::shape_name(game.shape)));
             }
             Key::T => {
-                stage.preset = (stage.preset + 1) % stage.presets.len();
-                stage.restart(false)?;
-                self.hud.say(format!("tuning: {}", stage.presets[stage.preset].0));
+                game.preset = (game.preset + 1) % game.presets.len();
+                game.restart(false)?;
+                self.hud.say(format!("tuning: {}", game.presets[game.preset].0));
             }
             Key::R => {
-                let recording = stage.take.recording();
+                let recording = game.playthrough.recording();
                 let path = Destination::Fresh("recording".into()).save(&recording)?;
                 let (name, ticks, checksum) =
-                    (path.display(), recording.ticks, stage.take.checksum());
+                    (path.display(), recording.ticks, game.playthrough.checksum());
                 self.hud.say(format!("recorded {name}: {ticks} ticks, checksum {checksum:016x}"));
             }
             _ => {}
@@ -158,11 +158,11 @@ impl App {
     }
 
     fn editor_command(&mut self, key: Key) -> Result<(), Error> {
-        let editor = &mut self.stage.editor;
+        let editor = &mut self.game.editor;
         match (key, TOOL_KEYS.iter().position(|&tool| tool == key)) {
             (_, Some(index)) => editor.choose(Tool::ALL[index].0),
             (Key::Enter, _) => editor.choose(editor.tool()),
-            (Key::Z | Key::Y, _) if editor.travel(key == Key::Z) => self.stage.restart(false)?,
+            (Key::Z | Key::Y, _) if editor.travel(key == Key::Z) => self.game.restart(false)?,
             _ => {}
         }
         Ok(())
@@ -173,16 +173,16 @@ impl App {
         self.mode = if was_editing { Mode::Playing } else { Mode::Editing };
         self.hud.say(if was_editing { "playing" } else { "editing" }.into());
         self.effects = Effects::default();
-        let editor = &mut self.stage.editor;
+        let editor = &mut self.game.editor;
         editor.choose(editor.tool());
         let released = editor.release();
-        self.stage.restart(false).and(released.map(drop))
+        self.game.restart(false).and(released.map(drop))
     }
 
     pub fn toggle_crowd(&mut self) -> Result<(), Error> {
-        let other = self.offstage.take().map_or_else(crowd, Ok)?;
-        self.offstage = Some(std::mem::replace(&mut self.stage, other));
-        let level = self.stage.editor.level();
+        let other = self.other_game.take().map_or_else(crowd, Ok)?;
+        self.other_game = Some(std::mem::replace(&mut self.game, other));
+        let level = self.game.editor.level();
         let (bots, platforms) = (level.players.len() - 1, level.platforms.len());
         self.hud.say(format!("{bots} other players and {platforms} platforms"));
         Ok(())
@@ -190,7 +190,7 @@ impl App {
 
     fn play(&mut self, controls: &Controls, seconds: f32, size: Vec2) -> Result<(), Error> {
         if controls.is_down(&[Key::Q, Key::Backspace]) {
-            self.stage.take.rewind();
+            self.game.playthrough.rewind();
             self.effects = Effects::default();
             self.hold_still();
         } else if self.mode == Mode::Playing {
@@ -202,10 +202,10 @@ impl App {
         } else {
             self.hold_still();
         }
-        let (take, hero) = (&self.stage.take, self.hero_rect());
-        let area = take.area();
-        if take.hero().alive && hero.y < area.y + area.h {
-            self.stage.camera.follow(hero, area, size, seconds);
+        let (playthrough, hero) = (&self.game.playthrough, self.hero_rect());
+        let area = playthrough.area();
+        if playthrough.hero().alive && hero.y < area.y + area.h {
+            self.game.camera.follow(hero, area, size, seconds);
         }
         Ok(())
     }
@@ -216,11 +216,11 @@ impl App {
     }
 
     fn tick(&mut self) -> Result<(), Error> {
-        let take = &mut self.stage.take;
-        let buttons = self.pad.take(take.can_climb());
-        self.hud.tick_time.measure(|| take.step(buttons))?;
-        let hero = take.hero();
-        let own = take.world().events().iter().filter(|event| event.player == Some(hero.id));
+        let playthrough = &mut self.game.playthrough;
+        let buttons = self.pad.take(playthrough.can_climb());
+        self.hud.tick_time.measure(|| playthrough.step(buttons))?;
+        let hero = playthrough.hero();
+        let own = playthrough.world().events().iter().filter(|event| event.player == Some(hero.id));
         let events: Vec<_> = own.map(|event| event.kind).collect();
         self.effects.step(&hero, &events);
         events.iter().for_each(|&event| self.sound.play(event));
@@ -232,7 +232,7 @@ impl App {
 
     fn edit(&mut self, controls: &Controls, seconds: f32, size: Vec2) -> Result<(), Error> {
         self.hold_still();
-        let Stage { editor, camera, .. } = &mut self.stage;
+        let Game { editor, camera, .. } = &mut self.game;
         if !controls.has_control() {
             camera.pan(controls.direction() * (PAN_SPEED * seconds));
         }
@@ -246,23 +246,23 @@ impl App {
             editor.drag(view.to_world(controls.pointer));
         } else if editor.release()? {
             let at_spawn = editor.tool() == Tool::Spawn;
-            self.stage.restart(at_spawn)?;
+            self.game.restart(at_spawn)?;
         }
         Ok(())
     }
 
     fn hero_rect(&self) -> Rect {
-        let hero = self.stage.take.hero();
+        let hero = self.game.playthrough.hero();
         hero.rect().at(interpolate(hero.previous_position, hero.position, self.blend))
     }
 
     pub fn draw(&self, canvas: &mut Canvas, pointer: Vec2) {
-        let stage = &self.stage;
-        let (level, world) = (stage.editor.level(), stage.take.world());
-        let mut painter = Painter { view: stage.camera.view(canvas.size()), canvas };
+        let game = &self.game;
+        let (level, world) = (game.editor.level(), game.playthrough.world());
+        let mut painter = Painter { view: game.camera.view(canvas.size()), canvas };
         surefoot_draw::level(&mut painter, level, world.tick() as f32 + self.blend);
         if self.mode != Mode::Editing {
-            hud::signs(&mut painter, stage.signs);
+            hud::signs(&mut painter, game.signs);
         }
         surefoot_draw::bodies(&mut painter, world, self.blend);
         self.effects.draw(&mut painter);
@@ -270,8 +270,8 @@ impl App {
             surefoot_draw::debug(&mut painter, level, world, self.blend);
         }
         if world.player_count() > 1 || self.hero_rect().h < painter.length(8.0) {
-            hud::point_out(&mut painter, self.hero_rect());
+            hud::draw_marker(&mut painter, self.hero_rect());
         }
-        self.hud.draw(&mut painter, stage, self.mode, pointer);
+        self.hud.draw(&mut painter, game, self.mode, pointer);
     }
 }

@@ -5,7 +5,7 @@ use surefoot::{CrateDef, Motion, OnBlocked, PathMode, PlatformDef, Rect, Vec2, Z
 use surefoot_draw::{bounds, interpolate};
 use surefoot_scene::{Error, Scene, Tile, Tiles};
 
-use crate::take::find_room;
+use crate::playthrough::find_room;
 
 const UNDO_STEPS: usize = 200;
 /// The grid does not grow past this many cells.

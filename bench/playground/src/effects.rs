@@ -9,7 +9,7 @@ const MARK_TICKS: u32 = 180;
 /// Successive turns by this angle, in radians, never line up.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
-struct Speck {
+struct Particle {
     position: Vec2,
     velocity: Vec2,
     radius: f32,
@@ -19,7 +19,7 @@ struct Speck {
 
 #[derive(Default)]
 pub struct Effects {
-    specks: Vec<Speck>,
+    particles: Vec<Particle>,
     /// The last crush, and the ticks for which it stays marked.
     mark: Option<(Vec2, u32)>,
     angle: f32,
@@ -29,11 +29,11 @@ impl Effects {
     /// Moves on by a tick, in which `events` happened to `hero`.
     pub fn step(&mut self, hero: &Player, events: &[EventKind]) {
         self.mark = self.mark.and_then(|(place, ticks)| Some((place, ticks.checked_sub(1)?)));
-        self.specks.retain_mut(|speck| {
-            speck.position = speck.position + speck.velocity;
-            speck.velocity = speck.velocity * 0.9;
-            speck.age += 1.0;
-            speck.age < LIFE_TICKS
+        self.particles.retain_mut(|particle| {
+            particle.position = particle.position + particle.velocity;
+            particle.velocity = particle.velocity * 0.9;
+            particle.age += 1.0;
+            particle.age < LIFE_TICKS
         });
 
         let middle = centre(hero.rect());
@@ -65,16 +65,22 @@ impl Effects {
             self.angle = (self.angle + GOLDEN_ANGLE) % std::f32::consts::TAU;
             let speed = unit * (0.5 + 0.25 * f32::from(index % 3));
             let velocity = Vec2::new(self.angle.cos() * x, self.angle.sin() * y - 0.15) * speed;
-            self.specks.push(Speck { position, velocity, radius: 1.4 * unit, age: 0.0, color });
+            self.particles.push(Particle {
+                position,
+                velocity,
+                radius: 1.4 * unit,
+                age: 0.0,
+                color,
+            });
         }
     }
 
     pub fn draw(&self, painter: &mut Painter) {
-        for speck in &self.specks {
+        for particle in &self.particles {
             painter.disc(
-                speck.position,
-                speck.radius * (1.0 - speck.age / LIFE_TICKS),
-                speck.color,
+                particle.position,
+                particle.radius * (1.0 - particle.age / LIFE_TICKS),
+                particle.color,
             );
         }
         if let Some((place, _)) = self.mark {

@@ -10,7 +10,7 @@ use surefoot_scene::Error;
 
 use crate::app::Mode;
 use crate::editor::{Editor, Tool};
-use crate::stage::Stage;
+use crate::game::Game;
 
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
 const MARGIN: f32 = 8.0;
@@ -82,7 +82,7 @@ impl Hud {
         self.message = Some((text, PAPER, MESSAGE_TIME));
     }
 
-    pub fn complain(&mut self, result: Result<(), Error>) {
+    pub fn show_error(&mut self, result: Result<(), Error>) {
         if let Err(error) = result {
             self.say(format!("not done: {error}"));
             self.message.iter_mut().for_each(|(_, color, _)| *color = DANGER.mix(PAPER, 0.4));
@@ -106,12 +106,12 @@ impl Hud {
             message.and_then(|(text, color, left)| Some((text, color, left.checked_sub(elapsed)?)));
     }
 
-    pub fn draw(&self, painter: &mut Painter, stage: &Stage, mode: Mode, pointer: Vec2) {
+    pub fn draw(&self, painter: &mut Painter, game: &Game, mode: Mode, pointer: Vec2) {
         if mode == Mode::Editing {
-            guides(painter, &stage.editor, pointer);
-            toolbar(painter.canvas, &stage.editor);
+            guides(painter, &game.editor, pointer);
+            toolbar(painter.canvas, &game.editor);
         } else {
-            label(painter.canvas, Vec2::new(MARGIN, MARGIN), 0.0, &self.status(stage, mode), PAPER);
+            label(painter.canvas, Vec2::new(MARGIN, MARGIN), 0.0, &self.status(game, mode), PAPER);
         }
         let canvas = &mut *painter.canvas;
         if !self.hides_keys {
@@ -128,9 +128,9 @@ impl Hud {
         }
     }
 
-    fn status(&self, stage: &Stage, mode: Mode) -> String {
-        let (world, hero) = (stage.take.world(), stage.take.hero());
-        let (tuning, shape) = (stage.presets[stage.preset].0, shape_name(hero.shape));
+    fn status(&self, game: &Game, mode: Mode) -> String {
+        let (world, hero) = (game.playthrough.world(), game.playthrough.hero());
+        let (tuning, shape) = (game.presets[game.preset].0, shape_name(hero.shape));
         let mut text = format!("{tuning} tuning · {shape} · {}", hero.state.name());
         if mode == Mode::Paused {
             text += &format!(" · paused at tick {}", world.tick());
@@ -175,7 +175,7 @@ pub fn signs(painter: &mut Painter, signs: &[Sign]) {
 }
 
 /// Draws an arrow over the hero, to tell it from the rest.
-pub fn point_out(painter: &mut Painter, hero: Rect) {
+pub fn draw_marker(painter: &mut Painter, hero: Rect) {
     let tip = painter.view.to_canvas(Vec2::new(centre(hero).x, hero.y - hero.h / 4.0));
     for (reach, color) in [(9.0, INK), (6.0, PAPER)] {
         let corners = [[0.0, reach], [-reach, -reach * 0.7], [reach, -reach * 0.7]];

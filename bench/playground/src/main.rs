@@ -6,13 +6,13 @@ mod controls;
 mod editor;
 mod effects;
 mod files;
+mod game;
 mod hud;
+mod playthrough;
 mod showcase;
 mod sound;
-mod stage;
 #[cfg(any(test, feature = "sound"))]
 mod synth;
-mod take;
 mod window;
 
 use std::path::PathBuf;
@@ -24,7 +24,7 @@ use surefoot_scene::import::Options;
 
 use app::App;
 use files::Destination;
-use stage::Stage;
+use game::Game;
 
 /// Play surefoot's character. The keys are shown in the window.
 #[derive(Parser)]
@@ -56,28 +56,28 @@ fn main() -> ExitCode {
 }
 
 fn play(args: Args) -> Result<(), Box<dyn std::error::Error>> {
-    let mut stage = match &args.file {
+    let mut game = match &args.file {
         None if args.level.options() != Options::default() => {
             return Err("the flags for levels need a level to open".into());
         }
-        None => showcase::stage()?,
+        None => showcase::game()?,
         Some(path) => {
             let (file, report) = args.level.open(path)?;
             report.iter().for_each(|report| eprint!("{report}"));
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            let mut stage = Stage::new(file.scene, &name).map_err(|error| error.in_file(path))?;
+            let mut game = Game::new(file.scene, &name).map_err(|error| error.in_file(path))?;
             if report.is_some() {
                 // A level has no tuning of its own, so it starts with every move on.
-                stage.preset = 0;
-                stage.restart(true)?;
+                game.preset = 0;
+                game.restart(true)?;
             }
-            stage
+            game
         }
     };
     if let Some(path) = args.output {
-        stage.destination = Destination::choose(path, args.file.as_deref(), args.force)?;
+        game.destination = Destination::choose(path, args.file.as_deref(), args.force)?;
     }
-    let mut app = App::new(stage);
+    let mut app = App::new(game);
     if args.crowd {
         app.toggle_crowd()?;
     }

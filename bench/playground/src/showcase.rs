@@ -2,8 +2,8 @@
 
 use surefoot_scene::{Error, Scene};
 
+use crate::game::Game;
 use crate::hud::Sign;
-use crate::stage::Stage;
 
 const SIGNS: &[Sign] = &[
     ([72.0, 60.0], "THE TOP"),
@@ -23,8 +23,8 @@ const SIGNS: &[Sign] = &[
     ([2010.0, 100.0], "LONG GAP\njump twice, then\nShift: dash"),
 ];
 
-pub fn stage() -> Result<Stage, Error> {
-    let mut stage = Stage::new(Scene::from_toml(include_str!("../showcase.toml"))?, "playground")?;
-    stage.signs = SIGNS;
-    Ok(stage)
+pub fn game() -> Result<Game, Error> {
+    let mut game = Game::new(Scene::from_toml(include_str!("../showcase.toml"))?, "playground")?;
+    game.signs = SIGNS;
+    Ok(game)
 }

@@ -88,7 +88,7 @@ impl Synth {
     pub fn fill(&mut self, samples: &mut [f32]) {
         for sample in samples {
             if self.clock.is_multiple_of(SAMPLES_PER_BEAT) {
-                self.strike(self.clock / SAMPLES_PER_BEAT);
+                self.start_notes(self.clock / SAMPLES_PER_BEAT);
             }
             self.clock = (self.clock + 1) % (SAMPLES_PER_BEAT * MELODY.len());
             *sample = self.voices.iter_mut().map(Voice::sample).sum::<f32>().tanh();
@@ -96,7 +96,7 @@ impl Synth {
         }
     }
 
-    fn strike(&mut self, beat: usize) {
+    fn start_notes(&mut self, beat: usize) {
         let pitch = |semitones: i8| [220.0 * (f32::from(semitones) / 12.0).exp2(); 2];
         if MELODY[beat] >= 0 {
             self.voices.push(Voice::new(Wave::Triangle, pitch(MELODY[beat]), 0.6, 0.1));

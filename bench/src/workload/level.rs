@@ -143,7 +143,10 @@ impl Room {
 }
 
 /// Shares `count` things among `corridors` by their length: each with how many it gets.
-pub(super) fn deal(corridors: &[Corridor], count: usize) -> impl Iterator<Item = (Corridor, u32)> {
+pub(super) fn distribute(
+    corridors: &[Corridor],
+    count: usize,
+) -> impl Iterator<Item = (Corridor, u32)> {
     let length = |corridor: &Corridor| u64::from(corridor.right - corridor.left);
     let total: u64 = corridors.iter().map(length).sum();
     let (mut covered, mut dealt) = (0, 0);

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use surefoot::{Motion, OnBlocked, PathMode, PlatformDef, Rect};
 
 use super::Workload;
-use super::level::{Corridor, HEADROOM, Level, deal, slot};
+use super::level::{Corridor, HEADROOM, Level, distribute, slot};
 
 const WIDTH: u32 = 48;
 const THICKNESS: u32 = 8;
@@ -24,7 +24,7 @@ pub(super) fn place(
 ) -> Vec<Rect> {
     level.scene.platforms.reserve_exact(count);
     let mut decks = Vec::with_capacity(count);
-    for (corridor, count) in deal(corridors, count) {
+    for (corridor, count) in distribute(corridors, count) {
         let reach = corridor.left..corridor.right - WIDTH;
         for index in 0..count {
             // It starts clear of the next one at its height, and of all others if there is room.

@@ -7,7 +7,7 @@ use surefoot::{CrateDef, Rect, Shape, Tuning, Vec2};
 use surefoot_scene::{Control, Player};
 
 use super::Workload;
-use super::level::{Corridor, HEADROOM, Level, TILE, deal, slot};
+use super::level::{Corridor, HEADROOM, Level, TILE, distribute, slot};
 
 /// In `riders`, one in this many is a bot like any other. The rest stand on their platforms.
 const RIDERS_PER_BOT: usize = 20;
@@ -22,9 +22,9 @@ pub(super) fn place(
     workload: Workload,
     rng: &mut Rng,
 ) {
-    let sprinters: Vec<_> = (20..=60u8).step_by(5).map(sprinter).collect();
+    let sprinters: Vec<_> = (20..=60u8).step_by(5).map(fast_tuning).collect();
     let mut players = Vec::with_capacity(count);
-    for (corridor, share) in deal(corridors, count) {
+    for (corridor, share) in distribute(corridors, count) {
         for index in 0..share {
             let number = players.len();
             let mut player = Player::bot(Vec2::ZERO, rng.u32(..).into());
@@ -59,7 +59,7 @@ pub(super) fn place(
 
 /// Crates start on the floor, below anyone who starts on a platform.
 pub(super) fn place_crates(level: &mut Level, corridors: &[Corridor], count: usize, rng: &mut Rng) {
-    for (corridor, share) in deal(corridors, count) {
+    for (corridor, share) in distribute(corridors, count) {
         for index in 0..share {
             let [x, y] = free_tile(level, corridor, (index, share), 0..1, rng);
             let rect = level.take([x, y, TILE, TILE]);
@@ -68,7 +68,7 @@ pub(super) fn place_crates(level: &mut Level, corridors: &[Corridor], count: usi
     }
 }
 
-fn sprinter(speed: u8) -> Arc<Tuning> {
+fn fast_tuning(speed: u8) -> Arc<Tuning> {
     let mut tuning = Tuning::classic();
     tuning.run_speed = speed.into();
     Arc::new(tuning)

@@ -17,7 +17,7 @@ pub(super) fn build(level: &mut Level, workload: Workload, rng: &mut Rng) {
         while column < end {
             let run = column..end.min(column + rng.u32(10..=40));
             level.fill(run.clone(), row..row + 1, Tile::Solid);
-            furnish(level, run.clone(), row, workload, rng);
+            add_features(level, run.clone(), row, workload, rng);
             if workload == Workload::Moves && run.end < end && row + 1 < building.rows.end {
                 let ladder = level.rect([run.end * TILE, row * TILE, TILE, STOREY * TILE]);
                 level.scene.ladders.push(ZoneDef::new(ladder));
@@ -40,7 +40,7 @@ fn enclose(level: &mut Level, Room { columns, rows }: Room) {
 }
 
 /// Puts walls, bumps and hills on a run of floor.
-fn furnish(level: &mut Level, run: Range<u32>, floor: u32, workload: Workload, rng: &mut Rng) {
+fn add_features(level: &mut Level, run: Range<u32>, floor: u32, workload: Workload, rng: &mut Rng) {
     let hilly = workload == Workload::Slopes;
     let mut column = run.start;
     loop {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use surefoot::{Buttons, Input, Outline, Shape, Surface, Vec2};
 use surefoot_scene::Scene;
 
-use crate::cues::Prompter;
+use crate::tick_inputs::InputRecorder;
 use geometry::{Convex, Point};
 
 /// An overlap counts from this depth, in px. It is well past the slop that Box2D rests in.
@@ -18,7 +18,7 @@ const WAY_AHEAD: f64 = 2.0;
 /// A runner has stalled if it makes less than this in a tick, in px.
 const STALL_SPEED: f64 = 1.0 / 64.0;
 /// The ground that carries a player is this near, in px.
-const FOOTING: f64 = 1.0;
+const SUPPORT_DISTANCE: f64 = 1.0;
 /// The side of a cell of the index, in px.
 const CELL: f64 = 128.0;
 /// Anything that covers more cells is tested against everyone.
@@ -85,14 +85,14 @@ impl Shares {
 }
 
 /// What holds for every engine after some tick.
-pub struct Moment {
+pub struct TickState {
     platforms: Vec<Option<Vec2>>,
     inputs: Vec<Input>,
 }
 
-impl Moment {
-    pub fn of(prompter: &Prompter) -> Self {
-        Self { platforms: prompter.platforms(), inputs: prompter.inputs().to_vec() }
+impl TickState {
+    pub fn of(recorder: &InputRecorder) -> Self {
+        Self { platforms: recorder.platforms(), inputs: recorder.inputs().to_vec() }
     }
 }
 
@@ -106,7 +106,7 @@ struct Piece {
 /// The level as it is at the last of some moments, with every tile on its own.
 pub struct Auditor<'a> {
     scene: &'a Scene,
-    moments: Vec<Moment>,
+    moments: Vec<TickState>,
     pieces: Vec<Piece>,
     cells: HashMap<[i64; 2], Vec<usize>>,
     large: Vec<usize>,
@@ -115,7 +115,7 @@ pub struct Auditor<'a> {
 
 impl<'a> Auditor<'a> {
     /// `moments` follow each other, and there is at least one.
-    pub fn new(scene: &'a Scene, moments: Vec<Moment>) -> Self {
+    pub fn new(scene: &'a Scene, moments: Vec<TickState>) -> Self {
         let places = moments[moments.len() - 1].platforms.clone();
         let bounds = [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]];
         let (pieces, cells, large) = Default::default();
@@ -237,7 +237,8 @@ impl<'a> Auditor<'a> {
         });
 
         let feet = last.convex(Shape::Box);
-        let ground = self.near(&body, mask).filter(|piece| feet.depth(&piece.convex) > -FOOTING);
+        let ground =
+            self.near(&body, mask).filter(|piece| feet.depth(&piece.convex) > -SUPPORT_DISTANCE);
         let mut carries = ground.map(|piece| self.carry(piece, tick)).peekable();
         let moved = f64::from(after.position.x - before.position.x);
         let is_still =

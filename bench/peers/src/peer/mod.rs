@@ -10,8 +10,8 @@ use surefoot::{Buttons, Config, Shape, Tuning, Vec2};
 use surefoot_scene::{Control, Error, Scene};
 
 use crate::audit::Figure;
-use crate::cues::Cue;
-use crate::race::Contestant;
+use crate::comparison::TimedEngine;
+use crate::tick_inputs::TickInput;
 use actor::Actor;
 pub use box2d::Box2d;
 use level::Obstacle;
@@ -103,7 +103,7 @@ impl<P: Peer> Host<P> {
     }
 }
 
-impl<P: Peer> Contestant for Host<P> {
+impl<P: Peer> TimedEngine for Host<P> {
     fn name(&self) -> &'static str {
         P::NAME
     }
@@ -112,18 +112,18 @@ impl<P: Peer> Contestant for Host<P> {
         self.threads
     }
 
-    fn tick(&mut self, cue: &Cue) -> Result<(), Error> {
+    fn tick(&mut self, tick_input: &TickInput) -> Result<(), Error> {
         let Self { peer, obstacles, tunings, actors, slots, threads } = self;
-        for &(id, input) in &cue.inputs {
+        for &(id, input) in &tick_input.inputs {
             actors[slots[id.index()] as usize].input = input;
         }
-        for (platform, place) in obstacles.iter_mut().zip(&cue.platforms) {
+        for (platform, place) in obstacles.iter_mut().zip(&tick_input.platforms) {
             if let Some(centre) = place.map(|place| place + platform.half) {
                 platform.step = centre - platform.centre;
                 (platform.centre, platform.is_present) = (centre, true);
             }
         }
-        peer.move_platforms(&obstacles[..cue.platforms.len()]);
+        peer.move_platforms(&obstacles[..tick_input.platforms.len()]);
 
         let advance = |actor: &mut Actor| {
             let ground = actor.support.map(|index| &obstacles[index as usize]);

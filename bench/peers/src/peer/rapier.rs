@@ -160,7 +160,7 @@ impl Peer for Rapier {
         if slid.met_ceiling {
             actor.meet_ceiling();
         }
-        let support = nearby().find(|(_, it)| self.bears(it, actor));
+        let support = nearby().find(|(_, it)| self.supports(it, actor));
         let leaves = support.map_or(motion.y < 0.0, |(_, it)| actor.leaves(it, motion));
         actor.settle(slid.grounded && !leaves, support.map(|(index, _)| index));
     }
@@ -201,7 +201,7 @@ impl Rapier {
     }
 
     /// Whether `obstacle` is at the actor's feet. On a slope or an edge, they are off its top.
-    fn bears(&self, obstacle: &Obstacle, actor: &Actor) -> bool {
+    fn supports(&self, obstacle: &Obstacle, actor: &Actor) -> bool {
         let tilt = if obstacle.corners.is_empty() { 0.0 } else { self.config.max_slope };
         let clearance = obstacle.top_at(actor.centre.x) - actor.feet();
         gap(actor.centre, actor.half, obstacle).x < 0.0

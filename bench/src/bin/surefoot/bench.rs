@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde::Serialize;
-use surefoot_bench::{Census, Figures, FileFormat, OutputFile, Shares, Trial, Workload};
+use surefoot_bench::{
+    ActivitySampler, Figures, FileFormat, OutputFile, Shares, TimedRun, Workload,
+};
 use surefoot_scene::{Engine, Error, Scene};
 
 use crate::options::{EngineKind, Options, parse_threads};
@@ -15,7 +17,7 @@ use crate::output::{self, Progress, Stop};
 /// and long enough that most ticks find their own data in the cache.
 const TURN: u64 = 20;
 /// The shares are sampled this often, in ticks.
-const CENSUS_INTERVAL: u64 = 30;
+const SAMPLE_INTERVAL: u64 = 30;
 
 /// Time a generated workload
 #[derive(Clone, clap::Args)]
@@ -101,14 +103,14 @@ pub fn execute(args: &Args) -> Result<(), Stop> {
         return Ok(file.write_scene(&args.scene()?)?);
     }
 
-    let mut first = Contender::new(args)?;
+    let mut first = Benchmark::new(args)?;
     let other = args.against.iter().fold(args.clone(), Args::changed);
-    let mut second = (!args.against.is_empty()).then(|| Contender::new(&other)).transpose()?;
+    let mut second = (!args.against.is_empty()).then(|| Benchmark::new(&other)).transpose()?;
     let mut progress = Progress::new(args.ticks(), !args.options.json);
     for start in (0..args.ticks()).step_by(TURN as usize) {
         let ticks = TURN.min(args.ticks() - start);
-        for contender in std::iter::once(&mut first).chain(&mut second) {
-            contender.trial.advance(ticks, &mut contender.census)?;
+        for benchmark in std::iter::once(&mut first).chain(&mut second) {
+            benchmark.timed_run.advance(ticks, &mut benchmark.sampler)?;
         }
         progress.reach(start + ticks);
     }
@@ -123,32 +125,32 @@ pub fn execute(args: &Args) -> Result<(), Stop> {
     if args.options.json { output::print_json(&report) } else { output::print(report) }
 }
 
-/// A [`Trial`] on either engine.
-trait AnyTrial {
-    fn advance(&mut self, ticks: u64, census: &mut Census) -> Result<(), Error>;
+/// A [`TimedRun`] on either engine.
+trait AnyTimedRun {
+    fn advance(&mut self, ticks: u64, sampler: &mut ActivitySampler) -> Result<(), Error>;
     fn figures(&self) -> Figures;
 }
 
-impl<E: Engine> AnyTrial for Trial<E> {
-    fn advance(&mut self, ticks: u64, census: &mut Census) -> Result<(), Error> {
+impl<E: Engine> AnyTimedRun for TimedRun<E> {
+    fn advance(&mut self, ticks: u64, sampler: &mut ActivitySampler) -> Result<(), Error> {
         self.run(ticks, |runner, _| {
-            census.observe(runner);
+            sampler.observe(runner);
             Ok(())
         })
     }
 
     fn figures(&self) -> Figures {
-        Trial::figures(self)
+        TimedRun::figures(self)
     }
 }
 
-struct Contender {
+struct Benchmark {
     workload: Workload,
-    trial: Box<dyn AnyTrial>,
-    census: Census,
+    timed_run: Box<dyn AnyTimedRun>,
+    sampler: ActivitySampler,
 }
 
-impl Contender {
+impl Benchmark {
     fn new(args: &Args) -> Result<Self, Error> {
         let (workload, threads) = (args.workload, args.options.usable_threads());
         if args.options.engine == EngineKind::Scalar && !workload.is_boxes_only() {
@@ -157,22 +159,22 @@ impl Contender {
             return Err(Error::new(cause));
         }
         let scene = args.scene()?;
-        let trial: Box<dyn AnyTrial> = match args.options.engine {
-            EngineKind::Lanes => Box::new(Trial::<surefoot::World>::new(&scene, threads)?),
+        let timed_run: Box<dyn AnyTimedRun> = match args.options.engine {
+            EngineKind::Lanes => Box::new(TimedRun::<surefoot::World>::new(&scene, threads)?),
             EngineKind::Scalar => {
-                Box::new(Trial::<surefoot_reference::World>::new(&scene, threads)?)
+                Box::new(TimedRun::<surefoot_reference::World>::new(&scene, threads)?)
             }
         };
-        Ok(Self { workload, trial, census: Census::new(&scene, CENSUS_INTERVAL) })
+        Ok(Self { workload, timed_run, sampler: ActivitySampler::new(&scene, SAMPLE_INTERVAL) })
     }
 
     fn report(&self) -> Report<'_> {
         Report {
             workload: self.workload.name(),
-            figures: self.trial.figures(),
-            shares: self.census.mean(),
-            least_shares: self.census.least(),
-            census: &self.census,
+            figures: self.timed_run.figures(),
+            shares: self.sampler.mean(),
+            least_shares: self.sampler.least(),
+            sampler: &self.sampler,
             against: None,
             ratio: None,
         }
@@ -187,7 +189,7 @@ struct Report<'a> {
     shares: &'a Shares,
     least_shares: &'a Shares,
     #[serde(skip)]
-    census: &'a Census,
+    sampler: &'a ActivitySampler,
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<Box<Self>>,
     /// The second run's median over the first's.
@@ -197,7 +199,7 @@ struct Report<'a> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n{}\n{}", self.workload, self.figures, self.census)?;
+        write!(f, "{}\n{}\n{}", self.workload, self.figures, self.sampler)?;
         if let (Some(against), Some(ratio)) = (&self.against, self.ratio) {
             write!(f, "\n\nagainst {against}\n\n")?;
             write!(f, "The second run takes {ratio:.2}× the time of the first, by their medians.")?;

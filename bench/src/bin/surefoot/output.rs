@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 /// A run shorter than this shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 /// Why a subcommand did not end in plain success.
 #[derive(Debug)]
@@ -74,7 +74,7 @@ impl Progress {
     }
 
     pub fn reach(&mut self, tick: u64) {
-        if self.is_waiting && self.bar.elapsed() > PATIENCE {
+        if self.is_waiting && self.bar.elapsed() > PROGRESS_DELAY {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
             self.is_waiting = false;
         }

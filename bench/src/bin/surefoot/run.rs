@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use surefoot_bench::{Figures, LevelFlags, Trial};
+use surefoot_bench::{Figures, LevelFlags, TimedRun};
 use surefoot_check::Checker;
 use surefoot_scene::{Engine, Error, Judge, Rollback, Runner, SceneFile};
 
@@ -66,10 +66,11 @@ pub fn execute(args: &Args) -> Result<(), Stop> {
 
 fn run<E: Engine>(args: &Args, file: &SceneFile) -> Result<(), Stop> {
     let locate = |error| file.locate(error);
-    let mut trial = Trial::<E>::new(&file.scene, args.options.usable_threads()).map_err(locate)?;
+    let mut timed_run =
+        TimedRun::<E>::new(&file.scene, args.options.usable_threads()).map_err(locate)?;
     let mut judge = Judge::new(&file.scene).map_err(locate)?;
     let ticks = args.options.ticks.unwrap_or(file.scene.ticks);
-    let ended = play(args, &mut trial, &mut judge, ticks);
+    let ended = play(args, &mut timed_run, &mut judge, ticks);
 
     let mut failures = failures(file, &judge);
     let mut promises = "";
@@ -83,17 +84,17 @@ fn run<E: Engine>(args: &Args, file: &SceneFile) -> Result<(), Stop> {
         Err(Halt::Scene(error)) => return Err(locate(error).into()),
         Err(Halt::Output(stop)) => Err(stop),
         Err(Halt::Diverged) => {
-            let (name, tick) = (file.path().display(), trial.runner().tick());
+            let (name, tick) = (file.path().display(), timed_run.runner().tick());
             failures.push(format!("{name}: tick {tick} came out differently after a rollback"));
             Ok(())
         }
         Ok(()) if args.trace => Ok(()),
         Ok(()) if args.options.json => {
             let (passed, failed) = (judge.passed(), judge.failures().len());
-            output::print_json(&Report { figures: trial.figures(), passed, failed })
+            output::print_json(&Report { figures: timed_run.figures(), passed, failed })
         }
         Ok(()) => {
-            let (name, figures) = (file.path().display(), trial.figures());
+            let (name, figures) = (file.path().display(), timed_run.figures());
             let verdict = verdict(&judge);
             output::print(format_args!("{name}\n{figures}\n  expected    {verdict}{promises}"))
         }
@@ -117,19 +118,19 @@ impl Args {
 
 fn play<E: Engine>(
     args: &Args,
-    trial: &mut Trial<E>,
+    timed_run: &mut TimedRun<E>,
     judge: &mut Judge,
     ticks: u64,
 ) -> Result<(), Halt> {
     let mut progress = Progress::new(ticks, args.is_for_people());
-    let mut rollback = Rollback::new(trial.runner(), args.rollback);
+    let mut rollback = Rollback::new(timed_run.runner(), args.rollback);
     let mut observe = |runner: &_| {
         judge.observe::<E>(runner);
         progress.reach(runner.tick());
         if args.trace { output::print(runner.frame()).map_err(Halt::Output) } else { Ok(()) }
     };
-    observe(trial.runner())?;
-    trial.run(ticks, |runner, jobs| {
+    observe(timed_run.runner())?;
+    timed_run.run(ticks, |runner, jobs| {
         if rollback.replay(runner, jobs)? { observe(runner) } else { Err(Halt::Diverged) }
     })
 }

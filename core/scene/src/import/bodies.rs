@@ -64,7 +64,7 @@ pub fn populate(
 
     if scene.players.is_empty() || options.bots > 0 {
         let bounds = level.bounds.map(|bounds| lattice.rect(bounds));
-        let places: Vec<Vec2> = (footholds(&scene, tile).map(standing_at))
+        let places: Vec<Vec2> = (ground_points(&scene, tile).map(standing_at))
             .filter(|&rect| is_free(&world, rect))
             .map(Rect::position)
             .collect();
@@ -137,7 +137,7 @@ fn is_free(world: &World, rect: Rect) -> bool {
 }
 
 /// Points along the tops of tiles, solids and platforms, about `spacing` apart.
-fn footholds(scene: &Scene, spacing: f32) -> impl Iterator<Item = Vec2> {
+fn ground_points(scene: &Scene, spacing: f32) -> impl Iterator<Item = Vec2> {
     let tiles = scene.tiles.iter().flat_map(|tiles| {
         let cells = (0..tiles.rows()).flat_map(|row| (0..tiles.columns).map(move |c| (c, row)));
         let is_top = |&(column, row): &(usize, usize)| {

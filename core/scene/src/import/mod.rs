@@ -18,6 +18,7 @@
 mod bodies;
 mod build;
 mod convex;
+mod counts;
 mod ldtk;
 mod level;
 mod motion;
@@ -27,7 +28,6 @@ mod references;
 mod report;
 mod roles;
 mod source;
-mod tally;
 mod terrain;
 mod tiled;
 
@@ -61,7 +61,7 @@ pub fn is_level(path: impl AsRef<Path>) -> bool {
 /// templates and level files that it refers to. It reads no images.
 pub fn import(path: impl AsRef<Path>, options: &Options) -> Result<Imported, Error> {
     let path = path.as_ref();
-    convert(path, options).map_err(|error| source::blame(error, path))
+    convert(path, options).map_err(|error| source::with_file(error, path))
 }
 
 fn convert(path: &Path, options: &Options) -> Result<Imported, Error> {

@@ -4,11 +4,11 @@
 
 use std::collections::BTreeSet;
 
+use super::counts::{describe, list_layers};
 use super::level::{Content, GridSource, Labels, Layer, Level, Object};
 use super::names::{self, Meaning, Rank};
 use super::report::{self, Report};
 use super::source::Result;
-use super::tally::{describe, list_layers};
 use super::{LayerChoice, Options, motion};
 use crate::Error;
 

@@ -12,7 +12,7 @@ use crate::read::text;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Puts `error` in `file`, unless it is in another already.
-pub fn blame(error: Error, file: &Path) -> Error {
+pub fn with_file(error: Error, file: &Path) -> Error {
     if error.file().is_some() { error } else { error.in_file(file) }
 }
 

@@ -65,7 +65,7 @@ impl Judge {
         let events: HashSet<_> = runner.events().filter_map(happened).collect();
         self.open.retain_mut(|watch| {
             let Expectation { to, subject, .. } = watch.expectation;
-            let faults = watch.faults(tick, sight(runner, subject), &events);
+            let faults = watch.faults(tick, subject_frame(runner, subject), &events);
             if !faults.is_empty() {
                 let cause = faults.join("; ");
                 self.failures.push(Failure { expectation: watch.index, tick, subject, cause });
@@ -104,24 +104,29 @@ impl Watch {
     fn faults(
         &mut self,
         tick: u64,
-        sight: Option<PlayerFrame>,
+        subject_frame: Option<PlayerFrame>,
         events: &HashSet<(Subject, EventKind)>,
     ) -> Vec<String> {
-        let previous = std::mem::replace(&mut self.previous, sight.map(|sight| sight.position));
+        let previous = std::mem::replace(
+            &mut self.previous,
+            subject_frame.map(|subject_frame| subject_frame.position),
+        );
         let Expectation { from, to, subject, ref mut checks } = self.expectation;
         if tick < from {
             return Vec::new();
         }
-        let Some(sight) = sight else { return vec!["it is not in the world".to_owned()] };
+        let Some(subject_frame) = subject_frame else {
+            return vec!["it is not in the world".to_owned()];
+        };
 
         let happened = |kind| events.contains(&(subject, kind));
         checks.retain(|check| !matches!(*check, Check::Event(kind) if happened(kind)));
         let fault = |&check: &Check| match check {
-            Check::Within(quantity, low, high) => within(&sight, quantity, low, high),
-            Check::Alive(wanted) => differs(check, sight.alive, wanted),
-            Check::Grounded(wanted) => differs(check, sight.grounded, wanted),
-            Check::State(wanted) => differs(check, sight.state.name(), wanted.name()),
-            Check::Still(wanted) => still(previous?, sight.position, wanted),
+            Check::Within(quantity, low, high) => within(&subject_frame, quantity, low, high),
+            Check::Alive(wanted) => differs(check, subject_frame.alive, wanted),
+            Check::Grounded(wanted) => differs(check, subject_frame.grounded, wanted),
+            Check::State(wanted) => differs(check, subject_frame.state.name(), wanted.name()),
+            Check::Still(wanted) => still(previous?, subject_frame.position, wanted),
             Check::Event(kind) => {
                 (tick >= to).then(|| format!("no {} event on ticks {from} to {to}", kind.name()))
             }
@@ -137,14 +142,14 @@ fn differs<T: PartialEq + fmt::Display>(check: Check, found: T, wanted: T) -> Op
     (found != wanted).then(|| format!("{} is {found}, expected {wanted}", check.key()))
 }
 
-fn within(sight: &PlayerFrame, quantity: Quantity, low: f64, high: f64) -> Option<String> {
+fn within(subject_frame: &PlayerFrame, quantity: Quantity, low: f64, high: f64) -> Option<String> {
     let found = exact(match quantity {
-        Quantity::X => sight.position.x,
-        Quantity::Y => sight.position.y,
-        Quantity::W => sight.size.x,
-        Quantity::H => sight.size.y,
-        Quantity::Vx => sight.velocity.x,
-        Quantity::Vy => sight.velocity.y,
+        Quantity::X => subject_frame.position.x,
+        Quantity::Y => subject_frame.position.y,
+        Quantity::W => subject_frame.size.x,
+        Quantity::H => subject_frame.size.y,
+        Quantity::Vx => subject_frame.velocity.x,
+        Quantity::Vy => subject_frame.velocity.y,
     });
     (!(low..=high).contains(&found)).then(|| {
         let wanted = if low == high { low.to_string() } else { format!("{low} to {high}") };
@@ -164,7 +169,7 @@ fn still(previous: Vec2, position: Vec2, wanted: bool) -> Option<String> {
 }
 
 /// Any subject in a player's terms; [`check`] keeps an expectation to the fields that it has.
-fn sight<E: Engine>(runner: &Runner<E>, subject: Subject) -> Option<PlayerFrame> {
+fn subject_frame<E: Engine>(runner: &Runner<E>, subject: Subject) -> Option<PlayerFrame> {
     let obstacle = |position, alive| PlayerFrame { position, alive, ..PlayerFrame::default() };
     match subject {
         Subject::Player(index) => runner.player(index),

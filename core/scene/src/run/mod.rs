@@ -66,7 +66,7 @@ struct Arrival {
 #[derive(Clone, Default)]
 struct Progress {
     tick: u64,
-    stage: Stage,
+    phase: Phase,
     /// How many of `arrivals` are in the world.
     arrived: usize,
     /// The latest buttons of each of `bots`.
@@ -79,7 +79,7 @@ struct Progress {
 
 /// How much of the next tick is done.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Stage {
+enum Phase {
     #[default]
     Stepped,
     Thought,
@@ -89,7 +89,7 @@ enum Stage {
 impl<E: Engine> Runner<E> {
     /// Works out which inputs change on the next tick. It leaves the world alone.
     pub fn think(&mut self) {
-        if self.progress.stage != Stage::Stepped {
+        if self.progress.phase != Phase::Stepped {
             return;
         }
         let tick = self.progress.tick + 1;
@@ -100,19 +100,19 @@ impl<E: Engine> Runner<E> {
             }
         }
         for ((index, script), sent) in self.scripts.iter().zip(&mut self.progress.scripted) {
-            let input = script.cue(tick).input;
+            let input = script.at(tick).input;
             if std::mem::replace(sent, input) != input {
                 self.changes.push((self.players[*index], input));
             }
         }
-        self.progress.stage = Stage::Thought;
+        self.progress.phase = Phase::Thought;
     }
 
     /// Does all that comes before the world's next step: adds the platforms that appear, revives
     /// those who respawn, and sends inputs and impulses.
     pub fn prepare(&mut self) -> Result<(), Error> {
         self.think();
-        if std::mem::replace(&mut self.progress.stage, Stage::Prepared) == Stage::Prepared {
+        if std::mem::replace(&mut self.progress.phase, Phase::Prepared) == Phase::Prepared {
             return Ok(());
         }
         let tick = self.progress.tick + 1;
@@ -128,7 +128,7 @@ impl<E: Engine> Runner<E> {
         self.changes.clear();
         sent.map_err(|refusal| Error::new(format_args!("on tick {tick}, {refusal}")))?;
         for &(index, ref script) in &self.scripts {
-            if let Some(impulse) = script.cue(tick).impulse
+            if let Some(impulse) = script.at(tick).impulse
                 && self.player(index).is_some_and(|player| player.alive)
             {
                 self.world.add_impulse(self.players[index], impulse).map_err(|refusal| {
@@ -150,7 +150,7 @@ impl<E: Engine> Runner<E> {
         self.prepare()?;
         self.world.step_with(jobs);
         self.progress.tick += 1;
-        self.progress.stage = Stage::Stepped;
+        self.progress.phase = Phase::Stepped;
 
         for EngineEvent { kind, player, .. } in self.world.engine_events() {
             if matches!(kind, EventKind::Crushed | EventKind::LeftWorld)
@@ -201,7 +201,7 @@ impl<E: Engine> Runner<E> {
     /// The handle of the scene's platform `index`, once it has appeared.
     pub fn platform_id(&self, index: usize) -> Option<ObstacleId> {
         let (appear, id) = (*self.platforms.get(index)?)?;
-        (appear <= self.tick() + u64::from(self.progress.stage == Stage::Prepared)).then_some(id)
+        (appear <= self.tick() + u64::from(self.progress.phase == Phase::Prepared)).then_some(id)
     }
 
     /// The handle of the scene's crate `index`.

@@ -6,14 +6,14 @@ use crate::{Error, InputSpan};
 
 /// What a player is given before a tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Cue {
+pub(super) struct TickInput {
     pub input: Input,
     pub impulse: Option<Vec2>,
 }
 
-/// Cues in order, each with the tick from which it holds.
+/// Inputs in order, each with the tick from which it holds.
 #[derive(Clone, Debug)]
-pub(super) struct Script(Box<[(u64, Cue)]>);
+pub(super) struct Script(Box<[(u64, TickInput)]>);
 
 impl Script {
     /// One sweep over the ends of the entries, so that overlaps cost nothing extra.
@@ -27,17 +27,17 @@ impl Script {
         edges.sort_unstable();
 
         let mut active = Active::default();
-        let cues = edges.chunk_by(|a, b| a.0 == b.0).map(|edges| {
+        let inputs = edges.chunk_by(|a, b| a.0 == b.0).map(|edges| {
             edges.iter().for_each(|&(_, sign, index)| active.add(&spans[index], sign));
             let (tick, _, last) = edges[edges.len() - 1];
-            active.cue(tick).map(|cue| (tick, cue)).map_err(entry(last))
+            active.at(tick).map(|input| (tick, input)).map_err(entry(last))
         });
-        cues.collect::<Result<_, _>>().map(Self)
+        inputs.collect::<Result<_, _>>().map(Self)
     }
 
-    pub fn cue(&self, tick: u64) -> Cue {
+    pub fn at(&self, tick: u64) -> TickInput {
         let begun = self.0.partition_point(|&(from, _)| from <= tick);
-        begun.checked_sub(1).map_or_else(Cue::default, |index| self.0[index].1)
+        begun.checked_sub(1).map_or_else(TickInput::default, |index| self.0[index].1)
     }
 }
 
@@ -80,10 +80,10 @@ impl Active {
         self.impulse.add(span.impulse, sign);
     }
 
-    fn cue(&self, tick: u64) -> Result<Cue, Error> {
+    fn at(&self, tick: u64) -> Result<TickInput, Error> {
         let bits = self.holders.iter().rfold(0, |bits, &count| bits << 1 | u8::from(count > 0));
         let velocity = self.velocity.total(tick).map_err(|error| error.under("velocity"))?;
-        Ok(Cue {
+        Ok(TickInput {
             input: velocity.map_or(Input::Buttons(Buttons::from_bits(bits)), Input::Velocity),
             impulse: self.impulse.total(tick).map_err(|error| error.under("impulse"))?,
         })

@@ -17,11 +17,11 @@ thread_local! {
     static QUIET: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `trial` on the seeds from 0 to `count`, then panics with the first failure of each kind.
+/// Runs `property` on the seeds from 0 to `count`, then panics with the first failure of each kind.
 ///
 /// The environment variable `SUREFOOT_SEEDS` multiplies `count`, and `SUREFOOT_SEED` runs that one
 /// seed alone.
-pub fn seeded(count: u64, mut trial: impl FnMut(&mut Dice) -> Outcome) {
+pub fn seeded(count: u64, mut property: impl FnMut(&mut Dice) -> Outcome) {
     let variable = |name| {
         let text = std::env::var(name).ok()?;
         Some(text.parse::<u64>().unwrap_or_else(|_| panic!("{name} is {text:?}, not a count")))
@@ -33,7 +33,7 @@ pub fn seeded(count: u64, mut trial: impl FnMut(&mut Dice) -> Outcome) {
     let mut bytes = [0; BYTES];
     let mut run = |seed| {
         fastrand::Rng::with_seed(seed).fill(&mut bytes);
-        catching(|| trial(&mut Dice::new(&bytes)))
+        catching(|| property(&mut Dice::new(&bytes)))
     };
 
     let mut failed = BTreeMap::<String, Vec<u64>>::new();

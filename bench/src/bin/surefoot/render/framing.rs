@@ -18,7 +18,7 @@ const LEAST_PLAYER: f32 = 8.0;
 /// …and draws it this tall.
 const FOLLOWED_PLAYER: f32 = 32.0;
 /// The share of the way to its player that the view moves in a tick.
-const PURSUIT: f32 = 0.12;
+const FOLLOW_RATE: f32 = 0.12;
 
 #[derive(Clone)]
 pub struct Framing {
@@ -70,9 +70,10 @@ impl Framing {
     }
 
     /// Moves the view toward a player, who never gets out of its middle half.
-    pub fn pursue(&mut self, player: Vec2, at_once: bool) {
+    pub fn follow(&mut self, player: Vec2, at_once: bool) {
         let [x, y] = self.size.map(|side| f32::from(side) / self.scale / 4.0);
-        let lag = interpolate(self.centre, player, if at_once { 1.0 } else { PURSUIT }) - player;
+        let lag =
+            interpolate(self.centre, player, if at_once { 1.0 } else { FOLLOW_RATE }) - player;
         self.centre = player + Vec2::new(lag.x.clamp(-x, x), lag.y.clamp(-y, y));
     }
 

@@ -147,7 +147,7 @@ fn animate(
         let tick = runner.tick();
         if let Some(player) = framing.follows.and_then(|index| runner.player(index)) {
             let middle: Vec2 = player.position + player.size * 0.5;
-            framing.pursue(middle, tick == 0);
+            framing.follow(middle, tick == 0);
         }
         if !tick.is_multiple_of(args.every) {
             return Ok(());

@@ -21,7 +21,7 @@ pub use self::xml::document as xml_document;
 use super::level::{
     Cell, Content, Figure, Grid, GridSource, Labels, Layer, Level, Object, Property,
 };
-use super::source::{Result, Source, blame, in_layer};
+use super::source::{Result, Source, in_layer, with_file};
 use crate::Error;
 
 pub fn read(source: &Source) -> Result<Level> {
@@ -66,7 +66,7 @@ fn parse<T: DeserializeOwned>(
             _ => source.json(),
         }
     };
-    parsed.map_err(|error| blame(error, &source.path))
+    parsed.map_err(|error| with_file(error, &source.path))
 }
 
 struct Tileset {

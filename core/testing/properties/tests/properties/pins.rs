@@ -53,21 +53,21 @@ fn sequence(dice: &mut Dice, digest: &mut Digest) {
     surefoot_properties::calls::play(dice, observe).unwrap();
 }
 
-fn digest(trial: impl Fn(&mut Dice, &mut Digest)) -> String {
+fn digest(property: impl Fn(&mut Dice, &mut Digest)) -> String {
     let (mut digest, mut bytes) = (Digest::default(), [0; 8192]);
     for seed in 0..SEEDS {
         fastrand::Rng::with_seed(seed).fill(&mut bytes);
-        trial(&mut Dice::new(&bytes), &mut digest);
+        property(&mut Dice::new(&bytes), &mut digest);
     }
     format!("{:016x}", digest.0)
 }
 
 /// After a change to the rules or the generator that is meant, copy in the new digests.
 macro_rules! pin {
-    ($($name:ident: $trial:expr, $digest:literal;)*) => {$(
+    ($($name:ident: $property:expr, $digest:literal;)*) => {$(
         #[test]
         fn $name() {
-            assert_eq!(digest($trial), $digest);
+            assert_eq!(digest($property), $digest);
         }
     )*};
 }

@@ -1,14 +1,14 @@
-//! Engines take turns on the same cues, and a stopwatch runs.
+//! Engines take turns on the same inputs, and each turn is timed.
 
 use std::time::Instant;
 
 use serde::Serialize;
 use surefoot_scene::{Error, Scene};
 
-use crate::audit::{Auditor, Faults, Figure, Moment, Shares};
-use crate::cues::{Cue, Prompter};
+use crate::audit::{Auditor, Faults, Figure, Shares, TickState};
 use crate::own::Own;
 use crate::peer::{self, Box2d, Host, Rapier};
+use crate::tick_inputs::{InputRecorder, TickInput};
 
 /// Timer readings in a turn: few enough that all engines meet the same noise on the machine, and
 /// enough that most ticks find their own data in the cache.
@@ -22,11 +22,11 @@ const INSPECTED_TICKS: usize = 2;
 const TURNS: usize = 10;
 
 /// An engine with a scene loaded.
-pub trait Contestant: Send {
+pub trait TimedEngine: Send {
     fn name(&self) -> &'static str;
     fn threads(&self) -> usize;
     /// One whole tick.
-    fn tick(&mut self, cue: &Cue) -> Result<(), Error>;
+    fn tick(&mut self, tick_input: &TickInput) -> Result<(), Error>;
     /// Upkeep before each turn, off the clock.
     fn tidy(&mut self) {}
     /// The players in the scene's order; `None` for the dead.
@@ -50,7 +50,7 @@ pub struct Outcome {
 }
 
 struct Entry {
-    contestant: Box<dyn Contestant>,
+    timed_engine: Box<dyn TimedEngine>,
     /// The mean tick of each reading.
     milliseconds: Vec<f64>,
     /// One for each turn.
@@ -58,9 +58,9 @@ struct Entry {
     faults: Faults,
 }
 
-pub struct Race<'a> {
+pub struct Comparison<'a> {
     scene: &'a Scene,
-    prompter: Prompter,
+    recorder: InputRecorder,
     entries: Vec<Entry>,
 }
 
@@ -78,9 +78,9 @@ pub fn ample_ticks(scene: &Scene) -> u64 {
 }
 
 /// surefoot, the peers, and the scalar reference if it can run the scene.
-pub fn contestants(scene: &Scene, threads: usize) -> Result<Vec<Box<dyn Contestant>>, Error> {
+pub fn timed_engines(scene: &Scene, threads: usize) -> Result<Vec<Box<dyn TimedEngine>>, Error> {
     // First, so that the peers get only scenes that the engine has validated.
-    let mut all: Vec<Box<dyn Contestant>> =
+    let mut all: Vec<Box<dyn TimedEngine>> =
         vec![Box::new(Own::<surefoot::World>::new(scene, threads)?)];
     peer::check(scene)?;
     all.push(Box::new(Host::<Rapier>::new(scene, threads)));
@@ -91,17 +91,17 @@ pub fn contestants(scene: &Scene, threads: usize) -> Result<Vec<Box<dyn Contesta
     Ok(all)
 }
 
-impl<'a> Race<'a> {
+impl<'a> Comparison<'a> {
     /// With more than one thread, [`run`](Self::run) uses the `rayon` pool that it is called in.
     pub fn new(scene: &'a Scene, threads: usize) -> Result<Self, Error> {
-        let prompter = Prompter::new(scene)?;
-        let entries = contestants(scene, threads)?.into_iter().map(|contestant| Entry {
-            contestant,
+        let recorder = InputRecorder::new(scene)?;
+        let entries = timed_engines(scene, threads)?.into_iter().map(|timed_engine| Entry {
+            timed_engine,
             milliseconds: Vec::new(),
             shares: Vec::new(),
             faults: Faults::default(),
         });
-        Ok(Self { scene, prompter, entries: entries.collect() })
+        Ok(Self { scene, recorder, entries: entries.collect() })
     }
 
     /// Calls `progress` with the ticks done after each turn.
@@ -116,36 +116,36 @@ impl<'a> Race<'a> {
         let turns = ticks.div_ceil(ticks_per_turn(self.scene) as u64);
         for turn in 1..=turns {
             let end = ticks * turn / turns;
-            self.turn((end - self.prompter.runner().tick()) as usize, end == ticks)?;
+            self.turn((end - self.recorder.runner().tick()) as usize, end == ticks)?;
             progress(end);
         }
-        let checksum = self.prompter.runner().frame().checksum();
+        let checksum = self.recorder.runner().frame().checksum();
         self.entries.iter_mut().map(|entry| entry.outcome(checksum)).collect()
     }
 
     fn turn(&mut self, ticks: usize, is_last: bool) -> Result<(), Error> {
-        let prompter = &mut self.prompter;
-        let timed = (INSPECTED_TICKS..ticks).map(|_| prompter.next_cue());
+        let recorder = &mut self.recorder;
+        let timed = (INSPECTED_TICKS..ticks).map(|_| recorder.next_tick_input());
         let timed = timed.collect::<Result<Vec<_>, _>>()?;
-        let (mut inspected, mut moments) = (Vec::new(), vec![Moment::of(prompter)]);
+        let (mut inspected, mut moments) = (Vec::new(), vec![TickState::of(recorder)]);
         for _ in 0..INSPECTED_TICKS {
-            inspected.push(prompter.next_cue()?);
-            moments.push(Moment::of(prompter));
+            inspected.push(recorder.next_tick_input()?);
+            moments.push(TickState::of(recorder));
         }
         let auditor = is_last.then(|| Auditor::new(self.scene, moments));
 
-        for Entry { contestant, milliseconds, shares, faults } in &mut self.entries {
-            contestant.tidy();
-            for cues in timed.chunks(ticks_per_reading(self.scene)) {
+        for Entry { timed_engine, milliseconds, shares, faults } in &mut self.entries {
+            timed_engine.tidy();
+            for tick_inputs in timed.chunks(ticks_per_reading(self.scene)) {
                 let start = Instant::now();
-                cues.iter().try_for_each(|cue| contestant.tick(cue))?;
-                milliseconds.push(1e3 * start.elapsed().as_secs_f64() / cues.len() as f64);
+                tick_inputs.iter().try_for_each(|tick_input| timed_engine.tick(tick_input))?;
+                milliseconds.push(1e3 * start.elapsed().as_secs_f64() / tick_inputs.len() as f64);
             }
 
-            let mut film = vec![contestant.figures()];
-            for cue in &inspected {
-                contestant.tick(cue)?;
-                film.push(contestant.figures());
+            let mut film = vec![timed_engine.figures()];
+            for tick_input in &inspected {
+                timed_engine.tick(tick_input)?;
+                film.push(timed_engine.figures());
             }
             shares.push(Shares::between(&film[0], &film[1]));
             if let Some(auditor) = &auditor {
@@ -158,15 +158,15 @@ impl<'a> Race<'a> {
 
 impl Entry {
     fn outcome(&mut self, checksum: u64) -> Result<Outcome, Error> {
-        let engine = self.contestant.name();
-        if self.contestant.checksum().is_some_and(|own| own != checksum) {
+        let engine = self.timed_engine.name();
+        if self.timed_engine.checksum().is_some_and(|own| own != checksum) {
             return Err(Error::new(format_args!("{engine} ended unlike a plain run of the scene")));
         }
         let times = &mut self.milliseconds;
         times.sort_unstable_by(f64::total_cmp);
         Ok(Outcome {
             engine,
-            threads: self.contestant.threads(),
+            threads: self.timed_engine.threads(),
             median_ms: times[(times.len() - 1) / 2],
             max_ms: times[times.len() - 1],
             faults: self.faults,

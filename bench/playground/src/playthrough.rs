@@ -22,7 +22,7 @@ const FEWEST_CHECKPOINTS: usize = 30;
 const SEARCH_HEIGHTS: f32 = 8.0;
 
 /// The player at the keys is the scene's first.
-pub struct Take {
+pub struct Playthrough {
     scene: Scene,
     runner: Runner,
     area: Rect,
@@ -32,7 +32,7 @@ pub struct Take {
     interval: usize,
 }
 
-impl Take {
+impl Playthrough {
     /// Starts `level` with `hero` as its first player, moved if need be to where there is room.
     pub fn new(level: &Scene, hero: &surefoot_scene::Player) -> Result<Self, Error> {
         let mut scene = level.clone();
@@ -129,7 +129,7 @@ impl Take {
         self.runner.frame().checksum()
     }
 
-    /// A scene that replays the take so far, and expects the hero to end where it is.
+    /// A scene that replays the playthrough so far, and expects the hero to end where it is.
     pub fn recording(&self) -> Scene {
         let mut spans = Vec::new();
         let mut to = 0;
@@ -196,20 +196,24 @@ mod tests {
     #[test]
     fn a_recording_replays_through_crushes_falls_and_rewinds() {
         let level = Scene::from_toml(TRAP).unwrap();
-        let mut take = Take::new(&level, &level.players[0]).unwrap();
+        let mut playthrough = Playthrough::new(&level, &level.players[0]).unwrap();
         let bot = Bot::new(5, &Tuning::agile());
         let mut seen = Vec::new();
         for tick in 1..1500 {
-            take.step(if tick < 100 { Buttons::NONE } else { bot.buttons(tick) }).unwrap();
-            let own = take.world().events().iter().filter(|e| e.player == Some(take.hero_id()));
+            playthrough.step(if tick < 100 { Buttons::NONE } else { bot.buttons(tick) }).unwrap();
+            let own = playthrough
+                .world()
+                .events()
+                .iter()
+                .filter(|e| e.player == Some(playthrough.hero_id()));
             seen.extend(own.map(|event| event.kind));
             if tick % 97 == 0 {
-                (0..30).for_each(|_| take.rewind());
+                (0..30).for_each(|_| playthrough.rewind());
             }
         }
         assert!(seen.contains(&EventKind::Crushed) && seen.contains(&EventKind::LeftWorld));
 
-        let replay = Scene::from_toml(&take.recording().to_toml()).unwrap();
+        let replay = Scene::from_toml(&playthrough.recording().to_toml()).unwrap();
         assert_eq!(replay.ticks, 1499 - 15 * 30);
         let (mut runner, mut judge) =
             (Runner::<World>::new(&replay).unwrap(), Judge::new(&replay).unwrap());
@@ -217,17 +221,20 @@ mod tests {
             runner.step().unwrap();
             judge.observe(&runner);
         }
-        assert_eq!((runner.world().checksum(), judge.passed()), (take.world().checksum(), 1));
+        assert_eq!(
+            (runner.world().checksum(), judge.passed()),
+            (playthrough.world().checksum(), 1)
+        );
     }
 
     #[test]
     fn rewinding_stops_at_the_start() {
         let level = Scene::from_toml(TRAP).unwrap();
-        let mut take = Take::new(&level, &level.players[0]).unwrap();
-        let start = take.checksum();
-        (0..5).for_each(|_| take.step(Buttons::RIGHT).unwrap());
-        assert_ne!(take.checksum(), start);
-        (0..9).for_each(|_| take.rewind());
-        assert_eq!((take.checksum(), take.world().tick()), (start, 0));
+        let mut playthrough = Playthrough::new(&level, &level.players[0]).unwrap();
+        let start = playthrough.checksum();
+        (0..5).for_each(|_| playthrough.step(Buttons::RIGHT).unwrap());
+        assert_ne!(playthrough.checksum(), start);
+        (0..9).for_each(|_| playthrough.rewind());
+        assert_eq!((playthrough.checksum(), playthrough.world().tick()), (start, 0));
     }
 }

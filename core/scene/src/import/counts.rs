@@ -11,13 +11,13 @@ const LISTED: usize = 12;
 
 /// How many things there are, and their tile ids or names.
 #[derive(Default)]
-struct Tally {
+struct Counts {
     tiles: usize,
     objects: usize,
     kinds: BTreeSet<(Option<u32>, String)>,
 }
 
-impl Tally {
+impl Counts {
     fn add(&mut self, layer: &Layer, thing: &Object, uses: usize) {
         let name = thing.labels.classes.first().unwrap_or(&thing.labels.name).clone();
         let id = layer.source().and(thing.tile);
@@ -42,9 +42,12 @@ impl Tally {
     }
 }
 
-/// The tallies of each layer, by role. Layers with one name, from several levels, count as one.
-fn tallies(level: &Level, roles: Option<&Roles>) -> Vec<(String, BTreeMap<Option<Role>, Tally>)> {
-    let mut all: Vec<(String, BTreeMap<_, Tally>)> = Vec::new();
+/// The counts of each layer, by role. Layers with one name, from several levels, count as one.
+fn counts_by_role(
+    level: &Level,
+    roles: Option<&Roles>,
+) -> Vec<(String, BTreeMap<Option<Role>, Counts>)> {
+    let mut all: Vec<(String, BTreeMap<_, Counts>)> = Vec::new();
     for (index, layer) in level.layers.iter().enumerate() {
         let path = layer.path();
         let slot = all.iter().position(|(known, _)| *known == path).unwrap_or_else(|| {
@@ -65,13 +68,13 @@ fn tallies(level: &Level, roles: Option<&Roles>) -> Vec<(String, BTreeMap<Option
 
 pub fn describe(level: &Level, roles: &Roles, report: &mut Report) {
     let mut untouched = Vec::new();
-    for (path, by_role) in tallies(level, Some(roles)) {
+    for (path, by_role) in counts_by_role(level, Some(roles)) {
         if by_role.keys().all(Option::is_none) {
             untouched.push(path);
             continue;
         }
-        for (role, tally) in by_role {
-            let things = tally.describe();
+        for (role, counts) in by_role {
+            let things = counts.describe();
             match role {
                 Some(role) => report.pick(format!("{}: {things} of `{path}`", role.describe())),
                 None => report.skip(format!("{things} of `{path}`")),
@@ -84,9 +87,9 @@ pub fn describe(level: &Level, roles: &Roles, report: &mut Report) {
 }
 
 pub fn list_layers(level: &Level) -> String {
-    let line = |(path, by_role): (String, BTreeMap<_, Tally>)| {
-        format!("\n  `{path}`: {}", by_role.get(&None).map_or("nothing".into(), Tally::describe))
+    let line = |(path, by_role): (String, BTreeMap<_, Counts>)| {
+        format!("\n  `{path}`: {}", by_role.get(&None).map_or("nothing".into(), Counts::describe))
     };
-    let lines: String = tallies(level, None).into_iter().map(line).collect();
+    let lines: String = counts_by_role(level, None).into_iter().map(line).collect();
     if lines.is_empty() { "It has no layers.".into() } else { format!("Its layers are:{lines}") }
 }

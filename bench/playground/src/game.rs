@@ -12,11 +12,11 @@ use crate::camera::Camera;
 use crate::editor::Editor;
 use crate::files::Destination;
 use crate::hud::Sign;
-use crate::take::{Take, find_room, tuning_of};
+use crate::playthrough::{Playthrough, find_room, tuning_of};
 
-pub struct Stage {
+pub struct Game {
     pub editor: Editor,
-    pub take: Take,
+    pub playthrough: Playthrough,
     pub signs: &'static [Sign],
     pub destination: Destination,
     /// An index into `presets`.
@@ -26,7 +26,7 @@ pub struct Stage {
     pub camera: Camera,
 }
 
-impl Stage {
+impl Game {
     /// The user plays the level's first player; or a new one, if there is none or it is a bot.
     pub fn new(mut level: Scene, name: &str) -> Result<Self, Error> {
         let first = level.players.first().cloned();
@@ -51,14 +51,14 @@ impl Stage {
             presets.push(("the scene's", own));
             presets.len() - 1
         });
-        let take = Take::new(&level, hero)?;
+        let playthrough = Playthrough::new(&level, hero)?;
         Ok(Self {
-            camera: Camera::new(take.hero().rect()),
+            camera: Camera::new(playthrough.hero().rect()),
             shape: hero.shape,
             destination: Destination::Fresh(format!("{name}-edited").into()),
             editor: Editor::new(level),
             signs: &[],
-            take,
+            playthrough,
             preset,
             presets,
         })
@@ -71,14 +71,14 @@ impl Stage {
         hero.shape = self.shape;
         let tuning = self.presets[self.preset].1;
         hero.tuning = (tuning != level.tuning).then(|| Arc::new(tuning));
-        let (now, spawn) = (self.take.hero(), hero.position);
-        if !at_spawn && now.alive && !self.take.is_lost() {
+        let (now, spawn) = (self.playthrough.hero(), hero.position);
+        if !at_spawn && now.alive && !self.playthrough.is_lost() {
             let spare = now.size - hero.size;
             hero.position = now.position + Vec2::new(spare.x / 2.0, spare.y);
         }
-        self.take = Take::new(level, &hero).or_else(|_| {
+        self.playthrough = Playthrough::new(level, &hero).or_else(|_| {
             hero.position = spawn;
-            Take::new(level, &hero)
+            Playthrough::new(level, &hero)
         })?;
         Ok(())
     }
@@ -92,7 +92,7 @@ impl Stage {
 }
 
 /// The standard workload, with the hero beside the bot nearest its middle.
-pub fn crowd() -> Result<Stage, Error> {
+pub fn crowd() -> Result<Game, Error> {
     let mut level = Workload::Standard.scene(Workload::PLAYERS, Workload::PLATFORMS)?;
     let distance = |place: &Vec2| place.x.abs() + place.y.abs();
     let places = level.players.iter().map(|bot| bot.position);
@@ -100,7 +100,7 @@ pub fn crowd() -> Result<Stage, Error> {
         Player::new(places.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default());
     hero.tuning = Some(Arc::new(Tuning::agile()));
     level.players.insert(0, hero);
-    let mut stage = Stage::new(level, "crowd")?;
-    stage.camera.zoom(-4.0, 0.0);
-    Ok(stage)
+    let mut game = Game::new(level, "crowd")?;
+    game.camera.zoom(-4.0, 0.0);
+    Ok(game)
 }

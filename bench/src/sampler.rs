@@ -38,7 +38,7 @@ impl Shares {
 
 /// Takes [`Shares`] now and then. It prints as a few lines for people.
 #[derive(Clone, Debug)]
-pub struct Census {
+pub struct ActivitySampler {
     interval: u64,
     last_tick: u64,
     has_slopes: bool,
@@ -49,7 +49,7 @@ pub struct Census {
     least: Shares,
 }
 
-impl Census {
+impl ActivitySampler {
     /// Samples a run of `scene` every `interval` ticks, and at its end.
     pub fn new(scene: &Scene, interval: u64) -> Self {
         let solids = scene.solids.iter().map(|solid| &solid.outline);
@@ -119,7 +119,7 @@ impl Census {
     }
 }
 
-impl fmt::Display for Census {
+impl fmt::Display for ActivitySampler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let percent = |share: f64| {
             format!("{:.*}%", if share > 0.0 && share < 0.01 { 2 } else { 0 }, 100.0 * share)

@@ -1,4 +1,4 @@
-//! Worlds that are awkward on purpose, to show how cost grows with their size.
+//! Worlds that are costly on purpose, to show how cost grows with their size.
 
 use std::collections::VecDeque;
 
@@ -8,10 +8,10 @@ use surefoot::{
     PlayerDef, PlayerId, SolidDef, Vec2, World, ZoneDef, limits,
 };
 
-/// A way to be awkward.
+/// A kind of world that is costly for the engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Strain {
+pub enum StressCase {
     /// All players start on one spot.
     OneSpot,
     /// Platforms that overlap, within one cell.
@@ -30,7 +30,7 @@ pub enum Strain {
     Churn,
 }
 
-impl Strain {
+impl StressCase {
     /// Every case.
     pub const ALL: &[Self] = &[
         Self::OneSpot,
@@ -44,35 +44,38 @@ impl Strain {
     ];
 }
 
-/// A world under one [`Strain`].
+/// The world of one [`StressCase`].
 #[derive(Debug)]
-pub struct Strained {
-    strain: Strain,
+pub struct StressWorld {
+    case: StressCase,
     world: World,
     rng: Rng,
     players: Vec<PlayerId>,
     /// Oldest first.
-    bays: VecDeque<Bay>,
+    sections: VecDeque<Section>,
 }
 
 /// A floor with one of everything on it.
 #[derive(Debug)]
-struct Bay {
+struct Section {
     corner: Vec2,
     obstacles: [ObstacleId; 5],
     players: [PlayerId; 4],
 }
 
-/// The side of a bay, and how many are in a row.
-const BAY: f32 = 256.0;
+/// The side of a section, and how many are in a row.
+const SECTION: f32 = 256.0;
 const ROW: usize = 80;
 
-impl Strained {
+impl StressWorld {
     /// With `size` platforms, or four times as many players, or both. It can be at most 6,000.
-    pub fn new(strain: Strain, size: usize) -> Result<Self, Error> {
+    pub fn new(case: StressCase, size: usize) -> Result<Self, Error> {
         let (world, rng) = (World::default(), Rng::with_seed(1));
-        let mut it = Self { strain, world, rng, players: Vec::new(), bays: VecDeque::new() };
-        if matches!(strain, Strain::OneSpot | Strain::Heap | Strain::Swarm | Strain::Queue) {
+        let mut it = Self { case, world, rng, players: Vec::new(), sections: VecDeque::new() };
+        if matches!(
+            case,
+            StressCase::OneSpot | StressCase::Heap | StressCase::Swarm | StressCase::Queue
+        ) {
             it.world.add_solid(&SolidDef::new([-512.0, 240.0, 1024.0, 16.0]))?;
             (0..8).try_for_each(|_| it.add_player(Vec2::new(120.0, 224.0)))?;
         }
@@ -87,12 +90,15 @@ impl Strained {
 
     /// One tick, with its edits and inputs.
     pub fn step(&mut self) -> Result<(), Error> {
-        if self.strain == Strain::Churn {
-            (0..self.bays.len().div_ceil(100)).try_for_each(|_| self.replace_oldest_bay())?;
+        if self.case == StressCase::Churn {
+            (0..self.sections.len().div_ceil(100))
+                .try_for_each(|_| self.replace_oldest_section())?;
         }
         let tick = self.world.tick() as usize;
-        for &id in self.players.iter().chain(self.bays.iter().flat_map(|bay| &bay.players)) {
-            let input = if self.strain == Strain::TopSpeed {
+        for &id in
+            self.players.iter().chain(self.sections.iter().flat_map(|section| &section.players))
+        {
+            let input = if self.case == StressCase::TopSpeed {
                 let speed = [limits::SPEED, -limits::SPEED][tick % 2];
                 Input::Velocity(Vec2::new(speed, speed * (id.index() % 2) as f32))
             } else {
@@ -108,19 +114,19 @@ impl Strained {
     fn add(&mut self, index: usize, size: usize) -> Result<(), Error> {
         let (range, along) = (self.world.config().range(), index as f32);
         let in_rows = |index: usize| Vec2::new((index % ROW) as f32, (index / ROW) as f32);
-        let mut dice = |most: f32| (self.rng.f32() * most).floor();
-        let drift = Motion::Velocity(Vec2::new(dice(2.0) - 0.5, 0.0));
+        let mut random = |most: f32| (self.rng.f32() * most).floor();
+        let drift = Motion::Velocity(Vec2::new(random(2.0) - 0.5, 0.0));
         let shuttle = |at: Vec2, by, speed| Motion::path([at + by], speed, PathMode::PingPong);
-        let mut platform = match self.strain {
-            Strain::OneSpot => {
+        let mut platform = match self.case {
+            StressCase::OneSpot => {
                 return (0..4).try_for_each(|_| self.add_player(Vec2::new(120.0, 224.0)));
             }
-            Strain::FarApart => {
-                let end = [-range + BAY, range - BAY * (ROW + 1) as f32][index % 2];
-                return self.add_bay(Vec2::new(end, end) + in_rows(index / 2) * BAY);
+            StressCase::FarApart => {
+                let end = [-range + SECTION, range - SECTION * (ROW + 1) as f32][index % 2];
+                return self.add_section(Vec2::new(end, end) + in_rows(index / 2) * SECTION);
             }
-            Strain::Churn => return self.add_bay(in_rows(index) * BAY),
-            Strain::TopSpeed => {
+            StressCase::Churn => return self.add_section(in_rows(index) * SECTION),
+            StressCase::TopSpeed => {
                 // A square, so that density does not depend on size. Each row is a staircase.
                 let (column, row) = ((index % size.isqrt()) as f32, (index / size.isqrt()) as f32);
                 let at =
@@ -131,29 +137,29 @@ impl Strained {
                 let motion = shuttle(at, Vec2::new(-limits::SPEED, 0.0), limits::SPEED);
                 PlatformDef::new([at.x, at.y, 48.0, 2.0], motion)
             }
-            Strain::Heap => {
-                let at = Vec2::new(dice(160.0), dice(160.0));
-                let motion = shuttle(at, Vec2::new(40.0, dice(40.0)), 1.0);
+            StressCase::Heap => {
+                let at = Vec2::new(random(160.0), random(160.0));
+                let motion = shuttle(at, Vec2::new(40.0, random(40.0)), 1.0);
                 PlatformDef::new([at.x, at.y, 48.0, 8.0], motion)
             }
-            Strain::Swarm => {
+            StressCase::Swarm => {
                 let at = in_rows(index) * 2.5;
                 PlatformDef::new([at.x, at.y, 1.0, 1.0], shuttle(at, Vec2::new(8.0, 0.0), 0.5))
             }
-            Strain::Queue => {
+            StressCase::Queue => {
                 let motion =
                     if index == 0 { Motion::STILL } else { Motion::Velocity(Vec2::new(-1.0, 0.0)) };
                 PlatformDef::new([4.0 * along, 200.0, 4.0, 8.0], motion)
             }
-            Strain::Giants => {
-                let (corner, side) = (-range + 512.0 + dice(64.0), 2.0 * range - 1024.0);
+            StressCase::Giants => {
+                let (corner, side) = (-range + 512.0 + random(64.0), 2.0 * range - 1024.0);
                 if index < 8 {
                     self.add_player(Vec2::new(0.0, -range + 400.0))?;
                 }
                 PlatformDef::new([corner, corner, side, side], drift)
             }
         };
-        if self.strain != Strain::Queue {
+        if self.case != StressCase::Queue {
             platform.on_blocked = OnBlocked::Reverse;
         }
         self.world.add_platform(&platform).map(drop)
@@ -163,12 +169,12 @@ impl Strained {
         self.world.add_player(&PlayerDef::new(at)).map(|id| self.players.push(id))
     }
 
-    fn add_bay(&mut self, corner: Vec2) -> Result<(), Error> {
+    fn add_section(&mut self, corner: Vec2) -> Result<(), Error> {
         let world = &mut self.world;
         let rect = |x: f32, y: f32, width, height| [corner.x + x, corner.y + y, width, height];
         let lift = Motion::path([corner + Vec2::new(96.0, 150.0)], 1.0, PathMode::PingPong);
         let obstacles = [
-            world.add_solid(&SolidDef::new(rect(0.0, 224.0, BAY, 16.0)))?,
+            world.add_solid(&SolidDef::new(rect(0.0, 224.0, SECTION, 16.0)))?,
             world.add_platform(&PlatformDef::new(rect(96.0, 190.0, 48.0, 8.0), lift))?,
             world.add_crate(&CrateDef::new(rect(200.0, 208.0, 16.0, 16.0)))?,
             world.add_ladder(&ZoneDef::new(rect(60.0, 160.0, 16.0, 64.0)))?,
@@ -177,14 +183,14 @@ impl Strained {
         let mut add = |x, y| world.add_player(&PlayerDef::new(corner + Vec2::new(x, y)));
         let players =
             [add(50.0, 208.0)?, add(116.0, 174.0)?, add(120.0, 208.0)?, add(160.0, 208.0)?];
-        self.bays.push_back(Bay { corner, obstacles, players });
+        self.sections.push_back(Section { corner, obstacles, players });
         Ok(())
     }
 
-    fn replace_oldest_bay(&mut self) -> Result<(), Error> {
-        let Some(bay) = self.bays.pop_front() else { return Ok(()) };
-        bay.obstacles.into_iter().try_for_each(|id| self.world.remove_obstacle(id))?;
-        bay.players.into_iter().try_for_each(|id| self.world.remove_player(id))?;
-        self.add_bay(bay.corner)
+    fn replace_oldest_section(&mut self) -> Result<(), Error> {
+        let Some(section) = self.sections.pop_front() else { return Ok(()) };
+        section.obstacles.into_iter().try_for_each(|id| self.world.remove_obstacle(id))?;
+        section.players.into_iter().try_for_each(|id| self.world.remove_player(id))?;
+        self.add_section(section.corner)
     }
 }

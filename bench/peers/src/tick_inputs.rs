@@ -4,21 +4,21 @@ use surefoot::{Input, PlayerId, Vec2};
 use surefoot_scene::{Error, Runner, Scene};
 
 /// One tick's instructions.
-pub struct Cue {
+pub struct TickInput {
     /// The inputs that change. A handle's index is the player's number in the scene.
     pub inputs: Vec<(PlayerId, Input)>,
     /// Each platform's top-left corner after the tick, once it has appeared.
     pub platforms: Vec<Option<Vec2>>,
 }
 
-/// Runs the scene as `surefoot run` does, and notes down the cues.
-pub struct Prompter {
+/// Runs the scene as `surefoot run` does, and records each tick's input.
+pub struct InputRecorder {
     runner: Runner,
     platforms: usize,
     inputs: Vec<Input>,
 }
 
-impl Prompter {
+impl InputRecorder {
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         let inputs = vec![Input::default(); scene.players.len()];
         Ok(Self { runner: Runner::new(scene)?, platforms: scene.platforms.len(), inputs })
@@ -28,7 +28,7 @@ impl Prompter {
         &self.runner
     }
 
-    pub fn next_cue(&mut self) -> Result<Cue, Error> {
+    pub fn next_tick_input(&mut self) -> Result<TickInput, Error> {
         self.runner.prepare()?;
         let mut inputs = Vec::new();
         for (&id, known) in self.runner.player_ids().iter().zip(&mut self.inputs) {
@@ -38,15 +38,15 @@ impl Prompter {
             }
         }
         self.runner.step()?;
-        Ok(Cue { inputs, platforms: self.platforms() })
+        Ok(TickInput { inputs, platforms: self.platforms() })
     }
 
-    /// Where the platforms are after the latest cue.
+    /// Where the platforms are after the latest tick.
     pub fn platforms(&self) -> Vec<Option<Vec2>> {
         (0..self.platforms).map(|index| self.runner.platform(index)).collect()
     }
 
-    /// Each player's input after the latest cue.
+    /// Each player's input after the latest tick.
     pub fn inputs(&self) -> &[Input] {
         &self.inputs
     }

@@ -1,4 +1,4 @@
-//! A run with a stopwatch.
+//! A run whose ticks are timed.
 
 use std::fmt;
 use std::time::Instant;
@@ -12,14 +12,14 @@ use surefoot_scene::{Engine, Error, Runner, Scene};
 ///
 /// The time of a tick is all that a host would spend in the engine: reviving, sending the inputs
 /// that changed, and the step. The bots' thinking is left out.
-pub struct Trial<E: Engine = World> {
+pub struct TimedRun<E: Engine = World> {
     runner: Runner<E>,
     pool: Option<ThreadPool>,
     milliseconds: Vec<f32>,
     crushed: u64,
 }
 
-/// What a [`Trial`] measured. It prints as a few lines for people.
+/// What a [`TimedRun`] measured. It prints as a few lines for people.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Figures {
@@ -51,7 +51,7 @@ pub struct Figures {
     pub checksum: String,
 }
 
-impl<E: Engine> Trial<E> {
+impl<E: Engine> TimedRun<E> {
     /// Builds the scene's world, to run on `threads` threads.
     pub fn new(scene: &Scene, threads: usize) -> Result<Self, Error> {
         let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build());
