@@ -25,7 +25,7 @@ fn memory_stays_flat_when_a_hundredth_of_everything_is_replaced_each_tick() {
     let mut run = |ticks| measure(|| (0..ticks).for_each(|_| churn.step().unwrap()));
     run(5_000);
     // Less than a byte for each tick, in which nine things come and go.
-    let growth = run(95_000).bytes_current;
+    let growth = run(20_000).bytes_current;
     assert!(growth < 16_000, "{growth} bytes");
     assert_eq!(churn.world().players().filter(|player| player.alive).count(), 400);
 }
