@@ -12,11 +12,12 @@ use crate::lanes::{Column, Mask, Select, Words};
 pub(crate) struct InputState(u32);
 
 impl InputState {
-    const HELD: u32 = 0x7fff;
-    const DRIVEN: u32 = 1 << 15;
-    /// The buttons of the last tick are `HELD`, shifted left by this.
+    /// The low byte is left out: the compiler tests its end bits in narrower lanes, which is slower.
+    const HELD_SHIFT: u32 = 8;
     const WAS_HELD_SHIFT: u32 = 16;
-    const WAS_HELD: u32 = Self::HELD << Self::WAS_HELD_SHIFT;
+    const HELD: u32 = 0xff << Self::HELD_SHIFT;
+    const WAS_HELD: u32 = 0xff << Self::WAS_HELD_SHIFT;
+    const DRIVEN: u32 = 1 << 31;
 
     #[inline(always)]
     pub fn new(held: Buttons, was_held: Buttons, driven: bool) -> Self {
@@ -26,12 +27,13 @@ impl InputState {
     /// A new input, after the same last tick.
     #[inline(always)]
     pub fn with(self, held: Buttons, driven: bool) -> Self {
-        Self(self.0 & Self::WAS_HELD | u32::from(held.bits()) | (u32::from(driven) * Self::DRIVEN))
+        let held = u32::from(held.bits()) << Self::HELD_SHIFT;
+        Self(self.0 & Self::WAS_HELD | held | (u32::from(driven) * Self::DRIVEN))
     }
 
     #[inline(always)]
     pub fn held(self) -> Buttons {
-        Buttons::from_bits(self.0 as _)
+        Buttons::from_bits((self.0 >> Self::HELD_SHIFT) as _)
     }
 
     #[inline(always)]
@@ -59,14 +61,15 @@ impl Column<InputState> {
 
     #[inline(always)]
     pub fn holds(self, button: Buttons) -> Mask {
-        self.words().has(button.bits().into())
+        self.words().has(u32::from(button.bits()) << InputState::HELD_SHIFT)
     }
 
     /// Where it is held, and was not in the last tick.
     #[inline(always)]
     pub fn presses(self, button: Buttons) -> Mask {
-        let now = u32::from(button.bits());
-        self.words().field_is(now | now << InputState::WAS_HELD_SHIFT, now)
+        let bits = u32::from(button.bits());
+        let (now, before) = (bits << InputState::HELD_SHIFT, bits << InputState::WAS_HELD_SHIFT);
+        self.words().field_is(now | before, now)
     }
 
     /// Makes this tick's buttons the last tick's.
@@ -74,7 +77,8 @@ impl Column<InputState> {
     pub fn advance(&mut self, lanes: Mask) {
         let held = self.only(lanes).words() & Words::splat(InputState::HELD);
         let rest = self.words() & Words::splat(!InputState::WAS_HELD);
-        *self = Self::from_words(rest | held.shift_left(InputState::WAS_HELD_SHIFT));
+        let was_held = held.shift_left(InputState::WAS_HELD_SHIFT - InputState::HELD_SHIFT);
+        *self = Self::from_words(rest | was_held);
     }
 
     /// Forgets the last tick's buttons, so that those which are held count as pressed.

@@ -232,13 +232,14 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn supports(&self, support: Keys) -> Option<Records> {
         let places = Places::of_movers(support);
-        (!places.eq(Places::NONE)).any().then(|| {
-            let mut records = self.records(|lane| places.get(lane));
-            if self.edited {
-                records.moved = records.moved.only(!self.were_teleported(places));
-            }
-            records
-        })
+        if (!places.eq(Places::NONE)).none() {
+            return None;
+        }
+        let mut records = self.records(|lane| places.get(lane));
+        if self.edited {
+            records.moved = records.moved.only(!self.were_teleported(places));
+        }
+        Some(records)
     }
 
     #[inline(never)]

@@ -11,7 +11,8 @@ pub(crate) struct Status(u32);
 
 bitflags::bitflags! {
     impl Status: u32 {
-        const ALIVE = 1;
+        /// Every kernel tests it, and the sign bit takes the fewest instructions.
+        const ALIVE = 1 << 31;
         const GROUNDED = 1 << 1;
         const CAPSULE = 1 << 2;
         const FACES_LEFT = 1 << 3;
