@@ -76,6 +76,8 @@ fn run_sums_up_for_people() {
     assert!(
         folder.stdout("run scene.toml --ticks 4").contains("0 passed, 0 failed, 1 not reached")
     );
+    let json = folder.stdout("run scene.toml --ticks 4 --json");
+    assert!(json.contains(r#""passed":0,"failed":0,"not_reached":1"#), "{json}");
 }
 
 #[test]

@@ -98,6 +98,15 @@ fn a_gif_keeps_time_and_shows_the_run() {
 }
 
 #[test]
+fn a_gif_of_every_tick_plays_at_true_speed() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "render press.toml -o a.gif --size 48x36 --ticks 59 --every 1";
+    assert!(surefoot(folder.path(), arguments).1.contains("1 tick in 6 is left out"));
+    let delays: Vec<_> = read_gif(&folder.path().join("a.gif")).iter().map(|it| it.1).collect();
+    assert_eq!(delays, [2; 50]);
+}
+
+#[test]
 fn a_large_level_is_scaled_in_a_png_and_followed_in_a_gif() {
     let folder = tempfile::tempdir().unwrap();
     let (_, said) = surefoot(folder.path(), "render level.tmx --solid Deck -o a.gif --ticks 4");

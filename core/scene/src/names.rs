@@ -4,6 +4,8 @@ use surefoot::{
     Buttons, Config, OnBlocked, PathMode, PlatformJump, Shape, SlopeSpeed, Tuning, TuningValue,
 };
 
+use crate::RoomSide;
+
 /// The words of a choice, each with what it stands for.
 pub(crate) type Words<T> = &'static [(&'static str, T)];
 
@@ -29,6 +31,16 @@ pub(crate) const PLATFORM_JUMPS: Words<PlatformJump> = &[
     ("add", PlatformJump::Add),
     ("add_upward", PlatformJump::AddUpward),
     ("none", PlatformJump::None),
+];
+pub(crate) const ROOM_SIDES: Words<RoomSide> = &[
+    ("left", RoomSide::Left),
+    ("right", RoomSide::Right),
+    ("top", RoomSide::Top),
+    ("bottom", RoomSide::Bottom),
+    ("corner", RoomSide::Corner),
+    ("overlap", RoomSide::Overlap),
+    ("front", RoomSide::Front),
+    ("behind", RoomSide::Behind),
 ];
 
 /// One field of [`Settings`]. An optional one is written `false` when it is off.

@@ -5,7 +5,8 @@ use std::fs;
 
 use surefoot::{Buttons, EventKind, Motion, PathMode, SlopeSpeed, Tuning, Vec2};
 use surefoot_scene::{
-    Check, Control, InputSpan, Quantity, Scene, SceneFile, Subject, Tile, limits,
+    Check, Control, InputSpan, Level, Players, Property, Quantity, Scene, SceneFile, Subject, Tile,
+    limits,
 };
 
 const EVERY_KEY: &str = include_str!("every_key.toml");
@@ -90,7 +91,7 @@ fn a_players_tuning_overrides_keys_of_the_scenes() {
 
 #[test]
 fn ticks_default_to_the_last_one_named() {
-    assert_eq!(read("").ticks, Scene::DEFAULT_TICKS);
+    assert_eq!(read("format = 1").ticks, Scene::DEFAULT_TICKS);
     let scene = read(
         "player = [{ position = [0, 0], input = [{ to = 40, hold = ['left'] }] }]
          expect = [{ tick = 25, x = 0 }, { x = 0 }, { event = 'landed' }]",
@@ -142,6 +143,66 @@ fn unknown_keys_and_words_suggest_the_nearest() {
         "player[0].input[0].hold[0]",
         "`rihgt`; did you mean `right`?",
     );
+}
+
+#[test]
+fn a_key_in_the_wrong_table_says_where_it_belongs() {
+    refused("[config]\ngravity = 1 # <-", "config.gravity", "it belongs in [tuning]");
+    refused("step_height = 1 # <-", "step_height", "it belongs in [config]");
+    refused("[tuning]\nticks = 9 # <-", "tuning.ticks", "before the first table");
+    refused("[[player]]\nhold = [] # <-", "player[0].hold", "in a player's `input`");
+    refused("[[solid]]\npath = [] # <-", "solid[0].path", "it belongs in [[platform]]");
+}
+
+#[test]
+fn a_scene_with_no_keys_is_refused() {
+    for text in ["", " \r\n", "\u{FEFF}# to do\n"] {
+        refused(text, "", "the scene is empty");
+    }
+}
+
+#[test]
+fn a_slope_may_not_join_two_rows() {
+    let rows = |quotes, slope| format!("[tiles]\nrows = {quotes}\n../#{slope}\n#####\n{quotes}");
+    let error = Scene::from_toml(&rows(r#"""""#, r"\")).unwrap_err();
+    assert_eq!((error.line(), error.key()), (Some(3), "tiles.rows"));
+    assert!(error.cause().contains("use '''"), "{error}");
+    assert_eq!(read(&rows(r#"""""#, r"\\")), read(&rows("'''", r"\")));
+}
+
+#[test]
+fn things_keep_their_types_and_their_text() {
+    let mut scene = read(EVERY_KEY);
+    let mob = &scene.things[0].properties;
+    assert_eq!([&mob["hit_points"], &mob["pace"]], [&Property::Int(3), &Property::Float(2.0)]);
+    assert_eq!(mob["patrol"].as_list().unwrap()[1].as_point(), Some(Vec2::new(160.0, 48.0)));
+    assert_eq!(mob["key"].as_reference().map(|key| (key.tag, &*key.room)), Some((8, "Yard")));
+    assert_eq!(scene.things[1].shape.bounds(), [0.0, -5.0, 5.0, 5.0].into());
+    let cells: Vec<_> = scene.things[2].cells.as_ref().unwrap().iter().map(|cell| cell.x).collect();
+    assert_eq!(cells, [0.0, 16.0]);
+
+    let odd = "\"'''\\\r\n[[player]]\u{A0}\u{FEFF}\0é";
+    scene.things[0].name = odd.into();
+    scene.things[0].properties.insert(odd.into(), Property::Text(odd.into()));
+    assert_eq!(read(&scene.to_toml()), scene);
+    refused("\n[[thing]] # <-\nclass = 'Mob'", "thing[0].rect", "`point`");
+}
+
+#[test]
+fn a_level_maps_things_to_handles_by_tag() {
+    let level = Level::new(read(EVERY_KEY), Players::Included).unwrap();
+    let counts = |level: &Level| -> Vec<_> {
+        level.things().map(|(_, has)| (has.obstacles.len(), has.players.len())).collect()
+    };
+    assert_eq!(counts(&level), [(1, 1), (1, 0), (0, 0)]);
+    let solid = level.world.obstacle(level.handles(7).obstacles[0]).unwrap();
+    assert_eq!((solid.rect.w, &*level.thing(solid.tag).unwrap().name), (200.0, "Bert"));
+
+    let mut empty = Level::new(read(EVERY_KEY), Players::Omitted).unwrap();
+    assert_eq!((counts(&empty), empty.players.len()), (vec![(1, 0), (1, 0), (0, 0)], 0));
+    let hero = empty.hero().unwrap();
+    assert_eq!(empty.world.tuning(hero.tuning).unwrap().dash_speed, None);
+    assert_eq!(empty.world.add_player(&hero).unwrap().index(), 0);
 }
 
 #[test]

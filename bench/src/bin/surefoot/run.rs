@@ -37,6 +37,7 @@ struct Report {
     figures: Figures,
     passed: usize,
     failed: usize,
+    not_reached: usize,
 }
 
 /// Why the ticks ended early.
@@ -91,7 +92,8 @@ fn run<E: Engine>(args: &Args, file: &SceneFile) -> Result<(), Stop> {
         Ok(()) if args.trace => Ok(()),
         Ok(()) if args.options.json => {
             let (passed, failed) = (judge.passed(), judge.failures().len());
-            output::print_json(&Report { figures: timed_run.figures(), passed, failed })
+            let (figures, not_reached) = (timed_run.figures(), judge.undecided());
+            output::print_json(&Report { figures, passed, failed, not_reached })
         }
         Ok(()) => {
             let (name, figures) = (file.path().display(), timed_run.figures());

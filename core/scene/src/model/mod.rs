@@ -2,18 +2,21 @@
 
 mod expect;
 mod player;
+mod room;
+mod thing;
 mod tiles;
 
 use surefoot::{Config, CrateDef, PlatformDef, SolidDef, Tuning, ZoneDef};
 
 pub use expect::{Check, Expectation, Quantity, Subject};
 pub use player::{Control, InputSpan, Player};
+pub use room::{Neighbour, Room, RoomSide};
+pub use thing::{Cells, EditorId, Properties, Property, Reference, Thing, ThingShape};
 pub use tiles::{Tile, Tiles};
 
 /// A level, its players' inputs and what should happen.
 ///
-/// Things are numbered from 0 in the order of their list. A file does not hold the `tag` of a
-/// definition.
+/// Things are numbered from 0 in the order of their list.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scene {
@@ -39,6 +42,10 @@ pub struct Scene {
     pub players: Vec<Player>,
     /// What should happen.
     pub expectations: Vec<Expectation>,
+    /// The rooms that it was imported from.
+    pub rooms: Vec<Room>,
+    /// The level's own objects, entities and kinds of tile.
+    pub things: Vec<Thing>,
 }
 
 impl Scene {
@@ -60,6 +67,8 @@ impl Default for Scene {
             crates: Vec::new(),
             players: Vec::new(),
             expectations: Vec::new(),
+            rooms: Vec::new(),
+            things: Vec::new(),
         }
     }
 }

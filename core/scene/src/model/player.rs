@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use surefoot::{Buttons, PlayerDef, Shape, Tuning, Vec2};
+use surefoot::{Buttons, PlayerDef, Shape, Tuning, TuningId, Vec2};
 
 /// A player in a scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +22,8 @@ pub struct Player {
     pub control: Control,
     /// Before the tick after its death it is revived at `position`, or at a free spot near it.
     pub respawn: bool,
+    /// Anything the host likes.
+    pub tag: u64,
 }
 
 impl Player {
@@ -29,12 +31,20 @@ impl Player {
     pub fn new(position: impl Into<Vec2>) -> Self {
         let PlayerDef { position, size, shape, mask, .. } = PlayerDef::new(position);
         let control = Control::default();
-        Self { position, size, shape, tuning: None, mask, control, respawn: false }
+        Self { position, size, shape, tuning: None, mask, control, respawn: false, tag: 0 }
     }
 
     /// An 8 × 16 px box that plays at random, from `seed`.
     pub fn bot(position: impl Into<Vec2>, seed: u64) -> Self {
         Self { control: Control::Bot(seed), ..Self::new(position) }
+    }
+
+    /// The engine's definition of it, given the handle of its tuning.
+    pub fn to_def(&self, tuning: TuningId) -> PlayerDef {
+        let mut def = PlayerDef::new(self.position);
+        (def.size, def.shape, def.mask) = (self.size, self.shape, self.mask);
+        (def.tuning, def.tag) = (tuning, self.tag);
+        def
     }
 }
 

@@ -8,6 +8,7 @@ use crate::{Check, Error, Expectation, Quantity, Subject};
 
 const WHEN: &[&str] = &["tick", "from", "to"];
 const SUBJECTS: &[&str] = &["player", "platform", "crate"];
+pub(super) const KEYS: &[&[&str]] = &[WHEN, SUBJECTS, CHECKS];
 const CHECKS: &[&str] =
     &["x", "y", "w", "h", "vx", "vy", "alive", "grounded", "state", "still", "event", "no_event"];
 
@@ -34,7 +35,7 @@ impl Entry {
 }
 
 pub(super) fn expectation(value: Value<'_>) -> Result<Entry, Error> {
-    let table = value.table(&[WHEN, SUBJECTS, CHECKS])?;
+    let table = value.table(KEYS)?;
     table.at_most_one_of(&["tick", "from"])?;
     table.at_most_one_of(&["tick", "to"])?;
     let span = table.get("tick", tick)?.map(|tick| (tick, tick)).or(span(table)?);

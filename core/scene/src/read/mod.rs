@@ -6,22 +6,48 @@ mod obstacles;
 mod players;
 mod settings;
 pub(crate) mod text;
+mod things;
 mod value;
 
 use std::path::{Path, PathBuf};
 
-use surefoot::World;
+use surefoot::{Config, Tuning, World};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::names::Settings;
 use crate::{Control, Error, Runner, Scene, limits};
 pub(crate) use text::check_size;
 use value::{Value, line_at, quote};
 
 const KEYS: &[&str] = &[
     "format", "ticks", "config", "tuning", "tiles", "solid", "ladder", "sensor", "platform",
-    "crate", "player", "expect",
+    "crate", "player", "expect", "room", "thing",
 ];
+
+/// The tables that have `key`, in words, if any does.
+fn homes(key: &str) -> Option<String> {
+    use obstacles::{CRATE_KEYS, PLATFORM_KEYS, SOLID_KEYS, TILES_KEYS, ZONE_KEYS};
+    let tables: [(&str, &[&[&str]]); 14] = [
+        ("at the top of the file, before the first table", &[KEYS]),
+        ("in [config]", &[Config::KEYS]),
+        ("in [tuning]", &[Tuning::KEYS, settings::DERIVED_KEYS]),
+        ("in [tiles]", &[TILES_KEYS]),
+        ("in [[solid]]", &[SOLID_KEYS]),
+        ("in [[platform]]", &[SOLID_KEYS, PLATFORM_KEYS]),
+        ("in [[crate]]", &[ZONE_KEYS, CRATE_KEYS]),
+        ("in [[ladder]]", &[ZONE_KEYS]),
+        ("in [[sensor]]", &[ZONE_KEYS]),
+        ("in [[player]]", &[players::KEYS]),
+        ("in a player's `input`", &[players::INPUT_KEYS]),
+        ("in [[expect]]", expect::KEYS),
+        ("in [[room]]", &[things::ROOM_KEYS]),
+        ("in [[thing]]", things::THING_KEYS),
+    ];
+    let found = tables.iter().filter(|(_, groups)| groups.iter().any(|keys| keys.contains(&key)));
+    let homes: Vec<_> = found.map(|&(home, _)| home).collect();
+    (!homes.is_empty()).then(|| homes.join(", or "))
+}
 
 impl Scene {
     /// Reads and checks a scene file.
@@ -129,6 +155,9 @@ fn scene(root: Value<'_>) -> Result<Scene, Error> {
     // Before all else, since a newer format has keys that are unknown here.
     root.child("format").map(format).transpose().map_err(|error| error.under("format"))?;
     let table = root.table(&[KEYS])?;
+    if root.entries()?.next().is_none() {
+        return Err(Error::new("the scene is empty: it has no keys"));
+    }
 
     let mut scene = Scene::default();
     table.set("config", &mut scene.config, settings::config)?;
@@ -142,6 +171,8 @@ fn scene(root: Value<'_>) -> Result<Scene, Error> {
     scene.crates = table.list("crate", obstacles::loose_crate)?;
     let mut players = players::Players::new(scene.tuning);
     scene.players = table.list("player", |value| players.read(value))?;
+    scene.rooms = table.list("room", things::room)?;
+    scene.things = table.list("thing", things::thing)?;
 
     let expectations = table.list("expect", expect::expectation)?;
     scene.ticks = table.get("ticks", tick)?.unwrap_or_else(|| {

@@ -7,14 +7,18 @@ use super::value::{Table, Value};
 use crate::names::{ON_BLOCKED, PATH_MODES};
 use crate::{Error, Platform, Tile, Tiles, limits};
 
-const SOLID_KEYS: &[&str] = &["rect", "polygon", "one_way", "layers", "conveyor", "grip"];
-const PLATFORM_KEYS: &[&str] =
+pub(super) const TILES_KEYS: &[&str] = &["size", "origin", "rows"];
+pub(super) const ZONE_KEYS: &[&str] = &["rect", "layers", "tag"];
+pub(super) const CRATE_KEYS: &[&str] = &["mask"];
+pub(super) const SOLID_KEYS: &[&str] =
+    &["rect", "polygon", "one_way", "layers", "conveyor", "grip", "tag"];
+pub(super) const PLATFORM_KEYS: &[&str] =
     &["velocity", "path", "target", "speed", "mode", "on_blocked", "blocking", "appear"];
 const DEFAULT_TILE_SIZE: Vec2 = Vec2::new(16.0, 16.0);
 const DEFAULT_PATH_SPEED: f32 = 1.0;
 
 pub(super) fn tiles(value: Value<'_>) -> Result<Tiles, Error> {
-    let table = value.table(&[&["size", "origin", "rows"]])?;
+    let table = value.table(&[TILES_KEYS])?;
     let mut tiles = table.require("rows", rows)?;
     table.set("origin", &mut tiles.origin, Value::pair)?;
     table.set("size", &mut tiles.size, |size| {
@@ -25,6 +29,10 @@ pub(super) fn tiles(value: Value<'_>) -> Result<Tiles, Error> {
 
 /// Short rows are padded, so spaces at the end of a row, and blank rows at the end, mean nothing.
 fn rows(value: Value<'_>) -> Result<Tiles, Error> {
+    if let Some(offset) = line_continuation(value.source()) {
+        let cause = "between \"\"\", a final \\ joins this row to the next; use ''' instead";
+        return Err(value.refuse_at(offset, cause));
+    }
     // TOML drops a line break right after the opening quotes, but not one that follows spaces.
     let opening = value.source().lines().next().and_then(|line| line.get(3..)).unwrap_or_default();
     let phantom_rows = usize::from(!opening.is_empty() && opening.trim().is_empty());
@@ -55,9 +63,24 @@ fn rows(value: Value<'_>) -> Result<Tiles, Error> {
     Ok(tiles)
 }
 
+/// Where a backslash ends a row of a multi-line basic string. One right after the opening quotes
+/// ends no row.
+fn line_continuation(source: &str) -> Option<usize> {
+    let mut offset = 0;
+    source.starts_with("\"\"\"").then_some(())?;
+    source.split_inclusive('\n').find_map(|line| {
+        let (start, row) = (offset, line.trim_end());
+        offset += line.len();
+        let backslashes = row.len() - row.trim_end_matches('\\').len();
+        (backslashes % 2 == 1 && row != "\"\"\"\\").then_some(start)
+    })
+}
+
 pub(super) fn solid(value: Value<'_>) -> Result<SolidDef, Error> {
     let table = value.table(&[SOLID_KEYS])?;
-    Ok(SolidDef::new(outline(table)?).with_surface(surface(table)?))
+    let mut def = SolidDef::new(outline(table)?).with_surface(surface(table)?);
+    def.tag = table.tag()?;
+    Ok(def)
 }
 
 pub(super) fn platform(value: Value<'_>) -> Result<Platform, Error> {
@@ -65,21 +88,24 @@ pub(super) fn platform(value: Value<'_>) -> Result<Platform, Error> {
     let mut def = PlatformDef::new(outline(table)?, motion(table)?).with_surface(surface(table)?);
     table.set("on_blocked", &mut def.on_blocked, |value| value.word(ON_BLOCKED))?;
     table.set("blocking", &mut def.blocking, Value::flag)?;
+    def.tag = table.tag()?;
     Ok(Platform { def, appear: table.get("appear", tick)?.unwrap_or(0) })
 }
 
 pub(super) fn loose_crate(value: Value<'_>) -> Result<CrateDef, Error> {
-    let table = value.table(&[&["rect", "layers", "mask"]])?;
+    let table = value.table(&[ZONE_KEYS, CRATE_KEYS])?;
     let mut def = CrateDef::new(table.require("rect", Value::rect)?);
     table.set("layers", &mut def.layers, Value::count)?;
     table.set("mask", &mut def.mask, Value::count)?;
+    def.tag = table.tag()?;
     Ok(def)
 }
 
 pub(super) fn zone(value: Value<'_>) -> Result<ZoneDef, Error> {
-    let table = value.table(&[&["rect", "layers"]])?;
+    let table = value.table(&[ZONE_KEYS])?;
     let mut def = ZoneDef::new(table.require("rect", Value::rect)?);
     table.set("layers", &mut def.layers, Value::count)?;
+    def.tag = table.tag()?;
     Ok(def)
 }
 

@@ -10,7 +10,9 @@ use super::{settings, span};
 use crate::names::{BUTTONS, SHAPES};
 use crate::{Control, Error, InputSpan, Player};
 
-const KEYS: &[&str] = &["position", "size", "shape", "tuning", "mask", "input", "bot", "respawn"];
+pub(super) const KEYS: &[&str] =
+    &["position", "size", "shape", "tuning", "mask", "input", "bot", "respawn", "tag"];
+pub(super) const INPUT_KEYS: &[&str] = &["from", "to", "hold", "velocity", "impulse"];
 
 /// Reads players. Those with equal tunings share one, as they would in a game.
 pub(super) struct Players {
@@ -31,11 +33,12 @@ impl Players {
         table.set("shape", &mut player.shape, |value| value.word(SHAPES))?;
         table.set("mask", &mut player.mask, Value::count)?;
         table.set("respawn", &mut player.respawn, Value::flag)?;
+        player.tag = table.tag()?;
         player.tuning = table.get("tuning", |value| self.tuning(value))?;
 
         table.at_most_one_of(&["input", "bot"])?;
         table.set("input", &mut player.control, |value| value.list(input).map(Control::Script))?;
-        table.set("bot", &mut player.control, |value| seed(value).map(Control::Bot))?;
+        table.set("bot", &mut player.control, |value| value.bits().map(Control::Bot))?;
         Ok(player)
     }
 
@@ -45,13 +48,8 @@ impl Players {
     }
 }
 
-/// Any 64 bits, signed as TOML has them or not.
-fn seed(value: Value<'_>) -> Result<u64, Error> {
-    value.whole(i128::from(i64::MIN)..=i128::from(u64::MAX)).map(|seed| seed as u64)
-}
-
 fn input(value: Value<'_>) -> Result<InputSpan, Error> {
-    let table = value.table(&[&["from", "to", "hold", "velocity", "impulse"]])?;
+    let table = value.table(&[INPUT_KEYS])?;
     let (from, to) = span(table)?.ok_or_else(|| table.refuse("from", "this key is missing"))?;
     let buttons = table.list("hold", |value| value.word(BUTTONS))?;
     Ok(InputSpan {

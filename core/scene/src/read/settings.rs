@@ -6,13 +6,16 @@ use super::value::{Table, Value};
 use crate::Error;
 use crate::names::{PLATFORM_JUMPS, PRESETS, SLOPE_SPEEDS, Setting, Settings};
 
+/// The keys of a tuning that set others.
+pub(super) const DERIVED_KEYS: &[&str] = &["preset", "jump_height", "jump_ticks"];
+
 pub(super) fn config(value: Value<'_>) -> Result<Config, Error> {
     overriding(value.table(&[Config::KEYS])?, Config::default())
 }
 
 /// `base`, or the preset that the table names, with the table's keys in place of its own.
 pub(super) fn tuning(value: Value<'_>, mut base: Tuning) -> Result<Tuning, Error> {
-    let table = value.table(&[Tuning::KEYS, &["preset", "jump_height", "jump_ticks"]])?;
+    let table = value.table(&[Tuning::KEYS, DERIVED_KEYS])?;
     table.set("preset", &mut base, |value| value.word(PRESETS))?;
     if table.has("jump_height") || table.has("jump_ticks") {
         let height = table.require("jump_height", Value::number)?;

@@ -35,7 +35,7 @@ pub(crate) fn normalise(text: String) -> String {
     text.replace('\u{FEFF}', "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// [`normalise`], with no-break spaces made plain too: no string in a scene has a use for one.
+/// [`normalise`], with no-break spaces made plain too. A string that needs one escapes it.
 pub(super) fn normalise_scene(text: String) -> String {
     normalise(if text.contains('\u{A0}') { text.replace('\u{A0}', " ") } else { text })
 }

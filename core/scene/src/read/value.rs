@@ -8,6 +8,7 @@ use surefoot::{Rect, Vec2};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::homes;
 use crate::Error;
 
 /// A message quotes at most this many characters of the file.
@@ -85,6 +86,16 @@ impl<'a> Value<'a> {
         Some(Self { node: node?, ..self })
     }
 
+    pub fn parsed(self) -> &'a DeValue<'a> {
+        self.node.get_ref()
+    }
+
+    /// The keys and values of a table whose keys are the author's own.
+    pub fn entries(self) -> Result<impl Iterator<Item = (&'a str, Self)>, Error> {
+        let entries = self.node.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        Ok(entries.iter().map(move |(key, node)| (&**key.get_ref(), Self { node, ..self })))
+    }
+
     pub fn is_list(self) -> bool {
         self.node.get_ref().is_array()
     }
@@ -95,6 +106,10 @@ impl<'a> Value<'a> {
 
     pub fn string(self) -> Result<&'a str, Error> {
         self.node.get_ref().as_str().ok_or_else(|| self.expected("a string"))
+    }
+
+    pub fn text(self) -> Result<String, Error> {
+        self.string().map(str::to_owned)
     }
 
     /// The nearest `T`, rounded once from the digits.
@@ -119,6 +134,16 @@ impl<'a> Value<'a> {
     pub fn number(self) -> Result<f32, Error> {
         let number: f32 = self.parse().ok_or_else(|| self.expected("a number"))?;
         if number.is_finite() { Ok(number) } else { Err(self.expected("a finite number")) }
+    }
+
+    pub fn finite(self) -> Result<f64, Error> {
+        let number = self.parse().filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| self.expected("a finite number"))
+    }
+
+    /// Any 64 bits, signed as TOML has them or not.
+    pub fn bits(self) -> Result<u64, Error> {
+        self.whole(i128::from(i64::MIN)..=i128::from(u64::MAX)).map(|bits| bits as u64)
     }
 
     /// A number to compare with, which may be infinite.
@@ -210,7 +235,11 @@ impl<'a> Value<'a> {
         match unknown.min_by_key(|key| key.span().start) {
             None => Ok(Table { value: self, entries }),
             Some(key) => {
-                let cause = format!("unknown key; {}", advice(key.get_ref(), &keys.concat()));
+                let advice = advice(key.get_ref(), &keys.concat());
+                let cause = match homes(key.get_ref()) {
+                    Some(homes) => format!("unknown key here; it belongs {homes}. Or {advice}"),
+                    None => format!("unknown key; {advice}"),
+                };
                 let line = line_at(self.text, key.span().start);
                 Err(Error::new(cause).on_line(line).under(quote(key.get_ref())))
             }
@@ -271,6 +300,11 @@ impl<'a> Table<'a> {
         read: impl FnMut(Value<'a>) -> Result<T, Error>,
     ) -> Result<Vec<T>, Error> {
         Ok(self.get(key, |value| value.list(read))?.unwrap_or_default())
+    }
+
+    /// Its `tag`, or else 0.
+    pub fn tag(self) -> Result<u64, Error> {
+        Ok(self.get("tag", Value::bits)?.unwrap_or(0))
     }
 
     pub fn at_most_one_of(self, keys: &[&str]) -> Result<(), Error> {

@@ -3,7 +3,7 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
-use surefoot::{ObstacleId, ObstacleKind, Outline, PlayerDef, Rect, Tuning, TuningId};
+use surefoot::{ObstacleId, ObstacleKind, Outline, Rect, Tuning, TuningId};
 
 use super::engine::{EngineError, ObstacleDef};
 use super::script::Script;
@@ -17,6 +17,7 @@ impl<E: Engine> Runner<E> {
         let create = || E::new(scene.config).map_err(|e| explain(&e, None).under("config"));
         let mut runner = Self {
             world: create()?,
+            tuning: TuningId::DEFAULT,
             players: Vec::with_capacity(scene.players.len()),
             starts: Vec::with_capacity(scene.players.len()),
             platforms: vec![None; scene.platforms.len()],
@@ -89,19 +90,18 @@ impl<E: Engine> Runner<E> {
     }
 
     fn add_players(&mut self, scene: &Scene) -> Result<(), Error> {
-        let shared = self.add_tuning(&scene.tuning)?;
+        self.tuning = self.add_tuning(&scene.tuning)?;
         let mut own = HashMap::new();
         for (index, player) in scene.players.iter().enumerate() {
             let entry = |error: Error| error.under(format_args!("player[{index}]"));
-            let mut def = PlayerDef::new(player.position);
-            (def.size, def.shape, def.mask) = (player.size, player.shape, player.mask);
-            def.tuning = match &player.tuning {
-                None => shared,
+            let tuning = match &player.tuning {
+                None => self.tuning,
                 Some(tuning) => match own.entry(Arc::as_ptr(tuning)) {
                     Entry::Occupied(known) => *known.get(),
                     Entry::Vacant(new) => *new.insert(self.add_tuning(tuning).map_err(entry)?),
                 },
             };
+            let def = player.to_def(tuning);
             let id = self.world.add_player(&def).map_err(|e| entry(self.explain(&e, None)))?;
             self.players.push(id);
             let start = Rect::new(0.0, 0.0, def.size.x, def.size.y).at(def.position);

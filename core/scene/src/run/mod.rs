@@ -5,13 +5,14 @@ mod build;
 pub mod engine;
 mod frame;
 mod judge;
+mod level;
 mod rollback;
 mod script;
 
 use std::collections::HashMap;
 
 use surefoot::{
-    Buttons, EventKind, Input, Jobs, ObstacleId, PlatformDef, PlayerId, Rect, Vec2, World,
+    Buttons, EventKind, Input, Jobs, ObstacleId, PlatformDef, PlayerId, Rect, TuningId, Vec2, World,
 };
 
 use crate::Error;
@@ -20,6 +21,7 @@ pub use engine::Engine;
 use engine::{EngineEvent, ObstacleDef};
 pub use frame::{CrateFrame, EventFrame, Frame, ObstacleName, PlayerFrame};
 pub use judge::{Failure, Judge};
+pub use level::{Handles, Level, Players};
 pub use rollback::{Checkpoint, Rollback};
 use script::Script;
 
@@ -37,6 +39,8 @@ const RESPAWN_DIRECTIONS: [[f32; 2]; 4] = [[0.0, -1.0], [-1.0, 0.0], [1.0, 0.0],
 #[derive(Clone)]
 pub struct Runner<E: Engine = World> {
     world: E,
+    /// The handle of the scene's tuning.
+    tuning: TuningId,
     players: Vec<PlayerId>,
     /// For each player, where it respawns, if it does.
     starts: Vec<Option<Rect>>,

@@ -1,5 +1,6 @@
 //! The writer. It leaves out every key that has its default.
 
+mod things;
 mod toml;
 
 use std::fmt;
@@ -18,7 +19,7 @@ use crate::{
 
 impl Scene {
     /// The text of a scene file. If the scene passes [`check`](Self::check), it reads back equal,
-    /// but for tags and the order of an expectation's checks.
+    /// but for the order of an expectation's checks.
     pub fn to_toml(&self) -> String {
         let mut text = String::new();
         scene(&mut text, self).expect("writing to a string cannot fail");
@@ -45,13 +46,19 @@ fn scene(f: &mut String, scene: &Scene) -> fmt::Result {
         }
     }
     scene.tiles.iter().try_for_each(|map| tiles(f, map))?;
-    entries(f, "solid", &scene.solids, |f, def| solid(f, &def.outline, def.surface))?;
+    entries(f, "solid", &scene.solids, |f, def| solid(f, &def.outline, def.surface, def.tag))?;
     entries(f, "ladder", &scene.ladders, zone)?;
     entries(f, "sensor", &scene.sensors, zone)?;
     entries(f, "platform", &scene.platforms, platform)?;
     entries(f, "crate", &scene.crates, loose_crate)?;
     entries(f, "player", &scene.players, |f, entry| player(f, entry, scene.tuning))?;
-    entries(f, "expect", &scene.expectations, expectation)
+    entries(f, "expect", &scene.expectations, expectation)?;
+    entries(f, "room", &scene.rooms, things::room)?;
+    entries(f, "thing", &scene.things, things::thing)
+}
+
+fn tag(f: &mut String, tag: u64) -> fmt::Result {
+    key_if(f, tag != 0, "tag", tag.cast_signed())
 }
 
 /// A choice that has no word gets one that the reader refuses.
@@ -104,7 +111,7 @@ fn tiles(f: &mut String, tiles: &Tiles) -> fmt::Result {
     key(f, "rows", rows.as_ml_literal().unwrap_or_else(|| rows.as_default()))
 }
 
-fn solid(f: &mut String, outline: &Outline, surface: Surface) -> fmt::Result {
+fn solid(f: &mut String, outline: &Outline, surface: Surface, own_tag: u64) -> fmt::Result {
     match outline {
         Outline::Rect(rect) => key(f, "rect", Toml(*rect))?,
         Outline::Polygon(corners) => key(f, "polygon", Toml(&corners[..]))?,
@@ -114,11 +121,12 @@ fn solid(f: &mut String, outline: &Outline, surface: Surface) -> fmt::Result {
     key_if(f, surface.one_way != default.one_way, "one_way", surface.one_way)?;
     key_if(f, surface.layers != default.layers, "layers", surface.layers)?;
     key_if(f, surface.conveyor != default.conveyor, "conveyor", Toml(surface.conveyor))?;
-    key_if(f, surface.grip != default.grip, "grip", Toml(surface.grip))
+    key_if(f, surface.grip != default.grip, "grip", Toml(surface.grip))?;
+    tag(f, own_tag)
 }
 
 fn platform(f: &mut String, Platform { def, appear }: &Platform) -> fmt::Result {
-    solid(f, &def.outline, def.surface)?;
+    solid(f, &def.outline, def.surface, def.tag)?;
     match &def.motion {
         &Motion::Velocity(velocity) => {
             key_if(f, velocity != Vec2::ZERO, "velocity", Toml(velocity))?;
@@ -139,14 +147,16 @@ fn platform(f: &mut String, Platform { def, appear }: &Platform) -> fmt::Result 
 
 fn zone(f: &mut String, def: &ZoneDef) -> fmt::Result {
     key(f, "rect", Toml(def.rect))?;
-    key_if(f, def.layers != ZoneDef::new(def.rect).layers, "layers", def.layers)
+    key_if(f, def.layers != ZoneDef::new(def.rect).layers, "layers", def.layers)?;
+    tag(f, def.tag)
 }
 
 fn loose_crate(f: &mut String, def: &CrateDef) -> fmt::Result {
     let default = CrateDef::new(def.rect);
     key(f, "rect", Toml(def.rect))?;
     key_if(f, def.layers != default.layers, "layers", def.layers)?;
-    key_if(f, def.mask != default.mask, "mask", def.mask)
+    key_if(f, def.mask != default.mask, "mask", def.mask)?;
+    tag(f, def.tag)
 }
 
 fn player(f: &mut String, player: &Player, base: Tuning) -> fmt::Result {
@@ -156,6 +166,7 @@ fn player(f: &mut String, player: &Player, base: Tuning) -> fmt::Result {
     key_if(f, player.shape != default.shape, "shape", word(names::SHAPES, player.shape))?;
     key_if(f, player.mask != default.mask, "mask", player.mask)?;
     key_if(f, player.respawn, "respawn", player.respawn)?;
+    tag(f, player.tag)?;
     if let Some(tuning) = &player.tuning {
         key(f, "tuning", InlineTable(tuning_keys(**tuning, base)))?;
     }

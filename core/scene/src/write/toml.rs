@@ -3,7 +3,7 @@
 use std::fmt;
 
 use surefoot::{Rect, Vec2};
-use toml_writer::{ToTomlValue, TomlWrite, WriteTomlValue};
+use toml_writer::{ToTomlValue, TomlKeyBuilder, TomlStringBuilder, TomlWrite, WriteTomlValue};
 
 /// Starts the table `[name]`.
 pub fn table(f: &mut String, name: &str) -> fmt::Result {
@@ -46,11 +46,25 @@ fn key_value<W: TomlWrite + ?Sized>(
     name: &str,
     value: impl WriteTomlValue,
 ) -> fmt::Result {
-    f.key(name)?;
+    match TomlKeyBuilder::new(name).as_unquoted() {
+        Some(bare) => f.key(bare)?,
+        None => f.value(Text(name))?,
+    }
     f.space()?;
     f.keyval_sep()?;
     f.space()?;
     f.value(value)
+}
+
+/// An author's text, on one line. The reader tidies no-break spaces and byte-order marks away, so
+/// those are escaped.
+pub struct Text<'a>(pub &'a str);
+
+impl WriteTomlValue for Text<'_> {
+    fn write_toml_value<W: TomlWrite + ?Sized>(&self, f: &mut W) -> fmt::Result {
+        let quoted = TomlStringBuilder::new(self.0).as_basic().to_toml_value();
+        f.write_str(&quoted.replace('\u{A0}', "\\u00A0").replace('\u{FEFF}', "\\uFEFF"))
+    }
 }
 
 /// A value that is already TOML, so that values of different types can share a list.
@@ -64,10 +78,10 @@ impl WriteTomlValue for Encoded {
 }
 
 /// A key and its value.
-pub type Pair = (&'static str, Encoded);
+pub type Pair = (String, Encoded);
 
-pub fn pair(key: &'static str, value: impl WriteTomlValue) -> Pair {
-    (key, Encoded(value.to_toml_value()))
+pub fn pair(key: &str, value: impl WriteTomlValue) -> Pair {
+    (key.to_owned(), Encoded(value.to_toml_value()))
 }
 
 /// `{ key = value, … }`, with the keys in the order given.

@@ -20,22 +20,33 @@ pub fn png(canvas: &Canvas) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
+fn hundredths(ticks: u64) -> u64 {
+    ticks * 100 / TICKS_PER_SECOND
+}
+
 /// An endless animation, in which each frame holds only what changed.
 pub struct Gif {
     encoder: gif::Encoder<Vec<u8>>,
     shown: Vec<u32>,
-    ticks: u64,
+    /// How long the frames so far last, in hundredths of a second.
+    elapsed: u64,
 }
 
 impl Gif {
     pub fn new([width, height]: [u16; 2]) -> Result<Self, Error> {
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).map_err(Error::new)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::new)?;
-        Ok(Self { encoder, shown: vec![0; usize::from(width) * usize::from(height)], ticks: 0 })
+        Ok(Self { encoder, shown: vec![0; usize::from(width) * usize::from(height)], elapsed: 0 })
     }
 
-    /// Adds a frame that lasts `ticks`.
-    pub fn add(&mut self, canvas: &Canvas, ticks: u64) -> Result<(), Error> {
+    /// Whether there is time for a frame that ends at tick `end`. Frames of one tick are too short
+    /// to show, so some are left out to keep the true speed.
+    pub fn has_time(&self, end: u64) -> bool {
+        self.elapsed < hundredths(end)
+    }
+
+    /// Adds a frame that lasts until tick `end`.
+    pub fn add(&mut self, canvas: &Canvas, end: u64) -> Result<(), Error> {
         let (width, pixels) = (canvas.width(), canvas.pixels());
         let changed = (0..pixels.len()).filter(|&index| pixels[index] != self.shown[index]);
         let [left, top, right, bottom] = changed
@@ -55,10 +66,9 @@ impl Gif {
             (left as u16, top as u16, gif::DisposalMethod::Keep);
 
         // Delays are whole hundredths, so they come from the total, which then cannot drift.
-        let hundredths = |ticks| ticks * 100 / TICKS_PER_SECOND;
-        frame.delay =
-            (hundredths(self.ticks + ticks) - hundredths(self.ticks)).max(LEAST_DELAY) as u16;
-        self.ticks += ticks;
+        let delay = hundredths(end).saturating_sub(self.elapsed).max(LEAST_DELAY);
+        frame.delay = delay as u16;
+        self.elapsed += delay;
         self.shown.copy_from_slice(pixels);
         self.encoder.write_frame(&frame).map_err(Error::new)
     }

@@ -48,7 +48,7 @@ pub struct Args {
     /// Keep this player in view, counting from 0 [default: 0 in the GIF of a large level]
     #[arg(long, value_name = "PLAYER", num_args = 0..=1, default_missing_value = "0")]
     follow: Option<usize>,
-    /// Ticks to each frame of a GIF
+    /// Ticks to each frame of a GIF; at 1, one tick in six is left out to keep the true speed
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u64).range(1..=3600))]
     every: u64,
     /// Also draw colliders, contacts, supports and grid cells
@@ -112,7 +112,11 @@ pub fn execute(args: &Args) -> Result<(), Stop> {
         encode::png(&canvas)?
     };
     picture.write(bytes)?;
-    let left_out = if is_animated { String::new() } else { trails.left_out() };
+    let left_out = match (is_animated, args.every) {
+        (true, 1) => "; a GIF shows 50 frames a second at most, so 1 tick in 6 is left out".into(),
+        (true, _) => String::new(),
+        (false, _) => trails.left_out(),
+    };
     output::print(format_args!("wrote {name}: {ticks} ticks, {framing}{left_out}"))
 }
 
@@ -149,13 +153,13 @@ fn animate(
             let middle: Vec2 = player.position + player.size * 0.5;
             framing.follow(middle, tick == 0);
         }
-        if !tick.is_multiple_of(args.every) {
+        if !tick.is_multiple_of(args.every) || !gif.has_time(tick + args.every) {
             return Ok(());
         }
         draw(&mut canvas, framing.view(), args, scene, runner, |_| {});
         let recent = tick.saturating_sub(MARK_TICKS)..=tick;
         trails.mark_crushes(&mut Painter { canvas: &mut canvas, view: framing.view() }, recent);
-        gif.add(&canvas, args.every)
+        gif.add(&canvas, tick + args.every)
     })?;
     gif.finish()
 }
