@@ -46,6 +46,9 @@ impl Project {
             // It names the tileset that names it.
             ("sets/unused.tx", r#"<template><tileset source="../sets/cave.tsx"/></template>"#),
             ("sets/props.tsj", r#"{"tiles": [{"id": 0, "image": "barrel.png"}]}"#),
+            ("caves.world", r#"{"patterns": [{"regexp": "(\\d)_(\\d).tmx"}]}"#),
+            ("0_0.tmx", MAP),
+            ("caves.tiled-project", "{}"),
             ("game.ldtk", PROJECT),
             ("game/A.ldtkl", &ROOM.replace("BACKGROUND", "a.png")),
             ("game/B.ldtkl", &ROOM.replace("BACKGROUND", "b.png")),
@@ -106,7 +109,10 @@ fn not_even_force_replaces_what_the_input_reads_or_names() {
         cave.png sky.gif sets/barrel.png ./game/../cave.png";
     let ldtk = "game.ldtk game/A.ldtkl game/B.ldtkl atlas.png a.png b.png";
     let project = Project::new();
-    for (input, files) in [("cave.tmx", tiled), ("game.ldtk", ldtk), ("game/A.ldtkl", ldtk)] {
+    let world = "caves.world caves.tiled-project 0_0.tmx sets/cave.tsx";
+    for (input, files) in
+        [("cave.tmx", tiled), ("caves.world", world), ("game.ldtk", ldtk), ("game/A.ldtkl", ldtk)]
+    {
         project.succeeds(&format!("import {input} -o out.toml"));
         for file in files.split(' ') {
             let is_picture = file.ends_with(".png") || file.ends_with(".gif");

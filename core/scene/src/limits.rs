@@ -10,3 +10,24 @@ pub const NESTING: usize = 80;
 pub const TILES: usize = FILE_SIZE;
 /// The length of a run, and any tick that a scene names: 19 days at 60 Hz.
 pub const TICKS: u64 = 100_000_000;
+
+/// The XML tags or JSON objects in one file of a level.
+pub const LEVEL_ELEMENTS: usize = 1 << 22;
+/// The bytes in all the files that an import reads.
+pub const LEVEL_BYTES: usize = 1 << 29;
+/// The levels of an LDtk project, or the maps of a Tiled world.
+pub const LEVEL_ROOMS: usize = 1 << 12;
+/// The runs of equal tiles in all layers. Their cells are limited by [`TILES`].
+pub const LEVEL_RUNS: usize = 1 << 25;
+/// The layers, objects and different tiles of each layer, together.
+pub const LEVEL_OBJECTS: usize = 1 << 18;
+/// The properties, points and runs of marked tiles, counting each copy from a template or class.
+pub const LEVEL_VALUES: usize = 1 << 23;
+/// The points of one shape in a level.
+pub const LEVEL_POINTS: usize = 1 << 13;
+/// The obstacles that an import makes outside its tile map.
+pub const LEVEL_SHAPES: usize = 1 << 19;
+/// The crates and spawn points of an import.
+pub const LEVEL_BODIES: usize = 1 << 16;
+/// How deep the classes and lists in a level's properties go.
+pub const PROPERTY_NESTING: usize = 32;

@@ -11,7 +11,7 @@ use crate::output::{self, Stop};
 /// Turn a Tiled or LDtk level into a scene
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Tiled map (.tmx, .tmj, .json) or an LDtk project (.ldtk, .ldtkl)
+    /// A Tiled map (.tmx, .tmj, .json) or world (.world), or an LDtk project (.ldtk, .ldtkl)
     #[arg(value_name = "LEVEL")]
     file: PathBuf,
     /// The scene to write
@@ -27,7 +27,7 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<(), Stop> {
     let level = import(&args.file, &args.level.options())?;
     let file = OutputFile { path: &args.output, format: FileFormat::Scene, force: args.force };
-    file.check_against_input(&args.file)?;
+    args.level.inputs(&args.file).try_for_each(|input| file.check_against_input(input))?;
     file.write_scene(&level.scene)?;
     let report = format!("{}{:<8}{}", level.report, "wrote", args.output.display());
     if file.is_stdout() {

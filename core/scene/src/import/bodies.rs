@@ -3,18 +3,22 @@
 use kurbo::Point;
 use surefoot::{Collider, Filter, Rect, Tuning, Vec2, World, limits};
 
-use super::Options;
 use super::build::Built;
 use super::convex::{Lattice, bounding_box};
-use super::level::Level;
-use super::names::Rank;
+use super::level::union;
 use super::report::Report;
+use super::survey::Survey;
+use super::{Area, Options};
 use crate::{Control, Error, Player, Runner, Scene, Tile};
 
 /// The height of the player, and the side of the tiles, that the presets are tuned for.
 const PRESET_SCALE: f32 = 16.0;
 /// A body that is drawn inside an obstacle is moved at most this many times its own size.
 const SEARCH_SIZES: f32 = 4.0;
+/// No more places on the ground than this are tried for a player, however much ground there is.
+const MOST_PLACES: usize = 1 << 18;
+/// Nor more than this on one obstacle.
+const MOST_PLACES_ON_ONE: f32 = 1024.0;
 
 /// `preset` for a game whose player, or whose tiles, are `height` px tall instead of 16: it moves
 /// as many of its own heights in the same time.
@@ -25,24 +29,25 @@ pub fn scale_tuning(preset: Tuning, height: f32) -> Tuning {
 
 pub fn populate(
     Built { mut scene, spawns }: Built,
-    level: &Level,
+    areas: &[Area],
+    survey: &Survey,
     options: &Options,
     report: &mut Report,
 ) -> Result<Scene, Error> {
     let lattice = Lattice::new(scene.config.subpixel_bits);
     let crates = std::mem::take(&mut scene.crates);
-    let mut world = Runner::<World>::new(&scene)?.world().clone();
+    let mut runner = Runner::<World>::new(&scene)?;
+    let world = runner.world_mut();
     for mut def in crates {
-        if let Some(position) = make_room(&world, def.rect, "crate", report)? {
+        if let Some(position) = make_room(world, def.rect, "crate", report)? {
             def.rect = def.rect.at(position);
             world.add_crate(&def).map_err(Error::new)?;
             scene.crates.push(def);
         }
     }
 
-    let tile = (level.tile.height as f32).min(limits::BODY_SIZE);
-    let drawn = spawns.iter().filter(|(rank, rect)| *rank == Rank::Player && rect.area() > 0.0);
-    let drawn = drawn.map(|&(_, rect)| lattice.rect(rect).size()).next();
+    let tile = (survey.start().1.height as f32).min(limits::BODY_SIZE);
+    let drawn = survey.drawn.map(|size| lattice.rect(size.to_rect()).size());
     // A marker wider than a tile is a sprite with its margins, which would fit no shaft.
     let slim = |Vec2 { x, y }| Vec2::new(if x > tile { x.min(y / 2.0) } else { x }, y);
     let size = options.player_size.or(drawn.map(slim)).unwrap_or(Vec2::new(tile / 2.0, tile));
@@ -57,15 +62,18 @@ pub fn populate(
             "a player of {x} × {y} px must be above 0 and at most {most}"
         )));
     }
-    for (_, marker) in &spawns {
+    for &(marker, tag) in &spawns {
         let feet = lattice.vector(Point::new(marker.center().x, marker.y1).to_vec2());
-        scene.players.extend(make_room(&world, standing_at(feet), "player", report)?.map(player));
+        let place = make_room(world, standing_at(feet), "player", report)?;
+        scene.players.extend(place.map(|place| Player { tag, ..player(place) }));
     }
 
     if scene.players.is_empty() || options.bots > 0 {
-        let bounds = level.bounds.map(|bounds| lattice.rect(bounds));
-        let places: Vec<Vec2> = (ground_points(&scene, tile).map(standing_at))
-            .filter(|&rect| is_free(&world, rect))
+        let bounds = union(areas.iter().filter_map(|area| area.level.bounds));
+        let bounds = bounds.map(|bounds| lattice.rect(bounds));
+        let stride = ground_points(&scene, tile).count().div_ceil(MOST_PLACES).max(1);
+        let places: Vec<Vec2> = (ground_points(&scene, tile).step_by(stride).map(standing_at))
+            .filter(|&rect| is_free(world, rect))
             .map(Rect::position)
             .collect();
         let places = within(places, size, bounds);
@@ -93,10 +101,10 @@ pub fn populate(
     }
 
     let (mut tuning, agile) = (Tuning::classic(), Tuning::agile());
-    tuning.climb_speed = agile.climb_speed.filter(|_| !scene.ladders.is_empty());
-    tuning.push_speed = agile.push_speed.filter(|_| !scene.crates.is_empty());
+    tuning.climb_speed = agile.climb_speed.filter(|_| survey.has_ladders);
+    tuning.push_speed = agile.push_speed.filter(|_| survey.has_crates);
     scene.tuning = scale_tuning(tuning, size.y.max(tile));
-    if !scene.crates.is_empty() {
+    if survey.has_crates {
         scene.config.crate_gravity = scene.tuning.gravity;
     }
     Ok(scene)
@@ -154,7 +162,7 @@ fn ground_points(scene: &Scene, spacing: f32) -> impl Iterator<Item = Vec2> {
     let tops = tiles.chain(solids.chain(platforms).map(bounding_box));
     // The end of a thin wall is no place to stand.
     tops.filter(move |top| top.w >= spacing / 4.0).flat_map(move |top| {
-        let count = (top.w / spacing).ceil();
+        let count = (top.w / spacing).ceil().min(MOST_PLACES_ON_ONE);
         (0..count as u32).map(move |n| Vec2::new(top.x + top.w * (n as f32 + 0.5) / count, top.y))
     })
 }

@@ -1,181 +1,186 @@
 //! Makes a scene's obstacles from the things of a level that have a role.
 
-use kurbo::{Affine, Rect, Vec2};
-use surefoot::{Config, CrateDef, Motion, Outline, PlatformDef, ZoneDef};
+use std::ops::Range;
 
+use kurbo::{Rect, Vec2};
+use surefoot::{CrateDef, Motion, Outline, PlatformDef};
+
+use super::budget::{Budget, Cost};
 use super::convex::{LINE_THICKNESS, Lattice, bounding_box};
-use super::level::{Content, Figure, Grid, Level, Object};
-use super::motion::{self, Travel};
-use super::names::Rank;
-use super::report::{self, Report};
-use super::roles::{Role, Roles};
-use super::source::Result;
+use super::level::{Content, Figure, Grid, Layer, Object, Run};
+use super::motion::{self, Tracks, Travel};
+use super::report::{Report, SharedNotes};
+use super::roles::{Decision, Role};
+use super::source::{Result, in_layer};
 use super::terrain::{self, Terrain};
-use crate::Error;
+use super::{Area, Options, extent};
 use crate::Scene;
 
-/// The fewest `subpixel_bits` that a world accepts.
-const FEWEST_BITS: u32 = 4;
-
-/// A scene without players, and the places that the level marks for them.
+/// A scene without players, and the places that the level marks for them, each with its tag.
 pub struct Built {
     pub scene: Scene,
-    pub spawns: Vec<(Rank, Rect)>,
+    pub spawns: Vec<(Rect, u64)>,
 }
 
-pub fn build(level: &Level, roles: &Roles, report: &mut Report) -> Result<Built> {
-    let grid = tile_grid(level, roles);
+/// `tags` has a list for each layer of `areas`, with the tag of each of its things.
+pub fn build(
+    areas: &[Area],
+    tags: &[Vec<u64>],
+    options: &Options,
+    budget: &mut Budget,
+    report: &mut Report,
+) -> Result<Built> {
+    let mut notes = SharedNotes::default();
+    let platforms = plan_platforms(areas, options, budget, &mut notes)?;
+    let grid = extent::tile_grid(areas);
+    let travels = platforms.iter().map(|(object, travel)| (*object, travel));
+    let reach = extent::reach(areas, grid.map(|(area, _)| area), travels);
     let mut scene = Scene::default();
-    scene.config.subpixel_bits = subpixel_bits(reach(level, roles, grid), report)?;
+    scene.config.subpixel_bits = extent::subpixel_bits(reach, report)?;
     let lattice = Lattice::new(scene.config.subpixel_bits);
     let grid = grid.map(|(area, cell)| (lattice.rect(area), lattice.vector(cell)));
     let mut builder = Builder {
-        level,
         lattice,
         terrain: Terrain::new(grid),
+        travels: platforms.into_iter(),
         built: Built { scene, spawns: Vec::new() },
-        report,
+        budget,
+        notes,
     };
-    for (layer, roles) in level.layers.iter().zip(roles) {
-        match &layer.content {
-            Content::Grid(grid) => builder.add_grid(grid, roles),
-            Content::Objects(objects) => {
-                let taken = objects.iter().zip(roles).filter_map(|(o, role)| Some((o, (*role)?)));
-                let empty = taken.filter(|&(object, role)| !builder.add(object, role)).count();
-                if empty > 0 {
-                    let objects = report::count(empty, "object");
-                    builder
-                        .report
-                        .note(format!("{objects} of `{}` without area or length", layer.path()));
-                }
-            }
-        }
+    for ((layer, decisions), tags) in areas.iter().flat_map(Area::layers).zip(tags) {
+        let added = builder.add_layer(layer, decisions, tags);
+        added.map_err(|error| in_layer(error, &layer.labels.name))?;
     }
     builder.terrain.finish(&mut builder.built.scene);
+    builder.notes.finish(report);
     Ok(builder.built)
 }
 
-/// The area and cell size of the scene's tile map: the grid of the layer with the most ground.
-fn tile_grid(level: &Level, roles: &Roles) -> Option<(Rect, Vec2)> {
-    let ground = level.layers.iter().zip(roles).filter_map(|(layer, roles)| {
-        let Content::Grid(grid) = &layer.content else {
-            return None;
-        };
-        let is_ground = |role| matches!(role, Some(Role::Solid | Role::OneWay));
-        Some((grid, grid.cells.iter().filter(move |cell| is_ground(roles[cell.stamp]))))
-    });
-    let (main, _) = ground.clone().max_by_key(|(_, cells)| cells.clone().count())?;
-    let rects =
-        ground.flat_map(|(grid, cells)| cells.map(|cell| grid.cell.to_rect() + grid.offset(cell)));
-    let used = rects.reduce(|a, b| a.union(b))?;
-    // The map's own corner is kept, so that rows and columns count as they do in the editor.
-    let is_on_grid = |bounds: &Rect| {
-        let shift = bounds.origin() - main.origin;
-        shift.x % main.cell.width == 0.0 && shift.y % main.cell.height == 0.0
-    };
-    let area = level.bounds.filter(is_on_grid).map_or(used, |bounds| used.union(bounds));
-    let to_cells = Affine::translate(main.origin.to_vec2())
-        .pre_scale_non_uniform(main.cell.width, main.cell.height);
-    let cells = to_cells.inverse().transform_rect_bbox(area).round();
-    Some((to_cells.transform_rect_bbox(cells), main.cell.to_vec2()))
+/// Every moving platform in order, with its motion.
+fn plan_platforms<'a>(
+    areas: &'a [Area],
+    options: &Options,
+    budget: &mut Budget,
+    notes: &mut SharedNotes,
+) -> Result<Vec<(&'a Object, Travel)>> {
+    let mut platforms = Vec::new();
+    for area in areas {
+        let tracks = Tracks::new(&area.level);
+        let things = area.layers().flat_map(|(layer, all)| layer.things().iter().zip(all));
+        for (object, _) in things.filter(|(_, it)| matches!(it.role, Some(Role::Moving { .. }))) {
+            let mut own = Vec::new();
+            let travel = tracks.travel(object, options.speed_unit, &mut own);
+            let travel = travel.unwrap_or_else(|cause| {
+                own = vec![format!("it stands still, since {cause}")];
+                Travel::Velocity(Vec2::ZERO)
+            });
+            own.into_iter().for_each(|note| notes.add(|| name("platform", object), note));
+            budget.spend(Cost::Values, travel.stops().len())?;
+            platforms.push((object, travel));
+        }
+    }
+    Ok(platforms)
 }
 
-/// How far from the origin the scene extends along either axis; NaN if a number is.
-fn reach(level: &Level, roles: &Roles, grid: Option<(Rect, Vec2)>) -> f64 {
-    let mut reach: f64 = 0.0;
-    let mut cover = |Vec2 { x, y }| {
-        reach = [reach, x.abs(), y.abs()].into_iter().max_by(f64::total_cmp).unwrap_or(reach);
-    };
-    let mut cover_thing = |thing: &Object, at: Vec2| {
-        let figures = thing.shapes().map(|(_, figure)| figure).chain([&thing.figure]);
-        figures.flat_map(|figure| &figure.points).for_each(|point| cover(point.to_vec2() + at));
-    };
-    for area in level.bounds.iter().chain(grid.iter().map(|(area, _)| area)) {
-        cover_thing(&Object { figure: Figure::rect(*area), ..Object::default() }, Vec2::ZERO);
-    }
-    for (layer, roles) in level.layers.iter().zip(roles) {
-        if let Content::Grid(grid) = &layer.content {
-            let taken = grid.cells.iter().filter(|cell| roles[cell.stamp].is_some());
-            for cell in taken {
-                cover_thing(&grid.stamps[cell.stamp], grid.offset(cell));
-            }
-        }
-        for (thing, role) in layer.things().iter().zip(roles).filter(|(_, role)| role.is_some()) {
-            cover_thing(thing, Vec2::ZERO);
-            if let Some(Role::Moving { .. }) = role
-                && let Ok(travel) = motion::travel(level, thing)
-            {
-                travel.stops().iter().for_each(|&stop| cover_thing(thing, stop));
-            }
-        }
-    }
-    reach
-}
-
-fn subpixel_bits(reach: f64, report: &mut Report) -> Result<u32> {
-    let mut config = Config::default();
-    let usual = config.subpixel_bits;
-    while reach.is_nan() || reach + LINE_THICKNESS > f64::from(config.range()) {
-        if config.subpixel_bits == FEWEST_BITS {
-            let range = config.range();
-            let cause = format!("it reaches {reach} px from the origin; the most is {range}");
-            return Err(Error::new(cause));
-        }
-        config.subpixel_bits -= 1;
-    }
-    let bits = config.subpixel_bits;
-    if bits != usual {
-        report.note(format!("it reaches {reach} px from the origin, so subpixel_bits is {bits}"));
-    }
-    Ok(bits)
+fn name(noun: &str, object: &Object) -> String {
+    let Rect { x0, y0, .. } = object.bounds();
+    format!("the {noun} at [{x0}, {y0}]")
 }
 
 struct Builder<'a> {
-    level: &'a Level,
     lattice: Lattice,
     terrain: Terrain,
+    /// The platforms that are still to be added.
+    travels: std::vec::IntoIter<(&'a Object, Travel)>,
     built: Built,
-    report: &'a mut Report,
+    budget: &'a mut Budget,
+    notes: SharedNotes,
 }
 
 impl Builder<'_> {
-    fn add_grid(&mut self, grid: &Grid, roles: &[Option<Role>]) {
-        let pieces: Vec<_> = (grid.stamps.iter().zip(roles))
-            .map(|(stamp, role)| role.map_or(Vec::new(), |role| self.pieces(stamp, role)))
+    fn add_layer(&mut self, layer: &Layer, decisions: &[Decision], tags: &[u64]) -> Result<()> {
+        if let Content::Grid(grid) = &layer.content {
+            return self.add_grid(grid, decisions, tags);
+        }
+        for ((object, decision), &tag) in layer.things().iter().zip(decisions).zip(tags) {
+            decision.role.map_or(Ok(()), |role| self.add_object(object, role, tag))?;
+        }
+        Ok(())
+    }
+
+    fn add_grid(&mut self, grid: &Grid, decisions: &[Decision], tags: &[u64]) -> Result<()> {
+        let pieces: Vec<_> = (grid.stamps.iter().zip(decisions))
+            .map(|(stamp, it)| it.role.map_or(Vec::new(), |role| self.pieces(stamp, role)))
             .collect();
-        for cell in &grid.cells {
-            let offset = grid.offset(cell);
-            let at = self.lattice.vector(offset);
-            if let Some(Role::Spawn(rank)) = roles[cell.stamp] {
-                // A tile marks the place, and says nothing of the size.
-                let tile = grid.stamps[cell.stamp].figure.bounds() + offset;
-                self.built.spawns.push((rank.min(Rank::Start), tile));
+        let width = self.lattice.snap(grid.cell.width);
+        for run in &grid.runs {
+            let (stamp, tag) = (run.stamp(), tags[run.stamp()]);
+            if let Some(Role::Spawn(_)) = decisions[stamp].role {
+                self.budget.spend(Cost::Bodies, run.length as usize)?;
+                let tile = grid.stamps[stamp].figure.bounds();
+                self.built
+                    .spawns
+                    .extend((0..run.length).map(|n| (tile + grid.offset(run, n), tag)));
             }
-            for &(role, ref piece) in &pieces[cell.stamp] {
-                match role {
-                    Role::Solid | Role::OneWay => {
-                        self.terrain.add_tile_piece(piece, role == Role::OneWay, at);
-                    }
-                    _ => self.add_fixed(role, terrain::moved(piece, at)),
+            for &(role, ref piece) in &pieces[stamp] {
+                let cells = self.lattice.rect(grid.rect(run));
+                for stretch in self.terrain.paint(role, piece, cells, width) {
+                    self.add_stretch(grid, run, stretch, (role, piece), tag)?;
                 }
             }
         }
+        Ok(())
     }
 
-    /// Returns whether there was anything to add.
-    fn add(&mut self, object: &Object, role: Role) -> bool {
-        let pieces = self.pieces(object, role);
-        let is_empty = pieces.is_empty();
-        match role {
-            Role::Path => return true,
-            Role::Spawn(rank) if !object.figure.points.is_empty() => {
-                self.built.spawns.push((rank, object.bounds()));
-                return true;
-            }
-            Role::Moving { .. } => self.add_platform(object, pieces),
-            _ => pieces.into_iter().for_each(|(role, piece)| self.add_fixed(role, piece)),
+    /// Adds a piece of a tile for some cells of `run`, as obstacles outside the tile map.
+    fn add_stretch(
+        &mut self,
+        grid: &Grid,
+        run: &Run,
+        mut cells: Range<u32>,
+        (role, piece): (Role, &Outline),
+        tag: u64,
+    ) -> Result<()> {
+        let is_separate = matches!(role, Role::Ladder | Role::Crate);
+        let mut piece = piece.clone();
+        // Boxes that reach from one cell to the next are one box.
+        if let Outline::Rect(rect) = &mut piece
+            && f64::from(rect.w) >= grid.cell.width
+            && !is_separate
+        {
+            rect.w += self.lattice.snap((cells.len() - 1) as f64 * grid.cell.width);
+            cells.end = cells.start + 1;
         }
-        !is_empty
+        for index in cells {
+            let piece = terrain::moved(&piece, self.lattice.vector(grid.offset(run, index)));
+            if is_separate {
+                self.add_fixed(role, piece, tag)?;
+            } else if self.terrain.add_tile_piece(role, piece, tag) {
+                self.budget.spend(Cost::Shapes, 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_object(&mut self, object: &Object, role: Role, tag: u64) -> Result<()> {
+        let pieces = self.pieces(object, role);
+        let mut note = |text: &str| self.notes.add(|| name(role.describe(), object), text.into());
+        match role {
+            Role::Path => return Ok(()),
+            Role::Spawn(_) if !object.figure.points.is_empty() => {
+                self.built.spawns.push((object.bounds(), tag));
+                return self.budget.spend(Cost::Bodies, 1);
+            }
+            _ if pieces.is_empty() => note("it is left out, since it has no area or length"),
+            Role::Sensor | Role::SolidHazard | Role::Ladder if motion::is_given(&object.labels) => {
+                note("it stands still, since only platforms follow a path");
+            }
+            _ => {}
+        }
+        if let Role::Moving { .. } = role {
+            return self.add_platform(pieces, tag);
+        }
+        pieces.into_iter().try_for_each(|(role, piece)| self.add_fixed(role, piece, tag))
     }
 
     /// The outlines that a thing comes to, each with its role.
@@ -195,6 +200,11 @@ impl Builder<'_> {
         match role {
             Role::Spawn(_) | Role::Path => Vec::new(),
             Role::Ladder | Role::Crate | Role::Sensor => boxed(role, thing.bounds()),
+            // Nobody gets inside a solid, so its sensor has to stand out from it.
+            Role::SolidHazard => {
+                let sensor = boxed(Role::Sensor, thing.bounds().inset(LINE_THICKNESS));
+                [self.pieces(thing, Role::Solid), sensor].concat()
+            }
             _ => (thing.shapes())
                 .filter_map(|(labels, figure)| {
                     Some(split(labels.map_or(Some(role), |labels| role.of_part(labels))?, figure))
@@ -204,24 +214,28 @@ impl Builder<'_> {
         }
     }
 
-    fn add_fixed(&mut self, role: Role, outline: Outline) {
+    fn add_fixed(&mut self, role: Role, outline: Outline, tag: u64) -> Result<()> {
         let scene = &mut self.built.scene;
         match (role, outline) {
-            (Role::Ladder, Outline::Rect(rect)) => self.terrain.add_ladder(rect),
-            (Role::Sensor, Outline::Rect(rect)) => scene.sensors.push(ZoneDef::new(rect)),
-            (Role::Crate, Outline::Rect(rect)) => scene.crates.push(CrateDef::new(rect)),
-            (_, outline) => scene.solids.push(terrain::solid(outline, role == Role::OneWay)),
+            (Role::Ladder, Outline::Rect(rect)) => self.terrain.add_ladder(rect, tag),
+            (Role::Sensor, Outline::Rect(rect)) => scene.sensors.push(terrain::zone((rect, tag))),
+            (Role::Crate, Outline::Rect(rect)) => {
+                let mut def = CrateDef::new(rect);
+                def.tag = tag;
+                scene.crates.push(def);
+                self.budget.spend(Cost::Bodies, 1)?;
+            }
+            (_, outline) => scene.solids.push(terrain::solid(outline, role == Role::OneWay, tag)),
         }
+        self.budget.spend(Cost::Shapes, 1)
     }
 
-    fn add_platform(&mut self, object: &Object, pieces: Vec<(Role, Outline)>) {
-        let travel = motion::travel(self.level, object).unwrap_or_else(|cause| {
-            let Rect { x0, y0, .. } = object.bounds();
-            self.report.note(format!("the platform at [{x0}, {y0}] stands still: {cause}"));
-            Travel::Velocity(Vec2::ZERO)
-        });
+    fn add_platform(&mut self, pieces: Vec<(Role, Outline)>, tag: u64) -> Result<()> {
+        let (_, travel) = self.travels.next().expect("every platform was planned, in this order");
         let mut stops: Vec<_> = travel.stops().iter().map(|&s| self.lattice.vector(s)).collect();
         stops.dedup();
+        self.budget.spend(Cost::Shapes, pieces.len())?;
+        self.budget.spend(Cost::Values, pieces.len().saturating_sub(1) * stops.len())?;
         for (role, piece) in pieces {
             let corner = bounding_box(&piece).position();
             let motion = match travel {
@@ -235,8 +249,9 @@ impl Builder<'_> {
             let mut def = PlatformDef::new(terrain::moved(&piece, stops[0]), motion)
                 .with_surface(terrain::surface(one_way));
             // Levels are drawn for platforms that pass each other, and the pieces of one must.
-            def.blocking = false;
+            (def.blocking, def.tag) = (false, tag);
             self.built.scene.platforms.push(def.into());
         }
+        Ok(())
     }
 }

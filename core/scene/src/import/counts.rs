@@ -1,25 +1,26 @@
 //! Counts what the layers hold, for the report and for errors.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::level::{Content, Layer, Level, Object};
+use super::Area;
+use super::level::{Layer, Object};
 use super::report::{self, Report};
-use super::roles::{Role, Roles};
+use super::roles::Role;
 
 /// No more tile ids, or kinds of object, than this are listed.
 const LISTED: usize = 12;
 
 /// How many things there are, and their tile ids or names.
 #[derive(Default)]
-struct Counts {
+pub struct Counts {
     tiles: usize,
     objects: usize,
     kinds: BTreeSet<(Option<u32>, String)>,
 }
 
 impl Counts {
-    fn add(&mut self, layer: &Layer, thing: &Object, uses: usize) {
-        let name = thing.labels.classes.first().unwrap_or(&thing.labels.name).clone();
+    pub fn add(&mut self, layer: &Layer, thing: &Object, uses: usize) {
+        let name = thing.labels.kind().to_owned();
         let id = layer.source().and(thing.tile);
         *(if id.is_some() { &mut self.tiles } else { &mut self.objects }) += uses;
         if id.is_some() || !name.is_empty() {
@@ -27,7 +28,7 @@ impl Counts {
         }
     }
 
-    fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         let kind = |(id, name): &(Option<u32>, String)| match id {
             Some(id) => format!("{id} {name}").trim_end().to_owned(),
             None => name.clone(),
@@ -42,33 +43,29 @@ impl Counts {
     }
 }
 
-/// The counts of each layer, by role. Layers with one name, from several levels, count as one.
-fn counts_by_role(
-    level: &Level,
-    roles: Option<&Roles>,
-) -> Vec<(String, BTreeMap<Option<Role>, Counts>)> {
+/// Each layer's name, with its counts by key. Layers with one name, from several rooms, count as
+/// one.
+fn counts_by<K: Ord>(
+    areas: &[Area],
+    key: impl Fn(Option<Role>) -> K,
+) -> Vec<(String, BTreeMap<K, Counts>)> {
     let mut all: Vec<(String, BTreeMap<_, Counts>)> = Vec::new();
-    for (index, layer) in level.layers.iter().enumerate() {
-        let path = layer.path();
-        let slot = all.iter().position(|(known, _)| *known == path).unwrap_or_else(|| {
-            all.push((path, BTreeMap::new()));
+    let mut slots = HashMap::new();
+    for (layer, decisions) in areas.iter().flat_map(Area::layers) {
+        let slot = *slots.entry(layer.path()).or_insert_with_key(|path| {
+            all.push((path.clone(), BTreeMap::new()));
             all.len() - 1
         });
-        let mut uses = vec![usize::from(layer.source().is_none()); layer.things().len()];
-        if let Content::Grid(grid) = &layer.content {
-            grid.cells.iter().for_each(|cell| uses[cell.stamp] += 1);
-        }
-        for (place, thing) in layer.things().iter().enumerate() {
-            let role = roles.and_then(|roles| roles[index][place]);
-            all[slot].1.entry(role).or_default().add(layer, thing, uses[place]);
+        for ((thing, decision), uses) in layer.things().iter().zip(decisions).zip(layer.uses()) {
+            all[slot].1.entry(key(decision.role)).or_default().add(layer, thing, uses);
         }
     }
     all
 }
 
-pub fn describe(level: &Level, roles: &Roles, report: &mut Report) {
+pub fn describe(areas: &[Area], report: &mut Report) {
     let mut untouched = Vec::new();
-    for (path, by_role) in counts_by_role(level, Some(roles)) {
+    for (path, by_role) in counts_by(areas, |role| role) {
         if by_role.keys().all(Option::is_none) {
             untouched.push(path);
             continue;
@@ -86,10 +83,10 @@ pub fn describe(level: &Level, roles: &Roles, report: &mut Report) {
     }
 }
 
-pub fn list_layers(level: &Level) -> String {
-    let line = |(path, by_role): (String, BTreeMap<_, Counts>)| {
-        format!("\n  `{path}`: {}", by_role.get(&None).map_or("nothing".into(), Counts::describe))
+pub fn list_layers(areas: &[Area]) -> String {
+    let line = |(path, all): (String, BTreeMap<_, Counts>)| {
+        format!("\n  `{path}`: {}", all.get(&()).map_or("nothing".into(), Counts::describe))
     };
-    let lines: String = counts_by_role(level, None).into_iter().map(line).collect();
+    let lines: String = counts_by(areas, |_| ()).into_iter().map(line).collect();
     if lines.is_empty() { "It has no layers.".into() } else { format!("Its layers are:{lines}") }
 }

@@ -1,13 +1,23 @@
 //! How a moving platform's properties say that it moves.
 
-use kurbo::{Rect, Vec2};
+use std::collections::HashMap;
+
+use kurbo::{Point, Rect, Vec2};
 use surefoot::PathMode;
 
-use super::level::{Labels, Layer, Level, Object, Property};
+use super::SpeedUnit;
+use super::labels::{self, Labels};
+use super::level::{Layer, Level, Object};
+use super::nearest::Nearest;
+use crate::{EditorId, Property};
 
 const PATH: &[&str] = &["path", "line", "track", "route", "points", "waypoints", "destination"];
+const SPEED: &[&str] = &["speed", "movespeed"];
 /// The Arcade library's names for a velocity, with y up.
-const CHANGE: [&[&str]; 2] = [&["changex"], &["changey"]];
+const CHANGE: [&str; 2] = ["changex", "changey"];
+/// A platform faster than this, in px/tick, would cross a screen in a blink.
+const FASTEST: f64 = 16.0;
+const TICKS_PER_SECOND: f64 = 60.0;
 
 /// A motion, in offsets from where the platform is drawn.
 pub enum Travel {
@@ -30,71 +40,181 @@ impl Travel {
 }
 
 pub fn is_given(labels: &Labels) -> bool {
-    let path =
-        labels.property(PATH).filter(|path| !matches!(path, Property::Text(t) if t.is_empty()));
-    path.is_some() || CHANGE.iter().any(|key| labels.number(key).is_some_and(|px| px != 0.0))
+    let is_set = |key| labels.property(&[key]).is_some_and(|it| labels::number(it) != Some(0.0));
+    // `points` may as well be a score.
+    let is_path = |path: &Property| labels::number(path).is_none() && path.as_bool().is_none();
+    labels.property(PATH).is_some_and(is_path) || CHANGE.into_iter().any(is_set)
 }
 
-/// The object that a platform names as its path.
-pub fn track<'a>(level: &'a Level, platform: &Object) -> Option<&'a Object> {
-    let reference = platform.labels.property(PATH)?;
-    let is_meant = |other: &&Object| match reference {
-        Property::Object(id) => other.id == Some(*id),
-        Property::Text(name) if name.is_empty() => false,
-        Property::Text(name) => other.labels.name == *name,
-        Property::Offsets(_) => false,
-    };
-    let objects = level.layers.iter().flat_map(Layer::things).filter(is_meant);
-    let others = objects.filter(|other| !std::ptr::eq(*other, platform));
-    others.filter(|other| !other.figure.points.is_empty()).min_by_key(|other| other.figure.closed)
+/// The objects of a room that a platform can name as its path.
+pub struct Tracks<'a> {
+    by_id: HashMap<&'a EditorId, &'a Object>,
+    /// With the points where they start. A platform follows the nearest, and a line if there is one.
+    by_name: HashMap<&'a str, (Vec<&'a Object>, Nearest)>,
+    /// The bottom-left corner of the room.
+    corner: Point,
 }
 
-/// How `platform` moves, or why it does not.
-pub fn travel(level: &Level, platform: &Object) -> Result<Travel, String> {
-    let labels = &platform.labels;
-    let bounds = platform.figure.bounds();
-    let (mut stops, closed) = match (labels.property(PATH), track(level, platform)) {
-        (Some(Property::Offsets(offsets)), _) => ([&[Vec2::ZERO], &offsets[..]].concat(), false),
-        (_, Some(track)) => {
-            let points = track.figure.points.iter();
-            (points.map(|&point| point - bounds.center()).collect(), track.figure.closed)
+impl<'a> Tracks<'a> {
+    pub fn new(level: &'a Level) -> Self {
+        let (mut by_id, mut by_name) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        let objects =
+            level.layers.iter().filter(|it| it.source().is_none()).flat_map(Layer::things);
+        for object in objects.filter(|object| !object.figure.points.is_empty()) {
+            by_id.extend(object.id.iter().map(|id| (id, object)));
+            if !is_given(&object.labels) {
+                by_name.entry(object.labels.name.as_str()).or_default().push(object);
+            }
         }
-        (Some(Property::Text(name)), None) if !name.is_empty() => {
-            return Err(format!("no object is named `{name}`"));
+        let index = |(name, mut namesakes): (_, Vec<&'a Object>)| {
+            if namesakes.iter().any(|it| !it.figure.closed) {
+                namesakes.retain(|it| !it.figure.closed);
+            }
+            let starts = Nearest::new(namesakes.iter().map(|it| it.figure.points[0]));
+            (name, (namesakes, starts))
+        };
+        Self {
+            by_id,
+            by_name: by_name.into_iter().map(index).collect(),
+            corner: level.bounds.map_or(Point::ZERO, |map| Point::new(map.x0, map.y1)),
         }
-        (Some(Property::Object(id)), None) => return Err(format!("no object has the id {id}")),
-        _ => return between_boundaries(level, labels, bounds),
-    };
-    if stops.len() == 1 {
-        // A path that is one point is a destination.
-        stops.insert(0, Vec2::ZERO);
     }
-    let mode = match labels.property(&["mode"]) {
-        Some(Property::Text(mode)) if mode.eq_ignore_ascii_case("once") => PathMode::Once,
-        Some(Property::Text(mode)) if mode.eq_ignore_ascii_case("loop") => PathMode::Loop,
-        _ if labels.flag(&["loop"]).unwrap_or(closed) => PathMode::Loop,
-        _ => PathMode::PingPong,
-    };
-    match labels.number(&["speed"]).unwrap_or(1.0).abs() {
-        0.0 => Err("its speed is 0".into()),
-        speed => Ok(Travel::Path { stops, speed, mode }),
+
+    /// The objects that `platform` names as its path, or why one cannot be found.
+    pub fn of(&self, platform: &Object) -> Result<Vec<&'a Object>, String> {
+        let Some(path) = platform.labels.property(PATH) else { return Ok(Vec::new()) };
+        let items = path.as_list().unwrap_or(std::slice::from_ref(path));
+        items.iter().map(|item| self.find(item, platform)).collect()
+    }
+
+    fn find(&self, item: &Property, platform: &Object) -> Result<&'a Object, String> {
+        let by_id = |id: &EditorId| {
+            let found = self.by_id.get(id).copied().filter(|it| !std::ptr::eq(*it, platform));
+            found.ok_or_else(|| format!("no other object has the id {id}"))
+        };
+        let name = match item {
+            Property::Reference(reference) => return by_id(&reference.id),
+            // Before Tiled 1.4, a reference was a plain number.
+            &Property::Int(id @ 1..=0xFFFF_FFFF) => return by_id(&EditorId::Number(id as u32)),
+            Property::Text(name) => name,
+            _ => return Err(format!("its path is {}, and not an object", labels::quote(item))),
+        };
+        let middle = platform.figure.bounds().center();
+        let namesakes = self.by_name.get(name.as_str());
+        let nearest = namesakes.and_then(|(objects, starts)| Some(objects[starts.to(middle)?]));
+        nearest.ok_or_else(|| format!("no object is named `{name}`"))
+    }
+
+    /// How `platform` moves, or why it does not. Each guess is added to `notes`.
+    pub fn travel(
+        &self,
+        platform: &Object,
+        unit: Option<SpeedUnit>,
+        notes: &mut Vec<String>,
+    ) -> Result<Travel, String> {
+        let labels = &platform.labels;
+        let Some(path) = labels.property(PATH) else {
+            return between_boundaries(labels, platform.figure.bounds(), self.corner);
+        };
+        let (stops, is_closed) = self.stops(platform, path)?;
+        let mode = mode(labels, is_closed, notes);
+        Ok(Travel::Path { stops, speed: speed(labels, unit, notes)?, mode })
+    }
+
+    /// The offsets that a path leads through, and whether it is drawn closed.
+    fn stops(&self, platform: &Object, path: &Property) -> Result<(Vec<Vec2>, bool), String> {
+        let from = |start: Point, points: Vec<Point>| {
+            [Vec2::ZERO].into_iter().chain(points.into_iter().map(|it| it - start)).collect()
+        };
+        if let (Some(anchor), Some(places)) = (platform.anchor, places(path)) {
+            return Ok((from(anchor, places), platform.has_closed_path));
+        }
+        let middle = platform.figure.bounds().center();
+        let is_marker = |it: &Object| it.tile.is_some() || it.anchor.is_some();
+        match self.of(platform)?[..] {
+            [track] if track.figure.points.len() > 1 && !is_marker(track) => {
+                let points = track.figure.points.iter();
+                Ok((points.map(|&point| point - middle).collect(), track.figure.closed))
+            }
+            ref markers => {
+                let points = |marker: &&Object| match marker.figure.closed {
+                    true => vec![marker.figure.bounds().center()],
+                    false => marker.figure.points.clone(),
+                };
+                Ok((from(middle, markers.iter().flat_map(points).collect()), false))
+            }
+        }
     }
 }
 
-/// Arcade's way: a velocity, which turns round where an edge meets a boundary. Heights count up
-/// from the bottom of the map.
-fn between_boundaries(level: &Level, labels: &Labels, bounds: Rect) -> Result<Travel, String> {
-    let [right, up] = CHANGE.map(|key| labels.number(key).unwrap_or(0.0));
-    let velocity = Vec2::new(right, -up);
+/// The value as one place or a list of them.
+fn places(path: &Property) -> Option<Vec<Point>> {
+    let place = |item: &Property| {
+        let [x, y] = item.as_list()? else { return None };
+        Some(Point::new(x.as_float()?, y.as_float()?))
+    };
+    place(path).map(|one| vec![one]).or_else(|| path.as_list()?.iter().map(place).collect())
+}
+
+fn mode(labels: &Labels, is_closed: bool, notes: &mut Vec<String>) -> PathMode {
+    let loops = labels.property(&["loop"]).and_then(labels::flag).unwrap_or(is_closed);
+    let usual = if loops { PathMode::Loop } else { PathMode::PingPong };
+    let Some(mode) = labels.property(&["mode"]) else { return usual };
+    match mode.as_str().unwrap_or("").to_lowercase().replace(['_', '-', ' '], "").as_str() {
+        "once" => PathMode::Once,
+        "loop" => PathMode::Loop,
+        "pingpong" => PathMode::PingPong,
+        _ => {
+            let mode = labels::quote(mode);
+            notes.push(format!("its mode is ignored, since {mode} is not once, loop or ping_pong"));
+            usual
+        }
+    }
+}
+
+/// In px/tick.
+fn speed(labels: &Labels, unit: Option<SpeedUnit>, notes: &mut Vec<String>) -> Result<f64, String> {
+    let Some(speed) = number(labels, SPEED)?.map(f64::abs) else {
+        notes.push("it goes 1 px a tick, since it has no `speed` property".into());
+        return Ok(1.0);
+    };
+    match unit {
+        _ if speed == 0.0 => Err("its speed is 0".into()),
+        Some(SpeedUnit::Second) => Ok(speed / TICKS_PER_SECOND),
+        None if speed > FASTEST => {
+            notes.push(format!(
+                "its speed is taken as px a second, at {TICKS_PER_SECOND} ticks a second, since it \
+                 is above {FASTEST}; to change that, add --speed-unit tick"
+            ));
+            Ok(speed / TICKS_PER_SECOND)
+        }
+        Some(SpeedUnit::Tick) | None => Ok(speed),
+    }
+}
+
+fn number(labels: &Labels, keys: &[&str]) -> Result<Option<f64>, String> {
+    let read = |value| {
+        let refusal =
+            || format!("its {} is {}, which is no plain number", keys[0], labels::quote(value));
+        labels::number(value).ok_or_else(refusal)
+    };
+    labels.property(keys).map(read).transpose()
+}
+
+/// Arcade's way: a velocity, which turns round where an edge meets a boundary. Boundaries count
+/// up and to the right from `corner`.
+fn between_boundaries(labels: &Labels, bounds: Rect, corner: Point) -> Result<Travel, String> {
+    let number = |key| number(labels, &[key]);
+    let [right, up] = CHANGE.map(number);
+    let velocity = Vec2::new(right?.unwrap_or(0.0), -up?.unwrap_or(0.0));
     if velocity == Vec2::ZERO {
         return Err("it has no `path` property".into());
     }
-    let floor = level.bounds.map_or(0.0, |map| map.y1);
     let room = [
-        (labels.number(&["boundaryleft"]).map(|x| x - bounds.x0), velocity.x, -1.0),
-        (labels.number(&["boundaryright"]).map(|x| x - bounds.x1), velocity.x, 1.0),
-        (labels.number(&["boundarytop"]).map(|y| floor - y - bounds.y0), velocity.y, -1.0),
-        (labels.number(&["boundarybottom"]).map(|y| floor - y - bounds.y1), velocity.y, 1.0),
+        (number("boundaryleft")?.map(|x| corner.x + x - bounds.x0), velocity.x, -1.0),
+        (number("boundaryright")?.map(|x| corner.x + x - bounds.x1), velocity.x, 1.0),
+        (number("boundarytop")?.map(|y| corner.y - y - bounds.y0), velocity.y, -1.0),
+        (number("boundarybottom")?.map(|y| corner.y - y - bounds.y1), velocity.y, 1.0),
     ];
     // The offset at which it first meets a boundary, going forward (1) or back (-1).
     let end = |way: f64| {

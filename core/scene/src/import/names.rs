@@ -1,6 +1,9 @@
 //! The conventional names. `docs/import.md` lists them; change both together.
 
-use super::level::Labels;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::labels::Labels;
 
 /// What a name or property says that a thing is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,9 +19,32 @@ pub enum Meaning {
     Moving,
     Crate,
     Sensor,
+    /// A sensor that harms.
+    Hazard,
     Spawn(Rank),
+    /// Something that the game handles, such as an exit.
+    Prop,
     /// Nothing that stops a player.
     Scenery,
+}
+
+impl Meaning {
+    pub fn is_ground(self) -> bool {
+        matches!(self, Self::Collision | Self::Ground | Self::Platform)
+    }
+}
+
+/// What a name says, and whether it could as well be read as ground or as something unknown.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub meaning: Meaning,
+    pub is_mixed: bool,
+}
+
+impl From<Meaning> for Reading {
+    fn from(meaning: Meaning) -> Self {
+        Self { meaning, is_mixed: false }
+    }
 }
 
 /// How sure it is that a spawn point is the player's. Only the surest in a level count.
@@ -32,90 +58,136 @@ pub enum Rank {
 }
 
 /// The first line that has a word of a name gives its meaning.
-const WORDS: [(Meaning, &str); 10] = [
+const WORDS: [(Meaning, &str); 11] = [
     (
         Meaning::Scenery,
         "background backdrop back bg decor deco decoration detail parallax shadow sky no non not \
-         water lava acid liquid spike hazard death kill killing damage hurt hurtbox \
          coin item pickup collectible enemy enemie mob monster npc camera",
+    ),
+    (
+        Meaning::Hazard,
+        "hazard danger spike saw lava acid water liquid trap death deadly kill killing damage hurt \
+         hurtbox",
     ),
     (Meaning::Ladder, "ladder climbable"),
     (Meaning::Moving, "moving movingplatform mover elevator lift"),
     (Meaning::OneWay, "oneway jumpthrough jumpthru passthrough dropthrough semisolid"),
     (Meaning::Sensor, "sensor trigger"),
-    (Meaning::Collision, "collision collider collidable collide"),
+    (Meaning::Collision, "collision collider collidable collide blocked"),
     (Meaning::Crate, "crate pushable"),
-    (Meaning::Ground, "solid ground terrain wall floor block blocking obstacle slope"),
+    (Meaning::Ground, "solid ground terrain wall floor block blocking obstacle slope ramp"),
     (Meaning::Platform, "platform"),
     (Meaning::Ground, "bound boundary boundarie"),
 ];
 
+/// These count only as the last word, so that an `ExitTrigger` is a sensor and a `WallSwitch` no
+/// wall.
+const PROPS: &str = "exit goal finish door portal checkpoint key switch lever button sign chest";
+
 /// Words that say which part or copy of a thing it is, and not what it is.
-const FILLER: &str = "left right top bottom mid middle center centre end tile object entity area \
-                      zone rect shape layer";
+const FILLER: &str = "left right top bottom up down mid middle center centre end surface tile \
+                      object entity area zone rect shape layer";
 
 /// Besides the word that ranks it, a spawn point's name has only these.
 const SPAWN_FILLER: &str = "point position pos location marker main level one two p";
 
-/// What the properties say, which outranks any name.
-pub fn of_properties(labels: &Labels) -> Option<Meaning> {
-    let solid = labels.flag(&["solid", "collides", "collide", "collidable", "collision"]);
-    if labels.flag(&["ladder", "climbable"]) == Some(true) {
-        Some(Meaning::Ladder)
-    } else if is_marked_one_way(labels) == Some(true) {
-        Some(Meaning::OneWay)
-    } else {
-        solid.map(|solid| if solid { Meaning::Collision } else { Meaning::Scenery })
-    }
+/// The properties that hold a class where the editor had no field for one.
+const CLASS_PROPERTIES: &[&str] = &["class", "type", "kind", "data"];
+
+/// Whether a class or the name has one of `wanted`, which are parted by spaces.
+pub fn has_word(labels: &Labels, wanted: &str) -> bool {
+    let names = labels.classes.iter().chain([&labels.name]);
+    names.flat_map(|name| all_words(name)).any(|word| has(wanted, &word))
 }
 
-/// Whether a layer is called solid outright, and not after something that is.
-pub fn says_solid(labels: &Labels) -> bool {
-    labels.classes.iter().chain([&labels.name]).flat_map(|name| words(name)).any(|w| w == "solid")
-}
-
-pub fn is_marked_one_way(labels: &Labels) -> Option<bool> {
-    labels.flag(&["oneway", "jumpthrough"])
+/// What the name of a property states, and whether it does so by being true, as `solid` does and
+/// `no_collision` does not. It is one known word, which a word for ground may follow, as in
+/// `isOneWayPlatform`.
+pub fn of_property(name: &str) -> Option<(Meaning, bool)> {
+    let words = all_words(name);
+    let skip = |words: &[String], list| usize::from(words.first().is_some_and(|it| has(list, it)));
+    let words = &words[skip(&words, "is has")..];
+    let denials = skip(words, "no non not");
+    let words = &words[denials..];
+    let (last, others) = words.split_last()?;
+    let is_of_ground = lookup(std::slice::from_ref(last)).is_some_and(Meaning::is_ground);
+    let before_ground = || lookup(&[others.concat()]).filter(|_| is_of_ground);
+    Some((lookup(&[words.concat()]).or_else(before_ground)?, denials == 0))
 }
 
 /// What a layer or group is: any word of its class or name may say.
-pub fn of_layer(labels: &Labels) -> Option<Meaning> {
-    let meaning = |name: &String| {
+pub fn of_layer(labels: &Labels) -> Option<Reading> {
+    labels.classes.iter().chain([&labels.name]).find_map(|name| {
         let words = words(name);
-        spawn_rank(&words).map(|_| Meaning::Spawn(Rank::Layer)).or_else(|| lookup(&words))
-    };
-    of_properties(labels).or_else(|| labels.classes.iter().chain([&labels.name]).find_map(meaning))
+        if spawn_rank(&words).is_some() {
+            return Some(Meaning::Spawn(Rank::Layer).into());
+        }
+        let meaning = read(&words)?.meaning;
+        let has_ground = words.chunks(1).filter_map(lookup).any(Meaning::is_ground);
+        let is_passable = matches!(meaning, Meaning::Scenery | Meaning::Hazard | Meaning::Prop);
+        Some(Reading { meaning, is_mixed: has_ground && is_passable })
+    })
 }
 
-/// What an object, tile or IntGrid value is by name. The last word must say, so a `WallTorch` is
-/// no wall, though an earlier one may say otherwise, as in `one_way_platform`.
-pub fn of_thing(labels: &Labels) -> Option<Meaning> {
-    let meaning = |name: &String| {
+/// What an object, tile or IntGrid value is by name. An object's last word must be known, so a
+/// `WallTorch` is no wall, though an earlier one may say otherwise, as in `one_way_platform`.
+pub fn of_thing(labels: &Labels, is_object: bool) -> Option<Reading> {
+    let reading = |name: &str| {
         let words = words(name);
-        let ending = [words.last()?.clone(), words[words.len().saturating_sub(2)..].concat()];
-        lookup(&ending[..1]).or(lookup(&ending[1..])).and(lookup(&words))
+        read(&words).filter(|_| !is_object || ending(&words).is_some())
     };
     let names = || labels.classes.iter().chain([&labels.name]);
-    let by_class = labels.classes.iter().find_map(meaning);
-    let by_name = meaning(&labels.name);
     let spawn = names().filter_map(|name| spawn_rank(&words(name))).max();
     let is_main_door = labels.name == "main" && labels.classes.iter().any(|class| class == "door");
-    let spawn = spawn.or(is_main_door.then_some(Rank::Start)).map(Meaning::Spawn);
-    match (by_class, by_name) {
+    let spawn = spawn.or(is_main_door.then_some(Rank::Start)).map(|it| Meaning::Spawn(it).into());
+    let by_name = reading(&labels.name);
+    let by_class = match labels.classes.is_empty() {
+        true => labels.property(CLASS_PROPERTIES).and_then(|class| reading(class.as_str()?)),
+        false => labels.classes.iter().find_map(|class| reading(class)),
+    };
+    match (by_class.map(|it| it.meaning), by_name.map(|it| it.meaning)) {
+        (Some(Meaning::Prop), _) => spawn.or(by_class),
         (Some(_), _) => by_class,
         (None, Some(Meaning::Scenery)) if spawn.is_some() => by_name,
         // A name is free text: it counts only where there is no class, and `platform` is too vague.
         (None, _) if spawn.is_some() || !labels.classes.is_empty() => spawn,
-        (None, Some(Meaning::Platform)) => Some(Meaning::Ground),
+        (None, Some(Meaning::Platform)) => Some(Meaning::Ground.into()),
         (None, _) => by_name,
     }
 }
 
+fn read(words: &[String]) -> Option<Reading> {
+    let (meaning, ending) = (lookup(words), ending(words));
+    if ending == Some(Meaning::Prop) && meaning != Some(Meaning::Scenery) {
+        return ending.map(Reading::from);
+    }
+    let meaning = meaning?;
+    let is_mixed = match meaning {
+        Meaning::Scenery | Meaning::Hazard | Meaning::Ladder => {
+            ending.is_none_or(Meaning::is_ground)
+        }
+        _ => ending.is_none(),
+    };
+    Some(Reading { meaning, is_mixed })
+}
+
+/// The meaning of the last word, or of the last two as one.
+fn ending(words: &[String]) -> Option<Meaning> {
+    let last = words.last()?;
+    let pair = words[words.len().saturating_sub(2)..].concat();
+    (lookup(std::slice::from_ref(last)).or_else(|| lookup(&[pair])))
+        .or_else(|| has(PROPS, last).then_some(Meaning::Prop))
+}
+
 fn lookup(words: &[String]) -> Option<Meaning> {
-    let pairs = words.windows(2).map(<[String]>::concat);
-    let terms: Vec<String> = words.iter().cloned().chain(pairs).collect();
-    let line = WORDS.iter().find(|(_, known)| terms.iter().any(|term| has(known, term)));
-    line.map(|&(meaning, _)| meaning)
+    static LINES: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
+        let lines = WORDS.iter().enumerate();
+        lines
+            .flat_map(|(n, (_, line))| line.split_whitespace().map(move |word| (word, n)))
+            .collect()
+    });
+    let terms = words.iter().cloned().chain(words.windows(2).map(<[String]>::concat));
+    terms.filter_map(|term| LINES.get(term.as_str())).min().map(|&line| WORDS[line].0)
 }
 
 fn spawn_rank(words: &[String]) -> Option<Rank> {
@@ -133,9 +205,14 @@ fn has(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
 
-/// The telling words of a name, in lower case and the singular: `OneWay_platforms2` has `one`,
-/// `way` and `platform`.
+/// The telling words of a name.
 fn words(name: &str) -> Vec<String> {
+    all_words(name).into_iter().filter(|word| !has(FILLER, word)).collect()
+}
+
+/// The words of a name, in lower case and the singular: `OneWay_platforms2` has `one`, `way` and
+/// `platform`.
+fn all_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut after_lower = false;
     for c in name.replace("1way", "oneway").chars() {
@@ -146,10 +223,12 @@ fn words(name: &str) -> Vec<String> {
         spaced.extend(if c.is_alphabetic() { c } else { ' ' }.to_lowercase());
     }
     let singular = |word: &str| match word.strip_suffix('s') {
-        Some(stem) if !stem.ends_with('s') && word != "pos" => stem.to_owned(),
+        Some(stem) if !stem.ends_with('s') && !matches!(word, "pos" | "is" | "has") => {
+            stem.to_owned()
+        }
         _ => word.to_owned(),
     };
-    spaced.split_whitespace().map(singular).filter(|word| !has(FILLER, word)).collect()
+    spaced.split_whitespace().map(singular).collect()
 }
 
 #[cfg(test)]
@@ -166,7 +245,8 @@ mod tests {
             ("No collision", Some(Scenery)),
             ("Background walls", Some(Scenery)),
             ("Wall_shadows", Some(Scenery)),
-            ("Player Death Zones", Some(Scenery)),
+            ("Player Death Zones", Some(Hazard)),
+            ("Doors", Some(Prop)),
             ("Ground 2", Some(Ground)),
             ("Platforms", Some(Platform)),
             ("Moving Platforms", Some(Moving)),
@@ -177,7 +257,7 @@ mod tests {
             ("Foreground", None),
             ("Tile Layer 1", None),
         ] {
-            assert_eq!(of_layer(&Labels::new(name, [])), meaning, "{name}");
+            assert_eq!(of_layer(&Labels::new(name, [])).map(|it| it.meaning), meaning, "{name}");
         }
     }
 
@@ -187,6 +267,9 @@ mod tests {
         for (name, class, meaning) in [
             ("", "SecretWall", Some(Ground)),
             ("", "WallTorch", None),
+            ("", "WallSwitch", Some(Prop)),
+            ("", "ExitTrigger", Some(Sensor)),
+            ("main", "door", Some(Spawn(Rank::Start))),
             ("", "ladder_top", Some(Ladder)),
             ("", "one_way", Some(OneWay)),
             ("", "MovingPlatform", Some(Moving)),
@@ -200,7 +283,8 @@ mod tests {
             ("", "EnemySpawn", None),
             ("", "", None),
         ] {
-            assert_eq!(of_thing(&Labels::new(name, [class.into()])), meaning, "{name} {class}");
+            let reading = of_thing(&Labels::new(name, [class.into()]), true);
+            assert_eq!(reading.map(|it| it.meaning), meaning, "{name} {class}");
         }
     }
 }

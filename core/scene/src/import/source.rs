@@ -1,13 +1,16 @@
-//! The files that a level is made of.
+//! The files that a level is made of, as text.
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::Error;
+use super::budget::{Budget, Cost};
+use super::files::Storage;
 use crate::file::folder;
 use crate::read::text;
+use crate::{Error, limits};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -26,6 +29,41 @@ pub fn resolve(owner: &Path, name: &str) -> PathBuf {
     folder(owner).join(name.replace('\\', "/"))
 }
 
+/// What every reader needs: the files, and the count of what has been used.
+pub struct Context<'a> {
+    pub storage: Storage<'a>,
+    pub budget: Budget,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(storage: Storage<'a>) -> Self {
+        Self { storage, budget: Budget::default() }
+    }
+
+    pub fn open(&mut self, path: &Path) -> Result<Source> {
+        self.budget.spend(Cost::Bytes, 0)?;
+        let bytes = self.storage.read(path).map_err(|error| error.in_file(path))?;
+        self.budget.spend(Cost::Bytes, bytes.len())?;
+        let text = declared_encoding(&bytes).unwrap_or(UTF_8).decode(&bytes).0.into_owned();
+        Ok(Source { path: path.to_owned(), text: text::normalise(text) })
+    }
+
+    /// The file that `owner` refers to as `name`; `kind` says what it should be.
+    pub fn open_beside(&mut self, owner: &Path, name: &str, kind: &str) -> Result<Source> {
+        self.open(&resolve(owner, name))
+            .map_err(|error| Error::new(format_args!("its {kind} {error}")).in_file(owner))
+    }
+}
+
+/// The encoding that an XML declaration names. One that can be read as ASCII is not in UTF-16,
+/// whatever it says.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
+    Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes()).map(Encoding::output_encoding)
+}
+
+#[derive(Clone)]
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
@@ -40,20 +78,18 @@ pub struct Header {
     pub defs: Option<IgnoredAny>,
     #[serde(rename = "layerInstances")]
     pub layer_instances: Option<IgnoredAny>,
+    maps: Option<IgnoredAny>,
+    patterns: Option<IgnoredAny>,
+    pub folders: Option<IgnoredAny>,
+}
+
+impl Header {
+    pub fn is_world(&self) -> bool {
+        self.kind.as_deref() == Some("world") || self.maps.is_some() || self.patterns.is_some()
+    }
 }
 
 impl Source {
-    pub fn read(path: &Path) -> Result<Self> {
-        let text = text::read(path).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: path.to_owned(), text: text::normalise(text) })
-    }
-
-    /// The file that `owner` refers to as `name`; `kind` says what it should be.
-    pub fn beside(owner: &Path, name: &str, kind: &str) -> Result<Self> {
-        Self::read(&resolve(owner, name))
-            .map_err(|error| Error::new(format_args!("its {kind} {error}")).in_file(owner))
-    }
-
     pub fn is_xml(&self) -> bool {
         self.text.trim_start().starts_with('<')
     }
@@ -63,8 +99,19 @@ impl Source {
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        self.check_elements()?;
         serde_json::from_str(&self.text).map_err(|error| {
             Error::new(error.to_string()).on_line(error.line()).in_file(&self.path)
         })
+    }
+
+    /// An element takes a hundred times more room in memory than it may in the file.
+    pub fn check_elements(&self) -> Result<()> {
+        let (opening, limit) = (if self.is_xml() { b'<' } else { b'{' }, limits::LEVEL_ELEMENTS);
+        if self.text.bytes().filter(|&byte| byte == opening).count() <= limit {
+            return Ok(());
+        }
+        let cause = format!("it has more than the limit of {limit} XML tags or JSON objects");
+        Err(Error::new(cause).in_file(&self.path))
     }
 }

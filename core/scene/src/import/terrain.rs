@@ -1,7 +1,11 @@
 //! Collects fixed geometry: in the tile map where it fits a cell, and else as few solids.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use surefoot::{Outline, Rect, SolidDef, Surface, Vec2, ZoneDef};
 
+use super::roles::Role;
 use crate::{Scene, Tile, Tiles};
 
 /// A scene spells out every cell, so a sparse level that spans more than this goes as solids.
@@ -10,9 +14,10 @@ const MOST_CELLS: f64 = (1 << 24) as f64;
 /// Boxes and polygons, snapped and in the level's coordinates.
 pub struct Terrain {
     tiles: Option<Tiles>,
-    boxes: [Vec<Rect>; 2],
+    /// The solids, one-ways and sensors of tiles, by role and tag.
+    boxes: BTreeMap<(Role, u64), Vec<Rect>>,
     polygons: Vec<SolidDef>,
-    ladders: Vec<Rect>,
+    ladders: Vec<(Rect, u64)>,
 }
 
 impl Terrain {
@@ -26,62 +31,95 @@ impl Terrain {
                 tiles
             })
         });
-        Self { tiles, boxes: Default::default(), polygons: Vec::new(), ladders: Vec::new() }
+        Self { tiles, boxes: BTreeMap::new(), polygons: Vec::new(), ladders: Vec::new() }
     }
 
-    /// Adds a piece of a tile whose cell has its top-left corner `at`.
-    pub fn add_tile_piece(&mut self, piece: &Outline, one_way: bool, at: Vec2) {
-        if self.paint(piece, one_way, at).is_none() {
-            match moved(piece, at) {
-                Outline::Rect(rect) => self.boxes[usize::from(one_way)].push(rect),
-                polygon => self.polygons.push(solid(polygon, one_way)),
+    /// Adds a piece of a tile as an obstacle of its own. Returns whether it is a new one, and not
+    /// more of the last.
+    pub fn add_tile_piece(&mut self, role: Role, piece: Outline, tag: u64) -> bool {
+        let Outline::Rect(rect) = piece else {
+            self.polygons.push(solid(piece, role == Role::OneWay, tag));
+            return true;
+        };
+        let boxes = self.boxes.entry((role, tag)).or_default();
+        let is_new = !boxes.last_mut().is_some_and(|last| extend_row(last, rect));
+        boxes.extend(is_new.then_some(rect));
+        is_new
+    }
+
+    pub fn add_ladder(&mut self, rect: Rect, tag: u64) {
+        self.ladders.push((rect, tag));
+    }
+
+    /// Puts `piece` in the tile map for each cell of `run`, a row of cells `width` wide. Returns
+    /// the stretches of those, counted from the first, where the map cannot hold it exactly.
+    pub fn paint(&mut self, role: Role, piece: &Outline, run: Rect, width: f32) -> Vec<Range<u32>> {
+        let length = (run.w / width).round() as u32;
+        let Some((tile, cells)) = self.cells_for(role, piece, run, width) else {
+            return std::iter::once(0..length).collect();
+        };
+        let mut left = Vec::new();
+        for (index, cell) in (0..).zip(cells) {
+            match *cell {
+                old if old == tile || (old == Tile::Solid && tile == Tile::OneWay) => {}
+                Tile::Empty => *cell = tile,
+                _ if tile == Tile::Solid => *cell = tile,
+                _ => left.push(index..index + 1),
             }
         }
+        left
     }
 
-    pub fn add_ladder(&mut self, rect: Rect) {
-        self.ladders.push(rect);
-    }
-
-    /// Puts the piece in the tile map, if that can hold it exactly.
-    fn paint(&mut self, piece: &Outline, one_way: bool, at: Vec2) -> Option<()> {
-        let tiles = self.tiles.as_mut()?;
-        let index = |px: f32, side: f32, count: usize| {
+    fn cells_for(
+        &mut self,
+        role: Role,
+        piece: &Outline,
+        run: Rect,
+        width: f32,
+    ) -> Option<(Tile, &mut [Tile])> {
+        let tiles = self.tiles.as_mut().filter(|tiles| tiles.size.x == width && role.holds())?;
+        let index = |px: f32, side: f32, most: usize| {
             let index = f64::from(px) / f64::from(side);
-            (index.fract() == 0.0 && (0.0..count as f64).contains(&index)).then_some(index as usize)
+            (index.fract() == 0.0 && (0.0..=most as f64).contains(&index)).then_some(index as usize)
         };
-        let column = index(at.x - tiles.origin.x, tiles.size.x, tiles.columns)?;
-        let row = index(at.y - tiles.origin.y, tiles.size.y, tiles.rows())?;
-        let tile = as_tile(piece, one_way, tiles.size)?;
-        match tiles.get(column, row) {
-            old if old == tile || (old == Tile::Solid && one_way) => {}
-            Tile::Empty => tiles.set(column, row, tile),
-            _ if tile == Tile::Solid => tiles.set(column, row, tile),
-            _ => return None,
-        }
-        Some(())
+        let [first, end] = [run.x, run.x + run.w].map(|x| x - tiles.origin.x);
+        let (first, end) = (index(first, width, tiles.columns)?, index(end, width, tiles.columns)?);
+        let start = index(run.y - tiles.origin.y, tiles.size.y, tiles.rows())? * tiles.columns;
+        let tile = as_tile(piece, role == Role::OneWay, tiles.size)?;
+        Some((tile, tiles.cells.get_mut(start + first..start + end)?))
     }
 
     pub fn finish(self, scene: &mut Scene) {
         scene.tiles = self.tiles.filter(|tiles| tiles.cells.iter().any(|&t| t != Tile::Empty));
-        for (boxes, one_way) in self.boxes.into_iter().zip([false, true]) {
-            let rows = join_rows(boxes).into_iter();
-            scene.solids.extend(rows.map(|rect| solid(rect.into(), one_way)));
+        for ((role, tag), boxes) in self.boxes {
+            let rows = join_rows(boxes.into_iter().map(|rect| (rect, tag)).collect());
+            if role == Role::Sensor {
+                scene.sensors.extend(join_columns(rows).map(zone));
+            } else {
+                let one_way = role == Role::OneWay;
+                scene.solids.extend(rows.iter().map(|&(rect, _)| solid(rect.into(), one_way, tag)));
+            }
         }
         scene.solids.extend(self.polygons);
         // The top of a ladder is ground, so one that is drawn rung by rung must become one zone.
-        let transpose = |Rect { x, y, w, h }| Rect::new(y, x, h, w);
-        let columns = join_rows(self.ladders.into_iter().map(transpose).collect());
-        scene.ladders.extend(columns.into_iter().map(|rect| ZoneDef::new(transpose(rect))));
+        scene.ladders.extend(join_columns(self.ladders).map(zone));
     }
+}
+
+pub fn zone((rect, tag): (Rect, u64)) -> ZoneDef {
+    let mut def = ZoneDef::new(rect);
+    def.tag = tag;
+    def
 }
 
 pub fn surface(one_way: bool) -> Surface {
     if one_way { Surface::ONE_WAY } else { Surface::SOLID }
 }
 
-pub fn solid(outline: Outline, one_way: bool) -> SolidDef {
-    SolidDef::new(outline).with_surface(surface(one_way))
+pub fn solid(outline: Outline, one_way: bool, tag: u64) -> SolidDef {
+    let mut def = SolidDef::new(outline).with_surface(surface(one_way));
+    def.tag = tag;
+    def
 }
 
 pub fn moved(outline: &Outline, by: Vec2) -> Outline {
@@ -111,15 +149,27 @@ fn as_tile(piece: &Outline, one_way: bool, size: Vec2) -> Option<Tile> {
     }
 }
 
-/// Joins boxes that have the same top and height, and touch or overlap.
-fn join_rows(mut boxes: Vec<Rect>) -> Vec<Rect> {
-    boxes.sort_by(|a, b| (a.y.total_cmp(&b.y)).then(a.h.total_cmp(&b.h)).then(a.x.total_cmp(&b.x)));
-    boxes.dedup_by(|next, row| {
-        let joins = (next.y, next.h) == (row.y, row.h) && next.x <= row.x + row.w;
-        if joins {
-            row.w = row.w.max(next.x + next.w - row.x);
-        }
-        joins
+/// Joins boxes that have the same top and height, and touch or overlap. The leftmost of them gives
+/// the tag.
+fn join_rows(mut boxes: Vec<(Rect, u64)>) -> Vec<(Rect, u64)> {
+    boxes.sort_by(|(a, _), (b, _)| {
+        (a.y.total_cmp(&b.y)).then(a.h.total_cmp(&b.h)).then(a.x.total_cmp(&b.x))
     });
+    boxes.dedup_by(|(next, _), (row, _)| extend_row(row, *next));
     boxes
+}
+
+/// [`join_rows`], from the top down.
+fn join_columns(boxes: Vec<(Rect, u64)>) -> impl Iterator<Item = (Rect, u64)> {
+    let transpose = |(Rect { x, y, w, h }, tag)| (Rect::new(y, x, h, w), tag);
+    join_rows(boxes.into_iter().map(transpose).collect()).into_iter().map(transpose)
+}
+
+/// Makes `row` hold `next`, if that goes on from it to the right.
+fn extend_row(row: &mut Rect, next: Rect) -> bool {
+    let joins = (next.y, next.h) == (row.y, row.h) && (row.x..=row.x + row.w).contains(&next.x);
+    if joins {
+        row.w = row.w.max(next.x + next.w - row.x);
+    }
+    joins
 }

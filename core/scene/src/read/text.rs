@@ -1,7 +1,7 @@
 //! From a file as people save it to text that TOML accepts.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::{Error, limits};
@@ -11,20 +11,27 @@ pub(crate) fn check_size(bytes: u64) -> Result<(), Error> {
         return Ok(());
     }
     let limit = limits::FILE_SIZE >> 20;
-    Err(Error::new(format_args!("the scene is larger than the limit of {limit} MiB for a file")))
+    Err(Error::new(format_args!("it is larger than the limit of {limit} MiB for a file")))
 }
 
-pub(crate) fn read(path: &Path) -> Result<String, Error> {
-    let unreadable = |error| Error::new(format_args!("cannot read the file: {error}"));
+pub(crate) fn unreadable(error: io::Error) -> Error {
+    Error::new(format_args!("cannot read the file: {error}"))
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let file = File::open(path).map_err(unreadable)?;
     check_size(file.metadata().map_err(unreadable)?.len())?;
     // A pipe or a device has no length, and may have no end.
     let mut bytes = Vec::new();
     file.take(limits::FILE_SIZE as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     check_size(bytes.len() as u64)?;
-    // A byte-order mark selects UTF-16. Only a comment in a scene may hold more than ASCII, so a
-    // legacy code page loses nothing that matters.
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(bytes)
+}
+
+pub(super) fn read(path: &Path) -> Result<String, Error> {
+    // A byte-order mark selects UTF-16. All that a run reads of a scene is ASCII, so it still runs
+    // from a legacy code page.
+    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
 }
 
 /// Drops byte-order marks, and ends every line with `\n`.

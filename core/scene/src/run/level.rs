@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use surefoot::{ObstacleId, PlayerDef, PlayerId, TuningId, World};
+use surefoot::{ObstacleId, ObstacleKind, PlayerDef, PlayerId, TuningId, World};
 
 use super::Runner;
 use crate::{Error, Scene, Thing};
@@ -42,6 +42,8 @@ pub struct Level {
     pub scene: Scene,
     /// The scene's tuning, in this world.
     pub tuning: TuningId,
+    /// The scene's tile map. A thing has no handle for the tiles that went into it.
+    pub tiles: Option<ObstacleId>,
     /// The scene's players, in its order, if they are included.
     pub players: Vec<PlayerId>,
     /// What the import picked, skipped and guessed. It is empty for a scene file.
@@ -76,6 +78,7 @@ impl Level {
         let mut handles: HashMap<u64, Handles> = HashMap::new();
         let mut obstacles: Vec<_> = names.into_iter().collect();
         obstacles.sort_by_key(|(_, name)| (name.kind as u8, name.index));
+        let tiles = obstacles.iter().map(|&(id, _)| id).find(|id| id.kind() == ObstacleKind::Tiles);
         for (id, _) in obstacles {
             let tag = world.obstacle(id).map_err(Error::new)?.tag;
             handles.entry(tag).or_default().obstacles.push(id);
@@ -90,6 +93,7 @@ impl Level {
             world,
             scene,
             tuning,
+            tiles,
             players,
             #[cfg(feature = "import")]
             report: crate::import::Report::default(),

@@ -1,6 +1,6 @@
 //! What is picked by name, and what the options change.
 
-use surefoot::{Motion, PathMode, ZoneDef};
+use surefoot::{Motion, PathMode};
 use surefoot_scene::{Control, Runner};
 
 use super::*;
@@ -12,17 +12,15 @@ fn choose(solid: &[&str], one_way: &[&str]) -> Options {
     options
 }
 
-fn ground() -> String {
-    [TILESET, &layer("Ground", "0,0,0,1,1,1")].concat()
-}
-
 #[test]
-fn a_collision_layer_makes_ground_mere_art() {
-    let collision = layer("collision", "0,0,0,1,0,0").replace("<layer ", r#"<layer visible="0" "#);
+fn a_collision_layer_makes_art_of_the_ground_that_it_covers() {
+    let collision = layer("collision", "0,0,0,1,1,0").replace("<layer ", r#"<layer visible="0" "#);
     let level = map_with(&[&ground(), &collision], &Options::default()).unwrap();
-    assert_eq!(rows(&level.scene), "...|#..");
-    assert_eq!(level.report.picked, ["solid: 1 tile (id 0) of `collision`"]);
+    assert_eq!(rows(&level.scene), "...|##.");
+    assert_eq!(level.report.picked, ["solid: 2 tiles (id 0) of `collision`"]);
     assert_eq!(level.report.skipped, ["layer `Ground`"]);
+    let options = remedy(&level, "other ground covers most of it");
+    assert_eq!(rows(&map_with(&[&ground(), &collision], &options).unwrap().scene), "...|###");
 }
 
 #[test]
@@ -79,7 +77,7 @@ fn tiles_speak_for_themselves() {
 #[test]
 fn rungs_join_into_ladders_and_turn_climbing_on() {
     let scene = map(&[&ground(), &layer("Ladders", "1,0,1,1,0,0")]);
-    assert_eq!(scene.ladders, [[0.0, 0.0, 16.0, 32.0], [32.0, 0.0, 16.0, 16.0]].map(ZoneDef::new));
+    assert_eq!(zones(&scene.ladders), [[0.0, 0.0, 16.0, 32.0], [32.0, 0.0, 16.0, 16.0]]);
     assert!(scene.tuning.climb_speed.is_some());
 }
 
@@ -140,6 +138,14 @@ fn a_platform_follows_its_line_with_its_middle_and_the_line_is_no_wall() {
         assert_eq!(def.motion, Motion::path([[70.0, -22.0], [70.0, -13.0]], 2.0, mode));
         assert_eq!(scene.solids, []);
     }
+}
+
+#[test]
+fn of_lines_with_one_name_a_platform_follows_the_nearest() {
+    let rail = |x| format!(r#"<object name="rail" x="{x}"><polyline points="0,0 0,9"/></object>"#);
+    let rails = String::from_iter((-100..100).map(|n| rail(30 * n)));
+    let scene = platform(&[("path", r#"value="rail""#)], &rails).scene;
+    assert_eq!(scene.platforms[0].def.outline, [-10.0, -2.0, 20.0, 4.0].into());
 }
 
 #[test]

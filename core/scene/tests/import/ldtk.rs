@@ -1,6 +1,7 @@
 //! LDtk projects.
 
-use surefoot::{Motion, PathMode, ZoneDef};
+use surefoot::{Motion, PathMode};
+use surefoot_scene::Property;
 use surefoot_scene::import::Levels;
 
 use super::*;
@@ -51,7 +52,7 @@ fn take(text: &str, levels: Levels) -> Result<Imported, Error> {
 fn values_go_by_their_names_in_the_level_with_the_player() {
     let Imported { scene, report, .. } = take(&two_levels("Free"), Levels::Start).unwrap();
     assert_eq!(rows(&scene), "-..|##.");
-    assert_eq!(scene.ladders, [ZoneDef::new([32.0, 0.0, 16.0, 16.0])]);
+    assert_eq!(zones(&scene.ladders), [[32.0, 0.0, 16.0, 16.0]]);
     assert_eq!(
         (scene.players[0].position, scene.players[0].size),
         ([19.0, 2.0].into(), [10.0, 14.0].into())
@@ -122,4 +123,44 @@ fn an_entity_moves_through_the_cells_of_its_path() {
     let def = take(&text, Levels::Start).unwrap().scene.platforms.remove(0).def;
     assert_eq!(def.outline, [18.0, 2.0, 32.0, 8.0].into());
     assert_eq!(def.motion, Motion::path([[18.0, -62.0], [50.0, -62.0]], 0.5, PathMode::PingPong));
+}
+
+#[test]
+fn all_levels_have_the_same_hero_and_tuning_and_know_their_neighbours() {
+    let text = two_levels("Free").replace(r#""worldX":64"#, r#""worldX":48"#);
+    let [hall, attic] =
+        ["Hall", "Attic"].map(|name| take(&text, Levels::Named(name.into())).unwrap().scene);
+    assert_eq!((attic.players[0].size, attic.tuning), (hall.players[0].size, hall.tuning));
+    assert_eq!(attic.rooms[0].place, Vec2::new(48.0, 0.0));
+    assert_eq!(
+        neighbours(&hall.rooms[0]),
+        [("Attic", RoomSide::Right, [48.0, 0.0, 48.0, 32.0].into())]
+    );
+    assert_eq!(
+        neighbours(&attic.rooms[0]),
+        [("Hall", RoomSide::Left, [-48.0, 0.0, 48.0, 32.0].into())]
+    );
+}
+
+#[test]
+fn an_entity_keeps_its_fields_and_a_reference_may_lead_to_another_level() {
+    let switch = r#"{"__identifier":"Switch","iid":"s","__tags":["Wired"],"px":[0,0],"width":8,"height":8,
+        "fieldInstances":[{"__identifier":"delay","__type":"Float","__value":2},
+        {"__identifier":"hint","__value":null},{"__identifier":"at","__value":{"cx":2,"cy":1}},
+        {"__identifier":"opens","__value":[{"entityIid":"d","levelIid":"two"}]}]}"#;
+    let door = r#"{"__identifier":"Door","iid":"d","px":[0,0],"width":8,"height":8}"#;
+    let floor = r#""intGridCsv":[0,0,0,1,1,1]"#;
+    let other = level("Two", 48, floor, door).replace(r#""worldY""#, r#""iid":"two","worldY""#);
+    let text = project("Free", &[level("One", 0, floor, switch), other]);
+    for (levels, is_in_scene) in [(Levels::Start, false), (Levels::All, true)] {
+        let things = take(&text, levels).unwrap().scene.things;
+        let (switch, fields) = (&things[0], &things[0].properties);
+        assert_eq!((&*switch.class, &*switch.groups[0]), ("Switch", "Wired"));
+        assert_eq!(Vec::from_iter(fields.keys()), ["at", "delay", "opens"]);
+        assert_eq!(fields["delay"], Property::Float(2.0));
+        assert_eq!(fields["at"].as_point(), Some(Vec2::new(32.0, 16.0)));
+        let opens = fields["opens"].as_list().unwrap()[0].as_reference().unwrap();
+        let door = things.iter().find(|thing| thing.tag == opens.tag).map(|thing| &*thing.class);
+        assert_eq!((&*opens.room, door), ("Two", is_in_scene.then_some("Door")));
+    }
 }

@@ -3,13 +3,18 @@
 #![cfg(feature = "import")]
 
 mod conventions;
+mod guesses;
 mod ldtk;
+mod levels;
+mod limits;
 mod shapes;
+mod things;
 mod tiled;
+mod worlds;
 
-use surefoot::{Outline, Rect, Vec2};
+use surefoot::{Outline, Rect, Vec2, ZoneDef};
 use surefoot_scene::import::{Imported, Options, import};
-use surefoot_scene::{Error, Scene};
+use surefoot_scene::{Error, Room, RoomSide, Scene};
 
 /// Imports the first of `files`, each a name and its text.
 fn open(files: &[(&str, &str)], options: &Options) -> Result<Imported, Error> {
@@ -43,6 +48,16 @@ fn layer(name: &str, csv: &str) -> String {
     )
 }
 
+fn ground() -> String {
+    [TILESET, &layer("Ground", "0,0,0,1,1,1")].concat()
+}
+
+fn text_properties(properties: &[(&str, &str)]) -> String {
+    let property =
+        |(name, value): &(&str, &str)| format!(r#"<property name="{name}" value="{value}"/>"#);
+    format!("<properties>{}</properties>", String::from_iter(properties.iter().map(property)))
+}
+
 fn objects(name: &str, objects: &str) -> String {
     format!(r#"<objectgroup name="{name}">{objects}</objectgroup>"#)
 }
@@ -53,6 +68,40 @@ fn map_with(parts: &[&str], options: &Options) -> Result<Imported, Error> {
 
 fn map(parts: &[&str]) -> Scene {
     map_with(parts, &Options::default()).unwrap().scene
+}
+
+/// The note that has `words`.
+#[track_caller]
+fn note<'a>(level: &'a Imported, words: &str) -> &'a str {
+    let found = level.report.notes.iter().find(|note| note.contains(words));
+    found.unwrap_or_else(|| panic!("no note has `{words}`:\n{}", level.report))
+}
+
+/// The first flags that the note with `words` offers, as options.
+#[track_caller]
+fn remedy(level: &Imported, words: &str) -> Options {
+    let (_, flags) = note(level, words).split_once("to change that, add --").unwrap();
+    let mut options = Options::default();
+    for flag in flags.split(" or ").next().unwrap().split(" --") {
+        let (name, value) = flag.split_once(' ').unwrap();
+        let value = value.trim_matches('\'').replace(r"'\''", "'");
+        match name {
+            "solid" => options.solid.push(value.parse().unwrap()),
+            "one-way" => options.one_way.push(value.parse().unwrap()),
+            "skip" => options.skip.push(value.parse().unwrap()),
+            "speed-unit" => options.speed_unit = value.parse().ok(),
+            _ => panic!("--{flag}"),
+        }
+    }
+    options
+}
+
+fn zones(zones: &[ZoneDef]) -> Vec<[f32; 4]> {
+    zones.iter().map(|&ZoneDef { rect: Rect { x, y, w, h }, .. }| [x, y, w, h]).collect()
+}
+
+fn neighbours(room: &Room) -> Vec<(&str, RoomSide, Rect)> {
+    room.neighbours.iter().map(|it| (&*it.name, it.side, it.rect)).collect()
 }
 
 /// The tile map, with `|` between its rows.

@@ -101,5 +101,6 @@ fn points_text_and_flat_polygons_add_nothing_and_are_reported() {
     let level =
         map_with(&[&objects("Collision", &[things, FLOOR].concat())], &Options::default()).unwrap();
     assert_eq!(level.scene.solids.len(), 1);
-    assert!(level.report.to_string().contains("3 objects of `Collision`"), "{}", level.report);
+    assert_eq!(level.report.skipped, ["2 objects of `Collision`"]);
+    note(&level, "the solid at [0, 0]: it is left out, since it has no area or length");
 }

@@ -183,7 +183,7 @@ fn a_refusal_names_the_cause() {
     let good = tmx(&[TILESET, &layer("Ground", "0,0,0,1,1,1")].concat());
     for (from, to, cause) in [
         ("orthogonal", "isometric", "map.tmx: the map is isometric"),
-        (TILESET, r#"<tileset firstgid="1" source="gone.tsx"/>"#, "gone.tsx: cannot read"),
+        (TILESET, r#"<tileset firstgid="1" source="map.tmx"/>"#, "a map, not a tileset"),
         (TILESET, "", "layer `Ground`: tile 1 is in no tileset"),
         ("1,1,1", "1,1", "it has 5 of its 3 × 2 tiles"),
         ("1,1,1", "1,1,x", "map.tmx:4: `x` is not a tile id"),

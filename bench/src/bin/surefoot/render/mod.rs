@@ -84,7 +84,7 @@ pub fn execute(args: &Args) -> Result<(), Stop> {
     let is_animated = format == FileFormat::Gif;
     let file = import::open(&args.file, &args.level)?;
     let picture = OutputFile { path: &args.output, format, force: args.force };
-    picture.check_against_input(&args.file)?;
+    args.level.inputs(&args.file).try_for_each(|input| picture.check_against_input(input))?;
     // Writing checks this too, but only after what may be a long run.
     picture.check_replaceable()?;
     let (scene, locate) = (&file.scene, |error| file.locate(error));

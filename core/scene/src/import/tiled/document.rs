@@ -2,7 +2,9 @@
 //! straight into these types; [`super::xml`] fills them from TMX.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
+use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -21,6 +23,10 @@ pub struct Map {
     #[serde(default)]
     pub tilesets: Vec<Tileset>,
     pub layers: Vec<Layer>,
+    #[serde(default)]
+    pub class: String,
+    #[serde(default)]
+    pub properties: Properties,
 }
 
 #[derive(Default, Deserialize)]
@@ -30,6 +36,12 @@ pub struct Layer {
     pub kind: String,
     pub name: String,
     pub class: String,
+    /// In tiles. Only old maps have a tile layer away from the origin.
+    pub x: f64,
+    pub y: f64,
+    pub visible: Option<bool>,
+    pub parallaxx: Option<f64>,
+    pub parallaxy: Option<f64>,
     pub offsetx: f64,
     pub offsety: f64,
     pub width: Option<u32>,
@@ -51,11 +63,34 @@ pub struct Chunk {
     pub data: Data,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "`data` is neither a list of tile ids nor a base64 string")]
 pub enum Data {
     Gids(Vec<u32>),
     Base64(String),
+}
+
+/// By hand, since an untagged enum would first buffer each id in 32 bytes.
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(DataVisitor)
+    }
+}
+
+struct DataVisitor;
+
+impl<'de> Visitor<'de> for DataVisitor {
+    type Value = Data;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of tile ids or a base64 string")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Data, E> {
+        Ok(Data::Base64(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, gids: A) -> Result<Data, A::Error> {
+        Vec::deserialize(serde::de::value::SeqAccessDeserializer::new(gids)).map(Data::Gids)
+    }
 }
 
 impl Data {
@@ -170,11 +205,18 @@ impl Default for Properties {
     }
 }
 
-#[derive(Clone, Deserialize)]
+/// A property, a member of a class, or an item of a list.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
 pub struct Property {
     pub name: String,
-    #[serde(default, rename = "type")]
+    #[serde(rename = "type")]
     pub kind: String,
-    #[serde(default)]
+    /// The name of its class or enum.
+    #[serde(alias = "propertyType")]
+    pub propertytype: String,
     pub value: Value,
+    /// The members of a class or the items of a list in XML, where JSON has them in `value`.
+    #[serde(skip)]
+    pub children: Vec<Property>,
 }

@@ -3,9 +3,11 @@
 //! The `tiled` crate does not serve here: it reads no JSON, no `<tile>` data and no tileset
 //! without a `tilecount`.
 
+pub mod classes;
 mod data;
 mod document;
 mod shapes;
+pub mod world;
 mod xml;
 
 use std::collections::HashMap;
@@ -15,16 +17,25 @@ use std::rc::Rc;
 use kurbo::{Affine, Size, Vec2};
 use serde::de::DeserializeOwned;
 
-use self::document::{Chunk, Properties};
+use self::classes::Classes;
+use self::document::Chunk;
 use self::shapes::ID_BITS;
 pub use self::xml::document as xml_document;
-use super::level::{
-    Cell, Content, Figure, Grid, GridSource, Labels, Layer, Level, Object, Property,
-};
-use super::source::{Result, Source, in_layer, with_file};
-use crate::Error;
+use super::Options;
+use super::budget::Cost;
+use super::labels::{self, Labels};
+use super::level::{Content, Figure, Grid, GridSource, Layer, Level, Object};
+use super::source::{Context, Result, Source, in_layer, resolve, with_file};
+use crate::{EditorId, Error};
 
-pub fn read(source: &Source) -> Result<Level> {
+/// Reads a map, and puts its origin `at`.
+pub fn read(
+    source: &Source,
+    at: Vec2,
+    classes: &Classes,
+    options: &Options,
+    context: &mut Context,
+) -> Result<Level> {
     let map = parse(source, "map", xml::map)?;
     if !matches!(map.orientation.as_str(), "orthogonal" | "") {
         let cause = format!("the map is {}; only an orthogonal map imports", map.orientation);
@@ -37,18 +48,28 @@ pub fn read(source: &Source) -> Result<Level> {
     let size = Size::new(tile.width * f64::from(map.width), tile.height * f64::from(map.height));
     let mut reader = Reader {
         path: &source.path,
+        classes,
+        options,
+        context,
         tile,
         size: (map.width, map.height),
         infinite: map.infinite,
         tilesets: Vec::new(),
         templates: HashMap::new(),
-        layers: Vec::new(),
+        notes: Vec::new(),
     };
-    for tileset in map.tilesets {
-        reader.tilesets.push(Tileset::load(tileset, &source.path)?);
+    for entry in map.tilesets {
+        let tileset = reader.load_tileset(entry, &source.path)?;
+        reader.tilesets.push(tileset);
     }
-    reader.add_layers(map.layers, &[], Vec2::ZERO)?;
-    Ok(Level { tile, bounds: (!map.infinite).then(|| size.to_rect()), layers: reader.layers })
+    // All layers are counted before any is unpacked, so that too many are refused at once.
+    let mut listed = Vec::new();
+    let root = Group { offset: at, parallax: Vec2::new(1.0, 1.0), ..Group::default() };
+    reader.list_layers(map.layers, &root, &mut listed)?;
+    let layers = listed.into_iter().map(|layer| reader.layer(layer)).collect::<Result<_>>()?;
+    let labels = reader.whole_labels("", &map.class, &map.properties)?;
+    let bounds = (!map.infinite).then(|| size.to_rect() + at);
+    Ok(Level { tile, bounds, layers, labels, notes: reader.notes })
 }
 
 fn parse<T: DeserializeOwned>(
@@ -57,7 +78,7 @@ fn parse<T: DeserializeOwned>(
     from_xml: fn(roxmltree::Node) -> Result<T>,
 ) -> Result<T> {
     let parsed = if source.is_xml() {
-        xml::parse(&source.text, kind, from_xml)
+        xml::parse(source, kind, from_xml)
     } else {
         match source.header()?.kind {
             Some(found) if found != kind => {
@@ -76,102 +97,129 @@ struct Tileset {
     document: document::Tileset,
 }
 
-impl Tileset {
-    /// The tileset that the file `owner` holds or refers to.
-    fn load(entry: document::Tileset, owner: &Path) -> Result<Rc<Self>> {
-        let first_gid = entry.firstgid;
-        let Some(name) = &entry.source else {
-            return Ok(Rc::new(Self { first_gid, path: owner.to_owned(), document: entry }));
-        };
-        let source = Source::beside(owner, name, "tileset")?;
-        let document = parse(&source, "tileset", xml::tileset)?;
-        Ok(Rc::new(Self { first_gid, path: source.path, document }))
-    }
-}
-
+#[derive(Default)]
 struct Template {
     tileset: Option<Rc<Tileset>>,
     object: document::Object,
 }
 
-struct Reader<'a> {
+/// What the groups round a layer add up to.
+#[derive(Default)]
+struct Group {
+    labels: Vec<Labels>,
+    offset: Vec2,
+    parallax: Vec2,
+    is_hidden: bool,
+}
+
+/// A layer whose content is still as it was stored.
+struct Listed {
+    layer: Layer,
+    stored: document::Layer,
+    offset: Vec2,
+}
+
+struct Reader<'a, 'b> {
     path: &'a Path,
+    classes: &'a Classes,
+    options: &'a Options,
+    context: &'a mut Context<'b>,
     tile: Size,
     /// In tiles.
     size: (u32, u32),
     infinite: bool,
     tilesets: Vec<Rc<Tileset>>,
-    templates: HashMap<(PathBuf, String), Rc<Template>>,
-    layers: Vec<Layer>,
+    templates: HashMap<PathBuf, Rc<Template>>,
+    notes: Vec<String>,
 }
 
-impl Reader<'_> {
-    fn add_layers(
+impl Reader<'_, '_> {
+    fn list_layers(
         &mut self,
         layers: Vec<document::Layer>,
-        groups: &[Labels],
-        offset: Vec2,
+        outer: &Group,
+        listed: &mut Vec<Listed>,
     ) -> Result<()> {
-        for layer in layers {
-            let labels = labels(&layer.name, [&layer.class], &layer.properties);
-            let offset = offset + Vec2::new(layer.offsetx, layer.offsety);
-            let content = match layer.kind.as_str() {
-                "group" => {
-                    self.add_layers(layer.layers, &[groups, &[labels]].concat(), offset)?;
-                    continue;
-                }
-                "tilelayer" => self.grid(layer, offset).map(Content::Grid),
-                "objectgroup" => (layer.objects.iter())
-                    .map(|object| Ok(self.object(object)?.transform(Affine::translate(offset))))
-                    .collect::<Result<_>>()
-                    .map(Content::Objects),
-                _ => Ok(Content::Objects(Vec::new())),
-            };
-            let content = content.map_err(|error| in_layer(error, &labels.name))?;
-            self.layers.push(Layer { labels, groups: groups.to_vec(), content });
+        for mut stored in layers {
+            let labels = self.whole_labels(&stored.name, &stored.class, &stored.properties)?;
+            self.context.budget.spend(Cost::Objects, 1)?;
+            self.context
+                .budget
+                .spend(Cost::Values, outer.labels.iter().map(Labels::weight).sum())?;
+            let offset = outer.offset + Vec2::new(stored.offsetx, stored.offsety);
+            let parallax = Vec2::new(
+                outer.parallax.x * stored.parallaxx.unwrap_or(1.0),
+                outer.parallax.y * stored.parallaxy.unwrap_or(1.0),
+            );
+            let is_hidden = outer.is_hidden || stored.visible == Some(false);
+            if stored.kind == "group" {
+                let labels = [&outer.labels[..], &[labels]].concat();
+                let group = Group { labels, offset, parallax, is_hidden };
+                self.list_layers(stored.layers, &group, listed)?;
+                continue;
+            }
+            let mut layer = Layer::new(labels, outer.labels.clone());
+            (layer.is_hidden, layer.has_parallax) = (is_hidden, parallax != Vec2::new(1.0, 1.0));
+            if let Some(data) = stored.data.take().filter(|it| !(self.infinite && it.is_empty())) {
+                let width = stored.width.unwrap_or(self.size.0);
+                let height = stored.height.unwrap_or(self.size.1);
+                stored.chunks.push(Chunk { x: 0, y: 0, width, height, data });
+            }
+            if self.options.skips_all_of(&layer) {
+                stored.chunks.clear();
+            }
+            for &Chunk { width, height, .. } in &stored.chunks {
+                let cells = (width as usize).saturating_mul(height as usize);
+                self.context.budget.spend(Cost::Cells, cells).map_err(|error| {
+                    let cause = format!("with these {width} × {height} tiles {}", error.cause());
+                    in_layer(Error::new(cause), &stored.name)
+                })?;
+            }
+            listed.push(Listed { layer, stored, offset });
         }
         Ok(())
     }
 
-    fn grid(&mut self, mut layer: document::Layer, offset: Vec2) -> Result<Grid> {
-        let mut grid = Grid {
-            source: GridSource::Tiles,
-            origin: offset.to_point(),
-            cell: self.tile,
-            stamps: Vec::new(),
-            cells: Vec::new(),
+    fn layer(&mut self, Listed { mut layer, stored, offset }: Listed) -> Result<Layer> {
+        let content = match stored.kind.as_str() {
+            "tilelayer" => self.grid(stored, offset).map(Content::Grid),
+            _ => (stored.objects.iter())
+                .map(|object| Ok(self.object(object)?.transform(Affine::translate(offset))))
+                .collect::<Result<_>>()
+                .map(Content::Objects),
         };
-        let (width, height) =
-            (layer.width.unwrap_or(self.size.0), layer.height.unwrap_or(self.size.1));
-        match layer.data {
-            Some(data) if !(self.infinite && data.is_empty()) => {
-                layer.chunks.push(Chunk { x: 0, y: 0, width, height, data });
-            }
-            _ => {}
-        }
-        let mut stamps = HashMap::new();
-        for Chunk { x, y, width, height, data } in layer.chunks {
-            let gids = data::gids(data, &layer.compression, width, height).map_err(Error::new)?;
-            for (index, gid) in (0..).zip(gids).filter(|(_, gid)| gid & ID_BITS != 0) {
-                let stamp = *stamps.entry(gid).or_insert(grid.stamps.len());
-                if stamp == grid.stamps.len() {
-                    grid.stamps.push(self.stamp(gid)?);
+        layer.content = content.map_err(|error| in_layer(error, &layer.labels.name))?;
+        Ok(layer)
+    }
+
+    fn grid(&mut self, layer: document::Layer, offset: Vec2) -> Result<Grid> {
+        let origin = offset + Vec2::new(layer.x * self.tile.width, layer.y * self.tile.height);
+        let mut grid = Grid::new(GridSource::Tiles, origin.to_point(), self.tile);
+        for chunk in layer.chunks {
+            data::runs(chunk, &layer.compression, |column, row, length, gid| {
+                self.context.budget.spend(Cost::Runs, 1)?;
+                if gid & ID_BITS == 0 {
+                    return Ok(());
                 }
-                let column = x.saturating_add_unsigned(index % width);
-                let row = y.saturating_add_unsigned(index / width);
-                grid.cells.push(Cell { column, row, stamp });
-            }
+                if !grid.has_stamp(gid) {
+                    grid.add_stamp(gid, self.stamp(gid)?);
+                }
+                grid.fill(column, row, length, gid);
+                Ok(())
+            })?;
         }
-        Ok(grid)
+        Ok(grid.finish())
     }
 
     /// A tile in a cell. One larger than the cell extends up and to the right.
     fn stamp(&mut self, gid: u32) -> Result<Object> {
         let tileset = self.tileset(gid)?;
-        let (tile, natural) = self.tile(&tileset, gid)?;
+        let (mut tile, natural) = self.tile(&tileset, gid)?;
+        self.classes.add_defaults(&mut tile.labels, &mut self.context.budget)?;
         let size = if tileset.document.tilerendersize == "grid" { self.tile } else { natural };
         let drawn = shapes::tile_transform(&tileset.document, gid, natural, size);
-        Ok(tile.transform(drawn.then_translate(Vec2::new(0.0, self.tile.height))))
+        let tile = tile.transform(drawn.then_translate(Vec2::new(0.0, self.tile.height)));
+        tile.counted(&mut self.context.budget)
     }
 
     fn object(&mut self, stored: &document::Object) -> Result<Object> {
@@ -191,9 +239,13 @@ impl Reader<'_> {
                 tile.transform(drawn.then_translate(shapes::alignment(&tileset.document, size)))
             }
         };
-        // Text is a note to the reader, whatever its layer.
-        let object = if stored.text.is_some() { Object::default() } else { object };
-        Ok(Object { id: stored.id, labels, ..object }.transform(shapes::placement(&stored)))
+        self.classes.add_defaults(&mut labels, &mut self.context.budget)?;
+        if let Some(text) = stored.text.as_ref().and_then(|text| labels::plain(text.get("text")?)) {
+            labels.properties.entry("text".into()).or_insert(text);
+        }
+        let (id, is_text) = (stored.id.map(EditorId::Number), stored.text.is_some());
+        let object = Object { id, labels, is_text, ..object };
+        object.transform(shapes::placement(&stored)).counted(&mut self.context.budget)
     }
 
     fn tileset(&self, gid: u32) -> Result<Rc<Tileset>> {
@@ -203,7 +255,7 @@ impl Reader<'_> {
         tileset.ok_or_else(|| Error::new(format!("tile {id} is in no tileset of the map")))
     }
 
-    /// A tile in its own pixels, and its size.
+    /// A tile in its own pixels and without the defaults of its class, and its size.
     fn tile(&mut self, tileset: &Tileset, gid: u32) -> Result<(Object, Size)> {
         let id = (gid & ID_BITS).saturating_sub(tileset.first_gid);
         let set = &tileset.document;
@@ -217,18 +269,23 @@ impl Reader<'_> {
             side([tile.height, tile.imageheight, Some(set.tileheight)], self.tile.height),
         );
         let properties = set.tileproperties.get(&id).unwrap_or(&tile.properties);
+        let budget = &mut self.context.budget;
         let mut object = Object {
             tile: Some(id),
-            labels: labels("", [&tile.kind, &tile.class], properties),
+            labels: self.classes.labels("", [&tile.kind, &tile.class], properties, budget)?,
             figure: Figure::rect(size.to_rect()),
             ..Object::default()
         };
         if let Some(group) = &tile.objectgroup {
+            let shared = self.whole_labels("", &group.class, &group.properties)?;
             for stored in &group.objects {
-                let (stored, labels, _) = self.resolve(stored, &tileset.path)?;
+                let (stored, mut labels, _) = self.resolve(stored, &tileset.path)?;
+                self.classes.add_defaults(&mut labels, &mut self.context.budget)?;
+                labels.inherit(&shared);
                 let place = Affine::translate((group.offsetx, group.offsety));
                 let part = Object { figure: shapes::figure(&stored), ..Object::default() };
                 let figure = part.transform(place * shapes::placement(&stored)).figure;
+                self.context.budget.spend(Cost::Values, figure.points.len() + labels.weight())?;
                 // A point marks a place on the picture, such as where a sword is held.
                 if figure.points.len() > 1 && stored.text.is_none() {
                     object.parts.push((labels, figure));
@@ -245,13 +302,13 @@ impl Reader<'_> {
         own: &document::Object,
         owner: &Path,
     ) -> Result<(document::Object, Labels, Option<Rc<Tileset>>)> {
+        let mut labels = self.object_labels(own)?;
         let Some(name) = &own.template else {
-            return Ok((own.clone(), object_labels(own), None));
+            return Ok((own.clone(), labels, None));
         };
-        let template = self.template(owner, name)?;
+        let template = self.template(resolve(owner, name))?;
         let base = &template.object;
-        let mut labels = object_labels(own);
-        labels.inherit(&object_labels(base));
+        labels.inherit(&self.object_labels(base)?);
         labels.name = own.name.clone().or(base.name.clone()).unwrap_or_default();
         let object = document::Object {
             id: own.id,
@@ -266,44 +323,59 @@ impl Reader<'_> {
         Ok((object, labels, template.tileset.clone().filter(|_| own.gid.is_none())))
     }
 
-    fn template(&mut self, owner: &Path, name: &str) -> Result<Rc<Template>> {
-        let key = (owner.to_owned(), name.to_owned());
-        if !self.templates.contains_key(&key) {
-            let source = Source::beside(owner, name, "template")?;
+    /// A file that Tiled opens a map without. If it is missing, the note says `instead`.
+    fn open_optional(&mut self, path: &Path, instead: &str) -> Result<Option<Source>> {
+        match self.context.open(path) {
+            Ok(source) => return Ok(Some(source)),
+            Err(error) => self.notes.push(format!("{error}; {instead}")),
+        }
+        // Of all the reasons not to read it, only this one stops the import.
+        self.context.budget.spend(Cost::Bytes, 0).map(|()| None)
+    }
+
+    /// The tileset that the file `owner` holds or refers to.
+    fn load_tileset(&mut self, entry: document::Tileset, owner: &Path) -> Result<Rc<Tileset>> {
+        let first_gid = entry.firstgid;
+        let Some(name) = &entry.source else {
+            return Ok(Rc::new(Tileset { first_gid, path: owner.to_owned(), document: entry }));
+        };
+        let path = resolve(owner, name);
+        let instead = "the tiles of that tileset are taken as whole cells, with no properties";
+        let source = self.open_optional(&path, instead)?;
+        let document = source.map(|source| parse(&source, "tileset", xml::tileset)).transpose()?;
+        Ok(Rc::new(Tileset { first_gid, path, document: document.unwrap_or_default() }))
+    }
+
+    fn template(&mut self, path: PathBuf) -> Result<Rc<Template>> {
+        if let Some(known) = self.templates.get(&path) {
+            return Ok(Rc::clone(known));
+        }
+        let mut template = Template::default();
+        let instead = "the objects of that template have only what the map says of them";
+        if let Some(source) = self.open_optional(&path, instead)? {
             let document::Template { tileset, object } = parse(&source, "template", xml::template)?;
-            let tileset = tileset.map(|entry| Tileset::load(entry, &source.path)).transpose()?;
-            self.templates.insert(key.clone(), Rc::new(Template { tileset, object }));
+            let tileset = tileset.map(|entry| self.load_tileset(entry, &path)).transpose()?;
+            template = Template { tileset, object };
         }
-        Ok(Rc::clone(&self.templates[&key]))
+        Ok(Rc::clone(self.templates.entry(path).or_insert(Rc::new(template))))
     }
-}
 
-fn object_labels(object: &document::Object) -> Labels {
-    let name = object.name.as_deref().unwrap_or("");
-    labels(name, object.kind.iter().chain(&object.class), &object.properties)
-}
-
-fn labels<'a>(
-    name: &str,
-    classes: impl IntoIterator<Item = &'a String>,
-    properties: &Properties,
-) -> Labels {
-    let mut labels = Labels::new(name, classes.into_iter().cloned());
-    let entries: Vec<_> = match properties {
-        Properties::List(list) => list.iter().map(|p| (&p.name, &*p.kind, &p.value)).collect(),
-        Properties::Keyed(keyed) => keyed.iter().map(|(name, value)| (name, "", value)).collect(),
-    };
-    for (name, kind, value) in entries {
-        match Property::from_json(value) {
-            Some(Property::Text(id)) if kind == "object" => {
-                // An id of 0 refers to nothing.
-                if let Ok(id @ 1..) = id.parse() {
-                    labels.set(name, Property::Object(id));
-                }
-            }
-            Some(value) => labels.set(name, value),
-            None => {}
-        }
+    fn object_labels(&mut self, object: &document::Object) -> Result<Labels> {
+        let name = object.name.as_deref().unwrap_or("");
+        let classes = object.kind.iter().chain(&object.class);
+        self.classes.labels(name, classes, &object.properties, &mut self.context.budget)
     }
-    labels
+
+    /// The labels of something that inherits only from its class.
+    fn whole_labels(
+        &mut self,
+        name: &str,
+        class: &String,
+        properties: &document::Properties,
+    ) -> Result<Labels> {
+        let budget = &mut self.context.budget;
+        let mut labels = self.classes.labels(name, [class], properties, budget)?;
+        self.classes.add_defaults(&mut labels, budget)?;
+        Ok(labels)
+    }
 }

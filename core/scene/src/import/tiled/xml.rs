@@ -3,18 +3,21 @@
 use std::str::FromStr;
 
 use roxmltree::{Document, Node, ParsingOptions};
-use serde_json::Value;
+use serde_json::json;
 
 use super::document::{
     Chunk, Data, Layer, Map, Object, Offset, Properties, Property, Template, Tile, Tileset,
 };
-use crate::Error;
-use crate::import::source::Result;
+use crate::import::labels;
+use crate::import::source::{Result, Source};
+use crate::{Error, limits};
 
 /// Groups nest no deeper than this, which bounds the recursion.
 const GROUP_DEPTH: usize = 60;
 
-pub fn document(text: &str) -> Result<Document<'_>> {
+pub fn document(source: &Source) -> Result<Document<'_>> {
+    source.check_elements()?;
+    let text = &source.text;
     // Old maps name a DTD.
     let options = ParsingOptions { allow_dtd: true, ..Default::default() };
     Document::parse_with_options(text, options).map_err(|error| {
@@ -26,8 +29,8 @@ pub fn document(text: &str) -> Result<Document<'_>> {
 }
 
 /// Reads a document whose root is the element `tag`.
-pub fn parse<T>(text: &str, tag: &str, read: fn(Node) -> Result<T>) -> Result<T> {
-    let document = document(text)?;
+pub fn parse<T>(source: &Source, tag: &str, read: fn(Node) -> Result<T>) -> Result<T> {
+    let document = document(source)?;
     let root = document.root_element();
     match root.tag_name().name() {
         found if found == tag => read(root),
@@ -45,6 +48,8 @@ pub fn map(node: Node) -> Result<Map> {
         tileheight: required(node, "tileheight")?,
         tilesets: children(node, "tileset").map(tileset).collect::<Result<_>>()?,
         layers: layers(node)?,
+        class: text(node, "class"),
+        properties: properties(node)?,
     })
 }
 
@@ -84,7 +89,7 @@ fn tile(node: Node) -> Result<Tile> {
         width: number(node, "width")?,
         height: number(node, "height")?,
         objectgroup: child(node, "objectgroup").map(layer).transpose()?,
-        properties: properties(node),
+        properties: properties(node)?,
     })
 }
 
@@ -103,11 +108,16 @@ fn layer(node: Node) -> Result<Layer> {
         kind: node.tag_name().name().to_owned(),
         name: text(node, "name"),
         class: text(node, "class"),
+        x: number(node, "x")?.unwrap_or(0.0),
+        y: number(node, "y")?.unwrap_or(0.0),
+        visible: node.attribute("visible").map(|visible| visible != "0"),
+        parallaxx: number(node, "parallaxx")?,
+        parallaxy: number(node, "parallaxy")?,
         offsetx: number(node, "offsetx")?.unwrap_or(0.0),
         offsety: number(node, "offsety")?.unwrap_or(0.0),
         objects: children(node, "object").map(object).collect::<Result<_>>()?,
         layers: layers(node)?,
-        properties: properties(node),
+        properties: properties(node)?,
         ..Layer::default()
     };
     if layer.kind != "layer" {
@@ -170,8 +180,8 @@ fn object(node: Node) -> Result<Object> {
         point: child(node, "point").is_some(),
         polygon: child(node, "polygon").map(points).transpose()?,
         polyline: child(node, "polyline").map(points).transpose()?,
-        text: child(node, "text").map(|_| Value::Null),
-        properties: properties(node),
+        text: child(node, "text").map(|text| json!({ "text": text.text().unwrap_or("") })),
+        properties: properties(node)?,
     })
 }
 
@@ -186,14 +196,38 @@ fn points(node: Node) -> Result<Vec<Offset>> {
         .collect()
 }
 
-fn properties(node: Node) -> Properties {
-    let all = children(node, "properties").flat_map(|list| children(list, "property"));
-    let property = |node: Node| Property {
+fn properties(node: Node) -> Result<Properties> {
+    members(node, 0).map(Properties::List)
+}
+
+/// The properties of `node`, or its items if it is a list.
+fn members(node: Node, depth: usize) -> Result<Vec<Property>> {
+    let named = children(node, "properties").flat_map(|list| children(list, "property"));
+    named.chain(children(node, "item")).map(|node| property(node, depth)).collect()
+}
+
+fn property(node: Node, depth: usize) -> Result<Property> {
+    if depth > limits::PROPERTY_NESTING {
+        return Err(fault(node, labels::too_deep()));
+    }
+    // An object types file calls the value a default.
+    let value = node.attribute("value").or(node.attribute("default")).or(node.text());
+    Ok(Property {
         name: text(node, "name"),
         kind: text(node, "type"),
-        value: node.attribute("value").or(node.text()).unwrap_or("").into(),
+        propertytype: text(node, "propertytype"),
+        value: value.unwrap_or("").into(),
+        children: members(node, depth + 1)?,
+    })
+}
+
+/// Each class of an object types file, with its members.
+pub fn object_types(node: Node) -> Result<Vec<(String, Vec<Property>)>> {
+    let class = |node| {
+        let members = children(node, "property").map(|member| property(member, 0));
+        Ok((text(node, "name"), members.collect::<Result<_>>()?))
     };
-    Properties::List(all.map(property).collect())
+    children(node, "objecttype").map(class).collect()
 }
 
 fn children<'a, 'i>(node: Node<'a, 'i>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
