@@ -1,6 +1,6 @@
 //! The conventional names. `docs/import.md` lists them; change both together.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::labels::Labels;
@@ -180,7 +180,8 @@ fn ending(words: &[String]) -> Option<Meaning> {
 }
 
 fn lookup(words: &[String]) -> Option<Meaning> {
-    static LINES: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
+    // Not a hash map, which valgrind would report to a C host as lost.
+    static LINES: LazyLock<BTreeMap<&str, usize>> = LazyLock::new(|| {
         let lines = WORDS.iter().enumerate();
         lines
             .flat_map(|(n, (_, line))| line.split_whitespace().map(move |word| (word, n)))

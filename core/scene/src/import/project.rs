@@ -46,12 +46,14 @@ impl Project {
         report: &mut Report,
     ) -> Result<Self> {
         let source = context.open(path)?;
-        let unknown = || Error::new("this is not a Tiled map or world, or an LDtk project");
+        let unknown = |why: &str| {
+            Error::new(format!("this is not a Tiled map or world, or an LDtk project: {why}"))
+        };
         let header = match source.text.trim_start().chars().next() {
             None => return Err(Error::new("the file is empty")),
             Some('<') => None,
             Some('{') => Some(source.header()?),
-            Some(_) => return Err(unknown()),
+            Some(first) => return Err(unknown(&format!("it starts with {first:?}"))),
         };
         let project = match header {
             Some(header) if header.defs.is_some() => {
@@ -79,7 +81,7 @@ impl Project {
                 return Err(Error::new("this is a Tiled project; open one of its maps or worlds"));
             }
             Some(header) if header.layers.is_none() && header.kind.is_none() => {
-                return Err(unknown());
+                return Err(unknown("it has no `layers`, `maps` or `defs`"));
             }
             _ => {
                 let classes = read_classes(path, options, context, report)?;

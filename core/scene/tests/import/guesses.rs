@@ -94,6 +94,7 @@ fn the_flags_of_a_note_reverse_its_guess_and_change_nothing_else() {
         (layer("Walls", "1,4,0,0,0,0"), "other tiles of its layer", ".#.", "##."),
         (layer("Walls", "1,5,0,0,0,0"), "own name is not that of ground", "#..", "##."),
         (layer("Decor", "1,4,0,0,0,0"), "a property says so", ".#.", "..."),
+        (top("Crates"), "fixed in others", "...", "#.."),
         (with(r#"parallaxx="0.5""#), "parallax", "...", "#.."),
         (with(r#"visible="0""#), "hidden", "#..", "..."),
     ] {

@@ -64,6 +64,12 @@ fn with_all_maps_in_their_places_a_reference_stays_in_its_own() {
 }
 
 #[test]
+fn a_pattern_that_matches_nothing_is_refused() {
+    let message = take(&PATTERN.replace("tmx", "tmj"), Levels::Start).unwrap_err().to_string();
+    assert!(message.ends_with("matches its patterns"), "{message}");
+}
+
+#[test]
 fn a_missing_map_matters_only_when_it_is_taken() {
     let world = LISTED.replace("r0_1", "gone");
     note(&take(&world, Levels::Start).unwrap(), "level `gone`: it has no say in the hero");

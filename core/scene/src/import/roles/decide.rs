@@ -140,7 +140,8 @@ impl<'a> Setting<'a> {
             }
             (Meaning::Collision, Some(Hazard)) => (Some(Role::SolidHazard), Some(Doubt::Stated)),
             (Meaning::Collision, Some(Scenery | Prop | Ladder | Sensor)) => {
-                (Some(Role::Solid), Some(Doubt::Stated))
+                // A tile's property, or a layer's, may not have been meant for this one.
+                (Some(Role::Solid), (thing.tile.is_some() || !is_own).then_some(Doubt::Stated))
             }
             (Meaning::Collision, Some(Meaning::Platform)) if !is_solid => {
                 (Some(Role::Solid), Some(Doubt::Platform))

@@ -25,6 +25,7 @@ pub enum Doubt {
     Stated,
     LayerStated,
     Platform,
+    Crate,
     Covered,
     Uncovered,
     Unmarked,
@@ -53,6 +54,7 @@ impl Doubt {
             Self::Stated => "a property says so, though a name does not",
             Self::LayerStated => "its layer's property outranks the tile's",
             Self::Platform => "`platform` is solid in some games and one-way in others",
+            Self::Crate => "a crate can be pushed in some games and is fixed in others",
             Self::Covered => "other ground covers most of it, as collision shapes cover art",
             Self::Uncovered => "other ground covers too little of it to show that it is art",
             Self::Unmarked => "other tiles of its layer have a property that makes them solid",
@@ -80,7 +82,7 @@ impl Doubt {
                 &[Some(Role::OneWay)]
             }
             (Self::Stated, Some(Role::SolidHazard)) => &[Some(Role::Sensor)],
-            (Self::Platform | Self::OtherFace, _)
+            (Self::Platform | Self::Crate | Self::OtherFace, _)
             | (Self::Mixed, Some(Role::Sensor | Role::Ladder))
             | (_, None) => &[Some(Role::Solid)],
             _ => &[None],
@@ -105,6 +107,9 @@ pub fn add_doubts_of_shape(layer: &Layer, decisions: &mut [Decision]) {
         && layer.source().is_some_and(|source| {
             source == GridSource::Values || Setting::new(layer, &Options::default()).is_collision()
         });
+    let says_pushable = |thing: &Object| {
+        [&thing.labels, &layer.labels].iter().any(|it| names::has_word(it, "pushable"))
+    };
     for (thing, decision) in layer.things().iter().zip(decisions) {
         let has_word = |words| names::has_word(&thing.labels, words);
         let is_block = thing.shapes().all(|(_, figure)| figure.is_box());
@@ -112,6 +117,7 @@ pub fn add_doubts_of_shape(layer: &Layer, decisions: &mut [Decision]) {
         let doubt = match decision.role {
             _ if decision.basis == Basis::Option => continue,
             Some(Role::Solid) if is_block && has_word("slope ramp") => Doubt::SlopeAsBlock,
+            Some(Role::Crate) if is_guess && !says_pushable(thing) => Doubt::Crate,
             Some(Role::OneWay) if has_word("down left right") && has_word("way oneway") => {
                 Doubt::OtherFace
             }

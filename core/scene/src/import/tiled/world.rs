@@ -49,6 +49,7 @@ pub fn maps(source: &Source, storage: &mut Storage) -> Result<Vec<(String, Rect)
     let mut files =
         if patterns.is_empty() { Vec::new() } else { storage.list(folder(&source.path)) };
     files.retain(|file| maps.iter().all(|(name, _)| name != file));
+    let has_only_patterns = maps.is_empty() && !patterns.is_empty();
     for pattern in patterns {
         let text = &pattern.regexp;
         let regex = Regex::new(text)
@@ -61,6 +62,9 @@ pub fn maps(source: &Source, storage: &mut Storage) -> Result<Vec<(String, Rect)
             maps.extend(place.map(|place| (file.clone(), place)));
             place.is_none()
         });
+    }
+    if has_only_patterns && maps.is_empty() {
+        return Err(Error::new("no file that is listed in its folder matches its patterns"));
     }
     Ok(maps)
 }
