@@ -63,4 +63,4 @@ mod snapshot;
 pub use api::*;
 pub use lanes::BACKEND;
 pub use snapshot::Snapshot;
-pub use world::World;
+pub use world::{DebugKind, DebugShape, World};

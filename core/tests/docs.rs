@@ -3,11 +3,13 @@
 const PAGES: [&str; 2] =
     [include_str!("../../docs/embedding.md"), include_str!("../../docs/snapshots.md")];
 
-const PROGRAMS: [&str; 5] = [
+const PROGRAMS: [&str; 7] = [
     include_str!("../examples/game_loop.rs"),
     include_str!("../capi/examples/game_loop.c"),
     include_str!("../capi/examples/game_loop.cpp"),
     include_str!("../capi/examples/CMakeLists.txt"),
+    include_str!("../capi/examples/level/level.c"),
+    include_str!("../capi/examples/level/CMakeLists.txt"),
     include_str!("../../bench/examples/ggrs_sync_test.rs"),
 ];
 

@@ -93,6 +93,12 @@ enum SfStatus
     // A bug in surefoot. A world that was being changed answers every call with this from then
     // on, until `sf_restore`. It can still be freed.
     SF_STATUS_PANIC = 13,
+    // The calling thread does not round to nearest, so a tick would give other bits.
+    SF_STATUS_ROUNDING_MODE = 14,
+    // A scene or level cannot be read, or is refused.
+    SF_STATUS_BAD_LEVEL = 15,
+    // A level lacks what was asked for.
+    SF_STATUS_NOT_FOUND = 16,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -280,6 +286,106 @@ typedef enum {
     SF_STATE_LADDER = 8,
 } SfState;
 
+// What an `SfDebugShape` shows. Later releases may add kinds.
+typedef enum {
+    // A solid or a tile.
+    SF_DEBUG_KIND_SOLID = 0,
+    // A solid, tile or platform that is one-way.
+    SF_DEBUG_KIND_ONE_WAY = 1,
+    // A ladder.
+    SF_DEBUG_KIND_LADDER = 2,
+    // A sensor.
+    SF_DEBUG_KIND_SENSOR = 3,
+    // A platform that is not one-way.
+    SF_DEBUG_KIND_PLATFORM = 4,
+    // A crate.
+    SF_DEBUG_KIND_CRATE = 5,
+    // A player as obstacles meet it: a capsule has a round head and flat feet.
+    SF_DEBUG_KIND_PLAYER = 6,
+    // A line from a player's middle, as far as its velocity goes in 8 ticks.
+    SF_DEBUG_KIND_VELOCITY = 7,
+    // A line from the side of a player that touches something, along that surface's normal.
+    SF_DEBUG_KIND_CONTACT = 8,
+} SfDebugKind;
+
+// What to take a layer as.
+typedef enum {
+    // Solid. Nothing else is then solid.
+    SF_LAYER_ROLE_SOLID = 0,
+    // One-way.
+    SF_LAYER_ROLE_ONE_WAY = 1,
+    // Ladders.
+    SF_LAYER_ROLE_LADDER = 2,
+    // Sensors.
+    SF_LAYER_ROLE_SENSOR = 3,
+    // Nothing. Its objects are still things.
+    SF_LAYER_ROLE_SKIP = 4,
+} SfLayerRole;
+
+// The type of a property.
+typedef enum {
+    // `integer` is 0 or 1.
+    SF_PROPERTY_KIND_BOOL = 0,
+    // `integer`, and `number` too.
+    SF_PROPERTY_KIND_INT = 1,
+    // `number`.
+    SF_PROPERTY_KIND_FLOAT = 2,
+    // `text`: a string, a colour, the name of a file, or a value of an enum.
+    SF_PROPERTY_KIND_TEXT = 3,
+    // `items`, which have no names. A place is a list of two numbers.
+    SF_PROPERTY_KIND_LIST = 4,
+    // `items`: the members of a class.
+    SF_PROPERTY_KIND_TABLE = 5,
+    // Another thing: `text` is its id, and `tag` and `room` say where it is.
+    SF_PROPERTY_KIND_REFERENCE = 6,
+} SfPropertyKind;
+
+// Where a room lies from another.
+typedef enum {
+    // Along the left edge.
+    SF_ROOM_SIDE_LEFT = 0,
+    // Along the right edge.
+    SF_ROOM_SIDE_RIGHT = 1,
+    // Along the top edge.
+    SF_ROOM_SIDE_TOP = 2,
+    // Along the bottom edge.
+    SF_ROOM_SIDE_BOTTOM = 3,
+    // They share only a corner.
+    SF_ROOM_SIDE_CORNER = 4,
+    // They overlap, at the same depth.
+    SF_ROOM_SIDE_OVERLAP = 5,
+    // They overlap, and it is one depth in front.
+    SF_ROOM_SIDE_FRONT = 6,
+    // They overlap, and it is one depth behind.
+    SF_ROOM_SIDE_BEHIND = 7,
+} SfRoomSide;
+
+// The unit of the `speed` of a level's platforms.
+typedef enum {
+    // Pixels a tick, or a second if it is above 16.
+    SF_SPEED_UNIT_GUESS = 0,
+    // Pixels a tick.
+    SF_SPEED_UNIT_TICK = 1,
+    // Pixels a second of 60 ticks.
+    SF_SPEED_UNIT_SECOND = 2,
+} SfSpeedUnit;
+
+// The outline of a thing.
+typedef enum {
+    // A place: the corner of `rect`, which is empty.
+    SF_THING_SHAPE_POINT = 0,
+    // `rect`.
+    SF_THING_SHAPE_RECT = 1,
+    // `points`, closed. It may be concave.
+    SF_THING_SHAPE_POLYGON = 2,
+    // `points`, open.
+    SF_THING_SHAPE_POLYLINE = 3,
+} SfThingShape;
+
+// What a scene or level holds beside its world. It never changes, and every string and array that
+// it gives is valid until it is freed. Strings are UTF-8, and empty rather than NULL.
+typedef struct SfLevel SfLevel;
+
 // The whole state of a world at one moment. It shares the terrain with its world until that is
 // edited, and may outlive the world.
 typedef struct SfSnapshot SfSnapshot;
@@ -330,7 +436,8 @@ typedef struct {
 typedef void (*SfJob)(void *context, size_t index);
 
 // Calls `job(context, index)` once for each `index` below `count`, in any order and on any
-// threads, and returns when all those calls have returned. Jobs never wait for each other.
+// threads, and returns when all those calls have returned. Jobs never wait for each other. On
+// a thread that does not round to nearest a job does nothing, and the thread that steps runs it.
 //
 // It must not use the world that is being stepped, throw, or `longjmp`.
 typedef void (*SfParallelFor)(void *user_data, size_t count, SfJob job, void *context);
@@ -742,6 +849,185 @@ typedef struct {
     SfObstacleId obstacle;
 } SfClosest;
 
+// A line or a polygon.
+typedef struct {
+    // The two ends of a line, or the corners of a convex polygon, in the world's coordinates.
+    const SfVec2 *points;
+    // How many `points` there are.
+    size_t point_count;
+    // An `SfDebugKind`.
+    uint32_t kind;
+    // A colour that tells its kind from the others, as 0xRRGGBB.
+    uint32_t color;
+    // The obstacle that it outlines, or that a contact is with; or 0.
+    SfObstacleId obstacle;
+    // The player whose collider, velocity or contact it is; or 0.
+    SfPlayerId player;
+} SfDebugShape;
+
+// Draws one shape, which is valid until it returns. It must not change the world, throw, or
+// `longjmp`.
+typedef void (*SfDraw)(void *user_data, const SfDebugShape *shape);
+
+// What a flag such as `--one-way Clouds=4-7` says to the command.
+typedef struct {
+    // An `SfLayerRole`.
+    uint32_t role;
+    // Such as `"Clouds"`, `"Clouds=4-7"` or `"Things=door,#12"`.
+    const char *layer;
+} SfLayerChoice;
+
+// Sets `*bytes` and `*size` to the contents of the file `path`, or returns 0 if it has none. The
+// bytes must last until it is called again, or `sf_level_open` returns. A path is that of the
+// level, joined with the name that the level gives, with each `.` and `..` resolved.
+//
+// It must not throw or `longjmp`.
+typedef SfBool (*SfReadFile)(void *user_data, const char *path, const void **bytes, size_t *size);
+
+// How to open a level. For a scene file, set only `players`, `read_file` and `user_data`.
+typedef struct {
+    // Set by `sf_level_def_init`.
+    uint32_t struct_size;
+    // Whether the world starts with the level's players. Default true.
+    SfBool players;
+    // Whether to take every room of the project, each in its place.
+    SfBool all_rooms;
+    // An `SfSpeedUnit`.
+    uint32_t speed_unit;
+    // The size of every player; or 0 x 0 for the one that suits the level.
+    SfVec2 player_size;
+    // The LDtk level, or the map of a Tiled world, to take; or NULL for the first with a spawn point.
+    const char *room;
+    // The Tiled project that gives classes their properties. NULL is the nearest on disk, and with
+    // `read_file` none.
+    const char *project;
+    // Layers that are not to go by their names.
+    const SfLayerChoice *layers;
+    // How many `layers` there are.
+    size_t layer_count;
+    // Gives every file, the level's own too; or NULL to read them from disk.
+    SfReadFile read_file;
+    // Passed to `read_file`.
+    void *user_data;
+} SfLevelDef;
+
+// A level as a whole.
+typedef struct {
+    // The level's tuning, in its world.
+    SfTuningId tuning;
+    // Its tile map, or 0. A thing has no handle for the tiles that went into it.
+    SfObstacleId tiles;
+    // Its players, if they were included.
+    const SfPlayerId *players;
+    // How many `players` there are.
+    size_t player_count;
+    // What the import picked, skipped and guessed, as lines for people to read.
+    const char *report;
+} SfLevelInfo;
+
+// A property, a member of a class, or an item of a list. What its kind does not use is 0 or empty.
+typedef struct {
+    // As the author spelled it.
+    const char *name;
+    // An `SfPropertyKind`.
+    uint32_t kind;
+    // A whole number, or a truth value.
+    int64_t integer;
+    // A number of either type.
+    double number;
+    // A string, or the id that is referred to.
+    const char *text;
+    // The items of a list, or the members of a class. `sf_property_items` gives it with its type.
+    const void *items;
+    // How many `items` there are.
+    size_t item_count;
+    // The tag of the thing that is referred to, or 0 if that is not in this level.
+    uint64_t tag;
+    // The room of the thing that is referred to, if that is another.
+    const char *room;
+} SfProperty;
+
+// An object, an entity or a kind of tile.
+typedef struct {
+    // The obstacles and the player that it became have this tag too. 0 is no tag.
+    uint64_t tag;
+    // Its local tile id or IntGrid value if it has just one, or else -1.
+    int64_t tile;
+    // Its class in Tiled, or its identifier in LDtk.
+    const char *class_name;
+    // Its own name.
+    const char *name;
+    // The name of its layer, after those of its groups, as in `"World/Ground"`.
+    const char *layer;
+    // The name of its room, in a level that has several.
+    const char *room;
+    // Its id in the editor, as text.
+    const char *id;
+    // Further classes: an entity's tags, a tile's other tags, or the group of an IntGrid value.
+    const char *const *groups;
+    // How many `groups` there are.
+    size_t group_count;
+    // An `SfThingShape`.
+    uint32_t shape;
+    // The box round it at the start.
+    SfRect rect;
+    // For a kind of tile, the size of a cell.
+    SfVec2 cell_size;
+    // The corners of a polygon or polyline.
+    const SfVec2 *points;
+    // How many `points` there are.
+    size_t point_count;
+    // For a kind of tile, a box for each run of its cells in a row.
+    const SfRect *runs;
+    // How many `runs` there are.
+    size_t run_count;
+    // What its author set on it, with the defaults of its template, tile and class.
+    const SfProperty *properties;
+    // How many `properties` there are.
+    size_t property_count;
+    // The solids, ladders, sensors, platforms and crates that it became.
+    const SfObstacleId *obstacles;
+    // How many `obstacles` there are.
+    size_t obstacle_count;
+    // The players that it became.
+    const SfPlayerId *players;
+    // How many `players` there are.
+    size_t player_count;
+} SfThing;
+
+// A room that touches or overlaps another.
+typedef struct {
+    // The `room` of an `SfLevelDef` that takes it.
+    const char *name;
+    // An `SfRoomSide`.
+    uint32_t side;
+    // Its edges, in this level. Subtract its corner from a position to get that position in a
+    // level of that room alone.
+    SfRect rect;
+} SfNeighbour;
+
+// An LDtk level or a Tiled map.
+typedef struct {
+    // The `room` of an `SfLevelDef` that takes it.
+    const char *name;
+    // The class of a Tiled map.
+    const char *class_name;
+    // Its edges.
+    SfRect rect;
+    // Its top-left corner in the editor's world.
+    SfVec2 place;
+    // LDtk's world depth: a greater one is in front.
+    int32_t depth;
+    // The rooms that touch or overlap it, whether or not they are in this level.
+    const SfNeighbour *neighbours;
+    // How many `neighbours` there are.
+    size_t neighbour_count;
+    // What its author set on it.
+    const SfProperty *properties;
+    // How many `properties` there are.
+    size_t property_count;
+} SfRoom;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -791,7 +1077,8 @@ SfStatus sf_get_range(const SfWorld *world, float *out);
 // How many ticks a world has run.
 SfStatus sf_get_tick(const SfWorld *world, uint64_t *out);
 
-// Runs one tick on the calling thread. Once its buffers have grown, it allocates nothing.
+// Runs one tick on the calling thread. Once its buffers have grown, it allocates nothing. The
+// thread must round to nearest, as it does by default.
 SfStatus sf_step(SfWorld *world);
 
 // One thread, and no `parallel_for` yet.
@@ -1112,6 +1399,58 @@ SfStatus sf_get_checksum(const SfWorld *world, uint64_t *out);
 
 // A hash of the solids, tiles, ladders and sensors alone, which is kept until they are edited.
 SfStatus sf_get_terrain_checksum(const SfWorld *world, uint64_t *out);
+
+// Gives `draw` the outline of each obstacle and tile that overlaps `view`; then of each living
+// player there, with its velocity and contacts. Shapes are not clipped to the view. An obstacle
+// with no `layers` meets nobody, and is left out.
+SfStatus sf_debug_draw(const SfWorld *world, SfRect view, SfDraw draw, void *user_data);
+
+// Reads a Tiled map or world, an LDtk project or level, or else a scene file, by the extension of
+// `path`; and builds its world. Free the two with `sf_level_free` and `sf_world_free`, in either
+// order. The world lacks a scene's platforms that appear after the start.
+//
+// A library that is built without levels lacks every function with `level` or `property` in its
+// name.
+SfStatus sf_level_open(const char *path,
+                       const SfLevelDef *def,
+                       SfLevel **out_level,
+                       SfWorld **out_world);
+
+// Frees a level, but not its world. NULL is ignored.
+void sf_level_free(SfLevel *level);
+
+// A level's handles and report.
+SfStatus sf_level_get_info(const SfLevel *level, SfLevelInfo *out, size_t size);
+
+// The level's first player with the level's tuning, for the host to place and add. It is the same
+// in every room of a project, but for its position and tag. `SF_STATUS_NOT_FOUND` if there is none.
+SfStatus sf_level_get_hero(const SfLevel *level, SfPlayerDef *out, size_t size);
+
+// Lists a level's things.
+SfStatus sf_level_get_things(const SfLevel *level,
+                             SfThing *out,
+                             size_t size,
+                             size_t capacity,
+                             size_t *count);
+
+// The thing with the tag of an obstacle, a player or a reference; or `SF_STATUS_NOT_FOUND`.
+SfStatus sf_level_find_thing(const SfLevel *level, uint64_t tag, SfThing *out, size_t size);
+
+// Lists the rooms that a level was made from: one, unless all were asked for.
+SfStatus sf_level_get_rooms(const SfLevel *level,
+                            SfRoom *out,
+                            size_t size,
+                            size_t capacity,
+                            size_t *count);
+
+// The defaults: from disk, with its players, and everything by its name.
+SfStatus sf_level_def_init(SfLevelDef *out, size_t size);
+
+// The array of a property's `item_count` items or members. NULL gives NULL.
+const SfProperty *sf_property_items(const SfProperty *property);
+
+// The one of a level's `properties` that has exactly this name, or NULL.
+const SfProperty *sf_find_property(const SfProperty *properties, size_t count, const char *name);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use surefoot::Jobs;
 
 use crate::memory::{self, Definition, required};
+use crate::rounding;
 use crate::status::SfStatus;
 use crate::world::{SfWorld, edit};
 
@@ -15,7 +16,8 @@ use crate::world::{SfWorld, edit};
 pub type SfJob = unsafe extern "C" fn(context: *mut c_void, index: usize);
 
 /// Calls `job(context, index)` once for each `index` below `count`, in any order and on any
-/// threads, and returns when all those calls have returned. Jobs never wait for each other.
+/// threads, and returns when all those calls have returned. Jobs never wait for each other. On
+/// a thread that does not round to nearest a job does nothing, and the thread that steps runs it.
 ///
 /// It must not use the world that is being stepped, throw, or `longjmp`.
 pub type SfParallelFor = Option<
@@ -53,12 +55,17 @@ struct Batch<'a> {
     job: &'a (dyn Fn(usize) + Sync),
     /// A panic must not unwind through the host's frames, so it waits here for the way back.
     panic: Mutex<Option<Box<dyn Any + Send>>>,
+    /// The jobs whose threads would have rounded otherwise. The tick is under way, so it is too
+    /// late to refuse it.
+    declined: Mutex<Vec<usize>>,
 }
 
 unsafe extern "C" fn run_job(context: *mut c_void, index: usize) {
     // SAFETY: `context` is the batch, which lives until the host's parallel-for returns.
     let batch = unsafe { &*context.cast::<Batch>() };
-    if let Err(panic) = catch_unwind(AssertUnwindSafe(|| (batch.job)(index))) {
+    if !rounding::is_to_nearest() {
+        batch.declined.lock().unwrap_or_else(PoisonError::into_inner).push(index);
+    } else if let Err(panic) = catch_unwind(AssertUnwindSafe(|| (batch.job)(index))) {
         *batch.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
     }
 }
@@ -69,7 +76,7 @@ impl Jobs for Hook {
     }
 
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
-        let batch = Batch { job, panic: Mutex::default() };
+        let batch = Batch { job, panic: Mutex::default(), declined: Mutex::default() };
         if let Some(parallel_for) = self.0.parallel_for {
             let context = (&raw const batch).cast_mut().cast();
             // SAFETY: the host's function keeps the contract of `SfParallelFor`.
@@ -78,6 +85,12 @@ impl Jobs for Hook {
         if let Some(panic) = batch.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
             resume_unwind(panic);
         }
+        batch
+            .declined
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .into_iter()
+            .for_each(job);
     }
 }
 
@@ -96,6 +109,7 @@ pub unsafe extern "C" fn sf_step_on(world: Option<&mut SfWorld>, jobs: *const Sf
         // SAFETY: the crate's contract.
         let jobs = unsafe { memory::read("jobs", jobs) }?;
         required("parallel_for", jobs.parallel_for)?;
+        rounding::check()?;
         world.step_on(&Hook(jobs));
         Ok(())
     })

@@ -11,6 +11,7 @@
 #![allow(clippy::missing_safety_doc, reason = "one contract, above, holds for every function")]
 
 mod memory;
+mod rounding;
 
 // In the order of the header.
 pub mod status;
@@ -38,6 +39,11 @@ pub mod events;
 pub mod queries;
 
 pub mod snapshots;
+
+pub mod debug_draw;
+
+#[cfg(feature = "levels")]
+pub mod levels;
 
 #[cfg(test)]
 mod tests;

@@ -35,7 +35,12 @@ unsafe impl Definition for SfPlayerDef {}
 
 impl Default for SfPlayerDef {
     fn default() -> Self {
-        let PlayerDef { position, size, shape, tuning, mask, tag, .. } = PlayerDef::default();
+        PlayerDef::default().into()
+    }
+}
+
+impl From<PlayerDef> for SfPlayerDef {
+    fn from(PlayerDef { position, size, shape, tuning, mask, tag, .. }: PlayerDef) -> Self {
         let (position, size, shape) = (position.into(), size.into(), SHAPES.number(shape));
         Self { struct_size: 0, position, size, shape, mask, tuning: tuning.into(), tag }
     }

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::ffi::c_char;
 use std::fmt::Display;
-use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use surefoot::Error;
@@ -43,6 +42,12 @@ pub enum SfStatus {
     /// A bug in surefoot. A world that was being changed answers every call with this from then
     /// on, until `sf_restore`. It can still be freed.
     Panic = 13,
+    /// The calling thread does not round to nearest, so a tick would give other bits.
+    RoundingMode = 14,
+    /// A scene or level cannot be read, or is refused.
+    BadLevel = 15,
+    /// A level lacks what was asked for.
+    NotFound = 16,
 }
 
 /// Why a call failed.
@@ -80,8 +85,8 @@ impl From<Error> for Failure {
     }
 }
 
-/// Bytes of a message, with its terminator. The engine's longest is under half of this.
-const MESSAGE_ROOM: usize = 256;
+/// Bytes of a message, with its terminator. Only one that lists a level's layers can be longer.
+const MESSAGE_ROOM: usize = 1024;
 
 // Neither has a destructor, which would outlive a shared library that the host unloads.
 thread_local! {
@@ -103,7 +108,9 @@ pub(crate) fn guard(body: impl FnOnce() -> Result) -> SfStatus {
 fn record(failure: Failure) -> SfStatus {
     let mut message = [0; MESSAGE_ROOM];
     // What does not fit is cut off.
-    let _ = (&mut message[..MESSAGE_ROOM - 1]).write(failure.message.as_bytes());
+    let fits = |&end: &usize| failure.message.is_char_boundary(end);
+    let end = (0..MESSAGE_ROOM).rfind(fits).unwrap_or(0);
+    message[..end].copy_from_slice(&failure.message.as_bytes()[..end]);
     MESSAGE.set(message);
     OBSTACLE.set(failure.obstacle);
     failure.status

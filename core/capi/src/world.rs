@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use surefoot::{Config, Input, PlayerId, World};
 
 use crate::memory::{self, Definition, answer, c_name, put, required};
+use crate::rounding;
 use crate::status::{Failure, Result, SfStatus, guard};
 
 /// Players and obstacles, and the tick that moves them.
@@ -18,7 +19,7 @@ pub struct SfWorld {
 }
 
 impl SfWorld {
-    fn boxed(engine: World) -> *mut Self {
+    pub(crate) fn boxed(engine: World) -> *mut Self {
         Box::into_raw(Box::new(Self { engine, broken: false, inputs: Vec::new() }))
     }
 
@@ -196,10 +197,12 @@ pub extern "C" fn sf_get_tick(
     inspect(world, |world| put("out", out, world.tick()))
 }
 
-/// Runs one tick on the calling thread. Once its buffers have grown, it allocates nothing.
+/// Runs one tick on the calling thread. Once its buffers have grown, it allocates nothing. The
+/// thread must round to nearest, as it does by default.
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_step(world: Option<&mut SfWorld>) -> SfStatus {
     edit(world, |world| {
+        rounding::check()?;
         world.step();
         Ok(())
     })

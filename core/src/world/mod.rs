@@ -1,5 +1,6 @@
 //! The world and its public methods. They validate, then edit the stores or run the tick.
 
+mod debug_draw;
 mod free_spot;
 mod obstacles;
 mod players;
@@ -7,6 +8,8 @@ mod queries;
 mod tiles;
 mod tunings;
 mod validate;
+
+pub use debug_draw::{DebugKind, DebugShape};
 
 use crate::api::Inline;
 use crate::api::validate::Validator;

@@ -215,8 +215,8 @@ fn results_are_written_at_the_hosts_size() {
 fn a_panic_is_a_status_and_a_restore_mends_the_world() {
     let (mut world, ..) = level();
     let (snapshot, before) = (saved(&world), checksum(&world));
-    assert_eq!(inspect(Some(&world), |_| panic!("{}", "x".repeat(400))), Panic);
-    assert_eq!(text(sf_last_error()).len(), 255);
+    assert_eq!(inspect(Some(&world), |_| panic!("{}", "x".repeat(2000))), Panic);
+    assert_eq!(text(sf_last_error()).len(), 1023);
     assert_eq!(checksum(&world), before, "reading breaks nothing");
 
     fails(edit(Some(&mut world), |_| panic!("oops")), Panic, "surefoot panicked: oops");

@@ -4,6 +4,8 @@
 
 mod coverage;
 mod guards;
+#[cfg(feature = "levels")]
+mod levels;
 mod parity;
 
 use std::ffi::{CStr, c_char};
