@@ -1,9 +1,9 @@
-//! A tick of `standard` up to and including each phase. A phase's own time is the difference from
-//! the line before.
+//! Where a step goes: the median time of each phase. An argument names the workload, `standard` by
+//! default.
 
+use std::error::Error;
 use std::time::{Duration, Instant};
 
-use criterion::{Criterion, criterion_main};
 use surefoot::World;
 use surefoot_bench::Workload;
 use surefoot_scene::Runner;
@@ -11,31 +11,36 @@ use surefoot_scene::Runner;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The middle of a default run of `surefoot bench`.
-const TICK: u64 = 300;
+const TICKS: usize = 600;
 
-fn phases() {
-    let scene = Workload::Standard.scene(Workload::PLAYERS, Workload::PLATFORMS).unwrap();
-    let mut runner: Runner<World> = Runner::new(&scene).unwrap();
-    (0..TICK).for_each(|_| runner.step().unwrap());
-    let mut world = runner.world().clone();
-    let snapshot = world.snapshot();
+fn main() -> Result<(), Box<dyn Error>> {
+    let name = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let name = name.as_deref().unwrap_or("standard");
+    let workload = Workload::ALL.iter().find(|workload| workload.name() == name);
+    let workload = workload.ok_or(format!("no workload is called {name:?}"))?;
+    let scene = workload.scene(Workload::PLAYERS, Workload::PLATFORMS)?;
+    let mut runner: Runner<World> = Runner::new(&scene)?;
 
-    let criterion = &mut Criterion::default().configure_from_args();
-    let mut group = criterion.benchmark_group("through");
-    for (before, name) in World::PHASES.into_iter().enumerate() {
-        let mut tick = || {
-            // The whole tick in between leaves the caches as a run does.
-            world.restore(&snapshot);
-            world.step();
-            let start = Instant::now();
-            world.step_through(before + 1);
-            start.elapsed()
-        };
-        group.bench_function(name, |bencher| {
-            bencher.iter_custom(|ticks| (0..ticks).map(|_| tick()).sum::<Duration>());
+    let mut phases: Vec<(&str, Vec<Duration>)> = Vec::new();
+    let (mut world, mut before) = (World::default(), runner.world().snapshot());
+    for _ in 0..TICKS {
+        // The runner takes its own steps, so each is timed on a copy of its world.
+        runner.prepare()?;
+        runner.world().save(&mut before);
+        runner.step()?;
+        world.restore(&before);
+        let (mut next, mut start) = (0, Instant::now());
+        world.step_in_phases(&mut |name| {
+            if next == phases.len() {
+                phases.push((name, Vec::with_capacity(TICKS)));
+            }
+            phases[next].1.push(start.elapsed());
+            (next, start) = (next + 1, Instant::now());
         });
     }
+    for (name, mut times) in phases {
+        times.sort_unstable();
+        println!("{name:<20}{:>8.0} µs", times[TICKS / 2].as_secs_f64() * 1e6);
+    }
+    Ok(())
 }
-
-criterion_main!(phases);

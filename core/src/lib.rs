@@ -54,6 +54,8 @@ mod collide;
 
 mod moves;
 
+mod solver;
+
 mod tick;
 
 mod world;
@@ -63,4 +65,6 @@ mod snapshot;
 pub use api::*;
 pub use lanes::BACKEND;
 pub use snapshot::Snapshot;
+#[doc(hidden)]
+pub use solver::boxes;
 pub use world::{DebugKind, DebugShape, World};

@@ -27,6 +27,11 @@ impl Body {
     }
 
     #[inline(always)]
+    pub fn of_bounds(bounds: &Bounds) -> Self {
+        Self::player(bounds.min, bounds.max - bounds.min, Mask::NONE)
+    }
+
+    #[inline(always)]
     pub fn with_round_feet(&self) -> Self {
         Self { foot_radius: self.radius, ..*self }
     }

@@ -21,7 +21,6 @@ pub(crate) struct CandidateCache {
     /// As many are in use as the longest list has places.
     slots: Vec<Slot>,
     faces: Vec<Faces>,
-    has_movers: bool,
 }
 
 impl CandidateCache {
@@ -34,7 +33,7 @@ impl CandidateCache {
     /// Leaves no candidates, and nothing covered.
     #[inline(always)]
     fn forget(&mut self) {
-        (self.covered, self.lists.longest, self.has_movers) = (Bounds::EMPTY, 0, false);
+        (self.covered, self.lists.longest) = (Bounds::EMPTY, 0);
         self.faces.clear();
     }
 
@@ -68,7 +67,6 @@ impl CandidateCache {
             for (grid, search) in view.grids().iter().zip(&self.searches) {
                 self.lists.add_finds(grid, search);
             }
-            view.extra.iter().for_each(|&place| self.lists.add_to_all(place));
             if self.lists.close() {
                 return;
             }
@@ -88,20 +86,17 @@ impl CandidateCache {
     #[inline(always)]
     fn load_details(&mut self, view: &View, rules: &Rules) {
         self.faces.clear();
-        let mut movers = Mask::NONE;
         for (row, slot) in self.slots[..self.lists.longest].iter_mut().enumerate() {
             let first = self.faces.len();
             if slot.word.has(Flags::POLYGON).any() {
                 load_faces(view, self.lists.row(row), slot.word, |faces| self.faces.push(faces));
             }
             slot.faces = first..self.faces.len();
-            if (slot.one_way & slot.is_mover()).any() {
+            if (slot.one_way & !slot.moved.is_zero()).any() {
                 let hull = Hull { slot, faces: &self.faces[first..] };
                 slot.one_way &= !self.filter.was_below(hull, rules.unit);
             }
-            movers |= slot.is_mover() & (slot.solid | slot.one_way);
         }
-        self.has_movers = movers.any();
     }
 
     #[cold]
@@ -140,14 +135,6 @@ impl<'a> Candidates<'a> {
         Self { rules, view, cache }
     }
 
-    /// The same bodies in another view. Afterwards there are no candidates here.
-    pub fn in_view<T>(&mut self, view: &View, work: impl FnOnce(&mut Candidates) -> T) -> T {
-        let filter = self.cache.filter;
-        let result = work(&mut Candidates::new(self.rules, view, self.cache, filter));
-        self.cache.forget();
-        result
-    }
-
     #[inline(always)]
     pub fn hulls(&self) -> impl Iterator<Item = Hull<'_>> {
         let CandidateCache { slots, faces, lists, .. } = &*self.cache;
@@ -164,12 +151,6 @@ impl<'a> Candidates<'a> {
     #[inline(always)]
     pub fn has_polygons(&self) -> bool {
         !self.cache.faces.is_empty()
-    }
-
-    /// Whether any candidate has moved.
-    #[inline(always)]
-    pub fn has_movers(&self) -> bool {
-        self.cache.has_movers
     }
 
     /// Makes sure that the candidates include everything that touches `region`.

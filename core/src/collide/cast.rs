@@ -4,11 +4,9 @@ use super::{Body, Candidates, Rules, Slot, SweepHit, sweep};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector};
 use crate::store::{FlaggedKeys, Flags, Keys};
 
-/// Which obstacles stop a body. Still solids always do.
+/// Which obstacles stop a body. Solids always do.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CastFilter {
-    /// Carries and pushes leave out what has moved, and meet it in relative motion instead.
-    pub movers: bool,
     /// The lanes that one-ways hold.
     pub one_ways: Mask,
     /// The lanes that step onto the low sides of one-ways.
@@ -16,13 +14,12 @@ pub(crate) struct CastFilter {
 }
 
 impl CastFilter {
-    pub const ALL: Self = Self { movers: true, one_ways: Mask::ALL, walking: Mask::NONE };
+    pub const ALL: Self = Self { one_ways: Mask::ALL, walking: Mask::NONE };
     pub const SOLIDS: Self = Self { one_ways: Mask::NONE, ..Self::ALL };
 
     #[inline(always)]
     pub fn accepts(&self, slot: &Slot) -> Mask {
-        let holds = slot.solid | slot.one_way & self.one_ways;
-        if self.movers { holds } else { holds & slot.moved.is_zero() }
+        slot.solid | slot.one_way & self.one_ways
     }
 }
 

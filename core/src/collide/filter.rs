@@ -11,8 +11,8 @@ pub(crate) struct CollisionFilter {
     pub mask: Words,
     /// Where they were before anything moved in this tick, and which of them were grounded.
     pub start: Option<(Bounds, Mask)>,
-    /// For crates: their own keys, and their layers.
-    pub crates: Option<(Keys, Words)>,
+    /// For crates, their own keys. A crate meets all other crates.
+    pub crates: Option<Keys>,
 }
 
 impl CollisionFilter {
@@ -26,16 +26,15 @@ impl CollisionFilter {
         Self { mask, start: None, crates: None }
     }
 
+    pub fn of_crates(mask: Words, keys: Keys) -> Self {
+        Self { mask, start: None, crates: Some(keys) }
+    }
+
     #[inline(always)]
     pub fn meets(&self, records: &Records) -> Mask {
-        let shares = |mask: Words| !(records.layers & mask).eq(Words::ZERO);
-        let Some((own_key, layers)) = self.crates else {
-            return shares(self.mask);
-        };
-        let other_crate = records.word.is(ObstacleKind::Crate) & !records.key().eq(own_key);
-        other_crate
-            | records.word.is_player() & shares(layers)
-            | records.key().is_terrain_or_platform() & shares(self.mask)
+        let shares = !(records.layers & self.mask).eq(Words::ZERO);
+        let Some(own_key) = self.crates else { return shares };
+        records.word.is(ObstacleKind::Crate).select(!records.key().eq(own_key), shares)
     }
 
     /// Fills all of `slot` but its faces.

@@ -1,6 +1,6 @@
 //! The swept move: along a straight line to the first contact, then on with what is left.
 //!
-//! Walking, carries and pushes all go through it. What is left depends on what was met:
+//! What is left depends on what was met:
 //!
 //! - walkable ground ends the vertical motion, and is followed at the same horizontal speed;
 //! - a low edge is stepped onto, at no loss;
@@ -14,9 +14,9 @@
 
 use super::cast::Hit;
 use super::floor::normal_of;
-use super::{Body, Candidates, CastFilter, Hull, Rules, SweepHit, comes_near};
-use crate::lanes::{Lanes, Mask, Select, Vector, select_fields};
-use crate::store::{FlaggedKeys, Flags, Keys};
+use super::{Body, Candidates, CastFilter, Hull, SweepHit, comes_near};
+use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::store::{FlaggedKeys, Flags};
 
 /// Legs in one move. Each step, contact or change of gradient takes one, so this is enough for the
 /// top speed over 4 px stairs. A body that runs out stays where it has got to.
@@ -26,7 +26,7 @@ const MAX_LEGS: usize = 2048;
 const MAX_CORRECTIONS: usize = 4;
 
 /// Unit vectors whose product is nearer zero than this are taken to be at right angles.
-pub(crate) const PARALLEL: Lanes = Lanes::splat(1.0 / 65_536.0);
+pub(super) const PARALLEL: Lanes = Lanes::splat(1.0 / 65_536.0);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SlideOptions {
@@ -35,24 +35,11 @@ pub(crate) struct SlideOptions {
     pub grounded: Mask,
     /// The lanes whose horizontal motion is spent along the surface.
     pub along_surface: Mask,
-    /// How far short of a slanted face to stop.
-    pub skin: Lanes,
-    /// Whether low edges are stepped onto.
-    pub steps: bool,
 }
 
 impl SlideOptions {
-    /// Off the ground, and with the usual skin.
-    #[inline(always)]
-    pub fn new(filter: CastFilter, rules: &Rules) -> Self {
-        Self {
-            filter,
-            grounded: Mask::NONE,
-            along_surface: Mask::NONE,
-            skin: rules.skin,
-            steps: true,
-        }
-    }
+    pub const IN_AIR: Self =
+        Self { filter: CastFilter::ALL, grounded: Mask::NONE, along_surface: Mask::NONE };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,11 +49,8 @@ pub(crate) struct SlideResult {
     pub kept: Vector,
     /// The last face that it touched, or zero.
     pub normal: Vector,
-    /// The key of the last obstacle that stopped or turned it.
-    pub blocker: Keys,
     pub out_of_legs: Mask,
 }
-select_fields!(SlideResult: position, kept, normal, blocker, out_of_legs);
 
 /// A move in progress.
 struct Slide<'a> {
@@ -90,7 +74,6 @@ impl Candidates<'_> {
             position: body.position + motion,
             kept: Vector::both(Lanes::ONE),
             normal: Vector::ZERO,
-            blocker: Keys::NONE,
             out_of_legs: Mask::NONE,
         };
         // Most moves come near nothing, and are done.
@@ -170,7 +153,7 @@ impl Candidates<'_> {
             let low = contact.may_be_step(leg, hit.word, rules) & !contact.normal.y.is_positive();
             let heads_in = (slide.left.x * contact.normal.x).is_negative();
             let at_edge = turned & low & heads_in & !contact.is_walkable(rules.max_slope);
-            if slide.options.steps && at_edge.any() {
+            if at_edge.any() {
                 turned &= !self.take_step(slide, &mut done, contact, hit.word, at_edge);
             }
         }
@@ -181,7 +164,6 @@ impl Candidates<'_> {
             Vector::new(toward_zero(slide.left.x, spent), toward_zero(slide.left.y, done.y));
         if turned.any() {
             hit.contact.hits = turned;
-            slide.result.blocker.update(turned, hit.key());
             self.turn(slide, &hit.contact);
         }
     }
@@ -223,7 +205,7 @@ impl Candidates<'_> {
         }
 
         let slanted = contact.normal.is_slanted();
-        let share = ((contact.gap - slide.options.skin) / contact.gap).max(Lanes::ZERO);
+        let share = ((contact.gap - rules.skin) / contact.gap).max(Lanes::ZERO);
         let short = (slanted & time.is_positive()).select(time * share, time);
         let last = slide.result.normal;
         let away_from = last.is_slanted().select(last, contact.normal.only(slanted));

@@ -32,13 +32,6 @@ impl Slot {
     pub fn is(&self, kind: ObstacleKind) -> Mask {
         self.word.is(kind)
     }
-
-    /// Those that can push. Crates and players may be jostled more than once in a tick, so they
-    /// count even if they end where they began.
-    #[inline(always)]
-    pub fn is_mover(&self) -> Mask {
-        !self.moved.is_zero() | !self.key().is_terrain_or_platform()
-    }
 }
 
 /// Eight slanted faces, as columns: see [`Face`].
@@ -116,17 +109,6 @@ impl Hull<'_> {
     pub fn gaps(&self, body: &Body) -> Bounds {
         let bounds = &self.slot.bounds;
         Bounds { min: bounds.min - body.position - body.size, max: bounds.max - body.position }
-    }
-
-    /// The shifts of the body within which a contact with this slanted normal can last: until the
-    /// bounds part, or a round corner has rolled off the tip that it met.
-    pub fn contact_span(&self, body: &Body, normal: Vector, until_apart: Bounds) -> Bounds {
-        let is_ours = |face: &Faces| face.exists() & face.normal().eq(normal);
-        let rolls =
-            self.faces.iter().fold(normal.is_slanted(), |rolls, face| rolls & !is_ours(face));
-        let reach =
-            Vector::both((rolls & body.radius.is_positive()).select(body.radius, Lanes::INFINITY));
-        Bounds { min: until_apart.min.max(-reach), max: until_apart.max.min(reach) }
     }
 
     /// The lanes in which the body's round corners count. Crates move among players' boxes, so

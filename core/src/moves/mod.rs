@@ -146,16 +146,9 @@ impl PlayerBatch<'_, '_> {
         if any_moves {
             self.correct_corner(&mut motion, with_moves);
         }
-        let filter = CastFilter { movers: true, one_ways: !steering.descends, walking: grounded };
+        let filter = CastFilter { one_ways: !steering.descends, walking: grounded };
         let along_surface = self.tuning.along_surface & !self.block.is_driven();
-        Intent {
-            motion,
-            options: SlideOptions {
-                grounded,
-                along_surface,
-                ..SlideOptions::new(filter, self.candidates.rules)
-            },
-        }
+        Intent { motion, options: SlideOptions { filter, grounded, along_surface } }
     }
 
     /// Loses the speed that contacts took, and the holds that are out of reach now.

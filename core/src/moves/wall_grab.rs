@@ -2,7 +2,7 @@
 
 use super::{ButtonState, PlayerBatch, Steering};
 use crate::EventKind;
-use crate::collide::{Body, CastFilter, SlideOptions, Walls};
+use crate::collide::{Body, SlideOptions, Walls};
 use crate::lanes::{Lanes, Mask, Select, Vector};
 use crate::store::{Move, Status};
 
@@ -65,7 +65,7 @@ impl PlayerBatch<'_, '_> {
         let on_top = lost & self.block.velocity.y.is_negative();
         if on_top.any() {
             let forward = Vector::horizontal(self.facing() * -self.block.velocity.y);
-            let options = SlideOptions::new(CastFilter::ALL, self.candidates.rules);
+            let options = SlideOptions::IN_AIR;
             self.block.position = self.candidates.slide(&body, forward, options, on_top).position;
         }
         self.events.emit(EventKind::ClimbedLedge, on_top);

@@ -273,9 +273,8 @@ impl Check {
                 fall_speed: speed(reader)?,
                 support: reader.key()?,
                 conveyor: self.within(reader, -limits::SPEED, limits::SPEED)?,
-                unsettled: reader.truth()?,
-                pushes: [speed(reader)?, speed(reader)?],
-                own_motion: Vec2::ZERO,
+                // The flag before them is unused.
+                pushes: reader.truth().and_then(|_| Ok([speed(reader)?, speed(reader)?]))?,
             };
             if destroyed.is_none() {
                 self.mover(reader, ObstacleKind::Crate, index, &mut crates.table)?;

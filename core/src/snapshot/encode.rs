@@ -187,7 +187,7 @@ impl World {
         let crates = &self.obstacles.crates;
         arena(&crates.arena, sink, |index, state, sink| {
             put!(sink; state.destroyed, state.mask, state.tag, state.fall_speed, state.support);
-            put!(sink; state.conveyor, state.unsettled, state.pushes[0], state.pushes[1]);
+            put!(sink; state.conveyor, false, state.pushes[0], state.pushes[1]);
             if state.destroyed.is_none() {
                 mover(&crates.table, index, sink);
             }

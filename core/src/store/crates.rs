@@ -1,7 +1,7 @@
 //! Crates. A crate's index in its handle is its index in the table.
 
 use super::{Aabb, Arena, Key, Table};
-use crate::{ObstacleKind, Vec2};
+use crate::Vec2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crate {
@@ -13,12 +13,8 @@ pub(crate) struct Crate {
     pub support: Key,
     /// The speed of that ground's conveyor.
     pub conveyor: f32,
-    /// A push has changed its support, which the ground check has yet to confirm.
-    pub unsettled: bool,
     /// The fastest pushes from players, to the left and to the right, for the next tick.
     pub pushes: [f32; 2],
-    /// The part of this tick's motion that platforms did not cause.
-    pub own_motion: Vec2,
     pub tag: u64,
 }
 
@@ -30,11 +26,14 @@ impl Crate {
             fall_speed: 0.0,
             support: Key::NONE,
             conveyor: 0.0,
-            unsettled: false,
             pushes: [0.0; 2],
-            own_motion: Vec2::ZERO,
             tag,
         }
+    }
+
+    /// The speed at which players push it to the right. Opposite pushes cancel.
+    pub fn push(&self) -> f32 {
+        self.pushes[1] - self.pushes[0]
     }
 }
 
@@ -46,15 +45,18 @@ pub(crate) struct Crates {
 clone_in_place!(Crates: arena, table);
 
 impl Crates {
-    /// How far a support's own motion takes its riders: nowhere, unless it is a crate.
-    pub fn ride(&self, support: Key) -> Vec2 {
-        let index = support.index();
-        let carries = support.is(ObstacleKind::Crate) && !self.table.details[index].teleported;
-        carries
-            .then(|| self.arena.entries[index].value)
-            .flatten()
-            .filter(|it| it.destroyed.is_none())
-            .map_or(Vec2::ZERO, |it| it.own_motion)
+    /// Those that have not been destroyed, with their indices.
+    pub fn living_mut(&mut self) -> impl Iterator<Item = (usize, &mut Crate)> {
+        let entries = self.arena.entries.iter_mut().enumerate();
+        let crates = entries.filter_map(|(index, entry)| Some((index, entry.value.as_mut()?)));
+        crates.filter(|(_, state)| state.destroyed.is_none())
+    }
+
+    /// Moves a crate within a tick.
+    pub fn move_to(&mut self, index: usize, position: Vec2) {
+        let record = &mut self.table.records[index];
+        record.moved = (position - record.before().position()).into();
+        record.bounds = Aabb::new(position, record.bounds.size());
     }
 
     pub fn destroy(&mut self, index: usize) {

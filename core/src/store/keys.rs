@@ -11,12 +11,6 @@ pub(crate) type Keys = Column<Key>;
 impl Keys {
     pub const NONE: Self = Self::from_words(Words::splat(Key::NONE.bits()));
 
-    /// The keys of the players with these indices.
-    #[inline(always)]
-    pub fn players(indices: Words) -> Self {
-        Self::from_words(indices | Words::splat(Key::player(0).bits()))
-    }
-
     #[inline(always)]
     pub fn is_none(self) -> Mask {
         self.eq(Self::NONE)
@@ -30,12 +24,6 @@ impl Keys {
     #[inline(always)]
     pub fn is(self, kind: ObstacleKind) -> Mask {
         self.with_no_flags().is(kind)
-    }
-
-    /// Neither a crate, a player nor none.
-    #[inline(always)]
-    pub fn is_terrain_or_platform(self) -> Mask {
-        self.lt(Self::splat(Key::new(ObstacleKind::Crate, 0)))
     }
 
     #[inline(always)]
@@ -122,10 +110,5 @@ impl FlaggedKeys {
     #[inline(always)]
     pub fn is(self, kind: ObstacleKind) -> Mask {
         self.words().field_is(Key::KIND_MASK, Key::new(kind, 0).bits())
-    }
-
-    #[inline(always)]
-    pub fn is_player(self) -> Mask {
-        self.words().field_is(Key::KIND_MASK, Key::player(0).bits())
     }
 }

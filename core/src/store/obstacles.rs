@@ -90,26 +90,17 @@ impl Obstacles {
         self.recent.clear();
     }
 
-    /// Lists each record of a table over all that it covered in this tick.
-    pub fn rebuild(
-        grid: &mut Grid,
-        table: &Table,
-        place_of: impl Fn(usize) -> Place,
-        count: usize,
-        extent: &Bounds,
-    ) {
-        let lanes = (0..WIDTH).map(|lane| Aabb::of(extent, lane));
-        grid.reset(lanes.fold(Aabb::EMPTY, Aabb::union), count);
-
-        for (block, records) in table.blocks().enumerate() {
-            let places = Places::starting_at(place_of(block * WIDTH));
-            grid.fill(&records.swept(), places, records.exists());
-        }
+    /// Lists each platform over all that it covered in this tick, which is within `extent`.
+    pub fn rebuild_platform_grid(&mut self, extent: &Bounds) {
+        let Platforms { arena, table, .. } = &self.platforms;
+        self.platform_grid.rebuild_within(extent, table.ways(), Place::of_platform, arena.len());
     }
 
     pub fn rebuild_crate_grid(&mut self) {
         let Crates { arena, table } = &self.crates;
-        Self::rebuild(&mut self.crate_grid, table, Place::of_crate, arena.len(), &table.extent());
+        if arena.len() != 0 || !self.crate_grid.is_empty() {
+            self.crate_grid.rebuild(table.ways(), Place::of_crate, arena.len());
+        }
     }
 
     /// Rebuilds both grids from the records alone.
@@ -118,13 +109,7 @@ impl Obstacles {
             grid.adopt(config);
         }
         let Platforms { arena, table, .. } = &self.platforms;
-        Self::rebuild(
-            &mut self.platform_grid,
-            table,
-            Place::of_platform,
-            arena.len(),
-            &table.extent(),
-        );
+        self.platform_grid.rebuild(table.ways(), Place::of_platform, arena.len());
         self.rebuild_crate_grid();
         self.forget_recent();
     }
@@ -154,17 +139,8 @@ impl Obstacles {
     /// Terrain and platforms. The crates' records can be read, but no search finds them.
     #[inline]
     pub fn view_without_crates(&self) -> View<'_> {
-        let terrain = &self.terrain.pieces;
-        let tables = [&terrain.table, &self.platforms.table, &self.crates.table, &terrain.table];
-        let view = View {
-            records: tables.map(|table| &table.records[..]),
-            tables,
-            grids: [&terrain.grid; View::GRIDS],
-            grid_count: 0,
-            extra: &[],
-            edited: !self.edited.is_empty(),
-        };
-        view.with_grid(&terrain.grid).with_grid(&self.platform_grid)
+        let Self { terrain, platforms, platform_grid, crates, edited, .. } = self;
+        View::new(terrain, platforms, platform_grid, crates, !edited.is_empty())
     }
 
     #[inline]
@@ -180,8 +156,6 @@ pub(crate) struct View<'a> {
     tables: [&'a Table; 4],
     grids: [&'a Grid; View::GRIDS],
     grid_count: usize,
-    /// Places that every search finds.
-    pub extra: &'a [Place],
     /// Something may have appeared on somebody since the last tick.
     pub edited: bool,
 }
@@ -190,16 +164,28 @@ impl<'a> View<'a> {
     pub const GRIDS: usize = 4;
 
     #[inline]
+    pub fn new(
+        terrain: &'a Terrain,
+        platforms: &'a Platforms,
+        platform_grid: &'a Grid,
+        crates: &'a Crates,
+        edited: bool,
+    ) -> Self {
+        let terrain = &terrain.pieces;
+        // Players have places but no records. A fourth table spares each look-up a bounds check.
+        let tables = [&terrain.table, &platforms.table, &crates.table, &terrain.table];
+        let records = tables.map(|table| &table.records[..]);
+        let view =
+            Self { records, tables, grids: [&terrain.grid; Self::GRIDS], grid_count: 0, edited };
+        view.with_grid(&terrain.grid).with_grid(platform_grid)
+    }
+
+    #[inline]
     pub fn with_grid(mut self, grid: &'a Grid) -> Self {
         if !grid.is_empty() {
             self.grids[self.grid_count] = grid;
             self.grid_count += 1;
         }
-        self
-    }
-
-    pub fn with_players(mut self, players: &'a Table) -> Self {
-        (self.tables[3], self.records[3]) = (players, &players.records);
         self
     }
 

@@ -16,7 +16,7 @@ use crate::{PolygonFault, Vec2, limits};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub(crate) struct Face {
-    left: [f32; 2],
+    pub left: [f32; 2],
     right: [f32; 2],
     /// The outward normal, as long as the edge. It is on the grid, so a point that lies on the
     /// face gives a distance of exactly zero.

@@ -285,13 +285,14 @@ impl Table {
         }
     }
 
-    /// In each lane, the bounds of all that its records covered in this tick.
-    pub fn extent(&self) -> Bounds {
-        self.blocks().fold(Bounds::EMPTY, |extent, records| extent.union(records.swept()))
+    /// For each block of records: all that they covered in this tick, and which of them exist.
+    #[inline]
+    pub fn ways(&self) -> impl Iterator<Item = (Bounds, Mask)> + Clone {
+        self.blocks().map(|records| (records.swept(), records.exists()))
     }
 
     #[inline]
-    pub fn blocks(&self) -> impl Iterator<Item = Records> {
+    pub fn blocks(&self) -> impl Iterator<Item = Records> + Clone {
         self.records.as_chunks().0.iter().map(|&rows| Records::from_rows(rows))
     }
 }

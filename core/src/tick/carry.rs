@@ -1,25 +1,90 @@
-//! Step 3: a body moves by what its support really moved.
+//! The lanes' part of what platforms do to bodies.
+//!
+//! Each body is moved by what the platform under it really moved. That is all there is to do, unless
+//! something else is near its way. Such a body is *contested*, and the solver has the last word.
 
-use super::push::Shove;
-use crate::collide::{Body, Candidates, CollisionFilter, Rules};
-use crate::lanes::{Mask, Select, Vector};
-use crate::store::{Keys, Records, View};
+use super::workers::Worker;
+use crate::api::{Key, ObstacleKind};
+use crate::collide::{Body, CandidateCache, Candidates, CollisionFilter, Rules};
+use crate::lanes::{Bounds, Mask, Select, Vector, WIDTH, Words};
+use crate::store::{Block, Keys, Obstacles, Place, Places, Records, Status, View};
 
-/// The carry of bodies at `start`. They lose a support that an edit has taken from under them, or
-/// put on layers that they do not meet.
+/// Carries a block of players. Returns those that are contested.
 #[inline(always)]
-pub(super) fn carry_of(
+pub(super) fn players(
+    rules: &Rules,
+    obstacles: &Obstacles,
+    view: &View,
+    block: &mut Block,
+    cache: &mut CandidateCache,
+) -> Mask {
+    let (start, alive) = (block.body(), block.is(Status::ALIVE));
+    let filter = CollisionFilter::between_ticks(block.mask);
+    let carry = carry_of(rules, view, &filter, &start, &mut block.support);
+    let way = start.bounds().swept(carry).grown(Vector::both(rules.touch));
+    let mut contested = near_other_platforms(obstacles, &way, block.support, alive);
+    let carried = alive & !carry.is_zero() & !contested;
+    if carried.any() {
+        for grid in [&obstacles.terrain.pieces.grid, &obstacles.crate_grid] {
+            contested |= grid.may_touch_other_than(&way, Places::NONE, carried);
+        }
+    }
+    if view.edited {
+        contested |= Candidates::new(rules, view, cache, filter).overlap(&start, alive).is_some();
+    }
+    block.previous = block.position;
+    block.position += carry;
+    contested
+}
+
+/// Carries the crates, and lists those that are contested. A crate that moves always is, since
+/// only the solver knows which players are near it.
+pub(super) fn crates(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Worker) {
+    obstacles.forget_recent();
+    for first in (0..obstacles.crates.table.records.len()).step_by(WIDTH) {
+        let (view, crates) = (obstacles.view_without_crates(), &obstacles.crates);
+        let mut records = Records::from_rows(crates.table.records.as_chunks().0[first / WIDTH]);
+        let exists = records.exists();
+        let state = |lane: usize| exists.get(lane).then(|| &crates.arena[first + lane]);
+        let mut support = Keys::from_fn(|lane| state(lane).map_or(Key::NONE, |it| it.support));
+        let mask = Words::from_fn(|lane| state(lane).map_or(0, |it| it.mask));
+        let filter = CollisionFilter::of_crates(mask, records.key());
+        let start = Body::of_bounds(&records.bounds);
+
+        records.moved = carry_of(rules, &view, &filter, &start, &mut support);
+        let way = records.bounds.grown(Vector::both(rules.touch));
+        let mut contested = !records.moved.is_zero() | Mask::splat(worker.log.is_some());
+        contested |= near_other_platforms(obstacles, &way, support, exists);
+        if view.edited {
+            let mut candidates = Candidates::new(rules, &view, &mut worker.caches[0], filter);
+            contested |= candidates.overlap(&start, exists).is_some();
+        }
+        worker.contested.extend((contested & exists).lanes().map(|it| Place::of_crate(first + it)));
+
+        records.bounds.min += records.moved;
+        records.bounds.max += records.moved;
+        obstacles.crates.table.records.as_chunks_mut().0[first / WIDTH] = records.to_rows();
+        for lane in (exists & support.is_none()).lanes() {
+            obstacles.crates.arena[first + lane].support = support.get(lane);
+        }
+    }
+    obstacles.rebuild_crate_grid();
+}
+
+/// How far their platforms carry the bodies at `start`. They lose a support that an edit has taken
+/// from under them, or put on layers that they do not meet.
+#[inline(always)]
+fn carry_of(
     rules: &Rules,
     view: &View,
     filter: &CollisionFilter,
     start: &Body,
     support: &mut Keys,
 ) -> Vector {
-    let Some(records @ Records { bounds, moved, .. }) = view.supports(*support) else {
-        return Vector::ZERO;
-    };
+    let Some(records) = view.supports(*support) else { return Vector::ZERO };
+    let moved = records.moved.only(support.is(ObstacleKind::Platform));
     let reach = start.shifted(moved).bounds().grown(Vector::both(rules.touch_below));
-    let mut lost = !moved.is_zero() & !bounds.touches(&reach);
+    let mut lost = !moved.is_zero() & !records.bounds.touches(&reach);
     if view.edited {
         lost |= records.exists() & !filter.meets(&records);
     }
@@ -27,23 +92,10 @@ pub(super) fn carry_of(
     moved.only(!lost)
 }
 
-/// The carry is swept, so a wall stops it; whatever the support then does to the body is a push.
+/// The lanes in which a platform may come into `way`, other than one that carries the body as it
+/// did in the last tick.
 #[inline(always)]
-pub(super) fn carry(
-    candidates: &mut Candidates,
-    shove: &Shove,
-    motion: Vector,
-    active: Mask,
-) -> Vector {
-    if (!motion.is_zero()).none() {
-        return shove.start.position;
-    }
-    candidates
-        .slide(
-            &shove.start,
-            motion,
-            shove.options(candidates.rules, Mask::NONE, Mask::NONE),
-            active,
-        )
-        .position
+fn near_other_platforms(obstacles: &Obstacles, way: &Bounds, support: Keys, active: Mask) -> Mask {
+    let carrier = Mask::splat(obstacles.edited.is_empty()).select(support, Keys::NONE);
+    obstacles.platform_grid.may_touch_other_than(way, Places::of_movers(carrier), active)
 }

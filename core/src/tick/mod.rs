@@ -1,30 +1,45 @@
-//! One tick. `docs/tick.md` gives its rules; each step has a file here.
+//! One tick. `docs/tick.md` gives its rules, and [`run`] lists its phases.
 
 mod blocking;
+mod bodies;
 mod carry;
 mod crates;
-mod crush;
-mod evict;
-mod exact;
-mod outlook;
-mod phases;
+mod events;
+mod log;
 mod platforms;
 mod players;
 mod push;
 mod sensors;
-mod straight;
 mod workers;
 
 pub(crate) use crates::stand_crate;
-use outlook::{Guess, Outlook};
-use push::{Shove, Shoved};
 pub(crate) use sensors::Occupants;
-use workers::{SharedState, Workers};
+use workers::Workers;
 
-use crate::collide::{CandidateCache, Candidates};
-use crate::lanes::{Bounds, Lanes, Mask, Vector};
-use crate::store::{Obstacles, Place, RawEvent, Sorter};
-use crate::{Event, EventKind, Jobs, ObstacleKind, PlayerId, World};
+use crate::api::{Event, Jobs, Phase, TickLog};
+use crate::collide::{CandidateCache, Rules};
+use crate::lanes::Lanes;
+use crate::moves::Tunings;
+use crate::store::{Obstacles, Players, Sorter};
+
+/// The parts of a world that a tick reads and writes.
+pub(crate) struct State<'a> {
+    pub rules: &'a Rules,
+    pub tunings: &'a Tunings,
+    pub players: &'a mut Players,
+    pub obstacles: &'a mut Obstacles,
+    pub occupants: &'a mut Occupants,
+    pub events: &'a mut Vec<Event>,
+}
+
+/// How to run a tick. None of it changes the result.
+pub(crate) struct Options<'a> {
+    pub jobs: &'a dyn Jobs,
+    /// Gets every path. All bodies then go through the solver, and `jobs` must be one thread.
+    pub log: Option<&'a mut TickLog>,
+    /// Is told the name of each phase as it ends.
+    pub on_phase: &'a mut dyn FnMut(&'static str),
+}
 
 /// Memory that ticks reuse. It holds nothing that a result depends on.
 #[derive(Debug, Default)]
@@ -33,8 +48,7 @@ pub(crate) struct Scratch {
     sorter: Sorter,
     covered_before: Vec<Lanes>,
     blockers: blocking::Blockers,
-    crates: crates::CrateScratch,
-    raw_events: Vec<RawEvent>,
+    bodies: bodies::Scratch,
     occupants: Occupants,
 }
 
@@ -50,154 +64,45 @@ impl Scratch {
     }
 }
 
-impl World {
-    pub(crate) fn run_tick(&mut self, jobs: &dyn Jobs) {
-        self.begin_tick();
-        let extent = self.move_platforms();
-        self.rebuild_grid(&extent);
-        self.block_platforms();
-        if self.obstacles.crates.arena.len() == 0 {
-            self.move_players(jobs);
-        } else {
-            self.move_crates_and_players(jobs);
-        }
-        self.end_tick();
-    }
+pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
+    let State { rules, tunings, players, obstacles, occupants, events } = state;
+    let Scratch { workers, sorter, covered_before, blockers, bodies, .. } = scratch;
+    let Options { jobs, mut log, on_phase } = options;
 
-    fn begin_tick(&mut self) {
-        let scratch = &mut self.scratch;
-        scratch.sorter.advance(&mut self.players, self.rules.config.cell_size);
-        // Room for an event about everything, so that only an extraordinary tick allocates.
-        let things = self.players.len() + self.obstacles.platforms.arena.len() + 16;
-        self.events.clear();
-        self.events.reserve(things);
-        scratch.raw_events.clear();
-        scratch.raw_events.reserve(things);
-        scratch.workers.first().raw_events.reserve(things);
-        self.obstacles.forget_recent();
-    }
+    sorter.advance(players, rules.config.cell_size);
+    workers.begin(players.len() + obstacles.platforms.arena.len(), log.is_some());
+    crates::notice_edits(rules, obstacles, workers.first());
+    on_phase("prepare");
 
-    /// Step 1, as if nothing were in the way. Returns the extent of the steps.
-    fn move_platforms(&mut self) -> Bounds {
-        let Scratch { covered_before, raw_events, .. } = &mut self.scratch;
-        platforms::advance(&mut self.obstacles.platforms, &self.rules, covered_before, raw_events)
-    }
+    let raw_events = &mut workers.first().raw_events;
+    let extent = platforms::advance(&mut obstacles.platforms, rules, covered_before, raw_events);
+    on_phase("move platforms");
+    // Built from the steps that platforms mean to take, one grid serves to block and to find them.
+    obstacles.rebuild_platform_grid(&extent);
+    on_phase("build their grid");
+    let Obstacles { platforms, platform_grid, .. } = obstacles;
+    blocking::settle(platforms, platform_grid, blockers, covered_before, raw_events);
+    on_phase("block them");
 
-    /// Step 2. The grid is built from the steps that platforms mean to take, so that one grid
-    /// serves both to block them and, afterwards, to find them.
-    fn rebuild_grid(&mut self, extent: &Bounds) {
-        let Obstacles { platforms, platform_grid: grid, .. } = &mut self.obstacles;
-        Obstacles::rebuild(
-            grid,
-            &platforms.table,
-            Place::of_platform,
-            platforms.arena.len(),
-            extent,
-        );
-    }
+    carry::crates(rules, obstacles, workers.first());
+    push::players(rules, obstacles, players, workers, jobs);
+    push::among_crates(rules, obstacles, players, workers, bodies);
+    log::flush(Phase::Platforms, workers.first(), obstacles, players, log.as_deref_mut());
+    on_phase("carry and push");
 
-    /// The rest of step 1.
-    fn block_platforms(&mut self) {
-        let Obstacles { platforms, platform_grid, .. } = &mut self.obstacles;
-        let Scratch { covered_before, blockers, raw_events, .. } = &mut self.scratch;
-        blocking::settle(platforms, platform_grid, blockers, covered_before, raw_events);
-    }
+    crates::fall_and_slide(rules, obstacles, players, workers.first(), bodies);
+    crates::find_ground(rules, obstacles, players, workers.first(), bodies);
+    log::flush(Phase::Crates, workers.first(), obstacles, players, log.as_deref_mut());
+    on_phase("move crates");
 
-    /// Steps 3 to 8, a block at a time, so that each gathers its candidates once.
-    fn move_players(&mut self, jobs: &dyn Jobs) {
-        let has_sensors = self.has_sensors();
-        let shared =
-            SharedState::new(&self.rules, self.obstacles.view_without_crates(), &self.tunings);
-        let plan = |outlook: &mut Outlook| outlook.whole_tick();
-        self.scratch.workers.for_each_block(
-            jobs,
-            &shared,
-            &mut self.players,
-            plan,
-            |batch, carry| {
-                batch.be_moved(carry, None);
-                let on_one_ways = batch.walk();
-                batch.settle(on_one_ways, has_sensors);
-            },
-        );
-    }
+    players::move_all(rules, tunings, obstacles, players, workers, jobs);
+    log::flush(Phase::Players, workers.first(), obstacles, players, log);
+    on_phase("move players");
 
-    /// The same steps, with the crates' turn between what platforms do and what players do.
-    fn move_crates_and_players(&mut self, jobs: &dyn Jobs) {
-        self.shove_crates();
-
-        let (platforms, with_crates) = (&self.obstacles.platform_grid, self.obstacles.view());
-        let shared =
-            SharedState::new(&self.rules, self.obstacles.view_without_crates(), &self.tunings);
-        let plan = |outlook: &mut Outlook| {
-            let (carry, bounds) = (outlook.begin(), outlook.block.body().bounds());
-            let is_moved = platforms.may_touch(&bounds) | !carry.is_zero();
-            (shared.view.edited || is_moved.any())
-                .then(|| Guess { region: bounds.swept(carry), carry })
-        };
-        self.scratch.workers.for_each_block(
-            jobs,
-            &shared,
-            &mut self.players,
-            plan,
-            |batch, carry| batch.be_moved(carry, Some(&with_crates)),
-        );
-
-        self.pass_pushes_on();
-        self.move_crates();
-
-        let (has_sensors, crates) = (self.has_sensors(), &self.obstacles.crates);
-        let shared = SharedState::new(&self.rules, self.obstacles.view(), &self.tunings);
-        let plan = |outlook: &mut Outlook| Some(outlook.usual_reach(Vector::ZERO));
-        self.scratch.workers.for_each_block(jobs, &shared, &mut self.players, plan, |batch, _| {
-            batch.ride_crates(crates);
-            let on_one_ways = batch.walk();
-            batch.settle(on_one_ways, has_sensors);
-        });
-    }
-
-    fn has_sensors(&self) -> bool {
-        self.obstacles.terrain.arena(ObstacleKind::Sensor).len() != 0
-    }
-
-    /// Sorts the raw events, and gives them handles.
-    fn end_tick(&mut self) {
-        let Scratch { workers, raw_events, occupants, .. } = &mut self.scratch;
-        workers.iter_mut().for_each(|worker| raw_events.append(&mut worker.raw_events));
-        raw_events.sort_unstable();
-
-        let (arena, obstacles) = (&self.players.arena, &self.obstacles);
-        let event = |raw: &RawEvent| Event {
-            kind: raw.kind,
-            player: arena
-                .generation(raw.player as usize)
-                .map(|generation| PlayerId { key: raw.player, generation }),
-            obstacle: obstacles.id(raw.obstacle),
-            other: obstacles.id(raw.other),
-        };
-        self.events.extend(raw_events.iter().filter(|raw| !raw.is_from_sensor()).map(event));
-        let sensed = raw_events.iter().filter(|raw| raw.is_from_sensor()).map(event);
-        sensors::report(sensed, &mut self.occupants, occupants, &mut self.events);
-
-        for raw in raw_events.iter().filter(|raw| raw.kind == EventKind::PushedCrate) {
-            crates::record_push(raw, &self.players, &self.tunings, &mut self.obstacles.crates);
-        }
-        self.obstacles.settle();
-        self.tick += 1;
-    }
-}
-
-/// Steps 3, 4 and 7, for players and crates alike.
-#[inline(always)]
-fn shove(candidates: &mut Candidates, start: &Shove, carry: Vector, active: Mask) -> Shoved {
-    let mut shoved = Shoved::at(carry::carry(candidates, start, carry, active));
-    push::push(candidates, start, &mut shoved, Mask::NONE, active);
-    if shoved.stuck.any() && start.resorts {
-        crush::last_resorts(candidates, start, carry, &mut shoved);
-    }
-    if candidates.view.edited {
-        let survives = active & !shoved.stuck;
-        evict::evict(candidates, &start.start, &mut shoved, survives);
-    }
-    shoved
+    let raw_events = workers.sorted_events();
+    events::publish(raw_events, players, obstacles, events);
+    sensors::report(raw_events, players, obstacles, [occupants, &mut scratch.occupants], events);
+    crates::record_pushes(raw_events, players, tunings, &mut obstacles.crates);
+    obstacles.settle();
+    on_phase("events");
 }

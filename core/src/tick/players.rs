@@ -1,98 +1,118 @@
-//! Steps 3 to 8, for one block of players.
+//! What players do themselves: steering, the swept move, and the ground check.
 
-use super::push::{Shove, Shoved};
-use super::{evict, sensors, shove};
-use crate::EventKind;
-use crate::collide::{CastFilter, SlideOptions};
-use crate::lanes::{Lanes, Mask, Select, Vector};
-use crate::moves::{PlayerBatch, stand};
-use crate::store::{Block, Crates, EventSink, Status, View};
+use super::sensors;
+use super::workers::{BLOCKS_PER_GROUP, Worker, Workers};
+use crate::api::{EventKind, Jobs, ObstacleKind};
+use crate::collide::{CandidateCache, Candidates, CollisionFilter, Rules};
+use crate::lanes::{Bounds, Lanes, Mask, Vector};
+use crate::moves::{self, PlayerBatch, TuningLanes, Tunings, stand};
+use crate::store::{Block, EventSink, MoveState, Obstacles, Players, Status, View};
 
-impl PlayerBatch<'_, '_> {
-    /// What platforms do to players: carry, push, evict and crush. Crates are no part of it, but
-    /// before a player is crushed it looks `with_crates`: one may have taken it out of the way.
-    #[inline(never)]
-    pub(super) fn be_moved(&mut self, carry: Vector, with_crates: Option<&View>) {
-        let block = &mut *self.block;
-        let alive = block.is(Status::ALIVE);
-        let start = Shove::new(block.body(), block.is(Status::GROUNDED), block.velocity.x);
-        let mut shoved = shove(self.candidates, &start, carry, alive);
-        if let Some(view) = with_crates.filter(|_| shoved.stuck.any()) {
-            let stuck = shoved.stuck;
-            let helped =
-                self.candidates.in_view(view, |candidates| shove(candidates, &start, carry, stuck));
-            shoved.update(stuck & !helped.stuck, helped);
+pub(super) fn move_all(
+    rules: &Rules,
+    tunings: &Tunings,
+    obstacles: &Obstacles,
+    players: &mut Players,
+    workers: &mut Workers,
+    jobs: &dyn Jobs,
+) {
+    let has_sensors = obstacles.terrain.arena(ObstacleKind::Sensor).len() != 0;
+    let surroundings = Surroundings { rules, tunings, view: obstacles.view(), has_sensors };
+    workers.for_each_share(jobs, players, &|worker, share| {
+        worker.tunings.forget();
+        let blocks = share.blocks.chunks_mut(BLOCKS_PER_GROUP);
+        for (blocks, move_states) in blocks.zip(share.move_states.chunks_mut(BLOCKS_PER_GROUP)) {
+            move_group(&surroundings, blocks, move_states, worker);
         }
-        accept(block, &shoved, self.candidates.rules.range, &mut self.events);
-    }
+    });
+}
 
-    /// After the crates have moved: riding them, and getting out of any that has appeared.
-    pub(super) fn ride_crates(&mut self, crates: &Crates) {
-        let block = &mut *self.block;
-        let (alive, body) = (block.is(Status::ALIVE), block.body());
-        let mut motion = Vector::ZERO;
-        let on_crate = block.support.is(crate::ObstacleKind::Crate);
-        for lane in (alive & on_crate).lanes() {
-            motion.set(lane, crates.ride(block.support.get(lane)));
-        }
-        let mut shoved = Shoved::at(body.position);
-        if (!motion.is_zero()).any() {
-            let options = SlideOptions::new(CastFilter::ALL, self.candidates.rules);
-            shoved.position = self.candidates.slide(&body, motion, options, alive).position;
-        }
-        evict::evict(self.candidates, &body, &mut shoved, alive);
-        accept(block, &shoved, self.candidates.rules.range, &mut self.events);
-    }
+/// What all blocks read.
+struct Surroundings<'a> {
+    rules: &'a Rules,
+    tunings: &'a Tunings,
+    view: View<'a>,
+    has_sensors: bool,
+}
 
-    /// What players do themselves: input, and the swept move. Returns the lanes that one-ways hold.
-    #[inline(never)]
-    pub(super) fn walk(&mut self) -> Mask {
-        let intent = self.steer();
-        let alive = self.block.is(Status::ALIVE);
-        let slid = self.candidates.slide(&self.block.body(), intent.motion, intent.options, alive);
-        self.events.emit(EventKind::LimitReached, slid.out_of_legs);
-        self.block.position = slid.position;
-        self.after_move(&slid);
-        leave_world(self.block, self.candidates.rules.range, &mut self.events);
-        intent.options.filter.one_ways
+fn move_group(
+    Surroundings { rules, tunings, view, has_sensors }: &Surroundings,
+    blocks: &mut [Block],
+    move_states: &mut [MoveState],
+    worker: &mut Worker,
+) {
+    let caches = &mut worker.caches[..blocks.len()];
+    for ((block, move_state), cache) in blocks.iter().zip(&*move_states).zip(&mut *caches) {
+        let region =
+            usual_reach(rules, block, move_state, worker.tunings.get(tunings, block.tuning));
+        let start = block.body().at(block.previous);
+        let filter = CollisionFilter::player(block.mask, &start, block.is(Status::GROUNDED));
+        cache.ask(filter, block.is(Status::ALIVE).select(region, Bounds::EMPTY));
     }
-
-    /// The ground check, and what follows from where players end up.
-    #[inline(never)]
-    pub(super) fn settle(&mut self, on_one_ways: Mask, has_sensors: bool) {
-        let (reach, checked) = self.ground_reach(on_one_ways);
-        let landed = stand(self.candidates, self.block, reach, checked);
-        self.events.emit_with(EventKind::Landed, landed, self.block.support);
-        self.after_ground();
-        if has_sensors {
-            sensors::sense(self.candidates, self.block, &mut self.events);
+    CandidateCache::gather(caches, view, rules);
+    for ((block, move_state), cache) in blocks.iter_mut().zip(move_states).zip(caches) {
+        let batch = &mut PlayerBatch {
+            candidates: &mut Candidates::gathered(rules, view, cache),
+            tuning: worker.tunings.get(tunings, block.tuning),
+            events: EventSink { raw_events: &mut worker.raw_events, players: block.index },
+            block,
+            move_state,
+        };
+        let on_one_ways = walk(batch);
+        settle(batch, on_one_ways);
+        if *has_sensors {
+            sensors::sense(batch.candidates, batch.block, &mut batch.events);
         }
     }
 }
 
-/// Takes the outcome of carries and pushes into a block.
+/// A guess at all that players will look at. No result depends on it.
 #[inline(always)]
-pub(super) fn accept(block: &mut Block, shoved: &Shoved, range: Lanes, events: &mut EventSink) {
-    block.position = shoved.position;
-    if (shoved.stuck | shoved.lifter.is_some()).any() {
-        events.emit_between(EventKind::Crushed, shoved.stuck, shoved.by, shoved.against);
-        block.kill(shoved.stuck);
-
-        // A push from below lands a player there and then, unless it is the faster of the two.
-        let caught = block.velocity.y.ge(shoved.lifter_fall.min(Lanes::ZERO));
-        let lifted = block.is(Status::ALIVE) & shoved.lifter.is_some() & caught;
-        let lands = lifted & !block.is(Status::GROUNDED);
-        block.support.update(lifted, shoved.lifter.key());
-        block.velocity.y = block.velocity.y.only(!lifted);
-        block.status.insert(lands, Status::GROUNDED | Status::LIFTED);
-        events.emit_with(EventKind::Landed, lands, block.support);
+fn usual_reach(rules: &Rules, block: &Block, state: &MoveState, tuning: &TuningLanes) -> Bounds {
+    let run = block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.touch_below;
+    let slope = (run * rules.max_slope).only(block.is(Status::GROUNDED)) + rules.touch_below;
+    let rise = (-block.velocity.y).max(tuning.jump_speed.only(moves::presses_jump(block)));
+    let fall = (block.velocity.y + tuning.gravity).max(Lanes::ZERO);
+    let mut bounds = block.body().bounds();
+    bounds.min -= Vector::new(run, rise + rules.step_height + slope);
+    bounds.max += Vector::new(run, fall + rules.snap_distance + slope);
+    if tuning.has_moves.any() {
+        bounds = moves::reach(bounds, block, state, tuning);
     }
-    leave_world(block, range, events);
+    let driven = block.is_driven();
+    if driven.any() {
+        bounds = bounds.swept(state.command.only(driven));
+    }
+    bounds
+}
+
+/// Input, and the swept move. Returns the lanes that one-ways hold.
+#[inline(never)]
+fn walk(batch: &mut PlayerBatch) -> Mask {
+    // A platform that stays within the range can still carry its rider out.
+    leave_world(batch);
+    let intent = batch.steer();
+    let alive = batch.block.is(Status::ALIVE);
+    let slid = batch.candidates.slide(&batch.block.body(), intent.motion, intent.options, alive);
+    batch.events.emit(EventKind::LimitReached, slid.out_of_legs);
+    batch.block.position = slid.position;
+    batch.after_move(&slid);
+    leave_world(batch);
+    intent.options.filter.one_ways
+}
+
+/// The ground check, and the holds that it leaves players free to take.
+#[inline(never)]
+fn settle(batch: &mut PlayerBatch, on_one_ways: Mask) {
+    let (reach, checked) = batch.ground_reach(on_one_ways);
+    let landed = stand(batch.candidates, batch.block, reach, checked);
+    batch.events.emit_with(EventKind::Landed, landed, batch.block.support);
+    batch.after_ground();
 }
 
 #[inline(always)]
-fn leave_world(block: &mut Block, range: Lanes, events: &mut EventSink) {
-    let outside = block.is(Status::ALIVE) & block.body().is_outside(range);
+fn leave_world(PlayerBatch { block, candidates, events, .. }: &mut PlayerBatch) {
+    let outside = block.is(Status::ALIVE) & block.body().is_outside(candidates.rules.range);
     if outside.any() {
         events.emit(EventKind::LeftWorld, outside);
         block.kill(outside);

@@ -3,9 +3,10 @@
 //! Blocks list every sensor that a player is in, or went right through. Comparing that with the
 //! last tick's list gives the events, so adding, removing and teleporting give them too.
 
+use super::events::with_handles;
 use crate::collide::{Candidates, overlaps, sweep};
 use crate::lanes::Mask;
-use crate::store::{Block, EventSink, RawEvent, Status};
+use crate::store::{Block, EventSink, Obstacles, Players, RawEvent, Status};
 use crate::{Event, EventKind, ObstacleId, ObstacleKind, PlayerId};
 
 /// The players that are in sensors, sorted.
@@ -36,16 +37,18 @@ impl RawEvent {
 
 /// Turns what `sense` emitted into events, and `before` into the new list of occupants.
 pub(super) fn report(
-    sensed: impl Iterator<Item = Event>,
-    before: &mut Occupants,
-    now: &mut Occupants,
+    raw_events: &[RawEvent],
+    players: &Players,
+    obstacles: &Obstacles,
+    [before, now]: [&mut Occupants; 2],
     events: &mut Vec<Event>,
 ) {
     let mut report = |kind, (player, sensor)| {
         events.push(Event { kind, player: Some(player), obstacle: Some(sensor), other: None });
     };
     now.clear();
-    for event in sensed {
+    for raw in raw_events.iter().filter(|raw| raw.is_from_sensor()) {
+        let event = with_handles(raw, players, obstacles);
         let Some(pair) = event.player.zip(event.obstacle) else { continue };
         let is_new = before.binary_search(&pair).is_err();
         if is_new {

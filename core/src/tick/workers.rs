@@ -2,12 +2,12 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Guess, Outlook};
-use crate::Jobs;
-use crate::collide::{CandidateCache, Candidates, CollisionFilter, Rules};
-use crate::lanes::{Bounds, Vector, WIDTH};
-use crate::moves::{PlayerBatch, TuningCache, Tunings};
-use crate::store::{Block, EventSink, MoveState, Players, RawEvent, Status, View};
+use crate::api::Jobs;
+use crate::collide::CandidateCache;
+use crate::lanes::WIDTH;
+use crate::moves::TuningCache;
+use crate::solver::{self, RawLog};
+use crate::store::{Block, MoveState, Place, Players, RawEvent};
 
 /// A job takes this many blocks at a time: long enough to hide the cost of taking them, and short
 /// enough to even out crowded and empty parts of a level.
@@ -15,7 +15,7 @@ const BLOCKS_PER_SHARE: usize = 128;
 
 /// So many blocks gather their candidates together: enough to keep memory busy, and few enough
 /// that the candidates stay in the nearest cache.
-const BLOCKS_PER_GROUP: usize = 8;
+pub(super) const BLOCKS_PER_GROUP: usize = 8;
 
 /// More jobs than this would only take up memory.
 const MAX_JOBS: usize = 256;
@@ -25,8 +25,21 @@ const MAX_JOBS: usize = 256;
 #[repr(align(128))]
 pub(super) struct Worker {
     pub caches: [CandidateCache; BLOCKS_PER_GROUP],
+    pub tunings: TuningCache,
     pub raw_events: Vec<RawEvent>,
-    tunings: TuningCache,
+    /// The bodies that are waiting for the solver.
+    pub contested: Vec<Place>,
+    pub solver: solver::Scratch,
+    /// While there is one, every body is contested.
+    pub log: Option<RawLog>,
+}
+
+/// Some blocks of players, for one job.
+pub(super) struct Share<'a> {
+    /// The slot of the first player.
+    pub first_slot: usize,
+    pub blocks: &'a mut [Block],
+    pub move_states: &'a mut [MoveState],
 }
 
 #[derive(Debug, Default)]
@@ -34,20 +47,17 @@ pub(super) struct Workers {
     all: Vec<Mutex<Worker>>,
 }
 
-/// What all blocks read.
-pub(super) struct SharedState<'a> {
-    pub rules: &'a Rules,
-    pub view: View<'a>,
-    pub tunings: &'a Tunings,
-}
-
-impl<'a> SharedState<'a> {
-    pub fn new(rules: &'a Rules, view: View<'a>, tunings: &'a Tunings) -> Self {
-        Self { rules, view, tunings }
-    }
-}
-
 impl Workers {
+    /// Starts a tick of this many players and platforms. There is room for an event about each, so
+    /// that only an extraordinary tick allocates.
+    pub fn begin(&mut self, count: usize, is_logged: bool) {
+        let first = self.first();
+        first.raw_events.clear();
+        first.raw_events.reserve(count + 16);
+        first.contested.reserve(count);
+        first.log = is_logged.then(RawLog::default);
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Worker> {
         self.all.iter_mut().map(|worker| worker.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
@@ -60,90 +70,59 @@ impl Workers {
         self.all[0].get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// For each block with a living player, `plan` says where to look for candidates, or that there
-    /// is nothing to do; `work` then has them, and the carry.
-    #[inline(always)]
-    pub fn for_each_block(
-        &mut self,
-        jobs: &dyn Jobs,
-        shared: &SharedState,
-        players: &mut Players,
-        plan: impl Fn(&mut Outlook) -> Option<Guess> + Sync,
-        work: impl Fn(&mut PlayerBatch, Vector) + Sync,
-    ) {
-        let SharedState { rules, view, tunings } = shared;
-        let run_group = |worker: &mut Worker,
-                         blocks: &mut [Block],
-                         move_states: &mut [MoveState]| {
-            let (mut busy, mut count) = ([(0, Vector::ZERO); BLOCKS_PER_GROUP], 0);
-            for (index, (block, move_state)) in blocks.iter_mut().zip(&*move_states).enumerate() {
-                let alive = block.is(Status::ALIVE);
-                if alive.none() {
-                    continue;
-                }
-                let tuning = worker.tunings.get(tunings, block.tuning);
-                if let Some(Guess { region, carry }) =
-                    plan(&mut Outlook { rules, view, block, move_state, tuning })
-                {
-                    let start = block.body().at(block.previous);
-                    let filter =
-                        CollisionFilter::player(block.mask, &start, block.is(Status::GROUNDED));
-                    worker.caches[count].ask(filter, alive.select(region, Bounds::EMPTY));
-                    (busy[count], count) = ((index, carry), count + 1);
-                }
-            }
-            CandidateCache::gather(&mut worker.caches[..count], view, rules);
-            for (&(index, carry), cache) in busy[..count].iter().zip(&mut worker.caches) {
-                let block = &mut blocks[index];
-                work(
-                    &mut PlayerBatch {
-                        candidates: &mut Candidates::gathered(rules, view, cache),
-                        tuning: worker.tunings.get(tunings, block.tuning),
-                        events: EventSink {
-                            raw_events: &mut worker.raw_events,
-                            players: block.index,
-                        },
-                        block,
-                        move_state: &mut move_states[index],
-                    },
-                    carry,
-                );
-            }
-        };
-        let run = |worker: &mut Worker, blocks: &mut [Block], move_states: &mut [MoveState]| {
-            worker.tunings.forget();
-            let groups =
-                blocks.chunks_mut(BLOCKS_PER_GROUP).zip(move_states.chunks_mut(BLOCKS_PER_GROUP));
-            groups.for_each(|(blocks, move_states)| run_group(worker, blocks, move_states));
-        };
-        self.share_out(jobs, players, &run);
+    /// The first worker, with all that the others have listed moved to its own lists.
+    pub fn merged(&mut self) -> &mut Worker {
+        let mut workers = self.iter_mut();
+        let first = workers.next().expect("the tick has begun");
+        for worker in workers {
+            first.raw_events.append(&mut worker.raw_events);
+            first.contested.append(&mut worker.contested);
+        }
+        first
     }
 
-    fn share_out(&mut self, jobs: &dyn Jobs, players: &mut Players, run: &Run) {
+    /// The tick's events, in the order that the host sees them.
+    pub fn sorted_events(&mut self) -> &Vec<RawEvent> {
+        let raw_events = &mut self.merged().raw_events;
+        raw_events.sort_unstable();
+        raw_events
+    }
+
+    pub fn for_each_share(
+        &mut self,
+        jobs: &dyn Jobs,
+        players: &mut Players,
+        work: &(dyn Fn(&mut Worker, Share) + Sync),
+    ) {
         let whole_shares = players.len() / (BLOCKS_PER_SHARE * WIDTH);
         let count =
             if whole_shares < 2 { 1 } else { jobs.threads().min(whole_shares).min(MAX_JOBS) };
-        if count > 1 {
-            self.all.resize_with(self.all.len().max(count), Mutex::default);
-            let blocks = players.blocks.chunks_mut(BLOCKS_PER_SHARE);
-            let shares = Mutex::new(blocks.zip(players.move_states.chunks_mut(BLOCKS_PER_SHARE)));
-            let next_share = || lock(&shares).next();
-            let job = |job: usize| {
-                let mut worker = lock(&self.all[job % count]);
-                while let Some((blocks, move_states)) = next_share() {
-                    run(&mut worker, blocks, move_states);
-                }
-            };
-            jobs.run(count, &job);
-            // A host that skipped its jobs must not leave the tick half done.
-            job(0);
-        } else {
-            run(self.first(), &mut players.blocks, &mut players.move_states);
+        let blocks = players.blocks.chunks_mut(BLOCKS_PER_SHARE);
+        let shares = blocks.zip(players.move_states.chunks_mut(BLOCKS_PER_SHARE)).enumerate();
+        let shares = shares.map(|(index, (blocks, move_states))| Share {
+            first_slot: index * BLOCKS_PER_SHARE * WIDTH,
+            blocks,
+            move_states,
+        });
+        if count <= 1 {
+            let worker = self.first();
+            return shares.for_each(|share| work(worker, share));
         }
+
+        self.all.resize_with(self.all.len().max(count), Mutex::default);
+        let shares = Mutex::new(shares);
+        let next_share = || lock(&shares).next();
+        let job = |job: usize| {
+            let mut worker = lock(&self.all[job % count]);
+            while let Some(share) = next_share() {
+                work(&mut worker, share);
+            }
+        };
+        jobs.run(count, &job);
+        // A host that skipped its jobs must not leave the tick half done.
+        job(0);
     }
 }
-
-type Run<'a> = dyn Fn(&mut Worker, &mut [Block], &mut [MoveState]) + Sync + 'a;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -16,8 +16,8 @@ use crate::api::validate::Validator;
 use crate::collide::Rules;
 use crate::moves::{TuningEntry, Tunings};
 use crate::store::{Obstacles, Players};
-use crate::tick::{Occupants, Scratch};
-use crate::{Config, Error, Event, Jobs, Tuning};
+use crate::tick::{self, Occupants, Options, Scratch, State};
+use crate::{Config, Error, Event, Jobs, TickLog, Tuning};
 
 /// Players and obstacles, and the tick that moves them.
 ///
@@ -75,13 +75,38 @@ impl World {
 
     /// Runs one tick on the calling thread. Once its buffers have grown, it allocates nothing.
     pub fn step(&mut self) {
-        self.run_tick(&Inline);
+        self.step_on(&Inline);
     }
 
     /// Runs one tick on the host's threads, to the same result as [`step`](Self::step). A world of
     /// fewer than 2,048 players is not worth waking a thread for, and never calls `jobs`.
     pub fn step_on(&mut self, jobs: &dyn Jobs) {
-        self.run_tick(jobs);
+        self.run_tick(Options { jobs, log: None, on_phase: &mut |_| {} });
+    }
+
+    /// Runs one tick on the calling thread, to the same result as [`step`](Self::step), and
+    /// overwrites `log` with the path of each body and the witness of each crush. It is for tests
+    /// and tools: every body goes through the solver, so it takes several times as long.
+    pub fn step_logged(&mut self, log: &mut TickLog) {
+        log.legs.clear();
+        log.witnesses.clear();
+        self.run_tick(Options { jobs: &Inline, log: Some(log), on_phase: &mut |_| {} });
+    }
+
+    /// For benchmarks, and not part of the API: a tick that names each phase as it ends.
+    #[doc(hidden)]
+    pub fn step_in_phases(&mut self, on_phase: &mut dyn FnMut(&'static str)) {
+        self.run_tick(Options { jobs: &Inline, log: None, on_phase });
+    }
+
+    fn run_tick(&mut self, options: Options) {
+        let Self { rules, tunings, players, obstacles, occupants, events, scratch, .. } = self;
+        tick::run(
+            State { rules, tunings, players, obstacles, occupants, events },
+            scratch,
+            options,
+        );
+        self.tick += 1;
     }
 
     /// What happened in the last tick: to players, by their indices; then to obstacles; then who

@@ -346,10 +346,7 @@ impl World {
         let size = self.check().body_size(size)?;
         let position = self.check().position(["x", "y"], position, size)?;
         let body = Body::player(Vector::splat(position), Vector::splat(size), Mask::NONE);
-        let filter = CollisionFilter {
-            crates: Some((Keys::splat(key), Words::ZERO)),
-            ..CollisionFilter::between_ticks(Words::splat(state.mask))
-        };
+        let filter = CollisionFilter::of_crates(Words::splat(state.mask), Keys::splat(key));
         let view = self.obstacles.view();
         let mut candidates = Candidates::new(&self.rules, &view, self.scratch.cache(), filter);
         match candidates.overlap(&body, Mask::first(1)).get(0) {

@@ -68,11 +68,6 @@ impl Lists {
         }
     }
 
-    pub fn add_to_all(&mut self, place: Place) {
-        self.write_all(self.ends, place.bits());
-        self.ends = self.ends + Words::splat(1);
-    }
-
     /// Returns whether the lists had room. If not, they have grown, and must be filled again.
     #[inline(always)]
     pub fn close(&mut self) -> bool {

@@ -189,6 +189,33 @@ impl Grid {
         self.free_pages.clear();
     }
 
+    /// Empties the grid, and lists `count` entries, given eight at a time with which of them exist.
+    pub fn rebuild(
+        &mut self,
+        blocks: impl Iterator<Item = (Bounds, Mask)> + Clone,
+        place_of: impl Fn(usize) -> Place,
+        count: usize,
+    ) {
+        let grow =
+            |all: Bounds, (bounds, exist): (Bounds, Mask)| exist.select(all.union(bounds), all);
+        self.rebuild_within(&blocks.clone().fold(Bounds::EMPTY, grow), blocks, place_of, count);
+    }
+
+    /// The same for entries that are known to be within the lanes of `extent`.
+    pub fn rebuild_within(
+        &mut self,
+        extent: &Bounds,
+        blocks: impl Iterator<Item = (Bounds, Mask)>,
+        place_of: impl Fn(usize) -> Place,
+        count: usize,
+    ) {
+        let lanes = (0..WIDTH).map(|lane| Aabb::of(extent, lane));
+        self.reset(lanes.fold(Aabb::EMPTY, Aabb::union), count);
+        for (block, (bounds, exist)) in blocks.enumerate() {
+            self.fill(&bounds, Places::starting_at(place_of(block * WIDTH)), exist);
+        }
+    }
+
     /// The smallest table that spans the extent, if there are entries enough to justify it.
     fn best_layout(&self) -> Layout {
         // A border that wraps round costs less than a table of twice the size.

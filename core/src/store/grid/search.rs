@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::page::Packed;
 use super::{Grid, Span};
 use crate::lanes::{Bounds, Mask, WIDTH, Words, prefetch, set_bits};
-use crate::store::{Aabb, Place};
+use crate::store::{Aabb, Place, Places};
 
 /// Eight boxes, rounded for any grid of one world.
 pub(crate) struct Queries {
@@ -47,10 +47,19 @@ impl Grid {
         }
     }
 
-    /// Of eight queries, those that touch some entry; and maybe others.
-    #[inline]
-    pub fn may_touch(&self, queries: &Bounds) -> Mask {
-        self.may_find_more_than(0, &self.search(&self.round(queries)))
+    /// Of the `active` queries, those that touch some entry besides their own of `places`; and maybe
+    /// a few others.
+    #[inline(always)]
+    pub fn may_touch_other_than(&self, queries: &Bounds, places: Places, active: Mask) -> Mask {
+        if self.is_empty() {
+            return Mask::NONE;
+        }
+        let search = self.search(&self.round(queries));
+        let mut bits = 0;
+        for lane in (active & self.may_find_more_than(0, &search)).lanes() {
+            bits |= u32::from(self.may_find_other_than(places.get(lane), &search, lane)) << lane;
+        }
+        Mask::from_bits(bits)
     }
 
     /// Looks at one page for each query. There is no branch, so the eight are fetched side by side.

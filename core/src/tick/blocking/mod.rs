@@ -3,11 +3,12 @@
 //! Only those whose steps come near another's can be affected. They are found in lanes, and then
 //! settled one by one, in exact arithmetic.
 
+mod exact;
 mod tree;
 
+use exact::{Shape, runs_into};
 use tree::{Member, Tree};
 
-use super::exact::{Shape, runs_into};
 use super::platforms::hold_back;
 use crate::lanes::{Lanes, WIDTH};
 use crate::store::{Grid, Key, Place, Platforms, RawEvent};

@@ -107,6 +107,7 @@ pub struct Contact {
 /// A world's settings, snapped.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
+    pub config: Config,
     pub unit: f32,
     per_unit: f32,
     pub step: f32,
@@ -115,12 +116,15 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(config: Config) -> Self {
+    pub fn new(mut config: Config) -> Self {
         let (per_unit, range) = ((1 << config.subpixel_bits) as f32, config.range());
         let range = Area { min: Vec2::new(-range, -range), max: Vec2::new(range, range) };
-        let rules = Self { unit: 1.0 / per_unit, per_unit, step: 0.0, snap_distance: 0.0, range };
+        let rules =
+            Self { config, unit: 1.0 / per_unit, per_unit, step: 0.0, snap_distance: 0.0, range };
+        config.step_height = rules.snap(config.step_height);
         Self {
-            step: rules.snap(config.step_height),
+            config,
+            step: config.step_height,
             snap_distance: rules.snap(config.snap_distance),
             ..rules
         }

@@ -3,8 +3,7 @@
 use surefoot::{Buttons, EventKind, Input, ObstacleId, PlatformJump, Tuning, Vec2, limits};
 
 use crate::geometry::{Area, max, min};
-use crate::shove::Shove;
-use crate::surroundings::{Sight, Surroundings, handle};
+use crate::surroundings::{CastFilter, Surroundings, handle};
 
 /// A player as it is now.
 #[derive(Clone, Debug)]
@@ -23,7 +22,7 @@ pub struct Player {
     pub support: Option<ObstacleId>,
     pub(crate) input: Input,
     pub(crate) tuning: usize,
-    own: Vec2,
+    pub(crate) own: Vec2,
     drift: f32,
     held_jump: bool,
 }
@@ -90,30 +89,27 @@ impl Player {
         mut report: impl Report,
     ) {
         let start = self.area();
-        let shoved = Shove { start, grounded: self.grounded, heading: self.own.x, step_on: true }
-            .run(world, carry);
-        if shoved.stuck {
-            report(EventKind::Crushed, shoved.by, shoved.against);
+        let pushed = world.carry_and_push(self, carry);
+        if let Some([by, against]) = pushed.crushed {
+            report(EventKind::Crushed, by, against);
             return self.die(start);
         }
-        self.position = shoved.body.min;
-        if let Some(lifter) = shoved.lifter.filter(|lifter| self.own.y >= min(lifter.moved.y, 0.0))
+        self.position = pushed.position;
+        let is_caught = |&(_, fall): &(u32, f32)| self.own.y >= min(fall, 0.0);
+        if let Some((lifter, _)) = pushed.lifter.filter(is_caught)
+            && world.rules.range.contains(self.area())
         {
             if !self.grounded {
-                report(EventKind::Landed, Some(lifter.key), None);
+                report(EventKind::Landed, Some(lifter), None);
             }
-            (self.grounded, self.support, self.own.y) = (true, Some(handle(lifter.key)), 0.0);
-            carry = carry_of(lifter.key);
+            (self.grounded, self.support, self.own.y) = (true, Some(handle(lifter)), 0.0);
+            carry = carry_of(lifter);
         }
 
         if world.rules.range.contains(self.area()) {
             let motion = self.steer(world, tuning, carry, &mut report);
-            let sight = Sight {
-                one_ways: true,
-                walking: self.grounded && motion.y >= 0.0,
-                ..Sight::SOLIDS
-            };
-            let slid = world.slide(self.area(), motion, sight);
+            let filter = CastFilter { one_ways: true, walking: self.grounded && motion.y >= 0.0 };
+            let slid = world.slide(self.area(), motion, filter);
             self.position = slid.body.min;
             if slid.stopped_x {
                 (self.own.x, self.drift) = (0.0, 0.0);
@@ -192,7 +188,7 @@ impl Player {
     fn one_way_ground(&self, world: &mut Surroundings) -> Option<u32> {
         let (_, key) = world.ground(self.area(), 0.0, 0.0, self.support_key())?;
         world
-            .cast(self.area(), Vec2::new(0.0, world.rules.unit), Sight::SOLIDS)
+            .cast(self.area(), Vec2::new(0.0, world.rules.unit), CastFilter::SOLIDS)
             .is_none()
             .then_some(key)
     }

@@ -1,7 +1,9 @@
 //! The obstacles near one player, and its moves among them.
 
+use surefoot::boxes::{BoxOutcome, BoxSolver, MovingBox};
 use surefoot::{ObstacleId, Vec2};
 
+use crate::Player;
 use crate::geometry::{Area, Contact, Face, Rules, max, min};
 use crate::grid::Grid;
 
@@ -33,34 +35,37 @@ pub struct Layer {
 }
 
 #[derive(Clone, Copy)]
-pub struct Sight {
-    pub movers: bool,
+pub struct CastFilter {
     pub one_ways: bool,
     /// It steps onto the low sides of one-ways.
     pub walking: bool,
-    /// It steps onto low edges at all.
-    pub steps: bool,
 }
 
-impl Sight {
-    pub const SOLIDS: Self = Self { movers: true, one_ways: false, walking: false, steps: true };
+impl CastFilter {
+    pub const SOLIDS: Self = Self { one_ways: false, walking: false };
 
     fn sees(self, piece: &Piece) -> bool {
-        (self.movers || !piece.is_moving()) && (self.one_ways || !piece.one_way)
+        self.one_ways || !piece.one_way
     }
 }
 
-pub struct Slid {
+pub struct SlideResult {
     pub body: Area,
     pub stopped_x: bool,
     pub stopped_y: bool,
-    pub blocker: Option<(u32, Face)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Scratch {
+    near: Vec<Piece>,
+    solver: BoxSolver,
 }
 
 pub struct Surroundings<'a> {
     pub rules: &'a Rules,
     layers: &'a [Layer; 2],
-    pub near: &'a mut Vec<Piece>,
+    near: &'a mut Vec<Piece>,
+    solver: &'a mut BoxSolver,
     covered: Area,
     /// Within a tick: where the player was before anything moved, and whether it was grounded.
     start: Option<(Area, bool)>,
@@ -70,11 +75,11 @@ impl<'a> Surroundings<'a> {
     pub fn new(
         rules: &'a Rules,
         layers: &'a [Layer; 2],
-        near: &'a mut Vec<Piece>,
+        Scratch { near, solver }: &'a mut Scratch,
         start: Option<(Area, bool)>,
         guess: Area,
     ) -> Self {
-        let mut surroundings = Self { rules, layers, near, covered: guess, start };
+        let mut surroundings = Self { rules, layers, near, solver, covered: guess, start };
         surroundings.gather();
         surroundings
     }
@@ -102,6 +107,36 @@ impl<'a> Surroundings<'a> {
         }
     }
 
+    /// What platforms do to a player. If nothing is near its way but its support, that is a carry.
+    pub fn carry_and_push(&mut self, player: &Player, carry: Vec2) -> BoxOutcome {
+        let start = player.area();
+        let way = start.swept(carry);
+        self.cover(way);
+        let contests = |piece: &Piece| {
+            let before = piece.area.shifted(-piece.moved);
+            before.overlaps(start)
+                || (piece.moved != carry || Some(piece.key) != player.support_key())
+                    && (piece.is_moving() || carry != Vec2::ZERO)
+                    && piece.area.union(before).touches(way)
+        };
+        if !self.near.iter().any(contests) {
+            return BoxOutcome { position: start.min + carry, crushed: None, lifter: None };
+        }
+
+        let layers = self.layers;
+        let find = |[min, max]: [Vec2; 2], found: &mut dyn FnMut(MovingBox, u32, bool)| {
+            for layer in layers {
+                layer.grid.query(Area { min, max }, |index| {
+                    let Piece { area, moved, key, one_way } = layer.pieces[index as usize];
+                    let (position, size) = (area.min - moved, area.max - area.min);
+                    found(MovingBox { position, size, motion: moved }, key, one_way);
+                });
+            }
+        };
+        let body = MovingBox { position: start.min, size: player.size, motion: carry };
+        self.solver.solve(&self.rules.config, body, player.own, player.grounded, &find)
+    }
+
     /// The least key among the solids that `body` is inside.
     pub fn overlap(&mut self, body: Area) -> Option<u32> {
         self.cover(body);
@@ -117,17 +152,22 @@ impl<'a> Surroundings<'a> {
             <= self.rules.step
     }
 
-    pub fn cast(&mut self, body: Area, motion: Vec2, sight: Sight) -> Option<(Contact, Piece)> {
+    pub fn cast(
+        &mut self,
+        body: Area,
+        motion: Vec2,
+        filter: CastFilter,
+    ) -> Option<(Contact, Piece)> {
         self.cover(body.swept(motion));
         let rank = |at: &Contact, piece: &Piece| {
             (at.time, at.on_corner, at.face.is_side(), piece.one_way, piece.key)
         };
         let mut first: Option<(Contact, Piece)> = None;
-        for piece in self.near.iter().filter(|piece| sight.sees(piece)) {
+        for piece in self.near.iter().filter(|piece| filter.sees(piece)) {
             let Some(contact) = body.meet(motion, piece.area) else { continue };
             let stops = !piece.one_way
                 || contact.face == Face::Top
-                || sight.walking
+                || filter.walking
                     && contact.face.is_side()
                     && self.is_low(body, motion, contact, piece);
             if stops && first.is_none_or(|(at, other)| rank(&contact, piece) < rank(&at, &other)) {
@@ -137,10 +177,10 @@ impl<'a> Surroundings<'a> {
         first
     }
 
-    pub fn slide(&mut self, body: Area, mut left: Vec2, mut sight: Sight) -> Slid {
-        let mut slid = Slid { body, stopped_x: false, stopped_y: false, blocker: None };
+    pub fn slide(&mut self, body: Area, mut left: Vec2, mut filter: CastFilter) -> SlideResult {
+        let mut slid = SlideResult { body, stopped_x: false, stopped_y: false };
         while left != Vec2::ZERO {
-            let Some((contact, piece)) = self.cast(slid.body, left, sight) else {
+            let Some((contact, piece)) = self.cast(slid.body, left, filter) else {
                 slid.body = slid.body.shifted(left);
                 break;
             };
@@ -152,21 +192,20 @@ impl<'a> Surroundings<'a> {
                 Vec2::new(along.x, contact.way)
             };
             let touching = slid.body.shifted(done);
-            let low = side && sight.steps && self.is_low(slid.body, left, contact, &piece);
+            let low = side && self.is_low(slid.body, left, contact, &piece);
             let step = if low {
-                self.step(touching, left.x, Sight { one_ways: piece.one_way, ..sight })
+                self.step(touching, left.x, CastFilter { one_ways: piece.one_way, ..filter })
             } else {
                 None
             };
             if step.is_none() && side && piece.one_way {
-                sight.walking = false;
+                filter.walking = false;
                 continue;
             }
 
             slid.body = touching.shifted(Vec2::new(0.0, -step.unwrap_or(0.0)));
             left = left - done;
             if step.is_none() {
-                slid.blocker = Some((piece.key, contact.face));
                 if side {
                     (left.x, slid.stopped_x) = (0.0, true);
                 } else {
@@ -178,11 +217,11 @@ impl<'a> Surroundings<'a> {
     }
 
     /// How far `body` rises to get over the edge in front of it, if it can.
-    fn step(&mut self, body: Area, heading: f32, sight: Sight) -> Option<f32> {
+    fn step(&mut self, body: Area, heading: f32, filter: CastFilter) -> Option<f32> {
         let beyond = body.shifted(Vec2::new(self.rules.unit.copysign(heading), 0.0));
         self.cover(beyond.swept(Vec2::new(0.0, -self.rules.step)));
         let under =
-            self.near.iter().filter(|piece| sight.sees(piece) && piece.area.is_over(beyond));
+            self.near.iter().filter(|piece| filter.sees(piece) && piece.area.is_over(beyond));
         let height = |piece: &Piece| body.max.y - piece.area.min.y;
         let low = under.filter(|piece| (0.0..=self.rules.step).contains(&height(piece)));
         let onto_next = |lift: f32| {
@@ -195,7 +234,7 @@ impl<'a> Surroundings<'a> {
         }
 
         let up = Vec2::new(0.0, -lift);
-        let solids = Sight { one_ways: false, ..sight };
+        let solids = CastFilter { one_ways: false, ..filter };
         let blocks = |piece: &Piece| {
             solids.sees(piece)
                 && piece.area.overlaps(beyond.shifted(up))

@@ -10,7 +10,7 @@ use surefoot::{
 use crate::Player;
 use crate::geometry::{Area, Rules};
 use crate::platform::{Drive, runs_into};
-use crate::surroundings::{Layer, Piece, Surroundings, handle};
+use crate::surroundings::{Layer, Piece, Scratch, Surroundings, handle};
 
 /// Why the reference refused a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ pub struct World {
     stale: [bool; 2],
     /// How many solids and tile maps have been added.
     counts: [u32; 2],
-    near: Vec<Piece>,
+    scratch: Scratch,
     events: Vec<Event>,
 }
 
@@ -97,7 +97,7 @@ impl World {
             layers: Default::default(),
             stale: [true; 2],
             counts: [0; 2],
-            near: Vec::new(),
+            scratch: Scratch::default(),
             events: Vec::new(),
         })
     }
@@ -288,7 +288,7 @@ impl World {
             let mut world = Surroundings::new(
                 rules,
                 layers,
-                &mut self.near,
+                &mut self.scratch,
                 Some((player.area(), player.grounded)),
                 guess,
             );
@@ -395,7 +395,7 @@ impl World {
         self.refresh_grids();
         (player.position, player.support) = (self.rules.snap_vector(position), None);
         let mut world =
-            Surroundings::new(&self.rules, &self.layers, &mut self.near, None, player.area());
+            Surroundings::new(&self.rules, &self.layers, &mut self.scratch, None, player.area());
         if world.overlap(player.area()).is_some() {
             return Err(Error::Blocked(player.position));
         }

@@ -1,0 +1,198 @@
+//! What the solver is told about bodies and obstacles, and what it keeps about each body.
+
+use super::chain::Bounds;
+use super::contact::Span;
+use super::vector::DVec2;
+use crate::api::{ObstacleKind, Vec2};
+use crate::store::{Aabb, Key, Place, Polygon};
+
+/// A player or a crate at the start of a solve.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BodyDef {
+    pub key: Key,
+    pub place: Place,
+    pub bounds: Aabb,
+    /// Of its upper corners.
+    pub radius: f32,
+    /// The layers that it meets.
+    pub mask: u32,
+    pub layers: u32,
+    /// Its motion if nothing is in its way: a platform's carry, or a crate's fall and conveyor.
+    pub motion: Vec2,
+    /// The speed at which players push it. A carry the same way counts toward that.
+    pub push: f32,
+    /// The crate that carries it.
+    pub carrier: Option<Place>,
+    /// Its own horizontal speed, if it is grounded. Only a walker steps onto a one-way.
+    pub walk: Option<f32>,
+    /// It stays on walkable ground that it touches.
+    pub follows_ground: bool,
+}
+
+impl BodyDef {
+    pub fn is_crate(&self) -> bool {
+        self.key.is(ObstacleKind::Crate)
+    }
+}
+
+/// A piece of terrain or a platform.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ObstacleDef {
+    pub key: Key,
+    /// Set if it is a polygon.
+    pub polygon: Option<Place>,
+    /// At the start of the solve.
+    pub bounds: Aabb,
+    pub motion: Vec2,
+    pub one_way: bool,
+    /// It is a tile that was set since the last tick.
+    pub fresh: bool,
+}
+
+/// Finds terrain and platforms.
+pub(crate) trait ObstacleSource {
+    /// Calls `found` with all that `body` can meet in `region`, and maybe with others.
+    fn find(&self, body: &BodyDef, region: Aabb, found: &mut dyn FnMut(ObstacleDef));
+
+    fn polygon(&self, place: Place) -> Option<&Polygon>;
+}
+
+/// Finds the bodies that the solver has not been given, as it comes near them. Left alone, each
+/// makes its `motion` and meets nothing.
+pub(crate) trait BodySource {
+    /// Calls `found` with all that `body` can meet in `region`; maybe twice, and maybe with others.
+    fn find(&self, body: &BodyDef, region: Aabb, found: &mut dyn FnMut(Place));
+
+    fn body(&self, place: Place) -> BodyDef;
+
+    /// Lets `find` find a body in `region` too.
+    fn extend(&mut self, place: Place, region: Aabb);
+}
+
+/// What became of a body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outcome {
+    pub key: Key,
+    pub place: Place,
+    /// Where it ends, on the grid.
+    pub position: Vec2,
+    /// What crushed it, and against what.
+    pub crushed: Option<[Key; 2]>,
+    /// The moving obstacle that has lifted it and is still under it, and its downward motion.
+    pub lifter: Option<(Key, f32)>,
+    /// Its downward speed at the end, on top of its carrier's.
+    pub fall_speed: f32,
+    pub reached_limit: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Active,
+    /// It has used up its events, and takes no part until the end.
+    Stalled,
+    Crushed([Key; 2]),
+}
+
+/// How far a body has got in choosing its velocity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Choice {
+    Open,
+    /// It waits for its carrier, or for a body in its way, to choose.
+    Waiting,
+    Made,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Body {
+    pub def: BodyDef,
+    pub status: Status,
+    /// From its start to where it was at the time `since`.
+    pub shift: DVec2,
+    pub since: f64,
+    pub velocity: DVec2,
+    /// The velocity that it is about to take. Between events that is `velocity`.
+    pub next_velocity: DVec2,
+    pub next_event: f64,
+    pub events: u32,
+    /// Whether the solver has worked on it, rather than only come near it.
+    pub is_involved: bool,
+
+    pub carrier: Option<usize>,
+    /// Its riders are a linked list.
+    pub first_rider: Option<usize>,
+    pub next_rider: Option<usize>,
+
+    /// Its pairs include all that touches `covered`, as of this count of changes to any `path`.
+    pub covered: Aabb,
+    pub covered_at: u32,
+    /// The space that it may take up until its next event.
+    pub path: Aabb,
+    pub pairs: Span,
+    pub contacts: Span,
+
+    pub in_island: bool,
+    /// Some other body's velocity depends on it.
+    pub is_depended_on: bool,
+    /// What its contacts force on it; and the same, narrowed by other bodies' choices.
+    pub forced: Bounds,
+    pub narrowed: Bounds,
+    pub choice: Choice,
+    pub is_queued: bool,
+    /// The sum of its slips at the time `since`.
+    pub slipped: DVec2,
+    /// Its part in a shove that is being tried.
+    pub shoved: f64,
+    /// Stamps that say which search last came by: see [`Solver::new_stamp`](super::Solver).
+    pub found_in: u32,
+    pub traced_in: [u32; 4],
+    pub changed_in: u32,
+}
+
+impl Body {
+    pub fn new(def: BodyDef) -> Self {
+        Self {
+            def,
+            status: Status::Active,
+            shift: DVec2::ZERO,
+            since: 0.0,
+            velocity: def.motion.into(),
+            next_velocity: def.motion.into(),
+            next_event: f64::INFINITY,
+            events: 0,
+            is_involved: false,
+            carrier: None,
+            first_rider: None,
+            next_rider: None,
+            covered: Aabb::EMPTY,
+            covered_at: 0,
+            path: def.bounds.union(def.bounds.shifted(def.motion)),
+            pairs: Span::default(),
+            contacts: Span::default(),
+            in_island: false,
+            is_depended_on: false,
+            forced: Bounds::NONE,
+            narrowed: Bounds::NONE,
+            choice: Choice::Made,
+            is_queued: false,
+            slipped: DVec2::ZERO,
+            shoved: 0.0,
+            found_in: 0,
+            traced_in: [0; 4],
+            changed_in: 0,
+        }
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.status == Status::Active
+    }
+
+    pub fn shift_at(&self, time: f64) -> DVec2 {
+        self.shift + self.velocity * (time - self.since)
+    }
+
+    /// All that it covers from `time` on, along `motion`, give or take the rounding to `f32`.
+    pub fn swept(&self, time: f64, motion: DVec2) -> Aabb {
+        let [from, to] = [DVec2::ZERO, motion].map(|by| (self.shift_at(time) + by).to_f32());
+        self.def.bounds.shifted(from).union(self.def.bounds.shifted(to))
+    }
+}

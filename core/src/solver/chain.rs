@@ -1,0 +1,325 @@
+//! Velocities for bodies that touch each other.
+//!
+//! Bodies meet as boxes, so a contact between two ties their velocities along one axis. First the
+//! speeds that obstacles force on each body are passed along the contacts, both ways, until nothing
+//! changes. That is all of a push, and shows whether there is room. Then the bodies choose in turn
+//! within those bounds, and each choice is passed on in the same way.
+
+use super::body::{Choice, Status};
+use super::contact::{Contact, Mode};
+use super::island::Change;
+use super::limits::{Cause, Limit, clamp_on_line, least_speed, nearest};
+use super::vector::{DVec2, Direction};
+use super::{SLACK, Solver};
+
+/// A bound only grows when a faster push arrives. A body that has seen this many in one pass is in
+/// a loop of wedges, each of which drives the next a little faster.
+const MAX_UPDATES_PER_BODY: usize = 256;
+
+/// What is known of a body's speed in each direction.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    /// The least that its contacts along that axis allow.
+    pub limits: [(f64, Cause); 4],
+    /// The least that all its contacts allow together, and the one or two that decide it.
+    pub least: [(f64, [Cause; 2]); 4],
+}
+
+impl Bounds {
+    pub const NONE: Self = Self {
+        limits: [(f64::NEG_INFINITY, Cause::None); 4],
+        least: [(f64::NEG_INFINITY, [Cause::None; 2]); 4],
+    };
+
+    /// Returns whether the limit is stricter than before.
+    fn raise(&mut self, direction: Direction, speed: f64, cause: Cause) -> bool {
+        let limit = &mut self.limits[direction as usize];
+        let is_stricter = speed > limit.0 + SLACK;
+        if is_stricter {
+            *limit = (speed, cause);
+        }
+        is_stricter
+    }
+}
+
+impl Solver<'_> {
+    /// The velocity that a body would have if nothing were in its way.
+    pub(super) fn wish(&self, index: usize) -> DVec2 {
+        let body = &self.bodies[index];
+        let mut ride = body.carrier.map_or(DVec2::ZERO, |at| self.bodies[at].next_velocity);
+        let push = f64::from(body.def.push);
+        ride.x += push - ride.x.clamp(push.min(0.0), push.max(0.0));
+        ride + body.def.motion.into()
+    }
+
+    /// Works out what is forced on each member, and relieves any that has no velocity left.
+    pub(super) fn pass_bounds(&mut self) -> Change {
+        if !self.pass_bounds_among(true) {
+            return Change::Bodies;
+        } else if !self.find_conflicts(true) {
+            return Change::None;
+        }
+        // Chains with no player go first: a lost crate may leave room for the players.
+        let count = self.island.iter().filter(|&&index| self.bodies[index].def.is_crate()).count();
+        if 0 < count && count < self.island.len() {
+            if !self.pass_bounds_among(false) {
+                return Change::Bodies;
+            } else if !self.find_conflicts(false) {
+                self.pass_bounds_among(true);
+                self.find_conflicts(true);
+            }
+        }
+        self.relieve()
+    }
+
+    /// Returns false if a body has stalled.
+    fn pass_bounds_among(&mut self, players_too: bool) -> bool {
+        for member in 0..self.island.len() {
+            let index = self.island[member];
+            let bounds = self.own_bounds(index);
+            let body = &mut self.bodies[index];
+            let takes_part = players_too || body.def.is_crate();
+            body.narrowed = bounds;
+            body.choice = if takes_part { Choice::Open } else { Choice::Made };
+            if takes_part && !self.is_alone {
+                self.enqueue(index);
+            }
+        }
+        let has_settled = self.propagate();
+        for &index in self.island.iter() {
+            self.bodies[index].forced = self.bodies[index].narrowed;
+        }
+        has_settled
+    }
+
+    /// The limits along the axes from terrain, platforms, and crates outside the island that are
+    /// forced to move as they do.
+    fn own_bounds(&self, index: usize) -> Bounds {
+        let mut bounds = Bounds::NONE;
+        for (at, contact) in self.holding_contacts(index) {
+            let direction = Direction::of(contact.normal);
+            let speed = contact.normal.dot(self.velocity_of(&contact.pair));
+            match contact.pair.body() {
+                None if !contact.normal.is_slanted() => {
+                    bounds.raise(direction, speed, Cause::Obstacle(at));
+                }
+                Some(other) if !self.bodies[other].in_island => {
+                    if self.bodies[other].forced.least[direction as usize].0 >= speed - SLACK {
+                        bounds.raise(direction, speed, Cause::Body(other as u32, direction));
+                    }
+                }
+                _ => {}
+            }
+        }
+        bounds
+    }
+
+    /// Each with its index in the list of contacts.
+    fn holding_contacts(&self, index: usize) -> impl Iterator<Item = (u32, &Contact)> {
+        let range = self.bodies[index].contacts.range();
+        let contacts = (range.start as u32..).zip(&self.contacts[range]);
+        contacts.filter(|(_, contact)| contact.mode == Mode::Holding)
+    }
+
+    /// Fills `self.limits` with all that holds a body, given the limits along the axes.
+    pub(super) fn load_limits(&mut self, index: usize, along_axes: [(f64, Cause); 4]) {
+        let mut limits = std::mem::take(self.limits);
+        limits.clear();
+        for (direction, (speed, cause)) in Direction::ALL.into_iter().zip(along_axes) {
+            if speed > f64::NEG_INFINITY {
+                limits.push(Limit::along(direction, speed, cause));
+            }
+        }
+        let slanted = self.holding_contacts(index).filter(|(_, it)| it.normal.is_slanted());
+        limits.extend(slanted.map(|(at, &Contact { pair, normal, .. })| {
+            let velocity = self.velocity_of(&pair);
+            // A one-way never pushes sideways, however steep it is.
+            let lifts = pair.one_way && velocity != DVec2::ZERO;
+            let push = if lifts { DVec2::UP } else { self.settings.push_direction(normal) };
+            Limit { normal, speed: normal.dot(velocity), push, cause: Cause::Obstacle(at) }
+        }));
+        *self.limits = limits;
+    }
+
+    fn enqueue(&mut self, index: usize) {
+        if !std::mem::replace(&mut self.bodies[index].is_queued, true) {
+            self.queue.push_back(index);
+        }
+    }
+
+    /// Passes bounds on from the bodies in the queue. Returns false if one has stalled.
+    fn propagate(&mut self) -> bool {
+        let mut budget = MAX_UPDATES_PER_BODY * self.island.len();
+        while let Some(index) = self.queue.pop_front() {
+            self.bodies[index].is_queued = false;
+            if budget == 0 {
+                self.queue.drain(..).for_each(|other| self.bodies[other].is_queued = false);
+                self.remove(index, Status::Stalled);
+                return false;
+            }
+            budget -= 1;
+            self.load_limits(index, self.bodies[index].narrowed.limits);
+            // Limits that conflict would feed each other without end, so then only plain pushes pass.
+            let is_slanted = self.limits.last().is_some_and(|limit| limit.normal.is_slanted());
+            if is_slanted && super::limits::conflict(self.limits).is_some() {
+                self.limits.retain(|limit| !limit.normal.is_slanted());
+            }
+            let least = Direction::ALL.map(|direction| least_speed(self.limits, direction));
+            let known = &mut self.bodies[index].narrowed.least;
+            for (known, least) in known.iter_mut().zip(least) {
+                *known = if least.0 > known.0 + SLACK { least } else { *known };
+            }
+            let speeds = known.map(|(speed, _)| speed);
+            self.pass_on(index, speeds);
+        }
+        true
+    }
+
+    /// Tells the bodies that this one touches how fast it comes toward them at the least.
+    fn pass_on(&mut self, index: usize, speeds: [f64; 4]) {
+        for at in self.bodies[index].contacts.range() {
+            let Contact { pair, normal, mode, .. } = self.contacts[at];
+            let Some(other) = pair.body().filter(|_| mode == Mode::Holding) else { continue };
+            let (direction, body) = (Direction::of(-normal), &mut self.bodies[other]);
+            let cause = Cause::Body(index as u32, direction);
+            if body.in_island
+                && body.choice != Choice::Made
+                && body.narrowed.raise(direction, speeds[direction as usize], cause)
+            {
+                self.enqueue(other);
+            }
+        }
+    }
+
+    /// Gives each member its next velocity.
+    pub(super) fn choose_velocities(&mut self) -> Change {
+        // A slanted face leaves a choice of how to give way, and the pusher chooses first.
+        for pushers_only in [true, false] {
+            for member in 0..self.island.len() {
+                let index = self.island[member];
+                let is_next = self.bodies[index].choice != Choice::Made
+                    && (!pushers_only || self.slanted_pushes(index).next().is_some());
+                if is_next && !self.choose_from(index) {
+                    return Change::Bodies;
+                }
+            }
+        }
+        Change::None
+    }
+
+    /// The normal and the speed of each slanted face that comes toward a body.
+    fn slanted_pushes(&self, index: usize) -> impl Iterator<Item = (DVec2, f64)> {
+        let faces = self.holding_contacts(index).filter(|(_, it)| it.normal.is_slanted());
+        let pushes = faces.map(|(_, it)| (it.normal, it.normal.dot(self.velocity_of(&it.pair))));
+        pushes.filter(|push| push.1 > SLACK)
+    }
+
+    /// Chooses for a body, after its carrier and the bodies that it must not push. Returns false if
+    /// one has stalled.
+    fn choose_from(&mut self, first: usize) -> bool {
+        self.stack.clear();
+        self.stack.push(first);
+        while let Some(&index) = self.stack.last() {
+            if self.bodies[index].choice == Choice::Made {
+                self.stack.pop();
+                continue;
+            }
+            self.bodies[index].choice = Choice::Waiting;
+            let is_open = |&other: &usize| {
+                self.bodies[other].in_island && self.bodies[other].choice == Choice::Open
+            };
+            if let Some(carrier) = self.bodies[index].carrier.filter(is_open) {
+                self.stack.push(carrier);
+                continue;
+            }
+
+            let mut limits = self.bodies[index].narrowed.limits;
+            let Some(mut velocity) = self.best_velocity(index, limits) else {
+                self.remove(index, Status::Stalled);
+                return false;
+            };
+            self.bodies[index].next_velocity = velocity;
+            if self.is_alone {
+                self.bodies[index].choice = Choice::Made;
+                return true;
+            }
+            let depth = self.stack.len();
+            let is_walled = self.find_walls(index, &mut limits);
+            if self.stack.len() > depth {
+                continue;
+            } else if is_walled {
+                velocity = self.best_velocity(index, limits).unwrap_or(velocity);
+            }
+
+            let body = &mut self.bodies[index];
+            (body.next_velocity, body.choice) = (velocity, Choice::Made);
+            self.pass_on(index, Direction::ALL.map(|direction| direction.vector().dot(velocity)));
+            if !self.propagate() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Finds the bodies that this one is heading for and must not push. Those that can choose first
+    /// go on the stack. Those that wait for this one become limits, so that opposed carries both
+    /// stop. Returns whether there are such.
+    fn find_walls(&mut self, index: usize, limits: &mut [(f64, Cause); 4]) -> bool {
+        let (velocity, mut is_walled) = (self.bodies[index].next_velocity, false);
+        let is_pushed = self.slanted_pushes(index).any(|it| it.0.dot(velocity) <= it.1 + SLACK);
+        let push = is_pushed.then(|| Direction::of(velocity - self.wish(index)));
+        let lift = self.bodies[index].def.is_crate().then_some(Direction::Up);
+        for at in self.bodies[index].contacts.range() {
+            let Contact { pair, normal, mode, .. } = self.contacts[at];
+            let Some(other) = pair.body().filter(|_| mode == Mode::Holding) else { continue };
+            let (toward, body) = (Direction::of(-normal), &self.bodies[other]);
+            let moves_it = [push, lift].contains(&Some(toward)) || body.carrier == Some(index);
+            if moves_it || body.choice == Choice::Made || normal.dot(velocity) >= -SLACK {
+                continue;
+            } else if body.choice == Choice::Open {
+                self.stack.push(other);
+            } else {
+                let limit = &mut limits[toward.opposite() as usize].0;
+                *limit = limit.max(-body.narrowed.least[toward as usize].0.max(0.0));
+                is_walled = true;
+            }
+        }
+        is_walled
+    }
+
+    fn best_velocity(&mut self, index: usize, along_axes: [(f64, Cause); 4]) -> Option<DVec2> {
+        self.load_limits(index, along_axes);
+        let wish = self.wish(index);
+        let velocity = nearest(self.limits, wish)?;
+        Some(self.follow_ground(index, wish, velocity).unwrap_or(velocity))
+    }
+
+    /// The velocity that keeps a body on ground that falls away under it, unless that would need a
+    /// harder push sideways than leaving the ground does.
+    fn follow_ground(&self, index: usize, wish: DVec2, velocity: DVec2) -> Option<DVec2> {
+        let body = &self.bodies[index];
+        let mut highest = None::<(f64, DVec2, DVec2)>;
+        for contact in self.contacts[body.contacts.range()].iter() {
+            let ground = self.velocity_of(&contact.pair);
+            for normal in contact.normals().filter(|&normal| self.settings.is_walkable(normal)) {
+                let along = DVec2::new(1.0, normal.x / -normal.y) * (velocity.x - ground.x);
+                // At a corner, a face is ahead if going along it does not go round the other.
+                let is_ahead = contact.normals().all(|other| other.dot(along) <= SLACK);
+                let counts = contact.mode != Mode::Released && contact.pair.body.is_none();
+                let fall = ground.y + along.y;
+                if is_ahead && counts && highest.is_none_or(|highest| fall < highest.0) {
+                    highest = Some((fall, normal, ground));
+                }
+            }
+        }
+        let (fall, normal, ground) = highest.filter(|_| body.def.follows_ground)?;
+        if fall <= velocity.y + SLACK {
+            return None;
+        }
+        let on_ground = ground + DVec2::new(1.0, normal.x / -normal.y) * (wish.x - ground.x);
+        let followed = clamp_on_line(self.limits, on_ground, normal).ok()?;
+        let keeps_pace = (followed.x - wish.x).abs() <= (velocity.x - wish.x).abs() + SLACK;
+        let keeps_heading = (followed.x - ground.x) * (velocity.x - ground.x) >= 0.0;
+        (keeps_pace && keeps_heading).then_some(followed)
+    }
+}

@@ -1,0 +1,99 @@
+//! When a body's velocity must next be worked out: a contact begins, or it slides off a face.
+
+use std::cmp::Reverse;
+
+use super::contact::{Contact, Mode, Pair};
+use super::vector::DVec2;
+use super::{SLACK, Solver, TOUCH};
+
+impl Solver<'_> {
+    /// Gives a body an event at `time`, unless it has an earlier one or the solve is over by then.
+    pub(super) fn schedule(&mut self, index: usize, time: f64) {
+        let body = &mut self.bodies[index];
+        if time < body.next_event.min(1.0) {
+            body.next_event = time;
+            // Times are never negative, so their bits sort as they do.
+            self.events.push(Reverse((time.to_bits(), body.def.key, index)));
+        }
+    }
+
+    /// An event of two bodies goes to the one with the greater key. That is the player, if there is
+    /// one, who may be able to deal with it alone.
+    fn schedule_pair(&mut self, index: usize, pair: &Pair, delay: f64) {
+        let other = pair.body().filter(|_| pair.key > self.bodies[index].def.key);
+        self.schedule(other.unwrap_or(index), self.time + delay);
+    }
+
+    pub(super) fn predict(&mut self, index: usize) {
+        // A wedge may drive a body very fast, but not for long. So the ends of its contacts come
+        // first, and bound the space that is searched.
+        for at in self.bodies[index].contacts.range() {
+            let contact = self.contacts[at];
+            if contact.mode != Mode::Released && self.exists(&contact.pair) {
+                let delay = self.contact_ends(index, &contact);
+                self.schedule_pair(index, &contact.pair, delay);
+            }
+        }
+        let body = &self.bodies[index];
+        let (velocity, duration) = (body.velocity, body.next_event.min(1.0) - self.time);
+        self.announce(index, velocity * duration);
+        self.cover(index, velocity * duration);
+
+        for at in self.bodies[index].pairs.range() {
+            let pair = self.pairs[at];
+            let (relative, rest) = (self.relative(index, &pair), 1.0 - self.time);
+            let motion = (velocity - self.velocity_of(&pair)) * rest;
+            if let Some((share, _)) = relative.impact(motion).filter(|_| motion != DVec2::ZERO)
+                && self.exists(&pair)
+                && (share > 0.0 || !pair.one_way)
+            {
+                self.schedule_pair(index, &pair, share * rest);
+            }
+        }
+    }
+
+    /// How long until a body that slides along a face comes to its end, or can step onto it.
+    fn contact_ends(&self, index: usize, contact: &Contact) -> f64 {
+        let motion = self.bodies[index].velocity - self.velocity_of(&contact.pair);
+        let leaves = contact.normals().any(|normal| normal.dot(motion) > SLACK);
+        if leaves || motion.longest() <= SLACK && contact.normal.x == 0.0 {
+            return f64::INFINITY;
+        }
+        let relative = self.relative(index, &contact.pair);
+        let (end, next_face) = relative.exit(motion);
+        let mut delay = if end > 0.0 { end } else { f64::INFINITY };
+        if relative.radius > 0.0 {
+            // The head goes along a tangent, and is never more than two grid units off its arc.
+            let overrun = (4.0 * self.settings.unit * relative.radius).sqrt();
+            let overrun = overrun.min(relative.radius / 4.0);
+            delay = delay.min(relative.roll_off(contact.normal, motion, overrun));
+        }
+
+        let is_side = contact.normal.x != 0.0 && !self.settings.is_walkable(contact.normal);
+        if !is_side || contact.mode != Mode::Holding {
+            return delay;
+        }
+        let ends_in_ground =
+            self.settings.is_walkable(next_face) || contact.pair.body.is_some() && end.is_finite();
+        let too_high = end * motion.y.abs() - self.settings.step;
+        if ends_in_ground && too_high > TOUCH {
+            delay = delay.min(too_high / motion.y.abs());
+        } else if let Some(edge) = self.low_edge(&relative, contact.normal) {
+            delay = delay.min(self.step_clears(index, contact, edge.y));
+        }
+        delay
+    }
+
+    /// For a step that was blocked: how long until something leaves the place that it leads to.
+    fn step_clears(&self, index: usize, contact: &Contact, edge: f64) -> f64 {
+        let body = &self.bodies[index];
+        let velocity = DVec2::new(body.velocity.x, self.velocity_of(&contact.pair).y);
+        let leaves = |pair: &Pair| {
+            let raised = self.relative(index, pair).shifted(DVec2::new(0.0, edge));
+            let blocks = !pair.one_way && raised.separation().gap <= TOUCH;
+            let delay = raised.exit(velocity - self.velocity_of(pair)).0;
+            if blocks && delay > 0.0 { delay } else { f64::INFINITY }
+        };
+        self.pairs[body.pairs.range()].iter().map(leaves).fold(f64::INFINITY, f64::min)
+    }
+}

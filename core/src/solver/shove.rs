@@ -1,0 +1,86 @@
+//! A move that takes no time: straight, swept, and with the bodies in its way moved ahead of it.
+
+use super::contact::Pair;
+use super::vector::DVec2;
+use super::{Solver, TOUCH};
+use crate::api::LegKind;
+use crate::store::Key;
+
+#[derive(Clone, Copy)]
+pub(super) struct Shove<'a> {
+    pub kind: LegKind,
+    pub motion: DVec2,
+    /// Whether other bodies are moved, rather than stop it.
+    pub pushes: bool,
+    /// Whether one-ways stop it.
+    pub one_ways: bool,
+    /// What the first body passes through, besides what any body is inside already.
+    pub passes: &'a dyn Fn(&Pair) -> bool,
+    /// The stamp to leave on the bodies that it moves.
+    pub pass: u32,
+}
+
+impl Shove<'_> {
+    pub fn new(kind: LegKind, motion: DVec2) -> Self {
+        Self { kind, motion, pushes: true, one_ways: false, passes: &|_| false, pass: 0 }
+    }
+}
+
+impl Solver<'_> {
+    /// Makes the whole move, and the bodies that it moves join the island. Or makes none of it, and
+    /// returns the key of what is in the way.
+    pub(super) fn shove(&mut self, first: usize, shove: &Shove) -> Result<(), Key> {
+        self.moved.clear();
+        self.moved.push(first);
+        self.bodies[first].shoved = 1.0;
+        let (mut next, mut result) = (0, Ok(()));
+        while let Some(&index) = self.moved.get(next).filter(|_| result.is_ok()) {
+            result = self.clear_the_way(index, index == first, shove);
+            next += 1;
+        }
+
+        for at in 0..self.moved.len() {
+            let index = self.moved[at];
+            let share = std::mem::take(&mut self.bodies[index].shoved);
+            if result.is_ok() && share > 0.0 {
+                let kind = if index == first { shove.kind } else { LegKind::Displaced };
+                self.jump(index, shove.motion * share, kind);
+                self.bodies[index].changed_in = shove.pass;
+                self.join(index);
+            }
+        }
+        result
+    }
+
+    /// Gives the bodies ahead of this one their shares of the move.
+    fn clear_the_way(&mut self, index: usize, is_first: bool, shove: &Shove) -> Result<(), Key> {
+        let share = self.bodies[index].shoved;
+        let motion = shove.motion * share;
+        self.cover(index, motion);
+        let mut blocker = Key::NONE;
+        for at in self.bodies[index].pairs.range() {
+            let pair = self.pairs[at];
+            let relative = self.relative(index, &pair);
+            let Some((time, separation)) = relative.impact(motion) else { continue };
+            let holds = shove.one_ways && separation.normals().any(|normal| normal.y < 0.0);
+            if pair.one_way && !holds
+                || !self.exists(&pair)
+                || relative.is_inside()
+                || is_first && (shove.passes)(&pair)
+            {
+                continue;
+            }
+            match pair.body().filter(|_| shove.pushes) {
+                None => blocker = blocker.min(pair.key),
+                Some(other) => {
+                    let (needed, body) = (share * (1.0 - time), &mut self.bodies[other]);
+                    if (needed - body.shoved) * shove.motion.longest() > TOUCH {
+                        body.shoved = needed;
+                        self.moved.push(other);
+                    }
+                }
+            }
+        }
+        if blocker == Key::NONE { Ok(()) } else { Err(blocker) }
+    }
+}

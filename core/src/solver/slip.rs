@@ -1,0 +1,206 @@
+//! Going round an edge: the step, which feet take at once, and the slip, which saves a body from a
+//! crush. Neither takes any time.
+
+use super::contact::{Contact, Pair};
+use super::geometry::Relative;
+use super::island::Change;
+use super::shove::Shove;
+use super::vector::{DVec2, Direction};
+use super::{SLACK, Solver, TOUCH};
+use crate::api::LegKind;
+
+/// One way for a body of a witness to go round the edge of a contact.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slip {
+    body: usize,
+    contact: usize,
+    /// Zero if it is at the edge already, so that the other face can hold instead.
+    motion: DVec2,
+}
+
+impl Solver<'_> {
+    /// From the feet to the top of the face that has this normal, if that face is too steep to walk
+    /// on, and ends in walkable ground within `step_height`.
+    #[inline]
+    pub(super) fn low_edge(&self, relative: &Relative, normal: DVec2) -> Option<DVec2> {
+        if normal.y > 0.0 || self.settings.is_walkable(normal) {
+            return None;
+        }
+        let up = DVec2::new(normal.y / normal.x, -1.0);
+        let (height, ground) = relative.exit(up);
+        let is_low = height <= self.settings.step + TOUCH && self.settings.is_walkable(ground);
+        is_low.then_some(up * height)
+    }
+
+    /// Steps onto a low edge that the body runs into, if the place beyond is free.
+    pub(super) fn step(&mut self, index: usize, at: usize) -> bool {
+        let (body, Contact { pair, normal, .. }) = (&self.bodies[index], self.contacts[at]);
+        let velocity = body.next_velocity;
+        let walks_in =
+            body.def.walk.is_some_and(|run| (f64::from(run) + velocity.x) * normal.x < 0.0);
+        if pair.one_way && !walks_in {
+            return false;
+        }
+        let lift_for = |pair: &Pair, relative: &Relative, normal: DVec2| {
+            let (edge, motion) =
+                (self.low_edge(relative, normal)?, velocity - self.velocity_of(pair));
+            // The top of a slanted face is still ahead, and the body may sink on its way there.
+            let heads_in = motion.x * normal.x < -SLACK;
+            heads_in.then(|| motion.y.max(0.0) * edge.x / motion.x - edge.y)
+        };
+        let Some(lift) = lift_for(&pair, &self.relative(index, &pair), normal) else {
+            return false;
+        };
+        let blocks = |pair: &Pair, face: DVec2| {
+            !self.settings.is_walkable(face) && face.dot(velocity - self.velocity_of(pair)) < -SLACK
+        };
+        let Some(lift) = self.way_round(index, normal, DVec2::UP, lift, blocks, lift_for) else {
+            return false;
+        };
+
+        // A crate lifts its load. A player moves others only if it is pushed itself.
+        let is_pushed = (velocity.x - self.wish(index).x).abs() > SLACK;
+        let pushes = self.bodies[index].def.is_crate() || is_pushed;
+        let shove = Shove { pushes, ..Shove::new(LegKind::Step, DVec2::UP * lift) };
+        let steps = self.shove(index, &shove).is_ok();
+        if steps {
+            self.count_event(index);
+        }
+        steps
+    }
+
+    /// How far along `direction` a body must go for the place beyond a face to be free, given that
+    /// `distance` takes it to the end of that face. Where another face `blocks` it there, as at a
+    /// seam, it must go `farther`. All that may come to no more than `step_height`.
+    fn way_round(
+        &self,
+        index: usize,
+        normal: DVec2,
+        direction: DVec2,
+        mut distance: f64,
+        blocks: impl Fn(&Pair, DVec2) -> bool,
+        farther: impl Fn(&Pair, &Relative, DVec2) -> Option<f64>,
+    ) -> Option<f64> {
+        while distance <= self.settings.step + TOUCH {
+            let mut more = 0f64;
+            for pair in self.pairs[self.bodies[index].pairs.range()].iter() {
+                let relative = self.relative(index, pair).shifted(direction * distance);
+                let separation = relative.separation();
+                let is_beyond = |face: DVec2| face.dot(normal) > 0.0 && blocks(pair, face);
+                if separation.gap.abs() <= TOUCH
+                    && !pair.one_way
+                    && self.exists(pair)
+                    && separation.normals().all(is_beyond)
+                {
+                    more = more.max(farther(pair, &relative, separation.normal)?);
+                }
+            }
+            if more <= TOUCH {
+                return Some(distance);
+            }
+            distance += more;
+        }
+        None
+    }
+
+    /// Makes the shortest slip that any body of the witness is free to make.
+    pub(super) fn slip(&mut self, pass: u32) -> Change {
+        self.slips.clear();
+        for link in 0..self.witness.len() {
+            let (body, at) = (self.witness[link].body, self.witness[link].contact);
+            self.find_slips(body, at);
+            if let Some(other) = self.contacts[at].pair.body()
+                && let Some(twin) = self.contact_between(other, body)
+            {
+                self.find_slips(other, twin);
+            }
+        }
+        if self.slips.iter().any(|slip| !self.bodies[slip.body].in_island) {
+            return Change::Island;
+        }
+        self.slips.sort_unstable_by(|a, b| {
+            let rank = |Slip { body, motion, contact }: &Slip| {
+                // Lengths that differ by rounding alone are a tie: up goes first, then left.
+                let length = (motion.longest() / TOUCH).round() as u64;
+                (length, Direction::of(*motion) as u8, self.bodies[*body].def.key, *contact)
+            };
+            rank(a).cmp(&rank(b))
+        });
+
+        for at in 0..self.slips.len() {
+            let Slip { body, contact, motion } = self.slips[at];
+            if let Some(second) = self.contacts[contact].second.filter(|_| motion == DVec2::ZERO) {
+                self.hold(body, contact, second, None);
+                self.bodies[body].changed_in = pass;
+                return Change::Contacts;
+            }
+            let shove = Shove { pass, ..Shove::new(LegKind::Slip, motion) };
+            if self.shove(body, &shove).is_ok() {
+                self.bodies[body].slipped += motion;
+                return Change::Bodies;
+            }
+        }
+        Change::None
+    }
+
+    fn find_slips(&mut self, body: usize, at: usize) {
+        let Contact { pair, normal, second, .. } = self.contacts[at];
+        if second.is_some() {
+            self.slips.push(Slip { body, contact: at, motion: DVec2::ZERO });
+        }
+        let along = normal.perpendicular() * (1.0 / normal.longest());
+        for direction in [along, -along] {
+            let distance = self.relative(body, &pair).exit(direction).0;
+            if distance > 0.0 && distance <= self.settings.step + TOUCH {
+                let motion = self.slip_motion(body, at, direction, distance);
+                self.slips.extend(motion.map(|motion| Slip { body, contact: at, motion }));
+            }
+        }
+    }
+
+    fn slip_motion(&mut self, index: usize, at: usize, along: DVec2, edge: f64) -> Option<DVec2> {
+        let Contact { pair, normal, .. } = self.contacts[at];
+        let forced_speed = |solver: &Self, pair: &Pair, face: DVec2| match pair.body() {
+            Some(other) => solver.bodies[other].forced.least[Direction::of(face) as usize].0,
+            None => face.dot(solver.velocity_of(pair)),
+        };
+        // Beyond the edge, a face is in the way if it comes on faster than the body can give way.
+        self.cover(index, DVec2::ZERO);
+        self.load_limits(index, self.bodies[index].forced.limits);
+        let opposite = self.limits.iter().filter(|limit| (limit.normal + normal).longest() < TOUCH);
+        let own_speed = forced_speed(self, &pair, normal) - 2.0 * SLACK;
+        let bearable = opposite.fold(own_speed, |least, limit| least.min(-limit.speed));
+        let blocks = |pair: &Pair, face: DVec2| forced_speed(self, pair, face) > bearable + SLACK;
+        let farther = |_: &Pair, relative: &Relative, _| Some(relative.exit(along).0);
+        let motion = along * self.way_round(index, normal, along, edge, blocks, farther)?;
+
+        // The slips of one moment never turn back, and add up to no more than one.
+        let body = &self.bodies[index];
+        let before = if body.since == self.time { body.slipped } else { DVec2::ZERO };
+        let is_short = (before + motion).longest() <= self.settings.step + TOUCH;
+        (is_short && before.dot(motion) >= 0.0).then_some(motion)
+    }
+
+    /// A body rests a skin above a slope. Before it can follow that slope it is set down on it.
+    pub(super) fn close_skin(&mut self, index: usize) -> bool {
+        let body = &self.bodies[index];
+        if !body.def.follows_ground {
+            return false;
+        }
+        let (mut drop, mut slides) = (f64::INFINITY, false);
+        for pair in self.pairs[body.pairs.range()].iter() {
+            let separation = self.relative(index, pair).separation();
+            let is_ground = separation.normals().any(|normal| self.settings.is_walkable(normal));
+            if is_ground && (-TOUCH..=self.settings.skin).contains(&separation.gap) {
+                if separation.gap <= TOUCH {
+                    return false;
+                }
+                let motion = body.next_velocity - self.velocity_of(pair);
+                slides |= pair.body.is_none() && motion.x.abs() > SLACK && motion.y >= -SLACK;
+                drop = drop.min(separation.gap / -separation.normal.y.min(-TOUCH));
+            }
+        }
+        let down = Shove::new(LegKind::Snap, DVec2::DOWN * drop);
+        slides && self.shove(index, &Shove { pushes: false, one_ways: true, ..down }).is_ok()
+    }
+}

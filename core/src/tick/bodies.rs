@@ -1,0 +1,290 @@
+//! The world as the solver sees it, and the solver's outcomes taken back into the world.
+
+use super::crates::Footing;
+use super::workers::Worker;
+use crate::api::{Config, EventKind, Key, ObstacleKind, Phase, Vec2, limits};
+use crate::collide::Rules;
+use crate::lanes::{Lanes, Mask, WIDTH};
+use crate::solver::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Solver};
+use crate::store::{
+    Aabb, Block, Crates, Flags, Grid, Obstacles, Place, Places, Players, Polygon, RawEvent, Status,
+    View,
+};
+
+/// Memory for solving crates and players together.
+#[derive(Debug)]
+pub(super) struct Scratch {
+    /// Lists each player over all that it has covered in this tick, once a crate needs that.
+    player_grid: Grid,
+    has_players: bool,
+    outcomes: Vec<Outcome>,
+    /// The crates that the solver has worked on in this tick, maybe twice.
+    pub solved_crates: Vec<Place>,
+    pub footings: Vec<(Place, Footing)>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        let player_grid = Grid::new(&Config::default());
+        let (outcomes, solved_crates, footings) = Default::default();
+        Self { player_grid, has_players: false, outcomes, solved_crates, footings }
+    }
+}
+
+impl Scratch {
+    pub fn begin(&mut self) {
+        self.has_players = false;
+        self.solved_crates.clear();
+    }
+
+    pub fn player_grid(&mut self, players: &Players, config: &Config) -> &mut Grid {
+        if !std::mem::replace(&mut self.has_players, true) {
+            let way = |block: &Block| block.body().bounds().swept(block.previous - block.position);
+            let blocks = players.blocks.iter().map(|block| (way(block), block.is(Status::ALIVE)));
+            self.player_grid.adopt(config);
+            self.player_grid.rebuild(blocks, Place::of_player, players.len());
+        }
+        &mut self.player_grid
+    }
+}
+
+/// Solves the worker's contested bodies together, and moves them and those that they come to.
+pub(super) fn solve(
+    phase: Phase,
+    rules: &Rules,
+    obstacles: &mut Obstacles,
+    players: &mut Players,
+    worker: &mut Worker,
+    scratch: &mut Scratch,
+) {
+    let count = obstacles.crates.arena.len();
+    if count == 0 {
+        return;
+    }
+    // Few players are near crates at once.
+    let usual = 2 * count + players.len() / 4;
+    worker.solver.reserve(usual);
+    scratch.outcomes.reserve(usual);
+    scratch.solved_crates.reserve(2 * count);
+    if worker.contested.is_empty() {
+        return;
+    }
+
+    let mut outcomes = std::mem::take(&mut scratch.outcomes);
+    let may_be_inside = phase == Phase::Platforms && !obstacles.edited.is_empty();
+    let Obstacles { terrain, platforms, platform_grid, crates, crate_grid, .. } = obstacles;
+    let view = View::new(terrain, platforms, platform_grid, crates, may_be_inside);
+    let source = PlatformsAndTerrain { view, phase };
+    let player_grid = scratch.player_grid(players, &rules.config);
+    let mut bodies = Bodies { phase, crates, crate_grid, players, player_grid };
+    let (log, memory) = (worker.log.as_mut(), &mut worker.solver);
+    let mut solver = Solver::new(&rules.config, &source, Some(&mut bodies), log, memory);
+    solver.solve_places(worker.contested.drain(..), may_be_inside, |it| outcomes.push(it));
+
+    for outcome in outcomes.drain(..) {
+        if outcome.place.is_player() {
+            let block = &mut players.blocks[outcome.place.index() / WIDTH];
+            accept_for_player(rules, block, &outcome, &mut worker.raw_events);
+        } else {
+            accept_for_crate(phase, rules, crates, &outcome, &mut worker.raw_events);
+            scratch.solved_crates.push(outcome.place);
+        }
+    }
+    scratch.outcomes = outcomes;
+    obstacles.rebuild_crate_grid();
+}
+
+pub(super) struct PlatformsAndTerrain<'a> {
+    view: View<'a>,
+    /// After their own phase, platforms are at rest.
+    phase: Phase,
+}
+
+impl<'a> PlatformsAndTerrain<'a> {
+    pub fn new(obstacles: &'a Obstacles, phase: Phase) -> Self {
+        Self { view: obstacles.view_without_crates(), phase }
+    }
+}
+
+impl ObstacleSource for PlatformsAndTerrain<'_> {
+    fn find(&self, body: &BodyDef, region: Aabb, found: &mut dyn FnMut(ObstacleDef)) {
+        self.view.query(region, |place| {
+            let record = self.view.record(place);
+            let moves = self.phase == Phase::Platforms;
+            if record.layers & body.mask != 0 && !record.key().is(ObstacleKind::Sensor) {
+                found(ObstacleDef {
+                    key: record.key(),
+                    polygon: record.has(Flags::POLYGON).then_some(place),
+                    bounds: if moves { record.before() } else { record.bounds },
+                    motion: if moves { record.moved.into() } else { Vec2::ZERO },
+                    one_way: record.has(Flags::ONE_WAY),
+                    fresh: self.view.edited && self.view.detail(place).fresh,
+                });
+            }
+        });
+    }
+
+    fn polygon(&self, place: Place) -> Option<&Polygon> {
+        self.view.detail(place).polygon.as_deref()
+    }
+}
+
+struct Bodies<'a> {
+    phase: Phase,
+    crates: &'a Crates,
+    crate_grid: &'a mut Grid,
+    players: &'a Players,
+    player_grid: &'a mut Grid,
+}
+
+impl BodySource for Bodies<'_> {
+    fn find(&self, body: &BodyDef, region: Aabb, found: &mut dyn FnMut(Place)) {
+        self.crate_grid.query(region, |place| {
+            if body.is_crate() || self.crates.table.records[place.index()].layers & body.mask != 0 {
+                found(place);
+            }
+        });
+        if body.is_crate() {
+            self.player_grid.query(region, |place| {
+                let (block, lane) =
+                    (&self.players.blocks[place.index() / WIDTH], place.index() % WIDTH);
+                if block.mask.get(lane) & body.layers != 0 && block.is(Status::ALIVE).get(lane) {
+                    found(place);
+                }
+            });
+        }
+    }
+
+    fn body(&self, place: Place) -> BodyDef {
+        if place.is_player() {
+            player_def(&self.players.blocks[place.index() / WIDTH], place, self.crates, self.phase)
+        } else {
+            crate_def(self.crates, place, self.phase)
+        }
+    }
+
+    fn extend(&mut self, place: Place, region: Aabb) {
+        let grid = if place.is_player() { &mut self.player_grid } else { &mut self.crate_grid };
+        grid.fill(&region.splat(), Places::splat(place), Mask::first(1));
+    }
+}
+
+/// The crate that carries a body with this support. A teleported one carries nobody.
+fn carrier(crates: &Crates, support: Key) -> Option<Place> {
+    let index = support.is(ObstacleKind::Crate).then_some(support.index())?;
+    let carries =
+        crates.table.records[index].key() == support && !crates.table.details[index].teleported;
+    carries.then_some(Place::of_crate(index))
+}
+
+/// In the platforms' phase, the lanes have carried it already.
+pub(super) fn player_def(block: &Block, place: Place, crates: &Crates, phase: Phase) -> BodyDef {
+    let lane = place.index() % WIDTH;
+    let (status, size, velocity) =
+        (block.status.get(lane), block.size.get(lane), block.velocity.get(lane));
+    let position = block.position.get(lane);
+    let start = if phase == Phase::Platforms { block.previous.get(lane) } else { position };
+    BodyDef {
+        key: Key::player(block.index.get(lane)),
+        place,
+        bounds: Aabb::new(start, size),
+        radius: if status.contains(Status::CAPSULE) { size.x.min(size.y) / 2.0 } else { 0.0 },
+        mask: block.mask.get(lane),
+        layers: 0,
+        motion: position - start,
+        push: 0.0,
+        carrier: carrier(crates, block.support.get(lane)),
+        walk: status.contains(Status::GROUNDED).then_some(velocity.x),
+        follows_ground: velocity.y >= 0.0 && !status.contains(Status::HOLDING),
+    }
+}
+
+fn crate_def(crates: &Crates, place: Place, phase: Phase) -> BodyDef {
+    let (record, state) = (&crates.table.records[place.index()], &crates.arena[place.index()]);
+    let (bounds, motion, push) = match phase {
+        Phase::Platforms => (record.before(), record.moved.into(), 0.0),
+        _ => (record.bounds, Vec2::new(state.conveyor, state.fall_speed), state.push()),
+    };
+    // Pushed along a conveyor, it still keeps to the speed limit.
+    let push = (push + motion.x).clamp(-limits::SPEED, limits::SPEED) - motion.x;
+    BodyDef {
+        key: record.key(),
+        place,
+        bounds,
+        radius: 0.0,
+        mask: state.mask,
+        layers: record.layers,
+        motion,
+        push,
+        carrier: carrier(crates, state.support),
+        walk: state.support.is_some().then_some(0.0),
+        follows_ground: true,
+    }
+}
+
+pub(super) fn accept_for_player(
+    rules: &Rules,
+    block: &mut Block,
+    outcome: &Outcome,
+    raw_events: &mut Vec<RawEvent>,
+) {
+    let (lane, player) = (outcome.place.index() % WIDTH, outcome.key.index() as u32);
+    let mut emit = |kind, [obstacle, other]: [Key; 2]| {
+        raw_events.push(RawEvent { player, kind, obstacle, other });
+    };
+    if outcome.reached_limit {
+        emit(EventKind::LimitReached, [Key::NONE; 2]);
+    }
+    let is_outside =
+        Aabb::new(outcome.position, block.size.get(lane)).is_outside(rules.config.range());
+    if outcome.crushed.is_some() || is_outside {
+        let kind =
+            if outcome.crushed.is_some() { EventKind::Crushed } else { EventKind::LeftWorld };
+        emit(kind, outcome.crushed.unwrap_or([Key::NONE; 2]));
+        return block.kill(Mask::from_bits(1 << lane));
+    }
+
+    block.position.set(lane, outcome.position);
+    // A push from below lands a player there and then, unless it is the faster of the two.
+    let is_caught = |&(_, fall): &(Key, f32)| block.velocity.y.get(lane) >= fall.min(0.0);
+    if let Some((lifter, _)) = outcome.lifter.filter(is_caught) {
+        block.support.set(lane, lifter);
+        block.velocity.y.set(lane, 0.0);
+        if !block.status.get(lane).contains(Status::GROUNDED) {
+            block.edit_status(lane, Status::empty(), Status::GROUNDED | Status::LIFTED);
+            emit(EventKind::Landed, [lifter, Key::NONE]);
+        }
+    }
+}
+
+fn accept_for_crate(
+    phase: Phase,
+    rules: &Rules,
+    crates: &mut Crates,
+    outcome: &Outcome,
+    raw_events: &mut Vec<RawEvent>,
+) {
+    let index = outcome.place.index();
+    let mut emit =
+        |kind, other| raw_events.push(RawEvent::about_obstacle(kind, outcome.key, other));
+    if outcome.reached_limit {
+        emit(EventKind::LimitReached, Key::NONE);
+    }
+    let size = crates.table.records[index].bounds.size();
+    if let Some([by, _]) = outcome.crushed {
+        emit(EventKind::CrateCrushed, by);
+        return crates.destroy(index);
+    } else if Aabb::new(outcome.position, size).is_outside(rules.config.range()) {
+        emit(EventKind::CrateLeftWorld, Key::NONE);
+        return crates.destroy(index);
+    }
+
+    crates.move_to(index, outcome.position);
+    let state = &mut crates.arena[index];
+    if phase == Phase::Crates {
+        let speed = rules.floor(Lanes::splat(outcome.fall_speed)).get(0);
+        state.fall_speed = state.fall_speed.min(speed.max(0.0));
+    } else if let Some((lifter, _)) = outcome.lifter {
+        (state.support, state.fall_speed) = (lifter, 0.0);
+    }
+}

@@ -1,0 +1,175 @@
+//! The ground check for crates.
+
+use crate::api::{Key, LegKind, ObstacleKind, Vec2};
+use crate::collide::{Body, CandidateCache, Candidates, CollisionFilter, Rules};
+use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
+use crate::moves::material_under;
+use crate::store::{Aabb, Crate, Flags, Keys, Obstacles, Place, Players, Records, Status};
+use crate::tick::bodies;
+use crate::tick::workers::Worker;
+
+/// What one crate stands on.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::tick) struct Footing {
+    support: Key,
+    /// How far below it that is.
+    drop: f32,
+    conveyor: f32,
+}
+
+impl Footing {
+    const NONE: Self = Self { support: Key::NONE, drop: 0.0, conveyor: 0.0 };
+
+    fn find(
+        candidates: &mut Candidates,
+        body: &Body,
+        reach: Lanes,
+        support: Keys,
+        active: Mask,
+    ) -> [Self; WIDTH] {
+        let ground = candidates.ground_at_rest(body, reach, support, active);
+        let has_material = ground.word.has(Flags::HAS_MATERIAL);
+        let mut conveyor = Lanes::ZERO;
+        if has_material.any() {
+            let standing = body.shifted(Vector::vertical(ground.rest));
+            conveyor = material_under(candidates, &standing, ground.key(), has_material).0;
+        }
+        std::array::from_fn(|lane| Self {
+            support: ground.key().get(lane),
+            drop: ground.rest.get(lane),
+            conveyor: conveyor.get(lane),
+        })
+    }
+
+    fn apply(&self, state: &mut Crate) {
+        (state.support, state.conveyor) = (self.support, self.conveyor);
+        if self.support.is_some() {
+            state.fall_speed = 0.0;
+        }
+    }
+}
+
+/// For a crate that has just been put at `body`. Returns where it comes to stand.
+pub(crate) fn stand_crate(candidates: &mut Candidates, body: &Body, state: &mut Crate) -> Vec2 {
+    let reach = candidates.rules.snap_distance;
+    let [footing, ..] = Footing::find(candidates, body, reach, Keys::NONE, Mask::first(1));
+    footing.apply(state);
+    body.position.get(0) + Vec2::new(0.0, footing.drop)
+}
+
+/// An edit may have taken the ground from under a crate, or started a conveyor.
+pub(in crate::tick) fn notice_edits(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Worker) {
+    if obstacles.edited.is_empty() {
+        return;
+    }
+    worker.contested.extend(obstacles.crates.living_mut().map(|(index, _)| Place::of_crate(index)));
+    for places in worker.contested.chunks(WIDTH) {
+        let footings = check(rules, obstacles, places, Lanes::ZERO, &mut worker.caches[0]);
+        for (place, footing) in places.iter().zip(footings) {
+            footing.apply(&mut obstacles.crates.arena[place.index()]);
+        }
+    }
+    worker.contested.clear();
+}
+
+/// Sets down the crates that have not kept their places on their supports, and then in turn those
+/// that stood on any that went down.
+pub(in crate::tick) fn find_ground(
+    rules: &Rules,
+    obstacles: &mut Obstacles,
+    players: &Players,
+    worker: &mut Worker,
+    scratch: &mut bodies::Scratch,
+) {
+    let Worker { contested: wave, caches: [cache, ..], log, .. } = worker;
+    wave.append(&mut scratch.solved_crates);
+    let crates = obstacles.crates.arena.iter().filter(|(.., state)| state.destroyed.is_none());
+    let loose = crates.filter(|&(index, _, state)| !has_kept_its_place(obstacles, index, state));
+    wave.extend(loose.map(|(index, ..)| Place::of_crate(index)));
+    wave.retain(|place| obstacles.crates.arena[place.index()].destroyed.is_none());
+
+    // All of a wave look at the crates as they were before it, so their order does not matter.
+    let mut footings = std::mem::take(&mut scratch.footings);
+    footings.reserve(obstacles.crates.arena.len());
+    let mut has_moved = false;
+    while !wave.is_empty() {
+        wave.sort_unstable();
+        wave.dedup();
+        for places in wave.chunks(WIDTH) {
+            let found = check(rules, obstacles, places, rules.snap_distance, cache);
+            footings.extend(places.iter().copied().zip(found));
+        }
+        wave.clear();
+        for (place, mut footing) in footings.drain(..) {
+            let record = obstacles.crates.table.records[place.index()];
+            let end = record.bounds.shifted(Vec2::new(0.0, footing.drop));
+            if footing.drop > 0.0 {
+                let grid = scratch.player_grid(players, &rules.config);
+                let mut is_blocked = false;
+                grid.query(end, |other| {
+                    is_blocked |=
+                        meets_player(players, other, record.layers, record.bounds.union(end));
+                });
+                // A head stops a crate, but is no support: it carries nothing.
+                footing = if is_blocked { Footing::NONE } else { footing };
+            }
+            footing.apply(&mut obstacles.crates.arena[place.index()]);
+            if footing.drop > 0.0 {
+                obstacles.crates.move_to(place.index(), end.position());
+                obstacles.crate_grid.relist(record.swept(), record.swept().union(end), place);
+                let rides =
+                    |other: &Place| obstacles.crates.arena[other.index()].support == record.key();
+                obstacles
+                    .crate_grid
+                    .query(record.bounds, |other| wave.extend(Some(other).filter(rides)));
+                let to = [end.left.into(), end.top.into()];
+                log.iter_mut()
+                    .for_each(|log| log.legs.push((record.key(), LegKind::Snap, 1.0, to)));
+                has_moved = true;
+            }
+        }
+    }
+    scratch.footings = footings;
+    if has_moved {
+        obstacles.rebuild_crate_grid();
+    }
+}
+
+fn has_kept_its_place(obstacles: &Obstacles, index: usize, state: &Crate) -> bool {
+    let table = match state.support.kind() {
+        None => return false,
+        Some(ObstacleKind::Platform) => &obstacles.platforms.table,
+        Some(ObstacleKind::Crate) => &obstacles.crates.table,
+        Some(_) => return obstacles.crates.table.records[index].moved == [0.0; 2],
+    };
+    let support = &table.records[state.support.index()];
+    support.key() == state.support && support.moved == obstacles.crates.table.records[index].moved
+}
+
+fn meets_player(players: &Players, place: Place, layers: u32, region: Aabb) -> bool {
+    let (block, lane) = (&players.blocks[place.index() / WIDTH], place.index() % WIDTH);
+    block.status.get(lane).contains(Status::ALIVE)
+        && block.mask.get(lane) & layers != 0
+        && Aabb::new(block.position.get(lane), block.size.get(lane)).overlaps(region)
+}
+
+/// What up to eight crates would stand on.
+fn check(
+    rules: &Rules,
+    obstacles: &Obstacles,
+    places: &[Place],
+    reach: Lanes,
+    cache: &mut CandidateCache,
+) -> [Footing; WIDTH] {
+    let (view, crates) = (obstacles.view(), &obstacles.crates);
+    // Spare lanes repeat the last crate.
+    let place = |lane: usize| places[lane.min(places.len() - 1)];
+    let records: Records = view.records(place);
+    let support = Keys::from_fn(|lane| crates.arena[place(lane).index()].support);
+    let mask = Words::from_fn(|lane| crates.arena[place(lane).index()].mask);
+    let body = Body::of_bounds(&records.bounds);
+    let start = Some((body.shifted(-records.moved).bounds(), support.is_some()));
+    let filter = CollisionFilter { start, ..CollisionFilter::of_crates(mask, records.key()) };
+    let mut candidates = Candidates::new(rules, &view, cache, filter);
+    Footing::find(&mut candidates, &body, reach, support, Mask::first(places.len()))
+}
