@@ -186,6 +186,11 @@ impl Body {
         self.status == Status::Active
     }
 
+    /// Whether a crate that is under it lifts it.
+    pub fn may_be_load(&self) -> bool {
+        self.def.is_crate() || self.def.walk.is_some()
+    }
+
     pub fn shift_at(&self, time: f64) -> DVec2 {
         self.shift + self.velocity * (time - self.since)
     }

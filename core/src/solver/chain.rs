@@ -193,12 +193,19 @@ impl Solver<'_> {
 
     /// Gives each member its next velocity.
     pub(super) fn choose_velocities(&mut self) -> Change {
-        // A slanted face leaves a choice of how to give way, and the pusher chooses first.
-        for pushers_only in [true, false] {
+        // A slanted face leaves a choice of how to give way, and the pusher chooses first. Players
+        // in the air are next: they are nobody's load, so a crate that rises by its carry stops at
+        // them.
+        for turn in 0..3 {
             for member in 0..self.island.len() {
                 let index = self.island[member];
-                let is_next = self.bodies[index].choice != Choice::Made
-                    && (!pushers_only || self.slanted_pushes(index).next().is_some());
+                let body = &self.bodies[index];
+                let is_next = body.choice != Choice::Made
+                    && match turn {
+                        0 => self.is_alone || self.slanted_pushes(index).next().is_some(),
+                        1 => !body.may_be_load(),
+                        _ => true,
+                    };
                 if is_next && !self.choose_from(index) {
                     return Change::Bodies;
                 }

@@ -6,12 +6,20 @@ use super::{Solver, TOUCH};
 use crate::api::LegKind;
 use crate::store::Key;
 
+/// Which other bodies a shove moves. The rest stop it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Moves {
+    Nobody,
+    /// Those that rest on what it moves.
+    Load,
+    Anybody,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Shove<'a> {
     pub kind: LegKind,
     pub motion: DVec2,
-    /// Whether other bodies are moved, rather than stop it.
-    pub pushes: bool,
+    pub moves: Moves,
     /// Whether one-ways stop it.
     pub one_ways: bool,
     /// What the first body passes through, besides what any body is inside already.
@@ -22,7 +30,7 @@ pub(super) struct Shove<'a> {
 
 impl Shove<'_> {
     pub fn new(kind: LegKind, motion: DVec2) -> Self {
-        Self { kind, motion, pushes: true, one_ways: false, passes: &|_| false, pass: 0 }
+        Self { kind, motion, moves: Moves::Anybody, one_ways: false, passes: &|_| false, pass: 0 }
     }
 }
 
@@ -70,7 +78,14 @@ impl Solver<'_> {
             {
                 continue;
             }
-            match pair.body().filter(|_| shove.pushes) {
+            let is_moved = |&other: &usize| match shove.moves {
+                Moves::Load => {
+                    let body = &self.bodies[other];
+                    body.may_be_load() && time == 0.0 || body.carrier == Some(index)
+                }
+                moves => moves == Moves::Anybody,
+            };
+            match pair.body().filter(is_moved) {
                 None => blocker = blocker.min(pair.key),
                 Some(other) => {
                     let (needed, body) = (share * (1.0 - time), &mut self.bodies[other]);

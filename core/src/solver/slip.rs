@@ -4,7 +4,7 @@
 use super::contact::{Contact, Pair};
 use super::geometry::Relative;
 use super::island::Change;
-use super::shove::Shove;
+use super::shove::{Moves, Shove};
 use super::vector::{DVec2, Direction};
 use super::{SLACK, Solver, TOUCH};
 use crate::api::LegKind;
@@ -38,7 +38,10 @@ impl Solver<'_> {
         let velocity = body.next_velocity;
         let walks_in =
             body.def.walk.is_some_and(|run| (f64::from(run) + velocity.x) * normal.x < 0.0);
-        if pair.one_way && !walks_in {
+        // Another body's carry moves nobody, not even by a step.
+        let is_only_carried_at =
+            pair.body().is_some_and(|other| !self.is_pushed(other, normal) && velocity.x * normal.x >= 0.0);
+        if pair.one_way && !walks_in || is_only_carried_at {
             return false;
         }
         let lift_for = |pair: &Pair, relative: &Relative, normal: DVec2| {
@@ -58,15 +61,23 @@ impl Solver<'_> {
             return false;
         };
 
-        // A crate lifts its load. A player moves others only if it is pushed itself.
-        let is_pushed = (velocity.x - self.wish(index).x).abs() > SLACK;
-        let pushes = self.bodies[index].def.is_crate() || is_pushed;
-        let shove = Shove { pushes, ..Shove::new(LegKind::Step, DVec2::UP * lift) };
+        let moves = match (self.is_pushed(index, -normal), self.bodies[index].def.is_crate()) {
+            (true, _) => Moves::Anybody,
+            (false, true) => Moves::Load,
+            (false, false) => Moves::Nobody,
+        };
+        let shove = Shove { moves, ..Shove::new(LegKind::Step, DVec2::UP * lift) };
         let steps = self.shove(index, &shove).is_ok();
         if steps {
             self.count_event(index);
         }
         steps
+    }
+
+    /// Whether a body goes sideways toward `direction` faster than its carry takes it.
+    fn is_pushed(&self, index: usize, direction: DVec2) -> bool {
+        let speed = self.bodies[index].next_velocity.x * direction.x;
+        speed > (self.wish(index).x * direction.x).max(0.0) + SLACK
     }
 
     /// How far along `direction` a body must go for the place beyond a face to be free, given that
@@ -201,6 +212,6 @@ impl Solver<'_> {
             }
         }
         let down = Shove::new(LegKind::Snap, DVec2::DOWN * drop);
-        slides && self.shove(index, &Shove { pushes: false, one_ways: true, ..down }).is_ok()
+        slides && self.shove(index, &Shove { moves: Moves::Nobody, one_ways: true, ..down }).is_ok()
     }
 }
