@@ -241,6 +241,7 @@ fn a_cpu_without_avx2_gets_a_message() {
 #[test]
 fn check_judges_the_promises() {
     let folder = Folder::with(WALK);
-    assert!(folder.stdout("run scene.toml --check").ends_with("  promises    kept\n"));
+    let ending = "  checked     crushes: 0, abstentions: 0\n  promises    kept\n";
+    assert!(folder.stdout("run scene.toml --check").ends_with(ending));
     assert_eq!(folder.run("run scene.toml --check --engine scalar").status, 2);
 }

@@ -1,316 +1,175 @@
-//! "Killed only when crushed": did a body that died have room?
-//!
-//! Room elsewhere is not enough; it must be where the rules lead. So this follows them. Whatever
-//! the body meets bounds it by the face that it met, and the body goes to the nearest place within
-//! all such bounds. If it gets there and meets nothing new, it had room. Where the rules leave the
-//! outcome open, the death stands.
+//! Killed only when crushed: each witness is true, leaves no room, and names the right victim.
 
-use surefoot::{ObstacleKind, limits};
+use std::collections::{HashMap, HashSet};
 
-use crate::body::Body;
-use crate::geometry::{Bounds, Convex, Face, Point, TOUCH, point};
-use crate::piece::Piece;
-use crate::stage::Stage;
-use crate::violation::Subject;
+use surefoot::{CrushCause, Phase, Witness, WitnessContact};
 
-/// One way to fill in what the rules leave open.
-#[derive(Clone, Copy)]
-pub struct Reading {
-    order: Order,
-    /// The shares of a crate's step, across and down, that come before the pushes. It may fall, or
-    /// be moved by a player, afterwards.
-    crates_early: Point,
+use crate::chain::{Limit, Side, allow_motion, can_move};
+use crate::escape::is_buried;
+use crate::geometry::{AXES, CONTACT, Point, point};
+use crate::path::{Moment, clock};
+use crate::pushes::contacts_at;
+use crate::stage::{Contact, Probe, Stage};
+use crate::thing::Thing;
+use crate::violation::{Fault, Objection, Subject, Verdict, require};
+
+/// How many grid units each way are searched for a place that a body was said not to have.
+const GRID_SEARCH: i32 = 4;
+
+/// The most slips that are followed through a chain for one crush.
+const MAX_SLIPS: usize = 64;
+
+/// Judges the witness with this index, which is about `victim`.
+pub fn judge(stage: &Stage, victim: &Thing, index: usize) -> Verdict {
+    let (witness, probe) = (&stage.witnesses[index], Probe::new(victim, victim.path.end()));
+    let time = clock(witness.phase, witness.time);
+    match witness.cause {
+        CrushCause::Buried => require(time == 0.0 && is_buried(stage, probe), Fault::NeedlessDeath),
+        CrushCause::OffGrid => is_off_grid(stage, probe, witness),
+        _ => {
+            require(witness.phase == Phase::Platforms && time < 1.0, Fault::NeedlessDeath)?;
+            let contacts = witness.contacts.iter().map(|it| real_contact(stage, it, time, index));
+            let contacts: Vec<_> = contacts.collect::<Option<_>>().ok_or(Fault::NeedlessDeath)?;
+            let limits: Vec<_> = contacts
+                .iter()
+                .map(|&(body, contact)| Limit::new(body.id, contact, time))
+                .collect();
+            require(!allow_motion(&limits)?, Fault::NeedlessDeath)?;
+            is_right_victim(victim.id, &limits)?;
+            let [before, after] = Moment::both(time);
+            let slips = has_slip(stage, probe, &contacts, before)?
+                && has_slip(stage, probe, &contacts, after)?;
+            require(!slips, Fault::NeedlessDeath)
+        }
+    }
 }
 
-/// Which of the things that a line meets are answered before it is drawn again.
-#[derive(Clone, Copy, PartialEq)]
-enum Order {
-    /// All of them, in the four passes that the rules name.
-    Together,
-    Earliest,
-    EarliestMover,
-}
-
-/// A death is needless only if all of these find room.
-pub const READINGS: [Reading; 3] = [
-    Reading { order: Order::Together, crates_early: point(1.0, 1.0) },
-    Reading { order: Order::EarliestMover, crates_early: point(1.0, 0.0) },
-    Reading { order: Order::Earliest, crates_early: Point::ZERO },
-];
-
-/// A piece that the body has met, the face that bounds it, and the pass in which it did.
-#[derive(Clone, Copy)]
-struct Blocker<'a> {
-    piece: &'a Piece,
-    face: Face,
-    pass: usize,
-}
-
-/// A body that was crushed, among all that was within its reach.
-pub struct Inquest<'a> {
-    body: &'a Body,
-    everyone: &'a [Body],
-    stage: &'a Stage<'a>,
-    reading: Reading,
-    /// Each piece, and the displacements that it forbids before it moves.
-    near: Vec<(&'a Piece, Convex)>,
-}
-
-impl<'a> Inquest<'a> {
-    pub fn new(
-        body: &'a Body,
-        everyone: &'a [Body],
-        near: &[&'a Piece],
-        stage: &'a Stage,
-        reading: Reading,
-    ) -> Self {
-        let (shape, whole) = (body.outer_shape(), body.before.corners());
-        let grown = near.iter().map(|&piece| {
-            // Against crates a capsule is its whole box.
-            let mut forbidden =
-                piece.forbids(if piece.is(ObstacleKind::Crate) { &whole } else { &shape });
-            for face in forbidden.faces.iter_mut().filter(|face| face.normal.is_slanted()) {
-                face.offset += stage.skin;
-            }
-            (piece, forbidden)
-        });
-        Self { body, everyone, stage, reading, near: grown.collect() }
-    }
-
-    fn pieces(&self) -> impl Iterator<Item = &'a Piece> {
-        self.near.iter().map(|near| near.0)
-    }
-
-    fn step_of(&self, piece: &Piece) -> Point {
-        let Point { x, y } = piece.step;
-        let early = self.reading.crates_early;
-        if piece.is(ObstacleKind::Crate) {
-            point(x * early.x, y.min(y * early.y))
-        } else {
-            piece.step
-        }
-    }
-
-    pub fn had_room(&self) -> bool {
-        let appeared: Vec<_> = self.pieces().filter(|piece| self.body.starts_in(piece)).collect();
-        let pressed = self.pieces().any(|piece| !piece.surface.one_way && piece.moved());
-        let supports = self.pieces().filter(|piece| self.body.may_ride(piece, self.stage));
-        // A platform that was teleported carries nobody, and looks like any other.
-        let mut carries = supports.map(Piece::carry).chain([Point::ZERO]);
-        if self.body.is_crate() && self.linked(self.body.before.grown(self.stage.skin), None) {
-            return false;
-        }
-        // Any player of a chain may die, and a later death in it may have made room.
-        if self.shares_a_chain_with_a_death() {
-            return false;
-        }
-        match appeared[..] {
-            [] if !pressed => true,
-            [] => carries.all(|carry| self.survives(carry)),
-            [piece] if self.pieces().all(|piece| piece.carry() == Point::ZERO) => {
-                self.escapes(piece)
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether someone else died among the crates near it, or the things that they meet.
-    fn shares_a_chain_with_a_death(&self) -> bool {
-        let crates = self.pieces().filter(|piece| piece.is(ObstacleKind::Crate));
-        let mut links: Vec<Bounds> = crates.map(Piece::swept).collect();
-        // The dead are left where they began, which may be a whole push short of the next link.
-        let push = self.pieces().map(|piece| piece.step.length()).fold(0.0, f64::max);
-        let is_other = |other: &&Body| other.subject != self.body.subject && other.alive[0];
-        let mut rest: Vec<&Body> = self.everyone.iter().filter(is_other).collect();
-        let span = |body: &Body| body.before.union(body.after);
-        while let Some(link) = links.pop() {
-            let link = link.grown(push + self.stage.skin);
-            for other in rest.extract_if(.., |other| span(other).touches(link)) {
-                if !other.alive[1] {
-                    return true;
-                }
-                links.push(span(other));
-            }
-        }
-        false
-    }
-
-    /// Whether the way that the centre rule picks is free. Which tile counts is not visible, so
-    /// for tiles both ways must be.
-    fn escapes(&self, appeared: &Piece) -> bool {
-        let clear = appeared.bounds + -self.body.before;
-        let is_free =
-            |to| self.met(Point::ZERO, to).all(|(piece, ..)| std::ptr::eq(piece, appeared));
-        let is_free = |to| is_free(to) && self.in_range(to);
-        if !self.body.is_crate() && -clear.min.y <= self.stage.step_height {
-            return is_free(point(0.0, clear.min.y));
-        }
-        let [left, right] = [clear.min.x, clear.max.x].map(|x| is_free(point(x, 0.0)));
-        if appeared.is(ObstacleKind::Tiles) || appeared.polygon.is_some() {
-            left && right
-        } else if self.body.before.centre().x < appeared.bounds.centre().x {
-            left
-        } else {
-            right
-        }
-    }
-
-    /// Whether the push leaves room: as it is, or after a step, a nudge or a crate giving way.
-    fn survives(&self, carry: Point) -> bool {
-        let mut blockers = Vec::new();
-        if self.settle(Point::ZERO, carry, None, &mut blockers).is_some() {
-            return true;
-        }
-        if self.body.is_crate() {
-            return false;
-        }
-        let is_short = |hop: Point| hop.length() <= self.stage.step_height;
-        let can_hop = |hop| {
-            is_short(hop)
-                && self
-                    .near
-                    .iter()
-                    .all(|(_, forbidden)| forbidden.crossing(Point::ZERO, hop, 0.0).is_none())
+/// The body and what it touches, if both are there and touch along that normal. A one-way never
+/// crushes, and neither does the victim of an earlier witness.
+fn real_contact<'a>(
+    stage: &Stage<'a>,
+    contact: &WitnessContact,
+    time: f64,
+    index: usize,
+) -> Option<(&'a Thing, Contact<'a>)> {
+    let is_there = |thing: &&Thing| {
+        let witness = thing.body.as_ref().and_then(|body| body.witness);
+        thing.death() >= time && witness.is_none_or(|witness| witness >= index)
+    };
+    let thing = stage.mover(contact.body.into()).filter(is_there).filter(|it| it.body.is_some())?;
+    let (by, normal) = (Subject::from(contact.by), Point::from(contact.normal));
+    thing.path.places(time).find_map(|at| {
+        let probe = Probe::new(thing, at);
+        let touches = |other: &&Thing| {
+            let pair = probe.against(other);
+            other.path.places(time).any(|place| {
+                let gaps = [pair.gap(at - place, normal), pair.separation(at - place).gap];
+                gaps.iter().all(|gap| gap.abs() <= stage.tolerance(&pair))
+            })
         };
-        blockers.iter().any(|&Blocker { piece, face, pass }| {
-            let clear = piece.swept() + -(self.body.before + Bounds::up_to(carry));
-            let step = point(0.0, clear.min.y);
-            // What meets a round head, or overhangs any, is no step.
-            let side = self.body.before.size().y - self.body.radius(self.body.before);
-            let by_side =
-                piece.polygon.is_none() && !self.body.round || -step.y + self.stage.skin < side;
-            // What drove the body to the edge still has hold of it after the step.
-            let holds = |other: &Blocker| {
-                other.pass < pass
-                    || other.pass == pass && other.piece.moved() && other.piece.id != piece.id
-            };
-            let mut earlier = blockers.iter().copied().filter(holds).collect();
-            let stays_up = |place: Point| place.y < carry.y;
-            let steps = face.normal.y == 0.0
-                && by_side
-                && piece.slants().all(|n| n.y > 0.0 || n.x.abs() <= -n.y * self.stage.max_slope)
-                && can_hop(step)
-                && self.settle(step, step + carry, None, &mut earlier).is_some_and(stays_up);
-            let is_nudge = |hop| {
-                can_hop(hop)
-                    && self.met(hop, hop + carry).count() == 0
-                    && self.in_range(hop + carry)
-            };
-            let nudged = face.normal.x == 0.0
-                && [clear.min.x, clear.max.x].into_iter().any(|x| is_nudge(point(x, 0.0)));
-            steps || nudged || self.gives_way(piece, face, carry)
-        })
-    }
-
-    /// Whether `piece`, met on its side `face`, is a crate with nothing behind it.
-    fn gives_way(&self, piece: &Piece, face: Face, carry: Point) -> bool {
-        let loose = self.everyone.iter().find(|body| body.subject == Subject::Obstacle(piece.id));
-        let Some(loose) = loose.filter(|_| face.normal.y == 0.0 && !piece.moved()) else {
-            return false;
-        };
-        self.settle(Point::ZERO, carry, Some(piece), &mut Vec::new()).is_some_and(|place| {
-            let track = loose.before + Bounds::up_to(face.normal * face.gap(place));
-            self.stage.range.contains(track)
-                && !self.linked(track.grown(-TOUCH), Some(loose.subject))
-                && self.stage.near(loose, track.grown(-TOUCH)).is_empty()
-        })
-    }
-
-    /// Whether another player or crate is in `area`, and may be a link in a chain of pushes.
-    fn linked(&self, area: Bounds, except: Option<Subject>) -> bool {
-        self.everyone.iter().any(|other| {
-            let counts = other.subject != self.body.subject && Some(other.subject) != except;
-            counts && other.alive[0] && other.before.union(other.after).touches(area)
-        })
-    }
-
-    /// Where the pushes leave a body that sets out `from` for `goal`, if they surely leave room.
-    fn settle(
-        &self,
-        from: Point,
-        goal: Point,
-        except: Option<&Piece>,
-        blockers: &mut Vec<Blocker<'a>>,
-    ) -> Option<Point> {
-        let order = self.reading.order;
-        for pass in 0..if order == Order::Together { 4 } else { 16 } {
-            let faces: Vec<Face> = blockers.iter().map(|blocker| blocker.face).collect();
-            let place = nearest_outside(goal, &faces)?;
-            let counts = |piece: &Piece| except.is_none_or(|except| except.id != piece.id);
-            let mut met: Vec<_> = self.met(from, place).filter(|met| counts(met.0)).collect();
-            if met.is_empty() {
-                return (self.in_range(place) && !self.is_in_doubt(&faces)).then_some(place);
-            }
-            let turn = |&(piece, _, time): &(&Piece, _, f64)| match order {
-                Order::Together => 0.0,
-                Order::EarliestMover if !piece.moved() => time + 1.0,
-                Order::Earliest | Order::EarliestMover => time,
-            };
-            let first = met.iter().map(turn).fold(f64::INFINITY, f64::min);
-            met.retain(|met| turn(met) == first);
-            for (piece, face, _) in met {
-                // A one-way may hold or not, and a crate's way may have been bent.
-                let bent = piece.is(ObstacleKind::Crate) && piece.step.is_slanted();
-                let face = face.filter(|_| piece.is_solid() && !bent)?;
-                let offset = face.offset + face.normal.dot(self.step_of(piece));
-                blockers.push(Blocker { piece, face: Face { offset, ..face }, pass });
-            }
-        }
-        None
-    }
-
-    /// What the body meets on a straight way, as everything moves; by which face, if that is
-    /// beyond doubt; and when.
-    fn met(&self, from: Point, to: Point) -> impl Iterator<Item = (&'a Piece, Option<Face>, f64)> {
-        self.near.iter().filter_map(move |(piece, forbidden)| {
-            let to = to - self.step_of(piece);
-            let entry = forbidden.crossing(from, to, 0.0)?.entry;
-            let nearest = || {
-                let faces = forbidden.faces.iter().copied();
-                faces.max_by(|a, b| a.gap(from).total_cmp(&b.gap(from)))
-            };
-            let in_skin = || nearest().filter(|face| face.gap(from) >= -self.stage.skin - TOUCH);
-            let face = entry.or_else(in_skin);
-            let time = |face: Face| face.gap(from) / (face.gap(from) - face.gap(to));
-            let on_a_corner = |face: &Face| {
-                let contact = from + (to - from) * time(*face);
-                // The flat sides of the outer shape reach a little way round the head.
-                let rounded = self.body.radius(self.body.before) / 50.0;
-                let margin = self.stage.skin + if face.normal.is_slanted() { 0.0 } else { rounded };
-                let skin = |f: &Face| if f.normal.is_slanted() && f != face { margin } else { 0.0 };
-                let touched =
-                    forbidden.faces.iter().filter(|f| f.gap(contact).abs() < 1e-5 + skin(f));
-                touched.filter(|other| other.gap(to) < other.gap(from)).count() > 1
-            };
-            if piece.surface.one_way && !face.is_some_and(|f| f.is_upward() || on_a_corner(&f)) {
-                return None;
-            }
-            Some((*piece, face.filter(|face| !on_a_corner(face)), entry.map_or(0.0, time)))
-        })
-    }
-
-    /// A round head's facets cannot tell which way a sharp wedge opens.
-    fn is_in_doubt(&self, faces: &[Face]) -> bool {
-        let is_sharp = |a: Point, b: Point| a.dot(b) < 0.0 && (1e-9..0.2).contains(&a.cross(b));
-        self.body.round && faces.iter().any(|a| faces.iter().any(|b| is_sharp(a.normal, b.normal)))
-    }
-
-    fn in_range(&self, place: Point) -> bool {
-        Bounds::ZERO.grown(limits::SPEED.into()).contains(Bounds::at(place))
-            && self.stage.range.contains(self.body.before.shifted(place))
-    }
+        let terrain = || stage.obstacles_near(thing, probe.bounds().grown(stage.skin), time);
+        let named = stage.mover(by).map_or_else(terrain, |mover| vec![mover]).into_iter();
+        let mut solid = named.filter(|it| it.id == by && it.is_solid() && thing.meets(it));
+        let other = solid.find(|other| is_there(other) && touches(other))?;
+        ((normal.length() - 1.0).abs() < CONTACT).then_some((thing, Contact { other, normal }))
+    })
 }
 
-/// The point nearest `goal` that is outside all `faces`: `goal`, or on one face, or where two meet.
-fn nearest_outside(goal: Point, faces: &[Face]) -> Option<Point> {
-    let on_one = faces.iter().map(|face| goal - face.normal * face.gap(goal));
-    let pairs = faces.iter().flat_map(|a| faces.iter().map(move |b| (a, b)));
-    let on_two = pairs.filter(|(a, b)| a.normal.cross(b.normal) > 1e-9).map(|(a, b)| {
-        let mix = b.normal * a.offset - a.normal * b.offset;
-        point(mix.y, -mix.x) * (1.0 / a.normal.cross(b.normal))
-    });
-    let places = [goal].into_iter().chain(on_one).chain(on_two);
-    places
-        .filter(|&place| faces.iter().all(|face| face.gap(place) > -TOUCH / 2.0))
-        .min_by(|&a, &b| (a - goal).length().total_cmp(&(b - goal).length()))
+/// Its death makes room, and it is the player nearest a platform that presses; or the nearest
+/// crate, in a chain with no player.
+fn is_right_victim(victim: Subject, limits: &[Limit]) -> Verdict {
+    let rest = limits.iter().filter(|it| it.body != victim && it.by != Side::Body(victim));
+    require(allow_motion(&rest.copied().collect::<Vec<_>>())?, Fault::WrongVictim)?;
+
+    let mut neighbours = HashMap::<_, Vec<_>>::new();
+    for limit in limits {
+        neighbours.entry(limit.body).or_default();
+        if let Side::Body(other) = limit.by {
+            neighbours.entry(limit.body).or_default().push(other);
+            neighbours.entry(other).or_default().push(limit.body);
+        }
+    }
+    let is_player = |id: &Subject| matches!(id, Subject::Player(_));
+    let has_player = neighbours.keys().any(is_player);
+    let is_nearest_to = |pressed: &Limit| {
+        let (mut ring, mut seen) = (vec![pressed.body], HashSet::from([pressed.body]));
+        while !ring.is_empty() && !ring.iter().any(|id| is_player(id) == has_player) {
+            let next = ring.iter().flat_map(|id| &neighbours[id]).copied();
+            ring = next.filter(|&id| seen.insert(id)).collect();
+        }
+        is_player(&victim) == has_player && ring.contains(&victim)
+    };
+    let presses =
+        |it: &&Limit| matches!(it.by, Side::Moving(velocity) if velocity.dot(it.normal) > 0.0);
+    require(limits.iter().filter(presses).any(is_nearest_to), Fault::WrongVictim)
+}
+
+/// Whether a body in the chain could go round an edge, after which they all could move.
+fn has_slip<'a>(
+    stage: &Stage<'a>,
+    victim: Probe<'a>,
+    contacts: &[(&'a Thing, Contact<'a>)],
+    moment: Moment,
+) -> Result<bool, Objection> {
+    let place =
+        |it: &Thing| if it.id == victim.thing.id { victim.at } else { it.path.place(moment) };
+    // The witness names only one piece of a face that has seams.
+    let own =
+        stage.contacts(victim, moment, 0.0).into_iter().map(|contact| (victim.thing, contact));
+    let mut tried = 0;
+    for (thing, Contact { other, normal }) in contacts.iter().copied().chain(own) {
+        let probe = Probe::new(thing, place(thing));
+        for axis in AXES.into_iter().filter(|axis| axis.cross(normal) != 0.0) {
+            let overlap = -probe.against(other).gap(probe.at - place(other), axis);
+            if overlap <= CONTACT || overlap > stage.step_height || !other.is_solid() {
+                continue;
+            }
+            let Some(shifts) = stage.shove(probe, (axis, overlap), moment, |_, it| it.is_solid())
+            else {
+                continue;
+            };
+            tried += 1;
+            if tried > MAX_SLIPS {
+                return Err(Objection::Abstention);
+            }
+            // Past an edge, the face that holds is the one that the body has come round to.
+            let holding = |contacts: &mut Vec<Contact>| {
+                let is_past = |it: &Contact| it.normal.cross(axis) == 0.0;
+                let any_past = contacts.iter().any(is_past);
+                contacts.retain(|it| it.other.is_solid() && (is_past(it) || !any_past));
+            };
+            if can_move(stage, probe, moment, &shifts, holding)?
+                && can_move(stage, victim, moment, &shifts, holding)?
+            {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// At the end of a phase it is against a slanted face, and no place on the grid near it is free.
+fn is_off_grid(stage: &Stage, probe: Probe, witness: &Witness) -> Verdict {
+    let time = clock(witness.phase, witness.time);
+    let contacts: Vec<_> = contacts_at(stage, probe, time, stage.skin).collect();
+    require(witness.time == 1.0, Fault::NeedlessDeath)?;
+    if contacts.iter().any(|contact| contact.other.body.is_some()) {
+        return Err(Objection::Abstention);
+    }
+    let near = stage.near(probe.thing, probe.bounds().grown(stage.skin), time);
+    let is_free = |at: Point| {
+        near.iter().filter(|other| other.is_solid()).all(|other| {
+            let pair = probe.against(other);
+            let face = pair.separation(at - other.path.place(Moment::After(time)));
+            let is_on_head = pair.radius > 0.0 && face.normal.is_slanted() && face.normal.y > 0.0;
+            face.gap >= if is_on_head { stage.unit } else { 0.0 }
+        })
+    };
+    let on_grid = |value: f64| {
+        let nearest = (value / stage.unit).round();
+        (-GRID_SEARCH..=GRID_SEARCH).map(move |units| (nearest + f64::from(units)) * stage.unit)
+    };
+    let mut places =
+        on_grid(probe.at.x).flat_map(|x| on_grid(probe.at.y).map(move |y| point(x, y)));
+    require(!places.any(is_free), Fault::NeedlessDeath)
 }

@@ -4,9 +4,19 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use surefoot::{Rect, Vec2};
 
-/// An overlap of at most this many pixels is a touch: far above the rounding of `f64` at the edge
-/// of the range, and far below the engine's finest unit.
-pub const TOUCH: f64 = 1e-7;
+/// Between places on the grid, an overlap of at most this many pixels is a touch. It is far above
+/// the rounding of `f64`, and far below the engine's finest unit.
+pub const TOUCH: f64 = 1e-9;
+
+/// Within a tick, places are off the grid, and a gap or an overlap of at most this many pixels is
+/// a contact. It is a fortieth of the finest unit.
+pub const CONTACT: f64 = 1e-4;
+
+pub const UP: Point = point(0.0, -1.0);
+pub const DOWN: Point = point(0.0, 1.0);
+pub const LEFT: Point = point(-1.0, 0.0);
+pub const RIGHT: Point = point(1.0, 0.0);
+pub const AXES: [Point; 4] = [UP, DOWN, LEFT, RIGHT];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
@@ -45,6 +55,16 @@ impl Point {
 
     pub fn max(self, other: Self) -> Self {
         point(self.x.max(other.x), self.y.max(other.y))
+    }
+
+    /// Its larger part, without the sign.
+    pub fn extent(self) -> f64 {
+        self.x.abs().max(self.y.abs())
+    }
+
+    /// The point that is `share` of the way to `other`.
+    pub fn toward(self, other: Self, share: f64) -> Self {
+        self + (other - self) * share
     }
 
     /// Whether it lies along neither axis.
@@ -87,7 +107,13 @@ impl From<Vec2> for Point {
     }
 }
 
-/// A closed box: of places, or of the displacements that something may cause.
+impl From<[f64; 2]> for Point {
+    fn from([x, y]: [f64; 2]) -> Self {
+        point(x, y)
+    }
+}
+
+/// A closed box: of places, or of velocities.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
     pub min: Point,
@@ -99,6 +125,10 @@ impl Bounds {
 
     pub const fn at(place: Point) -> Self {
         Self { min: place, max: place }
+    }
+
+    pub fn new(min: Point, size: Point) -> Self {
+        Self { min, max: min + size }
     }
 
     /// Up to `x` and `y` either way.
@@ -135,18 +165,9 @@ impl Bounds {
         (self.min + self.max) * 0.5
     }
 
-    /// The farthest that it reaches from the origin along each axis.
-    pub fn extent(self) -> Point {
-        self.max.max(-self.min)
-    }
-
     pub fn touches(self, other: Self) -> bool {
         let gap = (self.min - other.max).max(other.min - self.max);
         gap.x <= 0.0 && gap.y <= 0.0
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.grown(-TOUCH).touches(other)
     }
 
     pub fn contains(self, other: Self) -> bool {
@@ -187,129 +208,21 @@ impl From<Bounds> for Rect {
     }
 }
 
-/// The line through an edge, with its outward normal.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Face {
-    pub normal: Point,
-    pub offset: f64,
-}
-
-impl Face {
-    /// How far outside it `place` is.
-    pub fn gap(self, place: Point) -> f64 {
-        self.normal.dot(place) - self.offset
-    }
-
-    pub fn is_upward(self) -> bool {
-        self.normal.y < 0.0
-    }
-}
-
-/// The faces by which a segment enters and leaves a polygon; none where it starts or ends inside.
-pub struct Crossing {
-    pub entry: Option<Face>,
-    pub exit: Option<Face>,
-}
-
-/// A convex polygon with some area.
-#[derive(Clone, Debug)]
-pub struct Convex {
-    pub corners: Vec<Point>,
-    /// Face `i` runs from corner `i` to the next.
-    pub faces: Vec<Face>,
-}
-
-impl Convex {
-    /// The hull of `points`, by Andrew's monotone chain.
-    pub fn hull(mut points: Vec<Point>) -> Self {
-        points.sort_by(|a, b| (a.x + 0.0).total_cmp(&(b.x + 0.0)).then(a.y.total_cmp(&b.y)));
-        let mut corners: Vec<Point> = Vec::new();
-        for _half in 0..2 {
-            let base = corners.len();
-            for &next in &points {
-                while let [.., a, b] = corners[base..]
-                    && (b - a).cross(next - a) <= 0.0
-                {
-                    corners.pop();
-                }
-                corners.push(next);
-            }
-            corners.pop();
-            points.reverse();
-        }
-        let faces = edges(&corners).map(|(from, to)| {
-            let normal = (to - from).normal();
-            Face { normal, offset: normal.dot(from) }
-        });
-        Self { faces: faces.collect(), corners }
-    }
-
-    /// The displacements that would make `moving` overlap `fixed`.
-    pub fn difference(fixed: &[Point], moving: &[Point]) -> Self {
-        Self::hull(fixed.iter().flat_map(|&a| moving.iter().map(move |&b| a - b)).collect())
-    }
-
-    /// What `bounds` covers on its way along `motion`, and a hair more, so that it has area.
-    pub fn sweep(bounds: Bounds, motion: Point) -> Self {
-        const HAIR: f64 = 1.0 / 8192.0;
-        Self::difference(&bounds.grown(HAIR).corners(), &[Point::ZERO, -motion])
-    }
-
-    /// How far `place` is from the polygon; or, negative, how deep in it.
-    pub fn distance(&self, place: Point) -> f64 {
-        let gap = self.gap(place);
-        if gap <= 0.0 {
-            return gap;
-        }
-        let to_edge = edges(&self.corners).map(|(from, to)| {
-            let along = to - from;
-            let share = ((place - from).dot(along) / along.dot(along)).clamp(0.0, 1.0);
-            (from + along * share - place).length()
-        });
-        to_edge.fold(f64::INFINITY, f64::min)
-    }
-
-    /// How far `place` is outside the face that it is farthest outside.
-    pub fn gap(&self, place: Point) -> f64 {
-        self.faces.iter().map(|face| face.gap(place)).fold(f64::NEG_INFINITY, f64::max)
-    }
-
-    /// Whether, and how, the segment gets more than `depth` into the polygon.
-    pub fn crossing(&self, from: Point, to: Point, depth: f64) -> Option<Crossing> {
-        let (mut enters, mut leaves) = (0.0, 1.0);
-        let mut crossing = Crossing { entry: None, exit: None };
-        for &face in &self.faces {
-            let [first, last] = [from, to].map(|end| face.gap(end) + depth + TOUCH);
-            let time = first / (first - last);
-            match (first >= 0.0, last >= 0.0) {
-                (true, true) => return None,
-                (true, false) if time >= enters => (enters, crossing.entry) = (time, Some(face)),
-                (false, true) if time <= leaves => (leaves, crossing.exit) = (time, Some(face)),
-                _ => {}
-            }
-        }
-        (enters < leaves).then_some(crossing)
-    }
-
-    /// The corners of the part that lies at least `depth` inside.
-    pub fn inner_corners(&self, depth: f64) -> Vec<Point> {
-        self.faces.iter().fold(self.corners.clone(), |corners, face| {
-            let mut kept = Vec::new();
-            for (from, to) in edges(&corners) {
-                let [first, last] = [from, to].map(|end| face.gap(end) + depth - TOUCH / 4.0);
-                if first <= 0.0 {
-                    kept.push(from);
-                }
-                if (first <= 0.0) != (last <= 0.0) {
-                    kept.push(from + (to - from) * (first / (first - last)));
-                }
-            }
-            kept
-        })
-    }
-}
-
 /// Each corner with the next.
 pub fn edges(corners: &[Point]) -> impl Iterator<Item = (Point, Point)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+}
+
+/// The least of `points` along `axis`.
+pub fn least(points: &[Point], axis: Point) -> f64 {
+    points.iter().map(|corner| corner.dot(axis)).fold(f64::INFINITY, f64::min)
+}
+
+/// Whether some point of `target` is a sum of `directions`, each taken forward by any amount. If
+/// not, a line along an edge of one of the two sets lies between them.
+pub fn is_in_cone(target: Bounds, directions: &[Point]) -> bool {
+    let sides = directions.iter().flat_map(|direction| [direction.normal(), -direction.normal()]);
+    !sides.chain(AXES).any(|axis| {
+        least(&target.corners(), axis) > 0.0 && directions.iter().all(|it| it.dot(axis) <= TOUCH)
+    })
 }

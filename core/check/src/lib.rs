@@ -1,9 +1,10 @@
 //! Judges each tick of a [`surefoot::World`] against the engine's promises: never inside, never
 //! through, killed only when crushed.
 //!
-//! The checker reads a world through its public API, before and after a step, and works in `f64`
-//! with geometry of its own. It reports only what no lawful tick explains, so any [`Violation`] is
-//! a bug in the engine.
+//! The checker steps a copy of the world with [`World::step_logged`], which records each body's
+//! path and the reason for each crush. It verifies that log, and that the real world ends where the
+//! log does. It uses only the public API, and works in `f64` with geometry of its own, so any
+//! [`Violation`] is a bug in the engine. What it cannot judge, it counts in its [`Tally`].
 //!
 //! ```
 //! use surefoot::{PlayerDef, SolidDef, World};
@@ -23,33 +24,37 @@
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 
-mod body;
-mod crates;
+mod chain;
 mod crush;
+mod escape;
+mod free;
 mod geometry;
-mod piece;
+mod moves;
+mod pair;
+mod path;
 mod platforms;
-mod reach;
+mod pushes;
 mod stage;
-mod through;
+mod thing;
 mod tree;
 mod verdict;
 mod violation;
 
-use surefoot::World;
+use surefoot::{TickLog, World};
 
-use body::{Body, PlayerStart, Reports};
-use piece::Piece;
 use stage::Stage;
+use thing::Thing;
 use tree::Tree;
-pub use violation::{Fault, Subject, Violation};
+use violation::Objection;
+pub use violation::{Fault, Subject, Tally, Violation};
 
-/// Watches ticks. It keeps only a copy of the terrain, renewed when that changes, so it can begin
-/// at any tick and needs no word of edits or restores.
+/// Watches ticks. It keeps only its tally and a copy of the terrain, renewed when that changes, so
+/// it can begin at any tick and needs no word of edits or restores.
 #[derive(Default)]
 pub struct Checker {
-    terrain: Tree<Piece>,
+    terrain: Tree<Thing>,
     terrain_checksum: Option<u64>,
+    tally: Tally,
 }
 
 impl Checker {
@@ -60,20 +65,19 @@ impl Checker {
 
     /// Notes the state of `world`, whose inputs are set and whose next call is a step.
     pub fn before(&mut self, world: &World) -> Watch<'_> {
+        let mut log = TickLog::default();
+        world.clone().step_logged(&mut log);
+        self.before_with_log(world, log)
+    }
+
+    /// Like [`before`](Self::before), but judges the given log of the coming tick.
+    pub fn before_with_log(&mut self, world: &World, log: TickLog) -> Watch<'_> {
         let checksum = Some(world.terrain_checksum());
         if self.terrain_checksum != checksum {
-            self.terrain = Tree::new(piece::terrain(world), Piece::swept);
+            self.terrain = Tree::new(thing::terrain(world), Thing::swept);
             self.terrain_checksum = checksum;
         }
-        let earlier = Reports::new(world.events());
-        Watch {
-            terrain: &self.terrain,
-            movers: piece::movers(world),
-            players: world
-                .players()
-                .map(|player| PlayerStart::new(world, player, &earlier))
-                .collect(),
-        }
+        Watch { checker: self, movers: thing::movers(world), log }
     }
 
     /// Steps `world` on this thread, and judges that tick.
@@ -83,37 +87,47 @@ impl Checker {
         world.step();
         watch.after(world)
     }
+
+    /// The crushes and abstentions in all the ticks that it has judged.
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
 }
 
 /// A tick under way: see [`Checker::before`].
 #[must_use = "nothing is judged until `after` is called"]
 pub struct Watch<'a> {
-    terrain: &'a Tree<Piece>,
-    movers: Vec<Piece>,
-    players: Vec<PlayerStart>,
+    checker: &'a mut Checker,
+    /// Platforms, crates and players.
+    movers: Vec<Thing>,
+    log: TickLog,
 }
 
 impl Watch<'_> {
     /// Judges the one step that `world` has taken since. Each thing gets at most one violation.
     #[must_use]
     pub fn after(mut self, world: &World) -> Vec<Violation> {
+        let Checker { terrain, tally, .. } = self.checker;
         self.movers.retain_mut(|mover| mover.finish(world));
-        let movers = Tree::new(self.movers, Piece::swept);
-        let push_speed = self.players.iter().map(PlayerStart::push_speed).fold(0.0, f64::max);
-        let stage = Stage::new(world.config(), push_speed, self.terrain, &movers);
-        let reports = Reports::new(world.events());
+        thing::follow(&mut self.movers, &self.log, world.events());
+        let stage = Stage::new(world.config(), terrain, &self.movers, &self.log);
+        tally.crushes += self.log.witnesses.len() as u64;
 
-        let players = self.players.iter().filter_map(|start| {
-            Some(Body::player(start, &world.player(start.player.id).ok()?, &reports, &stage))
-        });
-        let mut bodies: Vec<Body> = players.collect();
-        bodies.extend(crates::bodies(&bodies, &reports, &stage));
-
-        let mut violations = platforms::judge(&stage, world.tick());
-        violations.extend(bodies.iter().filter_map(|body| {
-            let fault = verdict::judge(body, &bodies, &stage).err()?;
-            Some(Violation::new(world.tick(), body.subject, fault, body.before, body.after))
-        }));
+        let mut violations = Vec::new();
+        for mover in &self.movers {
+            let verdict = match &mover.body {
+                Some(body) => verdict::judge(&stage, mover, body),
+                None => platforms::judge(&stage, mover),
+            };
+            match verdict {
+                Ok(()) => {}
+                Err(Objection::Abstention) => tally.abstentions += 1,
+                Err(Objection::Fault(fault)) => {
+                    let Thing { id, bounds, end, .. } = *mover;
+                    violations.push(Violation::new(world.tick(), id, fault, bounds, end));
+                }
+            }
+        }
         violations.sort_by_key(|violation| violation.subject);
         violations
     }

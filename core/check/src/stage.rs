@@ -1,83 +1,220 @@
-//! The obstacles of one tick, and the world's settings.
+//! Everything in one tick, and the questions that all the rules ask of it.
 
-use surefoot::{Config, ObstacleKind};
+use std::collections::{HashMap, HashSet};
+use std::ptr;
 
-use crate::body::Body;
-use crate::geometry::Bounds;
-use crate::piece::Piece;
+use surefoot::{Config, ObstacleId, ObstacleKind, TickLog, Witness};
+
+use crate::geometry::{Bounds, CONTACT, Point};
+use crate::pair::Pair;
+use crate::path::Moment;
+use crate::thing::Thing;
 use crate::tree::Tree;
+use crate::violation::Subject;
 
-/// The room, in grid units, that a slanted face may cost by its skin and by rounding.
-const SLANT_UNITS: f64 = 8.0;
+/// How far from a slanted face a player's move may stop, in grid units: the skin, and rounding.
+const SKIN_UNITS: f64 = 8.0;
+
+/// A round head that is pushed round a corner follows tangents, and so may be this many grid units
+/// off the true arc.
+const ARC_UNITS: f64 = 3.0;
+
+/// The engine compares gradients in `f32`, so one this near a limit may count as on either side.
+pub const GRADIENT_ROUNDING: f64 = 1e-6;
 
 pub struct Stage<'a> {
     pub step_height: f64,
     pub snap_distance: f64,
     pub max_slope: f64,
-    pub crate_gravity: f64,
-    /// The fastest that any player pushes a crate.
-    pub push_speed: f64,
     /// The least length.
     pub unit: f64,
-    /// How far a slanted face, or a round head, may leave things from their ideal place.
     pub skin: f64,
+    /// The skin, measured vertically on the steepest walkable ground.
+    pub skin_below: f64,
     pub range: Bounds,
-    terrain: &'a Tree<Piece>,
-    pub movers: &'a Tree<Piece>,
+    pub witnesses: &'a [Witness],
+    /// The leftmost and rightmost of the pushes on crates, which pass along rows.
+    pub crate_pushes: Bounds,
+    pub set_tiles: HashSet<(ObstacleId, u32)>,
+    terrain: &'a Tree<Thing>,
+    /// Platforms and crates. Players are apart, so that a crowd costs its members nothing.
+    pub obstacles: Tree<&'a Thing>,
+    players: Tree<&'a Thing>,
+    by_id: HashMap<Subject, &'a Thing>,
 }
+
+/// A body at some place, which need not be on its path.
+#[derive(Clone, Copy)]
+pub struct Probe<'a> {
+    pub thing: &'a Thing,
+    pub at: Point,
+    pub size: Point,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(thing: &'a Thing, at: Point) -> Self {
+        Self { thing, at, size: thing.size() }
+    }
+
+    pub fn bounds(self) -> Bounds {
+        Bounds::new(self.at, self.size)
+    }
+
+    pub fn against(self, other: &'a Thing) -> Pair<'a> {
+        Pair::new(self.thing, self.size, other)
+    }
+}
+
+/// A face that a body touches.
+#[derive(Clone, Copy)]
+pub struct Contact<'a> {
+    pub other: &'a Thing,
+    /// Toward the body.
+    pub normal: Point,
+}
+
+/// How far bodies are moved from their paths, in a trial of a slip or an escape.
+pub type Shifts = HashMap<Subject, Point>;
 
 impl<'a> Stage<'a> {
     pub fn new(
         config: Config,
-        push_speed: f64,
-        terrain: &'a Tree<Piece>,
-        movers: &'a Tree<Piece>,
+        terrain: &'a Tree<Thing>,
+        movers: &'a [Thing],
+        log: &'a TickLog,
     ) -> Self {
         let unit = 1.0 / f64::from(1 << config.subpixel_bits);
+        let tree = |players: bool| {
+            let things = movers.iter().filter(|mover| mover.is_player() == players);
+            Tree::new(things.collect(), |mover| mover.swept())
+        };
+        let crates = movers.iter().filter(|mover| mover.is(ObstacleKind::Crate));
+        let pushes = crates.flat_map(|it| &it.body).map(|it| Point { y: 0.0, ..it.intent });
         Self {
             step_height: config.step_height.into(),
             snap_distance: config.snap_distance.into(),
             max_slope: config.max_slope.into(),
-            crate_gravity: config.crate_gravity.into(),
-            push_speed,
             unit,
-            skin: SLANT_UNITS * unit,
+            skin: SKIN_UNITS * unit,
+            skin_below: SKIN_UNITS * unit * (1.0 + f64::from(config.max_slope)),
             range: Bounds::ZERO.grown(config.range().into()),
+            witnesses: &log.witnesses,
+            crate_pushes: pushes.map(Bounds::at).fold(Bounds::ZERO, Bounds::union),
+            set_tiles: log.set_tiles.iter().copied().collect(),
             terrain,
-            movers,
+            obstacles: tree(false),
+            players: tree(true),
+            by_id: movers.iter().map(|mover| (mover.id, mover)).collect(),
         }
     }
 
-    /// What a crate may move by and take back within the tick, so that its step does not show it:
-    /// a carry, a conveyor or a player's push. A rider may share one part and not the other.
-    pub fn unseen_motion(&self, loose: &Piece) -> Bounds {
-        let (mut carry, mut across) = (Bounds::ZERO, self.push_speed);
-        // Down through its stack, a row at a time.
-        let mut row = Some(loose.swept());
-        while let Some(area) = row.take() {
-            for tree in [self.terrain, self.movers] {
-                tree.touching(area.grown(self.skin * (1.0 + self.max_slope)), &mut |ground| {
-                    carry = carry.union(Bounds::up_to(ground.step));
-                    across = across.max(self.push_speed + f64::from(ground.surface.conveyor.abs()));
-                    if ground.is(ObstacleKind::Crate) && ground.swept().max.y > area.max.y {
-                        row = Some(row.map_or(ground.swept(), |row| row.union(ground.swept())));
-                    }
-                });
-            }
-        }
-        carry + Bounds::within(across, across * self.max_slope)
+    /// A platform, a crate or a player.
+    pub fn mover(&self, id: Subject) -> Option<&'a Thing> {
+        self.by_id.get(&id).copied()
     }
 
-    /// What `body` meets that touches `area` at some time in the tick.
-    pub fn near(&self, body: &Body, area: Bounds) -> Vec<&'a Piece> {
+    pub fn is_walkable(&self, normal: Point) -> bool {
+        normal.y < 0.0 && normal.x.abs() <= -normal.y * self.max_slope * (1.0 + GRADIENT_ROUNDING)
+    }
+
+    /// The gap or overlap that counts as a contact within the tick.
+    pub fn tolerance(&self, pair: &Pair) -> f64 {
+        if pair.radius > 0.0 { ARC_UNITS * self.unit } else { CONTACT }
+    }
+
+    /// The obstacles that `thing` meets, that touch `area` at some time in the tick, and that are
+    /// still there at `time`.
+    pub fn obstacles_near(&self, thing: &Thing, area: Bounds, time: f64) -> Vec<&'a Thing> {
         let mut near = Vec::new();
-        for tree in [self.terrain, self.movers] {
-            tree.touching(area, &mut |piece| {
-                if body.meets(piece) {
-                    near.push(piece);
-                }
+        self.terrain.touching(area, &mut |other| near.push(other));
+        self.obstacles.touching(area, &mut |other| near.push(other));
+        near.retain(|other| thing.meets(other) && other.death() >= time);
+        near
+    }
+
+    /// The same, and the players too.
+    pub fn near(&self, thing: &Thing, area: Bounds, time: f64) -> Vec<&'a Thing> {
+        let mut near = self.obstacles_near(thing, area, time);
+        if !thing.is_player() {
+            self.players.touching(area, &mut |other| {
+                near.extend((thing.meets(other) && other.death() >= time).then_some(*other));
             });
         }
         near
+    }
+
+    /// The faces within `reach` of a body. Corner against corner, both faces are listed.
+    pub fn contacts(&self, probe: Probe<'a>, moment: Moment, reach: f64) -> Vec<Contact<'a>> {
+        let near = self.near(probe.thing, probe.bounds().grown(reach + self.skin), moment.time());
+        let faces = |other: &'a Thing| self.touched(probe, other, other.path.place(moment), reach);
+        near.into_iter().flat_map(faces).collect()
+    }
+
+    /// The same for one other thing, at `place`. A one-way has only its upward faces.
+    pub fn touched(
+        &self,
+        probe: Probe<'a>,
+        other: &'a Thing,
+        place: Point,
+        reach: f64,
+    ) -> Vec<Contact<'a>> {
+        let (pair, offset) = (probe.against(other), probe.at - place);
+        let (tolerance, mut normals) = (self.tolerance(&pair), Vec::new());
+        if pair.separation(offset).gap <= reach + tolerance {
+            let faces = pair.faces(offset, tolerance).into_iter();
+            for face in faces.filter(|face| other.is_solid() || face.normal.y < 0.0) {
+                normals.push(face.normal);
+                if face.is_tangent {
+                    // The tangent that it follows may be that of any point so near the corner.
+                    let turn = face.normal.normal() * (4.0 * tolerance / pair.radius).sqrt();
+                    let turned = [face.normal + turn, face.normal - turn];
+                    normals.extend(turned.map(|normal| normal * (1.0 / normal.length())));
+                }
+            }
+        }
+        normals.into_iter().map(|normal| Contact { other, normal }).collect()
+    }
+
+    /// Moves a body by `length` along an axis, with the bodies in its way, unless something that
+    /// `stops` one of them is in the way. Bodies that overlap already do not push each other.
+    pub fn shove(
+        &self,
+        first: Probe<'a>,
+        (axis, length): (Point, f64),
+        moment: Moment,
+        stops: impl Fn(&Thing, &Thing) -> bool,
+    ) -> Option<Shifts> {
+        let mut shifts = Shifts::from([(first.thing.id, axis * length)]);
+        let mut open = vec![first];
+        while let Some(probe) = open.pop() {
+            let motion = shifts[&probe.thing.id];
+            let way = probe.bounds() + Bounds::up_to(motion);
+            if !self.range.contains(way) {
+                return None;
+            }
+            for other in self.near(probe.thing, way, moment.time()) {
+                let (pair, place) = (probe.against(other), other.path.place(moment));
+                let offset = probe.at - place;
+                if ptr::eq(other, first.thing)
+                    || pair.sweep(offset, offset + motion, CONTACT).is_none()
+                {
+                    continue;
+                }
+                let gap = pair.gap(offset, -axis);
+                if other.body.is_none() {
+                    if (other.is_solid() || pair.is_above(offset)) && stops(probe.thing, other) {
+                        return None;
+                    }
+                } else if gap >= -CONTACT {
+                    let (needed, shift) =
+                        (motion.dot(axis) - gap, shifts.entry(other.id).or_default());
+                    if needed > shift.dot(axis) + CONTACT {
+                        *shift = axis * needed;
+                        open.push(Probe::new(other, place));
+                    }
+                }
+            }
+        }
+        Some(shifts)
     }
 }

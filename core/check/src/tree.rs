@@ -26,10 +26,6 @@ impl<T> Tree<T> {
         Self { items, nodes }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.items.iter().map(|(_, item)| item)
-    }
-
     /// Calls `visit` with everything whose bounds touch `area`.
     pub fn touching<'a>(&'a self, area: Bounds, visit: &mut impl FnMut(&'a T)) {
         self.descend(&self.items, 1, area, visit);

@@ -1,67 +1,87 @@
 //! The promises to one player or crate, in order.
 
-use surefoot::{EventKind, ObstacleKind};
+use surefoot::{Event, EventKind};
 
-use crate::body::Body;
-use crate::crush::{Inquest, READINGS};
-use crate::geometry::{Bounds, Point, TOUCH};
-use crate::reach::Reach;
-use crate::stage::Stage;
-use crate::through::Passage;
-use crate::violation::Fault;
+use crate::free::through_top;
+use crate::geometry::{Bounds, CONTACT};
+use crate::path::{END, PLAYERS};
+use crate::stage::{Probe, Stage};
+use crate::thing::{Body, Thing};
+use crate::violation::{Fault, Objection, Subject, Verdict, require};
+use crate::{crush, free, moves, pushes};
 
-pub fn judge(body: &Body, everyone: &[Body], stage: &Stage) -> Result<(), Fault> {
+pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
     use EventKind::{CrateCrushed, CrateLeftWorld, Crushed, LeftWorld};
-    let is_death = |kind: &_| matches!(kind, Crushed | CrateCrushed | LeftWorld | CrateLeftWorld);
-    let mut deaths = body.events.iter().copied().filter(is_death);
-    match (body.alive, deaths.next(), deaths.next()) {
-        ([true, true], None, _) => judge_living(body, stage),
-        ([true, false], Some(cause), None) => {
-            let (reach, near) = Reach::find(body, stage);
-            let needless = if matches!(cause, Crushed | CrateCrushed) {
-                READINGS
-                    .iter()
-                    .all(|&way| Inquest::new(body, everyone, &near, stage, way).had_room())
-            } else {
-                let growth = (body.after.size() - body.before.size()).max(Point::ZERO);
-                let widest = body.before + Bounds::within(growth.x, growth.y);
-                // A crate's last step does not show, nor the speed of a jump in coyote time.
-                let was_lost = |other: &Body| other.is_crate() && other.alive == [true, false];
-                !everyone.iter().any(was_lost)
-                    && !body.jumped()
-                    && stage.range.contains(widest + reach.total())
-            };
-            if needless { Err(Fault::NeedlessDeath) } else { Ok(()) }
-        }
-        ([false, false], None, _) if body.before == body.after => Ok(()),
-        ([false, false], None, _) => Err(Fault::TooFar),
-        _ => Err(Fault::Misreported),
+    let is_death =
+        |it: &&Event| matches!(it.kind, Crushed | CrateCrushed | LeftWorld | CrateLeftWorld);
+    let mut deaths = body.events.iter().filter(is_death);
+    let death = match (body.alive, deaths.next(), deaths.next()) {
+        ([false, false], None, _) => return require(thing.end == thing.bounds, Fault::TooFar),
+        ([true, true], None, _) => None,
+        ([true, false], Some(death), None) => Some(death),
+        _ => return Err(Fault::Misreported.into()),
+    };
+    require(!body.garbled, Fault::Misreported)?;
+    match death {
+        None => survives(stage, thing, body)?,
+        Some(death) => dies(stage, thing, body, death)?,
     }
-}
-
-fn judge_living(body: &Body, stage: &Stage) -> Result<(), Fault> {
-    if !stage.range.contains(body.after) {
-        return Err(Fault::OutOfRange);
+    // It leaves obstacles as if they had appeared on it, from wherever it had got to.
+    if body.event(EventKind::LimitReached).is_some() {
+        return Err(Objection::Abstention);
     }
-    for piece in stage.near(body, body.after.grown(-TOUCH)) {
-        if piece.is_solid() && body.overlaps(body.after.shifted(-piece.step), piece) {
-            return Err(Fault::Inside(piece.id));
+    for leg in &thing.path.legs {
+        free::judge(stage, thing, body, leg)?;
+        if leg.ends < PLAYERS {
+            pushes::judge(stage, thing, body, leg)?;
         }
     }
-    let (reach, near) = Reach::find(body, stage);
-    let explains = |reach: Bounds| reach.grown(TOUCH).contains(Bounds::at(body.moved()));
-    if !explains(reach.total()) && !explains(reach.total() + unseen_push(body, stage)) {
-        return Err(Fault::TooFar);
+    if thing.is_player() && thing.death() >= PLAYERS {
+        moves::judge(stage, thing, body)?;
     }
-    Passage { body, reach, near: &near, stage }.judge()
+    body.witness.map_or(Ok(()), |index| crush::judge(stage, thing, index))
 }
 
-/// A crate that was jostled may have pushed the body, and then been taken back out of its reach.
-fn unseen_push(body: &Body, stage: &Stage) -> Bounds {
-    let near = stage.near(body, stage.range);
-    let crates = near.into_iter().filter(|piece| piece.is(ObstacleKind::Crate) && piece.moved());
-    crates.fold(Bounds::ZERO, |push, piece| {
-        let unseen = stage.unseen_motion(piece);
-        if (piece.swept() + unseen).touches(body.before) { push.union(unseen) } else { push }
-    })
+fn logged_end(thing: &Thing) -> Bounds {
+    Bounds::new(thing.path.end(), thing.path.legs.last().map_or(thing.size(), |leg| leg.size))
+}
+
+/// It ends in the range, inside nothing, and where the log does.
+fn survives(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
+    require(stage.range.contains(thing.end), Fault::OutOfRange)?;
+    let probe = Probe { thing, at: thing.end.min, size: thing.end.size() };
+    let obstacles = |area| {
+        let near = stage.obstacles_near(thing, area, END).into_iter();
+        let whole = near.filter(|other| other.body.as_ref().is_none_or(|it| it.alive[1]));
+        whole.filter_map(|other| Some((other, other.obstacle_id()?, probe.against(other))))
+    };
+    for (other, id, pair) in obstacles(thing.end) {
+        require(!other.is_solid() || !pair.overlaps(probe.at - other.end.min), Fault::Inside(id))?;
+    }
+    if body.witness.is_none() && logged_end(thing) == thing.end {
+        return Ok(());
+    }
+    // Its real path is unknown, so the fault is named by what lies on the straight one.
+    for (other, id, pair) in obstacles(thing.bounds.union(thing.end)) {
+        let (from, to) = (thing.bounds.min - other.bounds.min, probe.at - other.end.min);
+        let cut = match other.is_solid() {
+            true => pair.sweep(from, to, CONTACT),
+            false => through_top(&pair, from, to, CONTACT),
+        };
+        require(cut.is_none(), Fault::Through(id))?;
+    }
+    Err(Fault::TooFar.into())
+}
+
+/// It reached the edge of the range, or has a witness that its event agrees with. It is put back.
+fn dies(stage: &Stage, thing: &Thing, body: &Body, death: &Event) -> Verdict {
+    if body.left_the_world() {
+        require(!stage.range.grown(-CONTACT).contains(logged_end(thing)), Fault::NeedlessDeath)?;
+    } else {
+        let witness = &stage.witnesses[body.witness.ok_or(Fault::NeedlessDeath)?];
+        let cause = if thing.is_player() { death.obstacle } else { death.other };
+        let cause = cause.map(Subject::Obstacle);
+        require(witness.contacts.iter().any(|it| Some(it.by.into()) == cause), Fault::Misreported)?;
+    }
+    require(thing.end == thing.bounds || thing.end.size() != thing.size(), Fault::TooFar)
 }

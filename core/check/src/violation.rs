@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use surefoot::{ObstacleId, PlayerId, Rect};
+use surefoot::{BodyId, ObstacleId, PlayerId, Presser, Rect};
 
 use crate::geometry::Bounds;
 
@@ -40,15 +40,66 @@ pub enum Fault {
     Inside(ObstacleId),
     /// It passed through this obstacle, or this obstacle through it.
     Through(ObstacleId),
-    /// It moved farther than its own motion, a carry, a push, a step or a snap explains.
+    /// It moved otherwise than its own motion, a carry, a push, a step, a slip or a snap explains.
     TooFar,
     /// It is past the edge of the range, and still there.
     OutOfRange,
     /// It was crushed though there was room, or left the world though far from its edge.
     NeedlessDeath,
     /// It died with no event or with several, has a death event but did not die, or came back to
-    /// life.
+    /// life; or its part of the log is out of order.
     Misreported,
+    /// It was crushed in a chain in which another should have been.
+    WrongVictim,
+    /// It left an obstacle that appeared on it, but not by the free way that ranks first.
+    WrongWayOut,
+}
+
+/// How much a [`Checker`](crate::Checker) has judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// The crushes that it has seen.
+    pub crushes: u64,
+    /// How often it could not judge a body's tick, and so reported nothing.
+    pub abstentions: u64,
+}
+
+/// Why a body's tick is not known to be lawful.
+#[derive(Clone, Copy, Debug)]
+pub enum Objection {
+    Fault(Fault),
+    Abstention,
+}
+
+pub type Verdict = Result<(), Objection>;
+
+impl From<Fault> for Objection {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+pub fn require(holds: bool, fault: Fault) -> Verdict {
+    if holds { Ok(()) } else { Err(fault.into()) }
+}
+
+impl From<BodyId> for Subject {
+    fn from(body: BodyId) -> Self {
+        match body {
+            BodyId::Player(id) => Self::Player(id),
+            BodyId::Crate(id) => Self::Obstacle(id),
+        }
+    }
+}
+
+impl From<Presser> for Subject {
+    fn from(presser: Presser) -> Self {
+        match presser {
+            Presser::Player(id) => Self::Player(id),
+            Presser::Obstacle(id) => Self::Obstacle(id),
+        }
+    }
 }
 
 impl Violation {
@@ -87,10 +138,12 @@ impl fmt::Display for Fault {
         match self {
             Self::Inside(id) => write!(f, "is inside {id:?}"),
             Self::Through(id) => write!(f, "passed through {id:?}"),
-            Self::TooFar => write!(f, "moved farther than anything explains"),
+            Self::TooFar => write!(f, "moved in a way that nothing explains"),
             Self::OutOfRange => write!(f, "is past the edge of the range"),
             Self::NeedlessDeath => write!(f, "was killed though there was room"),
             Self::Misreported => write!(f, "has death events that do not match its fate"),
+            Self::WrongVictim => write!(f, "was crushed in place of another"),
+            Self::WrongWayOut => write!(f, "took the wrong way out of what appeared on it"),
         }
     }
 }

@@ -253,7 +253,8 @@ fn crushed_against_a_loose_crate() {
     set.platform([4.0, 60.0, 16.0, 40.0], [4.0, 0.0]);
     set.0.add_crate(&CrateDef::new([28.0, 84.0, 16.0, 16.0])).unwrap();
     set.stander();
-    assert_eq!(set.faults_adding([44.0, 0.0, 8.0, 100.0]), [Fault::NeedlessDeath]);
+    // The unseen box also keeps the crate from where it should have been pushed to.
+    assert_eq!(set.faults_adding([44.0, 0.0, 8.0, 100.0]), [Fault::NeedlessDeath, Fault::TooFar]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The paths that bodies took within one tick, and why any was crushed.
 
-use super::{ObstacleId, PlayerId};
+use super::{ObstacleId, PlayerId, Vec2};
 
 /// What [`World::step_logged`](crate::World::step_logged) records.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -9,6 +9,26 @@ pub struct TickLog {
     pub legs: Vec<Leg>,
     /// One for each crush, in the order that they happened.
     pub witnesses: Vec<Witness>,
+    /// One for each whole crate, and for each player that meant to move.
+    pub intents: Vec<Intent>,
+    /// The tiles that were set since the last tick: each one's map, and its index in that.
+    pub set_tiles: Vec<(ObstacleId, u32)>,
+    /// The platforms and crates that were teleported since the last tick, and so carry nobody.
+    pub teleported: Vec<ObstacleId>,
+}
+
+/// The motion that a body meant to make by itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Intent {
+    /// Who meant it.
+    pub body: BodyId,
+    /// For a player, all of its swept move. For a crate, the push of the players that walked into
+    /// it, and how far it falls if nothing holds it.
+    pub motion: [f64; 2],
+    /// What a crate began the tick on. A player's is in [`Player`](crate::Player).
+    pub support: Option<ObstacleId>,
+    /// Whether it climbs down a ladder, through one-ways.
+    pub passes_one_ways: bool,
 }
 
 /// A player or a crate.
@@ -48,7 +68,7 @@ pub struct Leg {
 }
 
 /// What moved a body along a [`Leg`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum LegKind {
     /// Carries and pushes, at one velocity since its last leg in this phase, or since time 0.
@@ -65,6 +85,18 @@ pub enum LegKind {
     Snap,
     /// To the grid, at the end of a phase.
     Round,
+    /// A straight part of a player's swept move.
+    Move,
+    /// A change of collider, to this size.
+    Resize(Vec2),
+    /// Just into the one-way ground that it drops through.
+    Drop,
+    /// Sideways past the corner of a ceiling.
+    Nudge,
+    /// Back to a ledge that it fell past.
+    Catch,
+    /// Forward onto the top of the wall or ledge that it has climbed.
+    Mantle,
 }
 
 /// Why a body was crushed: contacts that allowed no motion.

@@ -4,7 +4,8 @@
 //! the space that it is about to look at, and if the guess was too small the candidates are
 //! gathered again. So no candidate is ever missed, and the guess changes only the speed.
 
-use super::{CollisionFilter, Faces, Hull, Rules, Slot, load_faces};
+use super::{CollisionFilter, Faces, Hull, Rules, Slot, Trace, load_faces};
+use crate::LegKind;
 use crate::lanes::{Bounds, Lanes, Mask, Vector};
 use crate::store::{Flags, Lists, Place, Search, View};
 
@@ -21,6 +22,8 @@ pub(crate) struct CandidateCache {
     /// As many are in use as the longest list has places.
     slots: Vec<Slot>,
     faces: Vec<Faces>,
+    /// There only while the moves of a logged tick are made.
+    pub trace: Option<Box<Trace>>,
 }
 
 impl CandidateCache {
@@ -127,6 +130,19 @@ impl<'a> Candidates<'a> {
         cache.filter = filter;
         cache.forget();
         Self { rules, view, cache }
+    }
+
+    #[inline(always)]
+    pub fn trace(&mut self) -> Option<&mut Trace> {
+        self.cache.trace.as_deref_mut()
+    }
+
+    /// Notes a leg of the players in `lanes`, if the tick is logged.
+    #[inline(always)]
+    pub fn log(&mut self, kind: LegKind, from: Vector, to: Vector, lanes: Mask) {
+        if let Some(trace) = self.trace() {
+            trace.leg(kind, from, to, lanes);
+        }
     }
 
     /// With the candidates that `cache` has gathered from this view.

@@ -18,6 +18,7 @@ mod rules;
 mod slide;
 mod slot;
 mod sweep;
+mod trace;
 mod wall;
 
 pub(crate) use body::Body;
@@ -31,4 +32,5 @@ pub(crate) use rules::Rules;
 pub(crate) use slide::{SlideOptions, SlideResult};
 pub(crate) use slot::{Faces, Hull, Slot, load_faces};
 pub(crate) use sweep::{SweepHit, comes_near, sweep};
+pub(crate) use trace::Trace;
 pub(crate) use wall::Walls;

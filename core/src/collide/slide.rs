@@ -15,6 +15,7 @@
 use super::cast::Hit;
 use super::floor::normal_of;
 use super::{Body, Candidates, CastFilter, Hull, SweepHit, comes_near};
+use crate::LegKind;
 use crate::lanes::{Lanes, Mask, Select, Vector};
 use crate::store::{FlaggedKeys, Flags};
 
@@ -31,6 +32,8 @@ pub(super) const PARALLEL: Lanes = Lanes::splat(1.0 / 65_536.0);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SlideOptions {
     pub filter: CastFilter,
+    /// What its legs are logged as.
+    pub kind: LegKind,
     /// The lanes that start on the ground and stay on it.
     pub grounded: Mask,
     /// The lanes whose horizontal motion is spent along the surface.
@@ -39,7 +42,7 @@ pub(crate) struct SlideOptions {
 
 impl SlideOptions {
     pub const IN_AIR: Self =
-        Self { filter: CastFilter::ALL, grounded: Mask::NONE, along_surface: Mask::NONE };
+        Self { filter: CastFilter::ALL, kind: LegKind::Move, grounded: Mask::NONE, along_surface: Mask::NONE };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +89,7 @@ impl Candidates<'_> {
             eventful |= options.grounded & self.touches_polygon(&way);
         }
         eventful &= !motion.is_zero();
+        self.log(options.kind, body.position, result.position, !eventful);
         if eventful.any() {
             self.slide_in_legs(body, motion, options, eventful, &mut result);
             if self.has_polygons() {
@@ -146,7 +150,7 @@ impl Candidates<'_> {
 
         self.cast_into(hit, &slide.body, leg, slide.options.filter, active);
         let contact = &hit.contact;
-        let mut done = leg;
+        let (start, mut done) = (slide.body.position, leg);
         let mut turned = contact.hits;
         if turned.any() {
             done.update(turned, self.way_to_contact(slide, leg, contact));
@@ -159,6 +163,8 @@ impl Candidates<'_> {
         }
 
         slide.body.position += done;
+        self.log(slide.options.kind, start, start + done, active);
+        self.log(LegKind::Step, start + done, slide.body.position, active);
         let spent = if self.has_polygons() { rules.snap(done.x * cost) } else { done.x };
         slide.left =
             Vector::new(toward_zero(slide.left.x, spent), toward_zero(slide.left.y, done.y));

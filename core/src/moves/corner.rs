@@ -1,9 +1,9 @@
 //! Corner correction: a head that only clips a ceiling is nudged past it.
 
 use super::PlayerBatch;
-use crate::EventKind;
 use crate::collide::{CastFilter, overlaps};
 use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::{EventKind, LegKind};
 
 impl PlayerBatch<'_, '_> {
     pub(super) fn correct_corner(&mut self, motion: &mut Vector, with_moves: Mask) {
@@ -37,6 +37,7 @@ impl PlayerBatch<'_, '_> {
         let clips = bumps & nudge.abs().le(reach) & !nudge.is_zero();
         let mut passes = self.candidates.is_clear_aside(&body, aside.x, clips);
         passes = self.candidates.is_clear(&body.shifted(aside), Vector::vertical(motion.y), passes);
+        self.candidates.log(LegKind::Nudge, body.position, body.position + aside, passes);
         self.block.position += aside.only(passes);
         motion.x.update(passes, (motion.x - ahead).only((motion.x * nudge).is_positive()));
         self.events.emit_with(EventKind::CornerCorrected, passes, hit.key());

@@ -4,10 +4,10 @@
 //! through all those at foot level and no lower ones, with nothing to remember.
 
 use super::{PlayerBatch, Steering};
-use crate::EventKind;
 use crate::collide::Rules;
 use crate::lanes::{Lanes, Select, Vector};
 use crate::store::{Keys, Status};
+use crate::{EventKind, LegKind};
 
 impl PlayerBatch<'_, '_> {
     #[inline(always)]
@@ -32,6 +32,7 @@ impl PlayerBatch<'_, '_> {
         let across = self.block.velocity.x + steering.extra.x - ground_velocity.x;
         let gradient = ground.gradient.clamp(-rules.max_slope, rules.max_slope);
         let downhill = rules.ceil(gradient * across).max(Lanes::ZERO);
+        self.candidates.log(LegKind::Drop, body.position, body.position + sink, drops);
         self.block.position += sink.only(drops);
         self.block.velocity.y.update(drops, Rules::limit_speed(sinking + downhill));
         steering.extra.y -= sinking.only(drops);

@@ -1,5 +1,6 @@
 //! The ground check for players.
 
+use crate::LegKind;
 use crate::collide::Candidates;
 use crate::lanes::{Lanes, Mask, Select};
 use crate::store::{Block, Flags, Status};
@@ -18,6 +19,7 @@ pub(crate) fn stand(
     let ground = candidates.ground(&body, reach, block.velocity.y, block.support, active);
     let landed = ground.holds & !block.is(Status::GROUNDED);
     block.position.y += ground.rest;
+    candidates.log(LegKind::Snap, body.position, block.position, active);
     block.velocity.y = block.velocity.y.only(!ground.holds);
     block.drift = block.drift.only(!landed);
     block.support.update(active, ground.key());

@@ -1,10 +1,10 @@
 //! Falling past a corner while holding toward it hangs there, head level with the top.
 
 use super::{ButtonState, PlayerBatch, Steering};
-use crate::EventKind;
 use crate::collide::{Body, floor_of};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector, select_fields};
 use crate::store::{Keys, Move, Status};
+use crate::{EventKind, LegKind};
 
 /// The least speed of the pull-up, in px/tick. It is a real, swept motion, and a quick one.
 const PULL_UP_SPEED: Lanes = Lanes::splat(2.0);
@@ -58,6 +58,9 @@ impl PlayerBatch<'_, '_> {
         catches =
             self.candidates.is_clear(&body.shifted(back), up, catches & (is_free | !is_under));
 
+        let below = body.position + back;
+        self.candidates.log(LegKind::Catch, body.position, below, catches);
+        self.candidates.log(LegKind::Catch, below, below + up, catches);
         self.block.position += (back + up).only(catches);
         self.block.support.update(catches, ledge);
         self.face(catches, buttons.steer.is_negative());

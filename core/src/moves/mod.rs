@@ -104,6 +104,9 @@ impl PlayerBatch<'_, '_> {
 
     #[inline(always)]
     pub fn steer(&mut self) -> Intent {
+        if let Some(trace) = self.candidates.trace() {
+            trace.players = self.block.index;
+        }
         let (conveyor, grip) = self.material();
         let (buttons, with_moves) = (ButtonState::read(self.block), self.with_moves());
         let mut steering = Steering {
@@ -143,6 +146,9 @@ impl PlayerBatch<'_, '_> {
             .map(Rules::limit_speed);
         let grounded = block.is(Status::GROUNDED) & !motion.y.is_negative();
         block.input.advance(block.is(Status::ALIVE));
+        if let Some(trace) = self.candidates.trace() {
+            trace.intent(motion, steering.descends, block.is(Status::ALIVE));
+        }
         if any_moves {
             self.correct_corner(&mut motion, with_moves);
         }

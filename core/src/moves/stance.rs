@@ -87,6 +87,9 @@ pub(crate) fn resize(
     }
 
     let fits = active & in_the_way.is_none() & !new.is_outside(rules.range);
+    if let Some(trace) = candidates.trace() {
+        trace.resize(&new, fits);
+    }
     block.previous += shift.only(fits);
     block.position.update(fits, new.position);
     block.size.update(fits, size);

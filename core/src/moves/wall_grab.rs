@@ -1,10 +1,10 @@
 //! `grab` latches onto a wall, which then carries the player; `up` and `down` climb it.
 
 use super::{ButtonState, PlayerBatch, Steering};
-use crate::EventKind;
 use crate::collide::{Body, SlideOptions, Walls};
 use crate::lanes::{Lanes, Mask, Select, Vector};
 use crate::store::{Move, Status};
+use crate::{EventKind, LegKind};
 
 impl PlayerBatch<'_, '_> {
     pub(super) fn grab_wall(&mut self, buttons: &ButtonState, walls: &Walls, with_moves: Mask) {
@@ -65,7 +65,7 @@ impl PlayerBatch<'_, '_> {
         let on_top = lost & self.block.velocity.y.is_negative();
         if on_top.any() {
             let forward = Vector::horizontal(self.facing() * -self.block.velocity.y);
-            let options = SlideOptions::IN_AIR;
+            let options = SlideOptions { kind: LegKind::Mantle, ..SlideOptions::IN_AIR };
             self.block.position = self.candidates.slide(&body, forward, options, on_top).position;
         }
         self.events.emit(EventKind::ClimbedLedge, on_top);

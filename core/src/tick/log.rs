@@ -1,11 +1,67 @@
-//! What the solver has logged by key becomes the host's log.
+//! What the solver and the players' moves have logged by key becomes the host's log.
 
 use super::events::player_id;
 use super::workers::Worker;
-use crate::api::{BodyId, Key, Leg, Phase, Presser, TickLog, Witness, WitnessContact};
-use crate::store::{Obstacles, Players};
+use crate::api::{BodyId, Intent, Key, Leg, ObstacleKind, Phase, Presser, TickLog, Witness, WitnessContact, limits};
+use crate::collide::{Rules, Trace};
+use crate::store::{Obstacles, Parts, Players};
 
-/// Moves what was logged in one phase to `log`.
+/// Empties `log`, and notes the state that the tick uses up and the host cannot read.
+#[inline]
+pub(super) fn begin(rules: &Rules, obstacles: &Obstacles, log: Option<&mut TickLog>) {
+    let Some(log) = log else { return };
+    *log = TickLog::default();
+    let id = |kind, index: usize| obstacles.id(Key::new(kind, index as u32));
+
+    for (index, _, fixed) in obstacles.terrain.arena(ObstacleKind::Tiles).iter() {
+        if let (Parts::Tiles(map), Some(id)) = (&fixed.parts, id(ObstacleKind::Tiles, index)) {
+            log.set_tiles.extend(map.fresh.iter().map(|&tile| (id, tile)));
+        }
+    }
+    for (kind, table) in [
+        (ObstacleKind::Platform, &obstacles.platforms.table),
+        (ObstacleKind::Crate, &obstacles.crates.table),
+    ] {
+        let teleported = table.details.iter().enumerate().filter(|(_, it)| it.teleported);
+        log.teleported.extend(teleported.filter_map(|(index, _)| id(kind, index)));
+    }
+    log.intents.extend(obstacles.crates.arena.iter().filter_map(|(index, _, state)| {
+        let [left, right] = state.pushes;
+        let fall = (state.fall_speed + rules.config.crate_gravity).min(limits::SPEED);
+        state.destroyed.is_none().then_some(Intent {
+            body: BodyId::Crate(id(ObstacleKind::Crate, index)?),
+            motion: [right - left, fall].map(f64::from),
+            support: obstacles.id(state.support),
+            passes_one_ways: false,
+        })
+    }));
+}
+
+/// Has players' own moves traced, until `flush_moves`.
+#[inline]
+pub(super) fn trace_moves(worker: &mut Worker, is_logged: bool) {
+    if is_logged {
+        worker.caches.iter_mut().for_each(|cache| cache.trace = Some(Box::default()));
+    }
+}
+
+#[inline]
+pub(super) fn flush_moves(worker: &mut Worker, players: &Players, log: Option<&mut TickLog>) {
+    let Some(log) = log else { return };
+    let body = |index| player_id(players, index).map(BodyId::Player);
+    for Trace { legs, intents, .. } in worker.caches.iter_mut().filter_map(|it| Some(*it.trace.take()?)) {
+        log.legs.extend(legs.into_iter().filter_map(|(player, kind, to)| {
+            let to = [to.x, to.y].map(f64::from);
+            Some(Leg { body: body(player)?, phase: Phase::Players, kind, time: 1.0, to })
+        }));
+        log.intents.extend(intents.into_iter().filter_map(|(player, motion, passes_one_ways)| {
+            let motion = [motion.x, motion.y].map(f64::from);
+            Some(Intent { body: body(player)?, motion, support: None, passes_one_ways })
+        }));
+    }
+}
+
+/// Moves what the solver logged in one phase to `log`.
 #[inline]
 pub(super) fn flush(
     phase: Phase,

@@ -72,6 +72,7 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     sorter.advance(players, rules.config.cell_size);
     workers.begin(players.len() + obstacles.platforms.arena.len(), log.is_some());
     crates::notice_edits(rules, obstacles, workers.first());
+    log::begin(rules, obstacles, log.as_deref_mut());
     on_phase("prepare");
 
     let raw_events = &mut workers.first().raw_events;
@@ -95,8 +96,9 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     log::flush(Phase::Crates, workers.first(), obstacles, players, log.as_deref_mut());
     on_phase("move crates");
 
+    log::trace_moves(workers.first(), log.is_some());
     players::move_all(rules, tunings, obstacles, players, workers, jobs);
-    log::flush(Phase::Players, workers.first(), obstacles, players, log);
+    log::flush_moves(workers.first(), players, log);
     on_phase("move players");
 
     let raw_events = workers.sorted_events();

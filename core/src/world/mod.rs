@@ -88,8 +88,6 @@ impl World {
     /// overwrites `log` with the path of each body and the witness of each crush. It is for tests
     /// and tools: every body goes through the solver, so it takes several times as long.
     pub fn step_logged(&mut self, log: &mut TickLog) {
-        log.legs.clear();
-        log.witnesses.clear();
         self.run_tick(Options { jobs: &Inline, log: Some(log), on_phase: &mut |_| {} });
     }
 

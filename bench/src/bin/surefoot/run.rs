@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use surefoot_bench::{Figures, LevelFlags, TimedRun};
-use surefoot_check::Checker;
+use surefoot_check::{Checker, Tally};
 use surefoot_scene::{Engine, Error, Judge, Rollback, Runner, SceneFile};
 
 use crate::options::{EngineKind, Options};
@@ -74,11 +74,14 @@ fn run<E: Engine>(args: &Args, file: &SceneFile) -> Result<(), Stop> {
     let ended = play(args, &mut timed_run, &mut judge, ticks);
 
     let mut failures = failures(file, &judge);
-    let mut promises = "";
+    let mut promises = String::new();
     if args.check && ended.is_ok() {
-        let broken = broken_promises(args, file, ticks).map_err(locate)?;
-        promises =
-            if broken.is_empty() { "\n  promises    kept" } else { "\n  promises    broken" };
+        let (broken, tally) = broken_promises(args, file, ticks).map_err(locate)?;
+        let Tally { crushes, abstentions, .. } = tally;
+        let verdict = if broken.is_empty() { "kept" } else { "broken" };
+        promises = format!(
+            "\n  checked     crushes: {crushes}, abstentions: {abstentions}\n  promises    {verdict}"
+        );
         failures.extend(broken);
     }
     let printed = match ended {
@@ -139,7 +142,11 @@ fn play<E: Engine>(
 
 /// What is wrong with the first tick that breaks a promise. This is a run of its own, with the same
 /// bits, so that the checker does not disturb the times.
-fn broken_promises(args: &Args, file: &SceneFile, ticks: u64) -> Result<Vec<String>, Error> {
+fn broken_promises(
+    args: &Args,
+    file: &SceneFile,
+    ticks: u64,
+) -> Result<(Vec<String>, Tally), Error> {
     let mut runner: Runner = Runner::new(&file.scene)?;
     let (mut checker, mut violations) = (Checker::new(), Vec::new());
     let mut progress = Progress::new(ticks, args.is_for_people());
@@ -150,7 +157,8 @@ fn broken_promises(args: &Args, file: &SceneFile, ticks: u64) -> Result<Vec<Stri
         violations = watch.after(runner.world());
         progress.reach(runner.tick());
     }
-    Ok(violations.iter().map(|it| format!("{}: {it}", file.path().display())).collect())
+    let broken = violations.iter().map(|it| format!("{}: {it}", file.path().display()));
+    Ok((broken.collect(), checker.tally()))
 }
 
 fn failures(file: &SceneFile, judge: &Judge) -> Vec<String> {

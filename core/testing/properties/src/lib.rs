@@ -7,6 +7,7 @@
 pub mod calls;
 mod dice;
 mod failure;
+pub mod games;
 pub mod generate;
 pub mod properties;
 pub mod queries;
@@ -15,6 +16,7 @@ mod seeded;
 mod shift;
 mod shrink;
 pub mod snapshots;
+pub mod squeezes;
 pub mod text;
 
 pub use dice::Dice;

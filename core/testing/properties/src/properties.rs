@@ -3,13 +3,18 @@
 use surefoot::{
     Buttons, Cast, Collider, Filter, Input, ObstacleKind, Player, Rect, State, Vec2, World,
 };
-use surefoot_check::{Checker, Subject, Violation};
+use surefoot_check::{Checker, Subject, Tally, Violation};
 use surefoot_scene::{Runner, Scene};
 
 use crate::{Failure, Outcome, ensure};
 
 /// The checker finds nothing on any tick.
 pub fn promises_hold(scene: &Scene) -> Outcome {
+    judged(scene).map(drop)
+}
+
+/// The same, with how much it judged.
+pub fn judged(scene: &Scene) -> Result<Tally, Failure> {
     let mut runner: Runner = Runner::new(scene)?;
     let mut checker = Checker::new();
     while runner.tick() < scene.ticks {
@@ -18,7 +23,7 @@ pub fn promises_hold(scene: &Scene) -> Outcome {
         runner.step()?;
         none_of(&watch.after(runner.world()))?;
     }
-    Ok(())
+    Ok(checker.tally())
 }
 
 /// The first violation as a failure, whose kind has no numbers in it.

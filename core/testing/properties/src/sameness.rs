@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use surefoot::{EventKind, Jobs, Vec2, World};
+use surefoot::{EventKind, Jobs, TickLog, Vec2, World};
 use surefoot_scene::{Control, Engine, Frame, Runner, Scene};
 
 use crate::{Failure, Outcome, ensure, shift};
@@ -51,6 +51,26 @@ fn agree(kind: &str, ours: &Scene, theirs: &Scene, jobs: Option<&dyn Jobs>) -> O
     Ok(())
 }
 
+/// A logged tick, which sends every body through the solver, gives what the lanes give.
+pub fn lanes_as_the_solver(scene: &Scene) -> Outcome {
+    const KIND: &str = "lanes against the solver";
+    let (mut runner, mut log): (Runner, _) = (Runner::new(scene)?, TickLog::default());
+    while runner.tick() < scene.ticks {
+        runner.prepare()?;
+        let mut logged = runner.world().clone();
+        logged.step_logged(&mut log);
+        runner.step()?;
+        let (tick, ours, theirs) = (runner.tick(), runner.world().events(), logged.events());
+        same_world(KIND, runner.world(), &logged)?;
+        ensure!(
+            ours == theirs,
+            format!("{KIND}: events"),
+            "tick {tick}:\n{ours:?}, but\n{theirs:?}"
+        );
+    }
+    Ok(())
+}
+
 /// Compares what a frame leaves out.
 pub(crate) fn same_world(kind: &str, a: &World, b: &World) -> Outcome {
     let tick = a.tick();
@@ -66,6 +86,7 @@ pub(crate) fn same_world(kind: &str, a: &World, b: &World) -> Outcome {
 /// One comparison, or none, by `choice`: a fuzzer gets farther when each input costs little.
 pub fn one_of(choice: usize, scene: &Scene) -> Outcome {
     match choice {
+        0 => lanes_as_the_solver(scene),
         1 => any_cell_size(scene, 24.0),
         2 => anywhere(scene, Vec2::new(28_000.5, -27_999.25)),
         3 if scene.crates.is_empty() => alone_as_in_a_crowd(scene),

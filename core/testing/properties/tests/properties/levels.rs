@@ -13,9 +13,8 @@ fn scenes_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Scene)> + use<> {
     paths.into_iter().map(|path| (path.clone(), Scene::load(path).unwrap()))
 }
 
-/// The scenes in one of this crate's folders.
-pub fn stored(folder: &str) -> impl Iterator<Item = (PathBuf, Scene)> + use<> {
-    scenes_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))
+fn regressions() -> impl Iterator<Item = (PathBuf, Scene)> {
+    scenes_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("regressions"))
 }
 
 /// Other people made these levels, and they are not in the repository: this runs those in `scenes`
@@ -37,7 +36,7 @@ fn real_levels_keep_the_promises_and_nobody_is_stuck() {
 
 #[test]
 fn findings_stay_fixed() {
-    for (path, scene) in stored("regressions") {
+    for (path, scene) in regressions() {
         promises_hold(&scene).unwrap_or_else(|failure| panic!("{}:\n{failure}", path.display()));
         let mut runner: Runner = Runner::new(&scene).unwrap();
         let mut judge = Judge::new(&scene).unwrap();
@@ -52,7 +51,7 @@ fn findings_stay_fixed() {
 
 #[test]
 fn scenes_near_the_findings_keep_the_promises() {
-    let scenes: Vec<_> = stored("regressions").map(|(_, scene)| scene).collect();
+    let scenes: Vec<_> = regressions().map(|(_, scene)| scene).collect();
     seeded(3000, |dice| {
         let scene = &scenes[dice.count(scenes.len() - 1)];
         try_scene(nearby(dice, scene), promises_hold)

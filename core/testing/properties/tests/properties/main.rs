@@ -3,6 +3,7 @@
 mod levels;
 mod pins;
 mod promises;
+mod pushes;
 mod sameness;
 mod snapshots;
 mod tools;

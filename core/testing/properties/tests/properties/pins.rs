@@ -3,10 +3,7 @@
 use surefoot::World;
 use surefoot_properties::Dice;
 use surefoot_properties::generate::{Kind, scene};
-use surefoot_properties::properties::promises_hold;
 use surefoot_scene::{Runner, Scene};
-
-use crate::levels::stored;
 
 const SEEDS: u64 = 2000;
 
@@ -78,15 +75,4 @@ pin! {
     moves: world(Kind::Moves), "1c113485490b2920";
     crates: world(Kind::Crates), "925142f36bf18a9c";
     calls: sequence, "dddfd7200b6abadc";
-}
-
-/// Each of these depends on a line of the engine that no seed above does.
-#[test]
-fn rare_branches() {
-    let mut digest = Digest::default();
-    for (path, scene) in stored("rare") {
-        promises_hold(&scene).unwrap_or_else(|failure| panic!("{}:\n{failure}", path.display()));
-        digest.mix_run(&scene);
-    }
-    assert_eq!(format!("{:016x}", digest.0), "1f2954edf04e564d");
 }

@@ -12,6 +12,13 @@ fn lanes_equal_the_scalar_reference() {
 }
 
 #[test]
+fn lanes_equal_the_solver() {
+    for kind in [Kind::Boxes, Kind::Shapes, Kind::Moves, Kind::Crates] {
+        for_worlds(kind, 250, sameness::lanes_as_the_solver);
+    }
+}
+
+#[test]
 fn cell_sizes_agree() {
     seeded(200, |dice| {
         let kind = dice.pick(&[Kind::Boxes, Kind::Shapes, Kind::Crates]);

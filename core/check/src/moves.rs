@@ -1,0 +1,125 @@
+//! What explains the legs of a player's own move. The motion that it intended is taken from the log.
+
+use surefoot::{EventKind, LegKind};
+
+use crate::geometry::{Bounds, CONTACT, Point, point};
+use crate::path::{END, Leg, Moment, PLAYERS};
+use crate::pushes::{is_snap, is_step};
+use crate::stage::{Probe, Stage};
+use crate::thing::{Body, Thing};
+use crate::violation::{Fault, Subject, Verdict, require};
+
+/// The least speed at which a player climbs onto a ledge, in px/tick.
+const PULL_UP_SPEED: f64 = 2.0;
+
+pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
+    let legs = thing.path.ending(PLAYERS, END);
+    let (mut size, mut mantled) = (thing.size(), 0.0);
+    for leg in legs {
+        let (motion, has) = (leg.motion(), |kind| body.event(kind).is_some());
+        let explained = match leg.kind {
+            LegKind::Move => true,
+            LegKind::Step => is_step(stage, thing, leg, stage.skin_below),
+            LegKind::Snap => is_snap(stage, thing, leg, stage.snap_distance),
+            LegKind::Resize(_) => keeps_its_feet(stage, leg, size),
+            LegKind::Drop => {
+                let sinks = Bounds::up_to(point(0.0, 2.0 * stage.skin_below));
+                has(EventKind::DroppedThrough) && sinks.contains(Bounds::at(motion))
+            }
+            LegKind::Nudge => {
+                let reach = f64::from(body.tuning.corner_correction) + body.intent.x.abs();
+                has(EventKind::CornerCorrected) && motion.y == 0.0 && motion.x.abs() <= reach
+            }
+            LegKind::Catch => is_catch(stage, thing, body, leg),
+            LegKind::Mantle => {
+                let speed = body.tuning.climb_speed.map_or(0.0, f64::from).max(PULL_UP_SPEED);
+                mantled += motion.x.abs();
+                has(EventKind::ClimbedLedge)
+                    && mantled <= speed + stage.skin
+                    && motion.y.abs()
+                        <= speed * stage.max_slope.max(1.0) + stage.snap_distance + stage.skin_below
+            }
+            _ => false,
+        };
+        require(explained, Fault::TooFar)?;
+        size = leg.size;
+    }
+    require(spends_its_motion(stage, thing, body, legs), Fault::TooFar)
+}
+
+/// Among boxes, the swept move goes the whole of its motion on each axis, unless a face stops it,
+/// and bends only where it touches one. Slanted faces may turn it, but add no speed.
+fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bool {
+    let normals = |at, size, reach| {
+        let contacts = stage.contacts(Probe { thing, at, size }, Moment::After(END), reach);
+        contacts.into_iter().map(|contact| contact.normal).collect::<Vec<_>>()
+    };
+    let (mut done, mut spent, mut touched) = (Point::ZERO, 0.0, Vec::new());
+    let (mut is_turned, mut is_direct, mut may_bend) = (false, true, true);
+    let (mut at, mut size) = (thing.path.place(Moment::Before(PLAYERS)), thing.size());
+    for leg in legs {
+        let motion = leg.motion();
+        match leg.kind {
+            LegKind::Snap | LegKind::Catch | LegKind::Mantle => break,
+            LegKind::Step => {
+                may_bend = true;
+                touched.extend(normals(leg.from, leg.size, stage.skin));
+            }
+            LegKind::Move => {
+                // Ground is followed at the same horizontal speed, and reached for across a gap.
+                let mut slanted =
+                    normals(leg.from, leg.size, stage.snap_distance + stage.skin_below);
+                let met = normals(leg.to, leg.size, stage.skin);
+                slanted.extend(&met);
+                slanted.retain(|normal| normal.is_slanted());
+                let drop =
+                    motion.x.abs() * stage.max_slope + stage.snap_distance + stage.skin_below;
+                let follows = motion.y.abs() <= drop && slanted.iter().any(|it| it.y < 0.0);
+                spent +=
+                    (if follows { motion.x.abs() } else { motion.length() }) - stage.skin_below;
+                done = done + motion;
+                is_turned |= !slanted.is_empty();
+                is_direct &= may_bend
+                    && Bounds::up_to(body.intent).grown(stage.skin).contains(Bounds::at(done));
+                may_bend = !met.is_empty();
+                touched.extend(met);
+                touched.extend(normals(leg.from, leg.size, stage.skin));
+            }
+            _ => {}
+        }
+        (at, size) = (leg.to, leg.size);
+    }
+    let lost = body.intent - done;
+    if lost.extent() > CONTACT {
+        touched.extend(normals(at, size, stage.skin));
+    }
+    if is_turned || touched.iter().any(|normal| normal.is_slanted()) {
+        return spent <= body.intent.length();
+    }
+    let is_stopped = |part: Point| {
+        part.extent() <= CONTACT || touched.iter().any(|normal| normal.dot(part) < 0.0)
+    };
+    let is_nudged = body.event(EventKind::CornerCorrected).is_some();
+    is_direct && (is_nudged || is_stopped(point(lost.x, 0.0))) && is_stopped(point(0.0, lost.y))
+}
+
+/// A new collider keeps its centre and its feet, except as a slope lifts it or lets it down.
+fn keeps_its_feet(stage: &Stage, leg: &Leg, old: Point) -> bool {
+    let growth = leg.size - old;
+    let feet = leg.motion() + point(growth.x / 2.0, growth.y);
+    let slope = growth.x.abs() / 2.0 * stage.max_slope + 2.0 * stage.skin_below;
+    feet.x.abs() <= stage.unit && feet.y.abs() <= if growth.x == 0.0 { 0.0 } else { slope }
+}
+
+/// It goes back to a ledge by no more than it passed the ledge by in this tick.
+fn is_catch(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
+    let Some(ledge) = body.event(EventKind::GrabbedLedge).and_then(|it| it.obstacle) else {
+        return false;
+    };
+    let ledge_step = stage.mover(Subject::Obstacle(ledge)).map_or(Point::ZERO, Thing::step);
+    let growth = leg.size - thing.size();
+    let passed = leg.from + point(growth.x / 2.0, growth.y) - thing.bounds.min - ledge_step;
+    let radius = if body.round { leg.size.x.min(leg.size.y) / 2.0 } else { 0.0 };
+    let Point { x, y } = leg.motion();
+    x.abs() <= passed.x.abs() + radius + stage.skin_below && (y == 0.0 || y < 0.0 && -y <= passed.y)
+}

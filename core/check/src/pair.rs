@@ -1,0 +1,131 @@
+//! The gap between two convex shapes, from separating axes.
+//!
+//! A place is given as an `offset`: the first shape's top-left corner, from that of the second.
+
+use crate::geometry::{AXES, Bounds, CONTACT, Point, TOUCH, least, point};
+use crate::thing::{Polygon, Thing};
+
+/// How deep a corner may be in a round head from the rounding of `f32` alone: a 64th of a unit.
+const ROUND_CORNER: f64 = 1.0 / 16_384.0;
+
+/// A sweep passes a flat face in each round, and at least halves the way to a round corner.
+const MAX_ADVANCES: usize = 96;
+
+/// A line that the second shape is wholly behind.
+#[derive(Clone, Copy, Debug)]
+pub struct Face {
+    /// Toward the first shape.
+    pub normal: Point,
+    /// How far the first shape is in front of the line.
+    pub gap: f64,
+    /// Whether it is a tangent of a round head at a corner.
+    pub is_tangent: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    sizes: [Point; 2],
+    polygons: [Option<&'a Polygon>; 2],
+    /// Of the first shape's upper corners. Its feet are flat.
+    pub radius: f64,
+}
+
+impl<'a> Pair<'a> {
+    /// `thing`, at this size, against `other`. Bodies meet each other as boxes.
+    pub fn new(thing: &'a Thing, size: Point, other: &'a Thing) -> Self {
+        let round = thing.body.as_ref().is_some_and(|body| body.round) && other.body.is_none();
+        Self {
+            sizes: [size, other.size()],
+            polygons: [thing.polygon.as_deref(), other.polygon.as_deref()],
+            radius: if round { size.x.min(size.y) / 2.0 } else { 0.0 },
+        }
+    }
+
+    pub fn is_boxes(&self) -> bool {
+        self.radius == 0.0 && self.polygons.iter().all(Option::is_none)
+    }
+
+    /// How far apart they are along any unit vector.
+    pub fn gap(&self, offset: Point, normal: Point) -> f64 {
+        let radius = if normal.y > 0.0 { self.radius } else { 0.0 };
+        let nearest = |which: usize, axis: Point, radius: f64| {
+            let Point { x: width, y: height } = self.sizes[which];
+            let x = if axis.x < 0.0 { width - radius } else { radius };
+            let y = if axis.y < 0.0 { height - radius } else { radius };
+            let of_box = point(x, y).dot(axis) - radius;
+            self.polygons[which].map_or(of_box, |polygon| least(&polygon.corners, axis))
+        };
+        offset.dot(normal) + nearest(0, normal, radius) + nearest(1, -normal, 0.0)
+    }
+
+    /// Calls `visit` with every line that may separate them.
+    fn each_face(&self, offset: Point, mut visit: impl FnMut(Face)) {
+        let mut face =
+            |normal, is_tangent| visit(Face { normal, gap: self.gap(offset, normal), is_tangent });
+        AXES.into_iter().for_each(|axis| face(axis, false));
+        for (polygon, sign) in self.polygons.into_iter().zip([-1.0, 1.0]) {
+            for &normal in polygon.map_or(&[][..], |polygon| &polygon.normals) {
+                face(normal * sign, false);
+            }
+        }
+        if self.radius > 0.0 {
+            let of_box = Bounds::up_to(self.sizes[1]).corners();
+            for &corner in self.polygons[1].map_or(&of_box[..], |polygon| &polygon.corners) {
+                for (centre, inward) in [(self.radius, 1.0), (self.sizes[0].x - self.radius, -1.0)] {
+                    let arm = offset + point(centre, self.radius) - corner;
+                    if arm.y > 0.0 && arm.x * inward > 0.0 {
+                        face(arm * (1.0 / arm.length()), true);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The faces that the first shape is at most `depth` behind.
+    pub fn faces(&self, offset: Point, depth: f64) -> Vec<Face> {
+        let mut faces = Vec::new();
+        self.each_face(offset, |face| faces.extend((face.gap >= -depth).then_some(face)));
+        faces
+    }
+
+    /// Whether the feet are on or above an upward face, or the line that it lies on.
+    pub fn is_above(&self, offset: Point) -> bool {
+        self.faces(offset, CONTACT).iter().any(|face| face.normal.y < 0.0)
+    }
+
+    /// The face with the widest gap. That is negative only if they overlap.
+    pub fn separation(&self, offset: Point) -> Face {
+        let mut widest = Face { normal: Point::ZERO, gap: f64::NEG_INFINITY, is_tangent: false };
+        self.each_face(offset, |face| widest = if face.gap > widest.gap { face } else { widest });
+        widest
+    }
+
+    /// The deepest overlap that counts as a touch, between places on the grid.
+    pub fn touch(&self) -> f64 {
+        let rounding = ROUND_CORNER + self.radius * f64::from(f32::EPSILON) * 8.0;
+        if self.radius > 0.0 { rounding } else { TOUCH }
+    }
+
+    pub fn overlaps(&self, offset: Point) -> bool {
+        self.separation(offset).gap < -self.touch()
+    }
+
+    /// The share of the way at which they first overlap by more than `depth`, if they do.
+    ///
+    /// This is conservative advancement: nothing is met before the line that separates them now.
+    pub fn sweep(&self, from: Point, to: Point, depth: f64) -> Option<f64> {
+        let mut share = 0.0;
+        for _ in 0..MAX_ADVANCES {
+            let Face { normal, gap, .. } = self.separation(from.toward(to, share));
+            if gap < -depth {
+                return Some(share);
+            }
+            let (room, closing) = (gap + depth + TOUCH, (from - to).dot(normal));
+            if closing * (1.0 - share) <= room {
+                return None;
+            }
+            share += room / closing;
+        }
+        Some(share)
+    }
+}

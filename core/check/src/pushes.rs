@@ -1,0 +1,177 @@
+//! What explains a leg while platforms and crates move.
+
+use surefoot::{LegKind, ObstacleKind};
+
+use crate::chain::can_move;
+use crate::escape;
+use crate::geometry::{Bounds, CONTACT, DOWN, Point, UP, is_in_cone, point};
+use crate::path::{CRATES, Leg, Moment};
+use crate::stage::{Contact, GRADIENT_ROUNDING, Probe, Shifts, Stage};
+use crate::thing::{Body, Thing};
+use crate::violation::{Fault, Subject, Verdict, require};
+
+/// Where along a steady leg its velocity is judged. Two things in steady motion that touch at two
+/// times touch in between.
+const SAMPLES: [f64; 3] = [1.0 / 1024.0, 0.5, 1023.0 / 1024.0];
+
+/// In a sharp wedge, the nearest free place on the grid may be this many units away.
+const WEDGE_UNITS: f64 = 256.0;
+
+pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
+    let explained = match leg.kind {
+        LegKind::Steady => is_given_way(stage, thing, body, leg),
+        LegKind::Step => is_step(stage, thing, leg, CONTACT),
+        LegKind::Slip => return slip(stage, thing, leg),
+        LegKind::Escape => return escape::judge(stage, thing, leg),
+        LegKind::Displaced => is_displaced(stage, thing, leg),
+        LegKind::Snap => {
+            let is_ground_check = leg.ends == CRATES + 1.0 && !thing.is_player();
+            is_snap(stage, thing, leg, if is_ground_check { stage.snap_distance } else { 0.0 })
+        }
+        LegKind::Round => is_rounding(stage, thing, leg),
+        _ => false,
+    };
+    require(explained, Fault::TooFar)
+}
+
+/// Its velocity differs from the one that it would have alone only by pushes from what it touches.
+fn is_given_way(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
+    let duration = leg.ends - leg.begins;
+    SAMPLES.into_iter().all(|share| {
+        let time = leg.begins + duration * share;
+        let needed = |wish: Bounds| {
+            let alone = Bounds { min: wish.min * duration, max: wish.max * duration };
+            (-alone).shifted(leg.motion()).grown(CONTACT)
+        };
+        let needs: Vec<_> = wishes(stage, thing, body, time).into_iter().map(needed).collect();
+        needs.iter().any(|need| need.contains(Bounds::ZERO)) || {
+            let probe = Probe::new(thing, leg.from.toward(leg.to, share));
+            let pushes = push_directions(stage, &stage.contacts(probe, Moment::After(time), 0.0));
+            needs.iter().any(|&need| is_in_cone(need, &pushes))
+        }
+    })
+}
+
+/// The velocities that a body may have at `time` if it touches nothing.
+fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
+    let support = body.support.and_then(|id| stage.mover(Subject::Obstacle(id)));
+    let carry = support.map_or(Point::ZERO, |support| support.path.velocity(time));
+    if time < CRATES {
+        return vec![Bounds::at(carry)];
+    }
+    // A push from below may have given it another support since the tick began.
+    let start = Moment::Before(CRATES);
+    let contacts = stage.contacts(Probe::new(thing, thing.path.place(start)), start, stage.skin);
+    let grounds = contacts.iter().filter(|contact| contact.normal.y < 0.0).map(|it| it.other);
+    let carries = grounds.map(|ground| {
+        let conveyor = if thing.is_player() { 0.0 } else { ground.surface.conveyor.into() };
+        ground.path.velocity(time) + point(conveyor, 0.0)
+    });
+    let mut own = Bounds::ZERO;
+    if thing.is(ObstacleKind::Crate) {
+        own = stage.crate_pushes + Bounds::up_to(point(0.0, body.intent.y));
+    }
+    carries.chain([carry]).map(|carry| own.shifted(carry)).collect()
+}
+
+/// The ways in which these faces can change a velocity.
+fn push_directions(stage: &Stage, contacts: &[Contact]) -> Vec<Point> {
+    let is_blocked = contacts.iter().any(|contact| contact.normal != contacts[0].normal);
+    let mut directions = Vec::new();
+    for &Contact { other, normal } in contacts {
+        let (run, rise) = (normal.x.abs(), -normal.y);
+        let is_steep = rise > 0.0 && run >= rise * stage.max_slope * (1.0 - GRADIENT_ROUNDING);
+        let is_wall = is_steep && run >= rise * (1.0 - GRADIENT_ROUNDING);
+        let ways = [
+            (stage.is_walkable(normal) || !other.is_solid(), UP),
+            (stage.is_walkable(normal), DOWN),
+            (is_wall, point(normal.x.signum(), 0.0)),
+            (is_blocked || rise <= 0.0 || is_steep && run <= rise, normal),
+        ];
+        for (applies, way) in ways {
+            if applies && !directions.contains(&way) {
+                directions.push(way);
+            }
+        }
+    }
+    directions
+}
+
+/// It goes straight up, by at most `step_height`, from the side of something to above its top.
+pub fn is_step(stage: &Stage, thing: &Thing, leg: &Leg, skin: f64) -> bool {
+    let (probe, rise) = (Probe { thing, at: leg.from, size: leg.size }, -leg.motion().y);
+    let is_edge = |other: &Thing| {
+        let pair = probe.against(other);
+        other.path.places(leg.ends).any(|place| {
+            pair.separation(leg.from - place).gap <= skin + stage.tolerance(&pair)
+                && pair.gap(leg.from - place, UP) < skin
+                && pair.faces(leg.to - place, skin).iter().any(|top| stage.is_walkable(top.normal))
+        })
+    };
+    leg.motion().x == 0.0
+        && (0.0..=stage.step_height + skin).contains(&rise)
+        && stage
+            .near(thing, probe.bounds().grown(stage.skin + skin), leg.ends)
+            .into_iter()
+            .any(is_edge)
+}
+
+/// It goes straight down, by at most `reach` and the skin, onto something.
+pub fn is_snap(stage: &Stage, thing: &Thing, leg: &Leg, reach: f64) -> bool {
+    let probe = Probe { thing, at: leg.to, size: leg.size };
+    leg.motion().x == 0.0
+        && (0.0..=reach + stage.skin_below).contains(&leg.motion().y)
+        && contacts_at(stage, probe, leg.ends, stage.skin).any(|contact| contact.normal.y < 0.0)
+}
+
+/// It goes at most `step_height`, along an axis or the ground, and had no other motion.
+fn slip(stage: &Stage, thing: &Thing, leg: &Leg) -> Verdict {
+    let (probe, motion) = (Probe::new(thing, leg.from), leg.motion());
+    let length = if motion.x == 0.0 { motion.y.abs() } else { motion.x.abs() };
+    let follows_ground = || {
+        motion.y.abs() <= length * stage.max_slope + CONTACT
+            && contacts_at(stage, probe, leg.ends, 0.0).any(|it| stage.is_walkable(it.normal))
+    };
+    let is_short = length <= stage.step_height + CONTACT;
+    require(is_short && (!motion.is_slanted() || follows_ground()), Fault::TooFar)?;
+    for moment in Moment::both(leg.ends) {
+        if !can_move(stage, probe, moment, &Shifts::new(), |_| {})? {
+            return Ok(());
+        }
+    }
+    Err(Fault::TooFar.into())
+}
+
+/// It ends just ahead of a body that moved toward it at that moment.
+fn is_displaced(stage: &Stage, thing: &Thing, leg: &Leg) -> bool {
+    let pushes = |contact: Contact| {
+        let mut legs = contact.other.path.ending(leg.ends, leg.ends).iter();
+        contact.normal.dot(leg.motion()) > 0.0
+            && legs.any(|it| !it.takes_time() && it.motion().dot(contact.normal) > 0.0)
+    };
+    !leg.motion().is_slanted()
+        && contacts_at(stage, Probe::new(thing, leg.to), leg.ends, 0.0).any(pushes)
+}
+
+/// At the end of a phase it goes less than a unit, unless slanted faces or other bodies are in the way.
+fn is_rounding(stage: &Stage, thing: &Thing, leg: &Leg) -> bool {
+    let units = leg.motion().extent() / stage.unit;
+    let is_hemmed_in = || {
+        let mut contacts = contacts_at(stage, Probe::new(thing, leg.to), leg.ends, stage.skin);
+        contacts.any(|contact| contact.normal.is_slanted() || contact.other.body.is_some())
+    };
+    leg.ends % CRATES == 1.0 && (units <= 1.0 || units <= WEDGE_UNITS + 1.0 && is_hemmed_in())
+}
+
+/// The faces within `reach` of a body, at any of the places that others have at `time`.
+pub fn contacts_at<'a>(
+    stage: &Stage<'a>,
+    probe: Probe<'a>,
+    time: f64,
+    reach: f64,
+) -> impl Iterator<Item = Contact<'a>> {
+    let near = stage.near(probe.thing, probe.bounds().grown(reach + stage.skin), time);
+    near.into_iter().flat_map(move |other| {
+        other.path.places(time).flat_map(move |place| stage.touched(probe, other, place, reach))
+    })
+}

@@ -1,0 +1,269 @@
+//! Obstacles and players, read from a world as convex shapes with paths.
+
+use std::collections::{HashMap, HashSet};
+
+use surefoot::{
+    Event, EventKind, LegKind, Obstacle, ObstacleId, ObstacleKind, Outline, Player, Shape, Surface,
+    TickLog, TileMapDef, Tuning, World,
+};
+
+use crate::geometry::{Bounds, Point, edges, point};
+use crate::path::{END, Path, clock};
+use crate::violation::Subject;
+
+/// A player, an obstacle, or one tile of a map.
+pub struct Thing {
+    pub id: Subject,
+    /// Its bounding box before the tick, and in the real world after it.
+    pub bounds: Bounds,
+    pub end: Bounds,
+    /// `None` for a box.
+    pub polygon: Option<Box<Polygon>>,
+    pub surface: Surface,
+    /// Of a platform: whether it blocks others.
+    pub blocking: bool,
+    /// Of a tile: its index in the map.
+    pub tile: u32,
+    pub path: Path,
+    /// Of a player or a crate.
+    pub body: Option<Box<Body>>,
+}
+
+pub struct Polygon {
+    /// From the top-left corner of the bounding box.
+    pub corners: Vec<Point>,
+    /// Of its slanted faces, pointing out.
+    pub normals: Vec<Point>,
+}
+
+#[derive(Default)]
+pub struct Body {
+    /// Before the tick, and after.
+    pub alive: [bool; 2],
+    pub round: bool,
+    pub mask: u32,
+    pub tuning: Tuning,
+    /// What it began the tick on, if that can carry it.
+    pub support: Option<ObstacleId>,
+    /// The motion that it meant to make by itself.
+    pub intent: Point,
+    pub passes_one_ways: bool,
+    pub events: Vec<Event>,
+    /// Which of the log's witnesses is about it.
+    pub witness: Option<usize>,
+    /// When it ceased to be an obstacle.
+    pub death: Option<f64>,
+    /// Its legs go back in time, outlast it, or are not numbers; or it has two witnesses.
+    pub garbled: bool,
+}
+
+impl Body {
+    pub fn event(&self, kind: EventKind) -> Option<&Event> {
+        self.events.iter().find(|event| event.kind == kind)
+    }
+
+    pub fn left_the_world(&self) -> bool {
+        self.event(EventKind::LeftWorld).or(self.event(EventKind::CrateLeftWorld)).is_some()
+    }
+}
+
+impl Thing {
+    fn new(id: Subject, outline: &Outline, offset: Point, surface: Surface) -> Self {
+        let corners: Vec<Point> = match outline {
+            Outline::Rect(rect) => Bounds::from(*rect).corners().into(),
+            Outline::Polygon(corners) => corners.iter().map(|&corner| corner.into()).collect(),
+            other => unimplemented!("the checker does not know {other:?}"),
+        };
+        let polygon = matches!(outline, Outline::Polygon(_)).then(|| Polygon::new(&corners).into());
+        let bounds = Bounds::around(&corners).shifted(offset);
+        let path = Path::new(bounds.min);
+        Self {
+            id,
+            bounds,
+            end: bounds,
+            polygon,
+            surface,
+            blocking: false,
+            tile: 0,
+            path,
+            body: None,
+        }
+    }
+
+    fn obstacle(world: &World, obstacle: &Obstacle) -> Option<Self> {
+        let &Obstacle { id, blocking, mask, alive, .. } = obstacle;
+        let (outline, surface) = (world.outline(id).ok()?, world.surface(id).ok()?);
+        let mut thing = Self::new(Subject::Obstacle(id), &outline, Point::ZERO, surface);
+        thing.blocking = blocking;
+        thing.surface.one_way |= thing.is(ObstacleKind::Ladder);
+        if thing.is(ObstacleKind::Crate) {
+            thing.body = Some(Body { alive: [alive; 2], mask, ..Body::default() }.into());
+        }
+        Some(thing)
+    }
+
+    fn player(world: &World, player: &Player) -> Self {
+        let &Player { id, alive, mask, support, .. } = player;
+        let (round, tuning) = (player.shape == Shape::Capsule, world.tuning(player.tuning));
+        let tuning = tuning.unwrap_or_default();
+        let body = Body { alive: [alive; 2], round, mask, support, tuning, ..Body::default() };
+        let thing =
+            Self::new(Subject::Player(id), &player.rect().into(), Point::ZERO, Surface::SOLID);
+        Self { body: Some(body.into()), ..thing }
+    }
+
+    /// Notes how the tick left it. False if it is no longer in the world.
+    pub fn finish(&mut self, world: &World) -> bool {
+        let now = match self.id {
+            Subject::Player(id) => world.player(id).map(|it| (it.rect(), it.alive)),
+            Subject::Obstacle(id) => world.obstacle(id).map(|it| (it.rect, it.alive)),
+        };
+        let Ok((rect, alive)) = now else { return false };
+        self.end = rect.into();
+        match &mut self.body {
+            Some(body) => body.alive[1] = alive,
+            None => self.path.push(LegKind::Steady, 1.0, self.end.min, self.end.size()),
+        }
+        true
+    }
+
+    pub fn obstacle_id(&self) -> Option<ObstacleId> {
+        if let Subject::Obstacle(id) = self.id { Some(id) } else { None }
+    }
+
+    pub fn is(&self, kind: ObstacleKind) -> bool {
+        self.obstacle_id().is_some_and(|id| id.kind() == kind)
+    }
+
+    pub fn is_player(&self) -> bool {
+        matches!(self.id, Subject::Player(_))
+    }
+
+    pub fn is_solid(&self) -> bool {
+        !self.surface.one_way
+    }
+
+    pub fn size(&self) -> Point {
+        self.bounds.size()
+    }
+
+    /// How far it moved in the tick.
+    pub fn step(&self) -> Point {
+        self.end.min - self.bounds.min
+    }
+
+    /// When it ceased to be an obstacle, or infinity.
+    pub fn death(&self) -> f64 {
+        self.body.as_ref().and_then(|body| body.death).unwrap_or(f64::INFINITY)
+    }
+
+    /// The box around all of its places in the tick.
+    pub fn swept(&self) -> Bounds {
+        let places = self.path.legs.iter().map(|leg| Bounds::new(leg.to, leg.size));
+        places.fold(self.bounds, Bounds::union)
+    }
+
+    /// Whether this body and `other` keep out of each other.
+    pub fn meets(&self, other: &Self) -> bool {
+        let sees = |one: &Self, other: &Self| {
+            one.body.as_ref().is_some_and(|body| body.mask & other.surface.layers != 0)
+        };
+        match (self.is_player(), other.is_player()) {
+            (true, true) => false,
+            (true, false) => sees(self, other),
+            (false, true) => sees(other, self),
+            (false, false) if other.body.is_some() => self.id != other.id,
+            (false, false) => !other.is(ObstacleKind::Ladder) && sees(self, other),
+        }
+    }
+}
+
+impl Polygon {
+    fn new(corners: &[Point]) -> Self {
+        let origin = Bounds::around(corners).min;
+        let corners: Vec<_> = corners.iter().map(|&corner| corner - origin).collect();
+        let winding = edges(&corners).map(|(from, to)| from.cross(to)).sum::<f64>().signum();
+        let slanted = edges(&corners).map(|(from, to)| to - from).filter(|edge| edge.is_slanted());
+        Self { normals: slanted.map(|edge| edge.normal() * winding).collect(), corners }
+    }
+}
+
+/// Solids, tiles and ladders.
+pub fn terrain(world: &World) -> Vec<Thing> {
+    let mut things = Vec::new();
+    for obstacle in world.obstacles() {
+        if let Ok(map) = world.tile_map(obstacle.id) {
+            things.extend(tiles(obstacle.id, &map));
+        } else if matches!(obstacle.id.kind(), ObstacleKind::Solid | ObstacleKind::Ladder) {
+            things.extend(Thing::obstacle(world, &obstacle));
+        }
+    }
+    things
+}
+
+fn tiles(id: ObstacleId, map: &TileMapDef) -> impl Iterator<Item = Thing> {
+    let size = Point::from(map.tile_size);
+    let full = Outline::from([0.0, 0.0, map.tile_size.x, map.tile_size.y]);
+    map.tiles.iter().zip(0..).filter_map(move |(&kind, tile): (_, u32)| {
+        let kind = map.kinds.get(usize::from(kind).checked_sub(1)?)?;
+        let [column, row] = [tile % map.columns, tile / map.columns].map(f64::from);
+        let place = Point::from(map.origin) + point(column * size.x, row * size.y);
+        let outline = kind.outline.as_ref().unwrap_or(&full);
+        Some(Thing { tile, ..Thing::new(Subject::Obstacle(id), outline, place, kind.surface) })
+    })
+}
+
+/// Platforms, crates and players.
+pub fn movers(world: &World) -> Vec<Thing> {
+    let moves = |o: &Obstacle| matches!(o.id.kind(), ObstacleKind::Platform | ObstacleKind::Crate);
+    let obstacles = world.obstacles().filter(moves).filter_map(|it| Thing::obstacle(world, &it));
+    obstacles.chain(world.players().map(|player| Thing::player(world, &player))).collect()
+}
+
+/// Gives each body its part of the log and of the events.
+pub fn follow(movers: &mut [Thing], log: &TickLog, events: &[Event]) {
+    let mut bodies: HashMap<Subject, _> = movers
+        .iter_mut()
+        .filter_map(|it| Some((it.id, (it.bounds.size(), &mut it.path, it.body.as_mut()?))))
+        .collect();
+    for leg in &log.legs {
+        let Some((size, path, body)) = bodies.get_mut(&leg.body.into()) else { continue };
+        let (time, to) = (clock(leg.phase, leg.time), Point::from(leg.to));
+        if !(0.0..=1.0).contains(&leg.time) || time < path.end_time() || !to.length().is_finite() {
+            body.garbled = true;
+            continue;
+        }
+        if let LegKind::Resize(new) = leg.kind {
+            path.rest_until(time, *size);
+            *size = new.into();
+        }
+        path.push(leg.kind, time, to, *size);
+    }
+    let teleported: HashSet<_> = log.teleported.iter().collect();
+    for intent in &log.intents {
+        let Some((.., body)) = bodies.get_mut(&intent.body.into()) else { continue };
+        (body.intent, body.passes_one_ways) = (intent.motion.into(), intent.passes_one_ways);
+        body.support = body.support.or(intent.support);
+    }
+    for (index, witness) in log.witnesses.iter().enumerate() {
+        let Some((_, path, body)) = bodies.get_mut(&witness.victim.into()) else { continue };
+        let time = clock(witness.phase, witness.time);
+        body.garbled |= body.witness.is_some() || time < path.end_time();
+        (body.witness, body.death) = (Some(index), Some(time));
+    }
+    for event in events {
+        let subject = event.player.map(Subject::Player).or(event.obstacle.map(Subject::Obstacle));
+        if let Some((.., body)) = subject.and_then(|subject| bodies.get_mut(&subject)) {
+            body.events.push(*event);
+        }
+    }
+    for (size, path, body) in bodies.into_values() {
+        body.support = body.support.filter(|support| !teleported.contains(support));
+        if !body.alive[0] {
+            body.death = Some(f64::NEG_INFINITY);
+        } else if body.left_the_world() {
+            body.death = Some(path.end_time());
+        }
+        path.rest_until(body.death.unwrap_or(END), size);
+    }
+}
