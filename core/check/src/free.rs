@@ -91,7 +91,9 @@ pub fn through_top(pair: &Pair, from: Point, to: Point, depth: f64) -> Option<f6
 /// In its own move, a player is not held by a one-way that has come down past its feet.
 fn was_below(thing: &Thing, other: &Thing) -> bool {
     let pair = Pair::new(thing, thing.size(), other);
-    !other.is_solid() && other.step() != Point::ZERO && !pair.is_above(thing.bounds.min - other.bounds.min)
+    !other.is_solid()
+        && other.step() != Point::ZERO
+        && !pair.is_above(thing.bounds.min - other.bounds.min)
 }
 
 /// A one-way lets go of a body whose contacts, with that one, allow it no velocity.

@@ -71,7 +71,8 @@ impl<'a> Pair<'a> {
         if self.radius > 0.0 {
             let of_box = Bounds::up_to(self.sizes[1]).corners();
             for &corner in self.polygons[1].map_or(&of_box[..], |polygon| &polygon.corners) {
-                for (centre, inward) in [(self.radius, 1.0), (self.sizes[0].x - self.radius, -1.0)] {
+                for (centre, inward) in [(self.radius, 1.0), (self.sizes[0].x - self.radius, -1.0)]
+                {
                     let arm = offset + point(centre, self.radius) - corner;
                     if arm.y > 0.0 && arm.x * inward > 0.0 {
                         face(arm * (1.0 / arm.length()), true);

@@ -3,8 +3,8 @@
 
 use surefoot::{
     BodyId, CrateDef, CrushCause, Intent, Leg, LegKind, Motion, ObstacleId, Outline, Phase,
-    PlatformDef, PlayerDef, PlayerId, Presser, SolidDef, Surface, TickLog, Witness,
-    WitnessContact, World,
+    PlatformDef, PlayerDef, PlayerId, Presser, SolidDef, Surface, TickLog, Witness, WitnessContact,
+    World,
 };
 use surefoot_check::{Checker, Fault, Subject};
 
@@ -90,7 +90,8 @@ impl Set {
         unseen: &[[f32; 4]],
     ) -> Option<Fault> {
         let victim = BodyId::Player(self.player);
-        let contact = |&(by, normal)| WitnessContact { body: victim, by: Presser::Obstacle(by), normal };
+        let contact =
+            |&(by, normal)| WitnessContact { body: victim, by: Presser::Obstacle(by), normal };
         let contacts = contacts.iter().map(contact).collect();
         let witnesses = vec![Witness { victim, phase: Phase::Platforms, time, cause, contacts }];
         self.fault(TickLog { legs: Vec::new(), witnesses, ..self.true_log() }, &self.with(unseen))
@@ -257,7 +258,8 @@ fn the_way_out_is_the_wrong_one() {
 fn buried_though_a_way_is_free() {
     let mut set = Set::new();
     let block = set.solid([-20.0, -15.0, 30.0, 16.0]);
-    let (buried, walls) = ((CrushCause::Buried, 0.0), [FLOOR, [8.0, 4.0, 4.0, 4.0], [-4.0, 4.0, 4.0, 4.0]]);
+    let (buried, walls) =
+        ((CrushCause::Buried, 0.0), [FLOOR, [8.0, 4.0, 4.0, 4.0], [-4.0, 4.0, 4.0, 4.0]]);
     assert_eq!(set.crushed(buried, &[(block, DOWN)], &walls), Some(Fault::NeedlessDeath));
     walls.into_iter().for_each(|wall| _ = set.solid(wall));
     assert_eq!(set.crushed(buried, &[(block, DOWN)], &[]), None);
@@ -317,7 +319,8 @@ fn off_the_grid_with_room_on_it() {
     end.add_solid(&SolidDef::new([101.0, -100.0, 4.0, 200.0])).unwrap();
     end.step();
     let victim = BodyId::Player(set.player);
-    let contacts = vec![WitnessContact { body: victim, by: Presser::Obstacle(block), normal: DOWN }];
+    let contacts =
+        vec![WitnessContact { body: victim, by: Presser::Obstacle(block), normal: DOWN }];
     let (phase, cause) = (Phase::Platforms, CrushCause::OffGrid);
     let witnesses = vec![Witness { victim, phase, time: 1.0, cause, contacts }];
     let log = TickLog { witnesses, ..TickLog::default() };

@@ -27,7 +27,9 @@ pub use jobs::Jobs;
 #[cfg(feature = "rayon")]
 pub use jobs::Rayon;
 pub(crate) use key::Key;
-pub use log::{Intent, BodyId, CrushCause, Leg, LegKind, Phase, Presser, TickLog, Witness, WitnessContact};
+pub use log::{
+    BodyId, CrushCause, Intent, Leg, LegKind, Phase, Presser, TickLog, Witness, WitnessContact,
+};
 pub use obstacle::{
     CrateDef, Motion, Obstacle, OnBlocked, PathMode, PlatformDef, SolidDef, Surface, TileKind,
     TileMapDef, ZoneDef,

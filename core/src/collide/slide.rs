@@ -41,8 +41,12 @@ pub(crate) struct SlideOptions {
 }
 
 impl SlideOptions {
-    pub const IN_AIR: Self =
-        Self { filter: CastFilter::ALL, kind: LegKind::Move, grounded: Mask::NONE, along_surface: Mask::NONE };
+    pub const IN_AIR: Self = Self {
+        filter: CastFilter::ALL,
+        kind: LegKind::Move,
+        grounded: Mask::NONE,
+        along_surface: Mask::NONE,
+    };
 }
 
 #[derive(Clone, Copy, Debug)]

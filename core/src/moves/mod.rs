@@ -37,10 +37,10 @@ pub(crate) use material::material_under;
 pub(crate) use stance::resize;
 pub(crate) use tunings::{TuningCache, TuningEntry, TuningLanes, Tunings};
 
-use crate::EventKind;
 use crate::collide::{Candidates, CastFilter, Rules, SlideOptions, SlideResult, Walls};
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector};
 use crate::store::{Block, EventSink, Move, MoveState, Status};
+use crate::{EventKind, LegKind};
 
 /// After leaving a wall, ledge or ladder on purpose, no hold is taken for this many ticks: long
 /// enough for a jump or a fall to get out of reach of the same one.
@@ -154,7 +154,10 @@ impl PlayerBatch<'_, '_> {
         }
         let filter = CastFilter { one_ways: !steering.descends, walking: grounded };
         let along_surface = self.tuning.along_surface & !self.block.is_driven();
-        Intent { motion, options: SlideOptions { filter, grounded, along_surface } }
+        Intent {
+            motion,
+            options: SlideOptions { filter, kind: LegKind::Move, grounded, along_surface },
+        }
     }
 
     /// Loses the speed that contacts took, and the holds that are out of reach now.

@@ -39,8 +39,9 @@ impl Solver<'_> {
         let walks_in =
             body.def.walk.is_some_and(|run| (f64::from(run) + velocity.x) * normal.x < 0.0);
         // Another body's carry moves nobody, not even by a step.
-        let is_only_carried_at =
-            pair.body().is_some_and(|other| !self.is_pushed(other, normal) && velocity.x * normal.x >= 0.0);
+        let is_only_carried_at = pair
+            .body()
+            .is_some_and(|other| !self.is_pushed(other, normal) && velocity.x * normal.x >= 0.0);
         if pair.one_way && !walks_in || is_only_carried_at {
             return false;
         }

@@ -2,7 +2,10 @@
 
 use super::events::player_id;
 use super::workers::Worker;
-use crate::api::{BodyId, Intent, Key, Leg, ObstacleKind, Phase, Presser, TickLog, Witness, WitnessContact, limits};
+use crate::api::{
+    BodyId, Intent, Key, Leg, ObstacleKind, Phase, Presser, TickLog, Witness, WitnessContact,
+    limits,
+};
 use crate::collide::{Rules, Trace};
 use crate::store::{Obstacles, Parts, Players};
 
@@ -49,7 +52,9 @@ pub(super) fn trace_moves(worker: &mut Worker, is_logged: bool) {
 pub(super) fn flush_moves(worker: &mut Worker, players: &Players, log: Option<&mut TickLog>) {
     let Some(log) = log else { return };
     let body = |index| player_id(players, index).map(BodyId::Player);
-    for Trace { legs, intents, .. } in worker.caches.iter_mut().filter_map(|it| Some(*it.trace.take()?)) {
+    for Trace { legs, intents, .. } in
+        worker.caches.iter_mut().filter_map(|it| Some(*it.trace.take()?))
+    {
         log.legs.extend(legs.into_iter().filter_map(|(player, kind, to)| {
             let to = [to.x, to.y].map(f64::from);
             Some(Leg { body: body(player)?, phase: Phase::Players, kind, time: 1.0, to })
