@@ -114,8 +114,14 @@ fn has_slip<'a>(
     let place =
         |it: &Thing| if it.id == victim.thing.id { victim.at } else { it.path.place(moment) };
     // The witness names only one piece of a face that has seams.
-    let own =
-        stage.contacts(victim, moment, 0.0).into_iter().map(|contact| (victim.thing, contact));
+    let is_same_face = |own: &Contact| {
+        let is_named = |(thing, named): &(&Thing, Contact)| {
+            thing.id == victim.thing.id && (named.normal - own.normal).extent() < CONTACT
+        };
+        contacts.iter().any(is_named)
+    };
+    let own = stage.contacts(victim, moment, 0.0).into_iter().filter(is_same_face);
+    let own = own.map(|contact| (victim.thing, contact));
     let mut tried = 0;
     for (thing, Contact { other, normal }) in contacts.iter().copied().chain(own) {
         let probe = Probe::new(thing, place(thing));

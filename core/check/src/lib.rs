@@ -122,9 +122,10 @@ impl Watch<'_> {
             match verdict {
                 Ok(()) => {}
                 Err(Objection::Abstention) => tally.abstentions += 1,
-                Err(Objection::Fault(fault)) => {
-                    let Thing { id, bounds, end, .. } = *mover;
-                    violations.push(Violation::new(world.tick(), id, fault, bounds, end));
+                Err(Objection::Fault(fault, leg)) => {
+                    let (tick, subject) = (world.tick(), mover.id);
+                    let [before, after] = [mover.bounds, mover.end].map(Into::into);
+                    violations.push(Violation { tick, subject, fault, leg, before, after });
                 }
             }
         }

@@ -41,7 +41,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
             }
             _ => false,
         };
-        require(explained, Fault::TooFar)?;
+        require(explained, Fault::TooFar).map_err(|it| it.in_leg(leg.kind))?;
         size = leg.size;
     }
     require(spends_its_motion(stage, thing, body, legs), Fault::TooFar)

@@ -5,7 +5,7 @@ use surefoot::{LegKind, ObstacleKind};
 use crate::chain::can_move;
 use crate::escape;
 use crate::geometry::{Bounds, CONTACT, DOWN, Point, UP, is_in_cone, point};
-use crate::path::{CRATES, Leg, Moment};
+use crate::path::{CRATES, Leg, Moment, PLATFORMS};
 use crate::stage::{Contact, GRADIENT_ROUNDING, Probe, Shifts, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Subject, Verdict, require};
@@ -54,24 +54,35 @@ fn is_given_way(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
 
 /// The velocities that a body may have at `time` if it touches nothing.
 fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
+    let begins = if time < CRATES { PLATFORMS } else { CRATES };
+    let probe_at = |moment| Probe::new(thing, thing.path.place(moment));
+    let grounds_at = |moment| {
+        let contacts = stage.contacts(probe_at(moment), moment, stage.skin).into_iter();
+        contacts.filter(|contact| contact.normal.y < 0.0).map(|contact| contact.other)
+    };
+    let start = Moment::Before(begins);
+    let is_in_touch = |support: &&Thing| {
+        let reach = if support.body.is_some() { 0.0 } else { stage.skin_below };
+        Bounds::new(support.path.place(start), support.size())
+            .touches(probe_at(start).bounds().grown(reach))
+    };
     let support = body.support.and_then(|id| stage.mover(Subject::Obstacle(id)));
-    let carry = support.map_or(Point::ZERO, |support| support.path.velocity(time));
-    if time < CRATES {
+    let carry = support.filter(is_in_touch).map_or(Point::ZERO, |it| it.path.velocity(time));
+    if begins == PLATFORMS {
         return vec![Bounds::at(carry)];
     }
+
     // A push from below may have given it another support since the tick began.
-    let start = Moment::Before(CRATES);
-    let contacts = stage.contacts(Probe::new(thing, thing.path.place(start)), start, stage.skin);
-    let grounds = contacts.iter().filter(|contact| contact.normal.y < 0.0).map(|it| it.other);
-    let carries = grounds.map(|ground| {
-        let conveyor = if thing.is_player() { 0.0 } else { ground.surface.conveyor.into() };
-        ground.path.velocity(time) + point(conveyor, 0.0)
-    });
+    let mut carries: Vec<_> = grounds_at(start).map(|it| it.path.velocity(time)).collect();
+    carries.push(carry);
     let mut own = Bounds::ZERO;
     if thing.is(ObstacleKind::Crate) {
         own = stage.crate_pushes + Bounds::up_to(point(0.0, body.intent.y));
+        let first =
+            grounds_at(Moment::Before(PLATFORMS)).filter(|it| it.obstacle_id() == body.support);
+        carries.extend(first.map(|it| carry + point(it.surface.conveyor.into(), 0.0)));
     }
-    carries.chain([carry]).map(|carry| own.shifted(carry)).collect()
+    carries.into_iter().map(|carry| own.shifted(carry)).collect()
 }
 
 /// The ways in which these faces can change a velocity.

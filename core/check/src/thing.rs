@@ -173,7 +173,7 @@ impl Thing {
             (true, false) => sees(self, other),
             (false, true) => sees(other, self),
             (false, false) if other.body.is_some() => self.id != other.id,
-            (false, false) => !other.is(ObstacleKind::Ladder) && sees(self, other),
+            (false, false) => sees(self, other),
         }
     }
 }

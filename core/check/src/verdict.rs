@@ -31,9 +31,9 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
         return Err(Objection::Abstention);
     }
     for leg in &thing.path.legs {
-        free::judge(stage, thing, body, leg)?;
+        free::judge(stage, thing, body, leg).map_err(|it| it.in_leg(leg.kind))?;
         if leg.ends < PLAYERS {
-            pushes::judge(stage, thing, body, leg)?;
+            pushes::judge(stage, thing, body, leg).map_err(|it| it.in_leg(leg.kind))?;
         }
     }
     if thing.is_player() && thing.death() >= PLAYERS {

@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use surefoot::{BodyId, ObstacleId, PlayerId, Presser, Rect};
-
-use crate::geometry::Bounds;
+use surefoot::{BodyId, LegKind, ObstacleId, PlayerId, Presser, Rect};
 
 /// A broken promise.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +14,8 @@ pub struct Violation {
     pub subject: Subject,
     /// What happened.
     pub fault: Fault,
+    /// The kind of the leg of its path in which that happened, if it was in one.
+    pub leg: Option<LegKind>,
     /// The subject's bounding box before the tick.
     pub before: Rect,
     /// And after it.
@@ -68,15 +68,21 @@ pub struct Tally {
 /// Why a body's tick is not known to be lawful.
 #[derive(Clone, Copy, Debug)]
 pub enum Objection {
-    Fault(Fault),
+    Fault(Fault, Option<LegKind>),
     Abstention,
+}
+
+impl Objection {
+    pub fn in_leg(self, kind: LegKind) -> Self {
+        if let Self::Fault(fault, _) = self { Self::Fault(fault, Some(kind)) } else { self }
+    }
 }
 
 pub type Verdict = Result<(), Objection>;
 
 impl From<Fault> for Objection {
     fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
+        Self::Fault(fault, None)
     }
 }
 
@@ -102,23 +108,12 @@ impl From<Presser> for Subject {
     }
 }
 
-impl Violation {
-    pub(crate) fn new(
-        tick: u64,
-        subject: Subject,
-        fault: Fault,
-        before: Bounds,
-        after: Bounds,
-    ) -> Self {
-        Self { tick, subject, fault, before: before.into(), after: after.into() }
-    }
-}
-
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { tick, subject, fault, before, after } = self;
+        let Self { tick, subject, fault, leg, before, after } = self;
         let [from, to] = [before, after].map(|rect| [rect.x, rect.y].map(f64::from));
-        write!(f, "tick {tick}: {subject} {fault}, going from {from:?} to {to:?}")
+        write!(f, "tick {tick}: {subject} {fault}, going from {from:?} to {to:?}")?;
+        leg.map_or(Ok(()), |kind| write!(f, ", in a {kind:?} leg"))
     }
 }
 

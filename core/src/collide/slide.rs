@@ -6,7 +6,8 @@
 //! - a low edge is stepped onto, at no loss;
 //! - a wall or steep face takes the horizontal motion into it, and never adds height;
 //! - a ceiling deflects the motion along itself;
-//! - a second face that would send the body back into the first is a wedge, and stops it dead.
+//! - a second face that would send the body back into the first is a wedge, and stops it dead. So
+//!   does a leg that changes nothing, as where a ceiling leaves no room for a slope's skin.
 //!
 //! The body is on the grid after every leg. Against planes along the axes that costs nothing. Near
 //! a slanted one it stops a skin short and rounds outward, and a few rounds of non-linear
@@ -65,6 +66,31 @@ struct Slide<'a> {
     left: Vector,
     options: SlideOptions,
     result: &'a mut SlideResult,
+}
+
+/// All that the next leg of a move depends on.
+struct Progress {
+    vectors: [Vector; 3],
+    masks: [Mask; 2],
+}
+
+impl Slide<'_> {
+    #[inline(always)]
+    fn progress(&self) -> Progress {
+        Progress {
+            vectors: [self.body.position, self.left, self.result.normal],
+            masks: [self.options.grounded, self.options.filter.walking],
+        }
+    }
+}
+
+impl Progress {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> Mask {
+        let vector = |at: usize| self.vectors[at].eq(other.vectors[at]);
+        let mask = |at: usize| self.masks[at].select(other.masks[at], !other.masks[at]);
+        vector(0) & vector(1) & vector(2) & mask(0) & mask(1)
+    }
 }
 
 impl Candidates<'_> {
@@ -134,7 +160,11 @@ impl Candidates<'_> {
             if active.none() {
                 break;
             }
+            let before = slide.progress();
             self.leg(slide, &mut hit, active);
+            let wedged = active & slide.progress().eq(&before);
+            slide.left = slide.left.only(!wedged);
+            slide.result.kept = slide.result.kept.only(!wedged);
         }
         slide.result.position = slide.body.position;
         slide.result.out_of_legs |= !slide.left.is_zero();
@@ -222,21 +252,20 @@ impl Candidates<'_> {
 
         // A slope is reached, not stopped short of, or its toe would be a wall. The skin goes
         // under the feet instead.
-        let onto_slope = slanted & contact.is_walkable(rules.max_slope);
+        let mut onto_slope = slanted & contact.hits & contact.is_walkable(rules.max_slope);
         let height = contact.gap / -contact.normal.y + contact.gradient * way.x;
         let on_slope = Vector::new(way.x, rules.rest(height, Mask::NONE));
+        // The skin could lift a body that is no thicker right through a thin roof.
+        let thin = onto_slope & slide.body.size.y.le(rules.touch_below) & !on_slope.is_zero();
+        if thin.any() {
+            let met = self.cast(&slide.body, on_slope, slide.options.filter, thin).contact;
+            onto_slope &= !(met.hits & met.normal.y.is_positive());
+        }
         way = onto_slope.select(on_slope, flush(rules.round_away(leg * short, away_from)));
         // Even a way along an axis is checked: a slope may be met a hair sooner than time can tell.
         let rounded = contact.hits & !way.is_zero();
         if rounded.any() {
             way = self.correct(slide, leg, way, rounded);
-        }
-        // The skin could lift a body that is no thicker right through a thin roof.
-        let thin = rounded & onto_slope & slide.body.size.y.le(rules.touch_below);
-        if thin.any() {
-            let met =
-                self.cast(&slide.body, way, slide.options.filter, thin & !way.is_zero()).contact;
-            way = way.only(!(met.hits & met.normal.y.is_positive()));
         }
         way
     }

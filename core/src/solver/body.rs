@@ -112,6 +112,8 @@ pub(super) struct Body {
     pub velocity: DVec2,
     /// The velocity that it is about to take. Between events that is `velocity`.
     pub next_velocity: DVec2,
+    /// For a crate in an island: the velocity that it would have taken if no body stopped it.
+    pub unhindered: DVec2,
     pub next_event: f64,
     pub events: u32,
     /// Whether the solver has worked on it, rather than only come near it.
@@ -140,6 +142,10 @@ pub(super) struct Body {
     pub is_queued: bool,
     /// The sum of its slips at the time `since`.
     pub slipped: DVec2,
+    /// The directions in which a slip at that time left it no motion either.
+    pub failed_slips: [bool; 4],
+    /// Where its last slip is among the solver's `jumps`, if it is still there.
+    pub last_slip: usize,
     /// Its part in a shove that is being tried.
     pub shoved: f64,
     /// Stamps that say which search last came by: see [`Solver::new_stamp`](super::Solver).
@@ -157,6 +163,7 @@ impl Body {
             since: 0.0,
             velocity: def.motion.into(),
             next_velocity: def.motion.into(),
+            unhindered: DVec2::ZERO,
             next_event: f64::INFINITY,
             events: 0,
             is_involved: false,
@@ -175,6 +182,8 @@ impl Body {
             choice: Choice::Made,
             is_queued: false,
             slipped: DVec2::ZERO,
+            failed_slips: [false; 4],
+            last_slip: 0,
             shoved: 0.0,
             found_in: 0,
             traced_in: [0; 4],

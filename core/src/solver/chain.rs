@@ -294,7 +294,11 @@ impl Solver<'_> {
         is_walled
     }
 
-    fn best_velocity(&mut self, index: usize, along_axes: [(f64, Cause); 4]) -> Option<DVec2> {
+    pub(super) fn best_velocity(
+        &mut self,
+        index: usize,
+        along_axes: [(f64, Cause); 4],
+    ) -> Option<DVec2> {
         self.load_limits(index, along_axes);
         let wish = self.wish(index);
         let velocity = nearest(self.limits, wish)?;

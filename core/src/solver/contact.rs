@@ -251,10 +251,12 @@ impl<'a> Solver<'a> {
     }
 
     /// Makes a contact hold with the face that has this normal, for both bodies if it joins two.
-    /// `second` is the face that it may still change to.
+    /// `second` is the face that it may still change to. A one-way holds only with an upward face.
     pub(super) fn hold(&mut self, index: usize, at: usize, normal: DVec2, second: Option<DVec2>) {
         let contact = &mut self.contacts[at];
-        (contact.normal, contact.second, contact.mode) = (normal, second, Mode::Holding);
+        let lets_go = contact.pair.one_way && normal.y >= 0.0;
+        let mode = if lets_go { Mode::Released } else { Mode::Holding };
+        (contact.normal, contact.second, contact.mode) = (normal, second, mode);
         if let Some(twin) = contact.pair.body().and_then(|other| self.contact_between(other, index))
         {
             let twin = &mut self.contacts[twin];

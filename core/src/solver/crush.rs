@@ -83,6 +83,16 @@ impl Solver<'_> {
 
         self.conflicts.retain(|conflict| conflict.victim != Key::NONE);
         self.conflicts.sort_unstable_by_key(|it| (it.victim, self.bodies[it.body].def.key));
+        let mut has_failed_slips = false;
+        for at in 0..if self.jumps.is_empty() { 0 } else { self.conflicts.len() } {
+            let conflict = self.conflicts[at];
+            has_failed_slips |= self.trace(&conflict, pass) && self.rule_out_last_slip(pass);
+        }
+        if has_failed_slips {
+            self.take_back_slips();
+            return Change::Bodies;
+        }
+
         for at in 0..self.conflicts.len() {
             let conflict = self.conflicts[at];
             if self.trace(&conflict, pass) {
@@ -94,6 +104,9 @@ impl Solver<'_> {
                 self.bodies[victim].changed_in = pass;
             }
         }
+        // The survivors' slips stand, and those that failed may succeed now.
+        self.jumps.clear();
+        self.island.iter().for_each(|&index| self.bodies[index].failed_slips = [false; 4]);
         Change::Bodies
     }
 

@@ -54,6 +54,7 @@ impl Solver<'_> {
                 change = self.meet_pending_contacts();
             }
         }
+        self.jumps.clear();
         self.commit();
     }
 
@@ -137,6 +138,17 @@ impl Solver<'_> {
             if contacts.iter().any(|it| is_outsider(it) && self.runs_into(index, it)) {
                 return Change::Island;
             }
+            // A corner does not hold with a face that the body is being pushed off the end of.
+            let rounded = contacts.iter().enumerate().find_map(|(at, it)| {
+                let motion = self.bodies[index].next_velocity - self.velocity_of(&it.pair);
+                let is_pressed = it.mode == Mode::Holding && it.normal.dot(motion) <= SLACK;
+                Some((at, it.second.filter(|face| is_pressed && face.dot(motion) > SLACK)?))
+            });
+            if let Some((at, face)) = rounded {
+                self.hold(index, range.start + at, face, None);
+                change = Change::Contacts;
+                continue;
+            }
             let is_met = |it: &Contact| it.mode == Mode::Pending && self.runs_into(index, it);
             if let Some(at) = contacts.iter().position(is_met) {
                 change = self.meet(index, range.start + at);
@@ -176,16 +188,19 @@ impl Solver<'_> {
         if self.step(index, at) || twin.is_some_and(|(other, at)| self.step(other, at)) {
             return Change::Bodies;
         }
-        if pair.one_way && normal.y >= 0.0 {
-            self.contacts[at].mode = Mode::Released;
-        } else {
-            self.hold(index, at, normal, None);
-        }
+        self.hold(index, at, normal, None);
         Change::Contacts
     }
 
     /// Gives the members their new velocities, and dissolves the island.
     fn commit(&mut self) {
+        for member in 0..self.island.len() {
+            let index = self.island[member];
+            if self.island.len() > 1 && self.bodies[index].def.is_crate() {
+                let velocity = self.best_velocity(index, self.bodies[index].forced.limits);
+                self.bodies[index].unhindered = velocity.unwrap_or_default();
+            }
+        }
         for member in 0..self.island.len() {
             let index = self.island[member];
             if self.bodies[index].next_velocity != self.bodies[index].velocity {
@@ -209,7 +224,8 @@ impl Solver<'_> {
             let cause = theirs.forced.limits[direction as usize].1;
             contact.mode == Mode::Holding
                 && away.dot(theirs.next_velocity - body.next_velocity) <= SLACK
-                && (away.dot(theirs.next_velocity - self.wish(other)) > SLACK
+                && (away.dot(theirs.next_velocity - theirs.unhindered) > SLACK
+                    || away.dot(theirs.next_velocity - self.wish(other)) > SLACK
                     || cause == Cause::Body(index as u32, direction))
         };
         !body.def.is_crate() && self.contacts[body.contacts.range()].iter().any(holds)

@@ -189,6 +189,8 @@ lists! {
     conflicts: Vec<crush::Conflict>,
     witness: Vec<crush::Link>,
     slips: Vec<slip::Slip>,
+    /// The instant moves of this event since its first slip.
+    jumps: Vec<slip::Jump>,
     moved: Vec<usize>,
     inside: Vec<Pair>,
     roundings: Vec<round::Rounding>,
@@ -372,7 +374,7 @@ impl Solver<'_> {
         let body = &mut self.bodies[index];
         if body.since < self.time {
             (body.shift, body.since) = (body.shift_at(self.time), self.time);
-            body.slipped = DVec2::ZERO;
+            (body.slipped, body.failed_slips) = (DVec2::ZERO, [false; 4]);
             self.log_leg(index, LegKind::Steady);
         }
     }
@@ -381,7 +383,19 @@ impl Solver<'_> {
     fn jump(&mut self, index: usize, by: DVec2, kind: LegKind) {
         self.rebase(index);
         if by != DVec2::ZERO {
-            self.bodies[index].shift += by;
+            let body = &mut self.bodies[index];
+            let slip = (kind == LegKind::Slip).then(|| Direction::of(by));
+            if slip.is_some() {
+                body.last_slip = self.jumps.len();
+            }
+            if slip.is_some() || !self.jumps.is_empty() {
+                self.jumps.push(slip::Jump {
+                    body: index,
+                    slip,
+                    before: [body.shift, body.slipped],
+                });
+            }
+            body.shift += by;
             self.announce(index, DVec2::ZERO);
             self.log_leg(index, kind);
         }

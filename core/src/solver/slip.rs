@@ -18,6 +18,16 @@ pub(super) struct Slip {
     motion: DVec2,
 }
 
+/// An instant move, as it is needed to take it back.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Jump {
+    pub body: usize,
+    /// Set if it is a slip.
+    pub slip: Option<Direction>,
+    /// The body's `shift` and `slipped` before it.
+    pub before: [DVec2; 2],
+}
+
 impl Solver<'_> {
     /// From the feet to the top of the face that has this normal, if that face is too steep to walk
     /// on, and ends in walkable ground within `step_height`.
@@ -155,6 +165,37 @@ impl Solver<'_> {
         Change::None
     }
 
+    /// A witness remains, so the last slip among its bodies was in vain. Returns whether there is one.
+    pub(super) fn rule_out_last_slip(&mut self, pass: u32) -> bool {
+        let slips = self.witness.iter().filter_map(|link| {
+            let at = self.bodies[link.body].last_slip;
+            let jump = self.jumps.get(at).filter(|jump| jump.body == link.body)?;
+            Some((at, link.body, jump.slip?))
+        });
+        let Some((_, index, direction)) = slips.max_by_key(|slip| slip.0) else { return false };
+        let body = &mut self.bodies[index];
+        (body.failed_slips[direction as usize], body.changed_in) = (true, pass);
+        true
+    }
+
+    /// Puts the island back as it was before the first slip of this event.
+    pub(super) fn take_back_slips(&mut self) {
+        if let Some(log) = &mut self.log {
+            let mut left = self.jumps.len();
+            for at in (0..log.legs.len()).rev() {
+                if left > 0 && log.legs[at].1 != LegKind::Steady {
+                    log.legs.remove(at);
+                    left -= 1;
+                }
+            }
+        }
+        while let Some(Jump { body: index, before, .. }) = self.jumps.pop() {
+            let body = &mut self.bodies[index];
+            [body.shift, body.slipped] = before;
+            self.announce(index, DVec2::ZERO);
+        }
+    }
+
     fn find_slips(&mut self, body: usize, at: usize) {
         let Contact { pair, normal, second, .. } = self.contacts[at];
         if second.is_some() {
@@ -188,9 +229,11 @@ impl Solver<'_> {
 
         // The slips of one moment never turn back, and add up to no more than one.
         let body = &self.bodies[index];
-        let before = if body.since == self.time { body.slipped } else { DVec2::ZERO };
+        let is_current = body.since == self.time;
+        let before = if is_current { body.slipped } else { DVec2::ZERO };
+        let has_failed = is_current && body.failed_slips[Direction::of(motion) as usize];
         let is_short = (before + motion).longest() <= self.settings.step + TOUCH;
-        (is_short && before.dot(motion) >= 0.0).then_some(motion)
+        (is_short && before.dot(motion) >= 0.0 && !has_failed).then_some(motion)
     }
 
     /// A body rests a skin above a slope. Before it can follow that slope it is set down on it.

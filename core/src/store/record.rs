@@ -76,6 +76,14 @@ impl Aabb {
     }
 
     #[inline]
+    pub fn touches(self, other: Self) -> bool {
+        self.left <= other.right
+            && other.left <= self.right
+            && self.top <= other.bottom
+            && other.top <= self.bottom
+    }
+
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.left < other.right
             && other.left < self.right

@@ -77,6 +77,13 @@ pub(super) fn solve(
     let source = PlatformsAndTerrain { view, phase };
     let player_grid = scratch.player_grid(players, &rules.config);
     let mut bodies = Bodies { phase, crates, crate_grid, players, player_grid };
+    if phase == Phase::Crates {
+        // The grid has each crate's way up to now, but not the way that it is about to go.
+        for &place in &worker.contested {
+            let BodyDef { bounds, motion, .. } = bodies.body(place);
+            bodies.extend(place, bounds.union(bounds.shifted(motion)));
+        }
+    }
     let (log, memory) = (worker.log.as_mut(), &mut worker.solver);
     let mut solver = Solver::new(&rules.config, &source, Some(&mut bodies), log, memory);
     solver.solve_places(worker.contested.drain(..), may_be_inside, |it| outcomes.push(it));
@@ -169,12 +176,14 @@ impl BodySource for Bodies<'_> {
     }
 }
 
-/// The crate that carries a body with this support. A teleported one carries nobody.
-fn carrier(crates: &Crates, support: Key) -> Option<Place> {
+/// The crate that carries a body at `bounds`: its support, if it still touches that. A teleported
+/// one carries nobody.
+fn carrier(crates: &Crates, support: Key, bounds: Aabb, phase: Phase) -> Option<Place> {
     let index = support.is(ObstacleKind::Crate).then_some(support.index())?;
-    let carries =
-        crates.table.records[index].key() == support && !crates.table.details[index].teleported;
-    carries.then_some(Place::of_crate(index))
+    let record = &crates.table.records[index];
+    let theirs = if phase == Phase::Platforms { record.before() } else { record.bounds };
+    let carries = record.key() == support && !crates.table.details[index].teleported;
+    (carries && theirs.touches(bounds)).then_some(Place::of_crate(index))
 }
 
 /// In the platforms' phase, the lanes have carried it already.
@@ -184,16 +193,17 @@ pub(super) fn player_def(block: &Block, place: Place, crates: &Crates, phase: Ph
         (block.status.get(lane), block.size.get(lane), block.velocity.get(lane));
     let position = block.position.get(lane);
     let start = if phase == Phase::Platforms { block.previous.get(lane) } else { position };
+    let bounds = Aabb::new(start, size);
     BodyDef {
         key: Key::player(block.index.get(lane)),
         place,
-        bounds: Aabb::new(start, size),
+        bounds,
         radius: if status.contains(Status::CAPSULE) { size.x.min(size.y) / 2.0 } else { 0.0 },
         mask: block.mask.get(lane),
         layers: 0,
         motion: position - start,
         push: 0.0,
-        carrier: carrier(crates, block.support.get(lane)),
+        carrier: carrier(crates, block.support.get(lane), bounds, phase),
         walk: status.contains(Status::GROUNDED).then_some(velocity.x),
         follows_ground: velocity.y >= 0.0 && !status.contains(Status::HOLDING),
     }
@@ -216,7 +226,7 @@ fn crate_def(crates: &Crates, place: Place, phase: Phase) -> BodyDef {
         layers: record.layers,
         motion,
         push,
-        carrier: carrier(crates, state.support),
+        carrier: carrier(crates, state.support, bounds, phase),
         walk: state.support.is_some().then_some(0.0),
         follows_ground: true,
     }
@@ -285,6 +295,7 @@ fn accept_for_crate(
         let speed = rules.floor(Lanes::splat(outcome.fall_speed)).get(0);
         state.fall_speed = state.fall_speed.min(speed.max(0.0));
     } else if let Some((lifter, _)) = outcome.lifter {
-        (state.support, state.fall_speed) = (lifter, 0.0);
+        let conveyor = if lifter == state.support { state.conveyor } else { 0.0 };
+        (state.support, state.conveyor, state.fall_speed) = (lifter, conveyor, 0.0);
     }
 }

@@ -35,7 +35,9 @@ pub(crate) fn none_of(violations: &[Violation]) -> Outcome {
     };
     let fault = violation.fault.to_string();
     let fault = fault.split('(').next().unwrap_or_default();
-    Err(Failure::new(format_args!("{subject} {fault}"), violation))
+    let leg = violation.leg.map(|kind| format!(" in a {kind:?}")).unwrap_or_default();
+    let leg = leg.split('(').next().unwrap_or_default();
+    Err(Failure::new(format_args!("{subject} {fault}{leg}"), violation))
 }
 
 /// A grounded player who holds a direction, with 1 px free that way, moves. It needs a tuning that

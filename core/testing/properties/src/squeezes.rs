@@ -43,7 +43,6 @@ pub enum Squeeze {
 /// A few bodies close together, with platforms coming at them at 10 to 30 px a tick.
 pub fn scene(dice: &mut Dice) -> Scene {
     let mut scene = Scene::default();
-    (scene.ticks, scene.config.crate_gravity, scene.config.snap_distance) = (1, 0.0, 0.0);
     let has_floor = !dice.one_in(3);
     if has_floor {
         let velocity = if dice.one_in(2) { velocity(dice) } else { Vec2::ZERO };
@@ -64,7 +63,6 @@ pub fn scene(dice: &mut Dice) -> Scene {
         } else {
             let mut player = Player::new(rect.position());
             player.shape = if shapes && dice.one_in(2) { Shape::Capsule } else { Shape::Box };
-            player.control = Control::Script(vec![InputSpan::velocity(1, SLOW_TICKS, Vec2::ZERO)]);
             scene.players.push(player);
         }
     }
@@ -89,6 +87,13 @@ pub fn scene(dice: &mut Dice) -> Scene {
             scene.platforms.push(platform(outline, velocity).with_surface(surface).into());
         }
     }
+    with_pushes_alone(scene)
+}
+
+fn with_pushes_alone(mut scene: Scene) -> Scene {
+    (scene.ticks, scene.config.crate_gravity, scene.config.snap_distance) = (1, 0.0, 0.0);
+    let stands_still = Control::Script(vec![InputSpan::velocity(1, SLOW_TICKS, Vec2::ZERO)]);
+    scene.players.iter_mut().for_each(|player| player.control = stands_still.clone());
     scene
 }
 
@@ -128,10 +133,10 @@ fn bodies(runner: &Runner) -> Vec<Option<Rect>> {
 
 /// The scene's one tick, in so many. `None` if the floor `carries`, and a body left it or landed.
 fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Fates>, Failure> {
-    let mut scene = scene.clone();
+    let mut scene = with_pushes_alone(scene.clone());
     for platform in &mut scene.platforms {
         if let Motion::Velocity(velocity) = &mut platform.def.motion {
-            *velocity = *velocity * (1.0 / ticks as f32);
+            *velocity = *velocity * (1.0 / ticks.max(1) as f32);
         }
     }
     let mut runner: Runner = Runner::new(&scene)?;
