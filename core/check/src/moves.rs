@@ -5,7 +5,7 @@ use surefoot::{EventKind, LegKind};
 use crate::geometry::{Bounds, CONTACT, Point, point};
 use crate::path::{END, Leg, Moment, PLAYERS};
 use crate::pushes::{is_snap, is_step};
-use crate::stage::{Probe, Stage};
+use crate::stage::{Contact, Probe, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Subject, Verdict, require};
 
@@ -48,12 +48,13 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
 }
 
 /// Among boxes, the swept move goes the whole of its motion on each axis, unless a face stops it,
-/// and bends only where it touches one. Slanted faces may turn it, but add no speed.
+/// and bends only where it touches one. Polygons and round heads may turn it, but add no speed.
 fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bool {
-    let normals = |at, size, reach| {
-        let contacts = stage.contacts(Probe { thing, at, size }, Moment::After(END), reach);
-        contacts.into_iter().map(|contact| contact.normal).collect::<Vec<_>>()
-    };
+    let contacts =
+        |at, size, reach| stage.contacts(Probe { thing, at, size }, Moment::After(END), reach);
+    let may_turn = |it: &Contact| it.normal.is_slanted() || it.other.polygon.is_some();
+    // Ground is followed at the same horizontal speed, and reached for across a gap.
+    let reach = stage.snap_distance + stage.skin_below;
     let (mut done, mut spent, mut touched) = (Point::ZERO, 0.0, Vec::new());
     let (mut is_turned, mut is_direct, mut may_bend) = (false, true, true);
     let (mut at, mut size) = (thing.path.place(Moment::Before(PLAYERS)), thing.size());
@@ -63,27 +64,24 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
             LegKind::Snap | LegKind::Catch | LegKind::Mantle => break,
             LegKind::Step => {
                 may_bend = true;
-                touched.extend(normals(leg.from, leg.size, stage.skin));
+                touched.extend(contacts(leg.from, leg.size, stage.skin));
             }
             LegKind::Move => {
-                // Ground is followed at the same horizontal speed, and reached for across a gap.
-                let mut slanted =
-                    normals(leg.from, leg.size, stage.snap_distance + stage.skin_below);
-                let met = normals(leg.to, leg.size, stage.skin);
-                slanted.extend(&met);
-                slanted.retain(|normal| normal.is_slanted());
-                let drop =
-                    motion.x.abs() * stage.max_slope + stage.snap_distance + stage.skin_below;
-                let follows = motion.y.abs() <= drop && slanted.iter().any(|it| it.y < 0.0);
+                let mut turning = contacts(leg.from, leg.size, reach);
+                let met = contacts(leg.to, leg.size, stage.skin);
+                turning.extend(&met);
+                turning.retain(may_turn);
+                let follows = motion.y.abs() <= motion.x.abs() * stage.max_slope + reach
+                    && turning.iter().any(|it| it.normal.y < 0.0);
                 spent +=
                     (if follows { motion.x.abs() } else { motion.length() }) - stage.skin_below;
                 done = done + motion;
-                is_turned |= !slanted.is_empty();
+                is_turned |= !turning.is_empty();
                 is_direct &= may_bend
                     && Bounds::up_to(body.intent).grown(stage.skin).contains(Bounds::at(done));
                 may_bend = !met.is_empty();
                 touched.extend(met);
-                touched.extend(normals(leg.from, leg.size, stage.skin));
+                touched.extend(contacts(leg.from, leg.size, stage.skin));
             }
             _ => {}
         }
@@ -91,13 +89,16 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
     }
     let lost = body.intent - done;
     if lost.extent() > CONTACT {
-        touched.extend(normals(at, size, stage.skin));
+        // A leg that is stopped where it begins is not logged.
+        touched.extend(contacts(at, size, stage.skin));
+        is_turned |= contacts(at, size, reach).iter().any(may_turn);
     }
-    if is_turned || touched.iter().any(|normal| normal.is_slanted()) {
+    if is_turned || touched.iter().any(may_turn) {
         return spent <= body.intent.length();
     }
+    let rounding = if body.round { stage.skin } else { CONTACT };
     let is_stopped = |part: Point| {
-        part.extent() <= CONTACT || touched.iter().any(|normal| normal.dot(part) < 0.0)
+        part.extent() <= rounding || touched.iter().any(|it| it.normal.dot(part) < 0.0)
     };
     let is_nudged = body.event(EventKind::CornerCorrected).is_some();
     is_direct && (is_nudged || is_stopped(point(lost.x, 0.0))) && is_stopped(point(0.0, lost.y))

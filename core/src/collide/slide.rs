@@ -7,7 +7,7 @@
 //! - a wall or steep face takes the horizontal motion into it, and never adds height;
 //! - a ceiling deflects the motion along itself;
 //! - a second face that would send the body back into the first is a wedge, and stops it dead. So
-//!   does a leg that changes nothing, as where a ceiling leaves no room for a slope's skin.
+//!   do legs that go round in a cycle, as where a ceiling leaves no room for a slope's skin.
 //!
 //! The body is on the grid after every leg. Against planes along the axes that costs nothing. Near
 //! a slanted one it stops a skin short and rounds outward, and a few rounds of non-linear
@@ -23,6 +23,9 @@ use crate::store::{FlaggedKeys, Flags};
 /// Legs in one move. Each step, contact or change of gradient takes one, so this is enough for the
 /// top speed over 4 px stairs. A body that runs out stays where it has got to.
 const MAX_LEGS: usize = 2048;
+
+/// Nearly all moves end within this many legs, and are spared the test for a cycle. A power of two.
+const USUAL_LEGS: usize = 4;
 
 /// Rounds of Gauss-Seidel at a contact. A body that is still not free stays where the leg began.
 const MAX_CORRECTIONS: usize = 4;
@@ -155,16 +158,22 @@ impl Candidates<'_> {
         let body = body.at(active.select(body.position, result.position));
         let slide = &mut Slide { body, left: motion.only(active), options, result };
         let mut hit = Hit::NONE;
-        for _ in 0..MAX_LEGS {
+        // Brent's test for a cycle: each leg is compared with the last whose number is a power of two.
+        let mut earlier = slide.progress();
+        for count in 1..=MAX_LEGS {
             let active = !slide.left.is_zero();
             if active.none() {
                 break;
             }
-            let before = slide.progress();
             self.leg(slide, &mut hit, active);
-            let wedged = active & slide.progress().eq(&before);
-            slide.left = slide.left.only(!wedged);
-            slide.result.kept = slide.result.kept.only(!wedged);
+            if count > USUAL_LEGS {
+                let wedged = active & slide.progress().eq(&earlier);
+                slide.left = slide.left.only(!wedged);
+                slide.result.kept = slide.result.kept.only(!wedged);
+            }
+            if count >= USUAL_LEGS && count.is_power_of_two() {
+                earlier = slide.progress();
+            }
         }
         slide.result.position = slide.body.position;
         slide.result.out_of_legs |= !slide.left.is_zero();

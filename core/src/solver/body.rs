@@ -90,6 +90,8 @@ pub(super) enum Status {
     Active,
     /// It has used up its events, and takes no part until the end.
     Stalled,
+    /// It has crossed the edge of the range.
+    Outside,
     Crushed([Key; 2]),
 }
 
@@ -116,6 +118,9 @@ pub(super) struct Body {
     pub unhindered: DVec2,
     pub next_event: f64,
     pub events: u32,
+    pub has_had_event: bool,
+    /// It may still be a skin above its ground, as the lanes left it.
+    pub has_skin: bool,
     /// Whether the solver has worked on it, rather than only come near it.
     pub is_involved: bool,
 
@@ -166,6 +171,8 @@ impl Body {
             unhindered: DVec2::ZERO,
             next_event: f64::INFINITY,
             events: 0,
+            has_had_event: false,
+            has_skin: def.follows_ground,
             is_involved: false,
             carrier: None,
             first_rider: None,

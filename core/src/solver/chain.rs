@@ -6,7 +6,7 @@
 //! within those bounds, and each choice is passed on in the same way.
 
 use super::body::{Choice, Status};
-use super::contact::{Contact, Mode};
+use super::contact::{Contact, Mode, Pair};
 use super::island::Change;
 use super::limits::{Cause, Limit, clamp_on_line, least_speed, nearest};
 use super::vector::{DVec2, Direction};
@@ -235,7 +235,9 @@ impl Solver<'_> {
             let is_open = |&other: &usize| {
                 self.bodies[other].in_island && self.bodies[other].choice == Choice::Open
             };
-            if let Some(carrier) = self.bodies[index].carrier.filter(is_open) {
+            if let Some(carrier) = self.bodies[index].carrier.filter(is_open)
+                && !self.presses_down(index, carrier)
+            {
                 self.stack.push(carrier);
                 continue;
             }
@@ -268,13 +270,40 @@ impl Solver<'_> {
         true
     }
 
+    /// Whether a body is pushed down onto its carrier, which then gives way instead of carrying it.
+    fn presses_down(&mut self, index: usize, carrier: usize) -> bool {
+        if self.slanted_pushes(index).all(|(normal, _)| normal.y < 0.0) {
+            return false;
+        }
+        let ride = self.best_velocity(carrier, self.bodies[carrier].narrowed.limits);
+        self.bodies[carrier].next_velocity = ride.unwrap_or_default();
+        let velocity = self.best_velocity(index, self.bodies[index].narrowed.limits);
+        velocity.zip(ride).is_some_and(|(velocity, ride)| {
+            velocity.y > ride.y + SLACK && self.push_on(index, velocity) == Some(Direction::Down)
+        })
+    }
+
+    /// The larger axis of the push that slanted faces give a body at this velocity. A face that
+    /// only keeps up with the body would push as soon as anything held the body back.
+    fn push_on(&self, index: usize, velocity: DVec2) -> Option<Direction> {
+        let (normal, _) =
+            self.slanted_pushes(index).find(|it| it.0.dot(velocity) <= it.1 + SLACK)?;
+        // What level faces and walls add is no part of it.
+        let ([up, left, right, down], wish) =
+            (self.bodies[index].narrowed.limits, self.wish(index));
+        let level = DVec2::new(wish.x.max(right.0).min(-left.0), wish.y.max(down.0).min(-up.0));
+        let change = velocity - level;
+        let push =
+            if change.longest() > SLACK { change } else { self.settings.push_direction(normal) };
+        Some(Direction::of(push))
+    }
+
     /// Finds the bodies that this one is heading for and must not push. Those that can choose first
     /// go on the stack. Those that wait for this one become limits, so that opposed carries both
     /// stop. Returns whether there are such.
     fn find_walls(&mut self, index: usize, limits: &mut [(f64, Cause); 4]) -> bool {
         let (velocity, mut is_walled) = (self.bodies[index].next_velocity, false);
-        let is_pushed = self.slanted_pushes(index).any(|it| it.0.dot(velocity) <= it.1 + SLACK);
-        let push = is_pushed.then(|| Direction::of(velocity - self.wish(index)));
+        let push = self.push_on(index, velocity);
         let lift = self.bodies[index].def.is_crate().then_some(Direction::Up);
         for at in self.bodies[index].contacts.range() {
             let Contact { pair, normal, mode, .. } = self.contacts[at];
@@ -283,7 +312,7 @@ impl Solver<'_> {
             let moves_it = [push, lift].contains(&Some(toward)) || body.carrier == Some(index);
             if moves_it || body.choice == Choice::Made || normal.dot(velocity) >= -SLACK {
                 continue;
-            } else if body.choice == Choice::Open {
+            } else if !self.waits(other) {
                 self.stack.push(other);
             } else {
                 let limit = &mut limits[toward.opposite() as usize].0;
@@ -292,6 +321,15 @@ impl Solver<'_> {
             }
         }
         is_walled
+    }
+
+    /// Whether a body, or a crate that it rides, is waiting for another's choice.
+    fn waits(&self, index: usize) -> bool {
+        let mut next = Some(&self.bodies[index]);
+        while let Some(body) = next.filter(|it| it.in_island && it.choice == Choice::Open) {
+            next = body.carrier.map(|carrier| &self.bodies[carrier]);
+        }
+        next.is_some_and(|body| body.choice == Choice::Waiting)
     }
 
     pub(super) fn best_velocity(
@@ -305,7 +343,15 @@ impl Solver<'_> {
         Some(self.follow_ground(index, wish, velocity).unwrap_or(velocity))
     }
 
-    /// The velocity that keeps a body on ground that falls away under it, unless that would need a
+    /// Whether a body stays on this ground where it falls away. One that began in the air is left
+    /// where a moving crest lifted it.
+    pub(super) fn follows(&self, index: usize, ground: &Pair) -> bool {
+        let def = &self.bodies[index].def;
+        let has_landed = def.walk.is_some() || self.velocity_of(ground) == DVec2::ZERO;
+        def.follows_ground && has_landed && ground.body.is_none()
+    }
+
+    /// The velocity that keeps a body on ground that goes downhill, unless that would need a
     /// harder push sideways than leaving the ground does.
     fn follow_ground(&self, index: usize, wish: DVec2, velocity: DVec2) -> Option<DVec2> {
         let body = &self.bodies[index];
@@ -316,15 +362,15 @@ impl Solver<'_> {
                 let along = DVec2::new(1.0, normal.x / -normal.y) * (velocity.x - ground.x);
                 // At a corner, a face is ahead if going along it does not go round the other.
                 let is_ahead = contact.normals().all(|other| other.dot(along) <= SLACK);
-                let counts = contact.mode != Mode::Released && contact.pair.body.is_none();
+                let counts = contact.mode != Mode::Released && self.follows(index, &contact.pair);
                 let fall = ground.y + along.y;
                 if is_ahead && counts && highest.is_none_or(|highest| fall < highest.0) {
                     highest = Some((fall, normal, ground));
                 }
             }
         }
-        let (fall, normal, ground) = highest.filter(|_| body.def.follows_ground)?;
-        if fall <= velocity.y + SLACK {
+        let (fall, normal, ground) = highest?;
+        if fall <= velocity.y.max(ground.y) + SLACK {
             return None;
         }
         let on_ground = ground + DVec2::new(1.0, normal.x / -normal.y) * (wish.x - ground.x);

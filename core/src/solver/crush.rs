@@ -30,7 +30,7 @@ pub(super) struct Link {
     cause: Cause,
     /// The link through which it was reached.
     parent: usize,
-    /// How many bodies are between this one and a platform that pushes.
+    /// How many bodies are between this one and the platform that pushes hardest.
     depth: usize,
 }
 
@@ -139,20 +139,20 @@ impl Solver<'_> {
                 Cause::Obstacle(at) => Some(at as usize),
                 Cause::Body(other, _) => self.contact_between(body, other as usize),
             };
-            let depth = if self.push_speed(cause) > SLACK { 0 } else { usize::MAX / 2 };
-            self.witness.extend(contact.map(|contact| Link {
-                body,
-                contact,
-                cause,
-                parent,
-                depth,
-            }));
+            let link = |contact| Link { body, contact, cause, parent, depth: 0 };
+            self.witness.extend(contact.map(link));
         }
     }
 
-    /// Of the witness's bodies: a player before any crate, then the nearest to a platform that
-    /// pushes, then the lower index.
+    /// Of the witness's bodies: a player before any crate, then the nearest to the platform that
+    /// pushes hardest, then the lower index.
     fn victim(&mut self) -> usize {
+        let speeds = self.witness.iter().map(|link| self.push_speed(link.cause));
+        let hardest = speeds.fold(2.0 * SLACK, f64::max);
+        for at in 0..self.witness.len() {
+            let pushes = self.push_speed(self.witness[at].cause) > hardest - SLACK;
+            self.witness[at].depth = if pushes { 0 } else { usize::MAX / 2 };
+        }
         let links = &mut self.witness[..];
         let apart = |a: &Link, b: &Link| a.depth + usize::from(a.body != b.body);
         for at in (0..links.len()).rev() {

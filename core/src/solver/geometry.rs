@@ -176,6 +176,11 @@ impl Relative<'_> {
         first
     }
 
+    /// Whether a round head touches a level ceiling with its very top, at the end toward `along`.
+    pub fn is_at_end(&self, normal: DVec2, along: DVec2) -> bool {
+        normal == DVec2::DOWN && self.roll_off(normal, along, 0.0) <= TOUCH
+    }
+
     /// For a body that slides along the face with this normal: the multiple of `motion` that takes
     /// its round head `overrun` past the end of that face.
     pub fn roll_off(&self, normal: DVec2, motion: DVec2, overrun: f64) -> f64 {

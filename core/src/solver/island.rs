@@ -14,6 +14,10 @@ use super::{SLACK, Solver};
 /// so this is enough for the top speed over 4 px stairs.
 const MAX_EVENTS: u32 = 4096;
 
+/// An event works out its island again for each contact that changes. After this many passes for
+/// each member, every further pass counts as an event, so that none goes on for ever.
+const FREE_PASSES: usize = 16;
+
 /// What has changed in an island, and so how much must be worked out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Change {
@@ -32,16 +36,30 @@ impl Solver<'_> {
         body.next_event = f64::INFINITY;
         self.is_alone = !(body.def.is_crate() || body.is_depended_on);
         self.find_contacts(index);
-        if self.time == 0.0 && self.is_idle(index) {
+        let is_outside = self.time_in_range(index) == 0.0;
+        let is_first = !std::mem::replace(&mut self.bodies[index].has_had_event, true);
+        if is_first && self.time == 0.0 && !is_outside && self.is_idle(index) {
             return self.unscheduled.push(index);
         }
 
         self.join(index);
         let mut change = if self.count_event(index) { Change::Contacts } else { Change::Bodies };
+        if is_outside {
+            self.remove(index, Status::Outside);
+            change = Change::Bodies;
+        }
         if !self.is_alone {
             change = Change::Island;
         }
+        let mut passes = 0;
         while change != Change::None {
+            passes += 1;
+            if passes > FREE_PASSES * self.island.len()
+                && let Some(&first) = self.island.first()
+                && !self.count_event(first)
+            {
+                change = change.max(Change::Bodies);
+            }
             self.is_alone &= change != Change::Island && self.island.len() == 1;
             if change >= Change::Bodies {
                 self.find_island();
@@ -82,6 +100,10 @@ impl Solver<'_> {
         self.rebase(index);
         let body = &mut self.bodies[index];
         (body.status, body.velocity, body.next_velocity) = (status, DVec2::ZERO, DVec2::ZERO);
+        // What it touched or carried has to go on without it.
+        if body.in_island && !self.is_alone {
+            self.join_neighbours(index);
+        }
     }
 
     pub(super) fn join(&mut self, index: usize) {
@@ -106,16 +128,20 @@ impl Solver<'_> {
             if self.is_alone {
                 return;
             }
-            for at in self.bodies[index].contacts.range() {
-                self.contacts[at].pair.body().into_iter().for_each(|other| self.join(other));
-            }
-            let mut rider = self.bodies[index].first_rider;
-            while let Some(index) = rider {
-                self.join(index);
-                rider = self.bodies[index].next_rider;
-            }
+            self.join_neighbours(index);
         }
         self.island.sort_unstable_by_key(|&index| self.bodies[index].def.key);
+    }
+
+    fn join_neighbours(&mut self, index: usize) {
+        for at in self.bodies[index].contacts.range() {
+            self.contacts[at].pair.body().into_iter().for_each(|other| self.join(other));
+        }
+        let mut rider = self.bodies[index].first_rider;
+        while let Some(index) = rider {
+            self.join(index);
+            rider = self.bodies[index].next_rider;
+        }
     }
 
     /// Whether the velocities as chosen take a body into what it touches.
@@ -144,17 +170,15 @@ impl Solver<'_> {
                 let is_pressed = it.mode == Mode::Holding && it.normal.dot(motion) <= SLACK;
                 Some((at, it.second.filter(|face| is_pressed && face.dot(motion) > SLACK)?))
             });
-            if let Some((at, face)) = rounded {
-                self.hold(index, range.start + at, face, None);
-                change = Change::Contacts;
-                continue;
-            }
             let is_met = |it: &Contact| it.mode == Mode::Pending && self.runs_into(index, it);
-            if let Some(at) = contacts.iter().position(is_met) {
-                change = self.meet(index, range.start + at);
-                if change == Change::Bodies {
-                    return change;
-                }
+            if let Some((at, face)) = rounded {
+                change = self.meet(index, range.start + at, face, None);
+            } else if let Some(at) = contacts.iter().position(is_met) {
+                let (face, second) = self.faces_in_order(index, &contacts[at]);
+                change = self.meet(index, range.start + at, face, second);
+            }
+            if change == Change::Bodies {
+                return change;
             }
         }
         if change == Change::None {
@@ -167,29 +191,29 @@ impl Solver<'_> {
         change
     }
 
-    fn meet(&mut self, index: usize, at: usize) -> Change {
-        let contact @ Contact { pair, normal, .. } = self.contacts[at];
-        if let Some(second) = contact.second {
-            // Feet land on a corner. Otherwise the face holds that turns the body less.
-            let motion = self.bodies[index].next_velocity - self.velocity_of(&pair);
-            let rank = |normal: DVec2| {
-                let is_ground = self.settings.is_walkable(normal)
-                    || pair.body.is_some() && normal.x == 0.0
-                    || pair.one_way && normal.y < 0.0;
-                (is_ground, normal.dot(motion), normal.y.abs())
-            };
-            let (first, second) =
-                if rank(second) > rank(normal) { (second, normal) } else { (normal, second) };
-            self.hold(index, at, first, Some(second));
-            return Change::Contacts;
+    /// Feet land on a corner. Otherwise the face of it that turns the body less comes first.
+    fn faces_in_order(&self, index: usize, contact: &Contact) -> (DVec2, Option<DVec2>) {
+        let &Contact { pair, normal, second, .. } = contact;
+        let motion = self.bodies[index].next_velocity - self.velocity_of(&pair);
+        let rank = |normal: DVec2| {
+            let is_ground = self.settings.is_walkable(normal)
+                || pair.body.is_some() && normal.x == 0.0
+                || pair.one_way && normal.y < 0.0;
+            (is_ground, normal.dot(motion), normal.y.abs())
+        };
+        match second {
+            Some(second) if rank(second) > rank(normal) => (second, Some(normal)),
+            _ => (normal, second),
         }
+    }
 
-        let twin = pair.body().and_then(|other| Some((other, self.contact_between(other, index)?)));
-        if self.step(index, at) || twin.is_some_and(|(other, at)| self.step(other, at)) {
-            return Change::Bodies;
-        }
-        self.hold(index, at, normal, None);
-        Change::Contacts
+    /// A body runs into a face. One of the two steps onto the other, or else the face holds.
+    fn meet(&mut self, index: usize, at: usize, face: DVec2, second: Option<DVec2>) -> Change {
+        self.hold(index, at, face, second);
+        let other = self.contacts[at].pair.body();
+        let twin = other.and_then(|other| Some((other, self.contact_between(other, index)?)));
+        let steps = self.step(index, at) || twin.is_some_and(|(other, at)| self.step(other, at));
+        if steps { Change::Bodies } else { Change::Contacts }
     }
 
     /// Gives the members their new velocities, and dissolves the island.

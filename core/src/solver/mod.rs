@@ -49,6 +49,7 @@ const SLACK: f64 = TOUCH / 8.0;
 #[derive(Clone, Copy, Debug)]
 struct Settings {
     unit: f64,
+    range: f64,
     step: f64,
     max_slope: f64,
     /// The widest gap that the lanes leave between feet and the slope that they stand on.
@@ -63,7 +64,8 @@ impl Settings {
         // The lanes compare gradients in `f32`.
         let max_slope = f64::from(config.max_slope) * (1.0 + f64::from(f32::EPSILON) / 2.0);
         let margin = config.step_height + 16.0 * unit as f32;
-        Self { unit, step: config.step_height.into(), max_slope, skin: 5.0 * unit, margin }
+        let (range, step) = (config.range().into(), config.step_height.into());
+        Self { unit, range, step, max_slope, skin: 5.0 * unit, margin }
     }
 
     fn is_walkable(&self, normal: DVec2) -> bool {

@@ -4,6 +4,7 @@
 //! of those. Only a slanted face can rule it out. The body then takes the nearest place that is
 //! outside, and the bodies that it would overlap there move on in the same way.
 
+use super::body::Status;
 use super::contact::Pair;
 use super::vector::{DVec2, Direction};
 use super::{Solver, TOUCH};
@@ -46,7 +47,7 @@ impl Solver<'_> {
         for at in 0..self.order.len() {
             let index = self.order[at];
             let shift = self.bodies[index].shift_at(1.0);
-            if !matches!(self.bodies[index].status, super::Status::Crushed(_)) {
+            if matches!(self.bodies[index].status, Status::Active | Status::Stalled) {
                 let place = self.rounding(index).place;
                 self.jump(index, place - shift, LegKind::Round);
                 self.bodies[index].shift = place;

@@ -34,6 +34,7 @@ impl Solver<'_> {
                 self.schedule_pair(index, &contact.pair, delay);
             }
         }
+        self.schedule(index, self.time + self.time_in_range(index));
         let body = &self.bodies[index];
         let (velocity, duration) = (body.velocity, body.next_event.min(1.0) - self.time);
         self.announce(index, velocity * duration);
@@ -52,6 +53,21 @@ impl Solver<'_> {
         }
     }
 
+    /// How long until a body is a grid unit past the edge of the range.
+    pub(super) fn time_in_range(&self, index: usize) -> f64 {
+        let (body, edge) = (&self.bodies[index], self.settings.range + self.settings.unit);
+        let corners = [body.def.bounds.position(), body.def.bounds.far_corner()];
+        let [near, far] = corners.map(|corner| body.shift_at(self.time) + corner.into());
+        let DVec2 { x, y } = body.velocity;
+        let sides = [(-near.x, -x), (-near.y, -y), (far.x, x), (far.y, y)];
+        let time = |(at, speed): (f64, f64)| match edge - at {
+            room if room <= TOUCH => 0.0,
+            room if room < speed => room / speed,
+            _ => f64::INFINITY,
+        };
+        sides.into_iter().map(time).fold(f64::INFINITY, f64::min)
+    }
+
     /// How long until a body that slides along a face comes to its end, or can step onto it.
     fn contact_ends(&self, index: usize, contact: &Contact) -> f64 {
         let motion = self.bodies[index].velocity - self.velocity_of(&contact.pair);
@@ -65,7 +81,10 @@ impl Solver<'_> {
         if relative.radius > 0.0 {
             // The head goes along a tangent, and is never more than two grid units off its arc.
             let overrun = (4.0 * self.settings.unit * relative.radius).sqrt();
-            let overrun = overrun.min(relative.radius / 4.0);
+            // Head on, a small turn of the tangent changes the path much, so it goes less far.
+            let closing = contact.normal.dot(self.velocity_of(&contact.pair) - self.wish(index));
+            let turn = (motion.length() / closing.max(SLACK) / 16.0).clamp(1.0 / 512.0, 0.25);
+            let overrun = overrun.min(relative.radius * turn);
             delay = delay.min(relative.roll_off(contact.normal, motion, overrun));
         }
 

@@ -62,9 +62,8 @@ impl Solver<'_> {
             let heads_in = motion.x * normal.x < -SLACK;
             heads_in.then(|| motion.y.max(0.0) * edge.x / motion.x - edge.y)
         };
-        let Some(lift) = lift_for(&pair, &self.relative(index, &pair), normal) else {
-            return false;
-        };
+        let lift = lift_for(&pair, &self.relative(index, &pair), normal);
+        let Some(lift) = lift.filter(|&lift| lift > TOUCH) else { return false };
         let blocks = |pair: &Pair, face: DVec2| {
             !self.settings.is_walkable(face) && face.dot(velocity - self.velocity_of(pair)) < -SLACK
         };
@@ -72,7 +71,12 @@ impl Solver<'_> {
             return false;
         };
 
-        let moves = match (self.is_pushed(index, -normal), self.bodies[index].def.is_crate()) {
+        let comes_at_it = match pair.body() {
+            Some(other) => self.is_pushed(other, normal),
+            None => self.velocity_of(&pair).x * normal.x > SLACK,
+        };
+        let is_pushed = comes_at_it || self.is_pushed(index, -normal);
+        let moves = match (is_pushed, self.bodies[index].def.is_crate()) {
             (true, _) => Moves::Anybody,
             (false, true) => Moves::Load,
             (false, false) => Moves::Nobody,
@@ -80,6 +84,7 @@ impl Solver<'_> {
         let shove = Shove { moves, ..Shove::new(LegKind::Step, DVec2::UP * lift) };
         let steps = self.shove(index, &shove).is_ok();
         if steps {
+            self.bodies[index].has_skin = false;
             self.count_event(index);
         }
         steps
@@ -203,7 +208,14 @@ impl Solver<'_> {
         }
         let along = normal.perpendicular() * (1.0 / normal.longest());
         for direction in [along, -along] {
-            let distance = self.relative(body, &pair).exit(direction).0;
+            let relative = self.relative(body, &pair);
+            let distance = relative.exit(direction).0;
+            // A round head whose very top is under a corner rolls off it, once it is past at all.
+            if relative.is_at_end(normal, direction) {
+                let motion = direction * self.settings.unit;
+                let is_new = self.may_slip(body, motion);
+                self.slips.extend(is_new.then_some(Slip { body, contact: at, motion }));
+            }
             if distance > 0.0 && distance <= self.settings.step + TOUCH {
                 let motion = self.slip_motion(body, at, direction, distance);
                 self.slips.extend(motion.map(|motion| Slip { body, contact: at, motion }));
@@ -226,20 +238,23 @@ impl Solver<'_> {
         let blocks = |pair: &Pair, face: DVec2| forced_speed(self, pair, face) > bearable + SLACK;
         let farther = |_: &Pair, relative: &Relative, _| Some(relative.exit(along).0);
         let motion = along * self.way_round(index, normal, along, edge, blocks, farther)?;
+        self.may_slip(index, motion).then_some(motion)
+    }
 
-        // The slips of one moment never turn back, and add up to no more than one.
+    /// The slips of one moment never turn back, and add up to no more than one.
+    fn may_slip(&self, index: usize, motion: DVec2) -> bool {
         let body = &self.bodies[index];
         let is_current = body.since == self.time;
         let before = if is_current { body.slipped } else { DVec2::ZERO };
         let has_failed = is_current && body.failed_slips[Direction::of(motion) as usize];
         let is_short = (before + motion).longest() <= self.settings.step + TOUCH;
-        (is_short && before.dot(motion) >= 0.0 && !has_failed).then_some(motion)
+        is_short && before.dot(motion) >= 0.0 && !has_failed
     }
 
     /// A body rests a skin above a slope. Before it can follow that slope it is set down on it.
     pub(super) fn close_skin(&mut self, index: usize) -> bool {
         let body = &self.bodies[index];
-        if !body.def.follows_ground {
+        if !body.has_skin {
             return false;
         }
         let (mut drop, mut slides) = (f64::INFINITY, false);
@@ -251,11 +266,30 @@ impl Solver<'_> {
                     return false;
                 }
                 let motion = body.next_velocity - self.velocity_of(pair);
-                slides |= pair.body.is_none() && motion.x.abs() > SLACK && motion.y >= -SLACK;
+                slides |= self.follows(index, pair) && motion.x.abs() > SLACK && motion.y >= -SLACK;
                 drop = drop.min(separation.gap / -separation.normal.y.min(-TOUCH));
             }
         }
+        slides && self.set_down(index, drop)
+    }
+
+    /// Lowers a body, and then in turn its riders, unless something else holds them up.
+    fn set_down(&mut self, first: usize, drop: f64) -> bool {
         let down = Shove::new(LegKind::Snap, DVec2::DOWN * drop);
-        slides && self.shove(index, &Shove { moves: Moves::Nobody, one_ways: true, ..down }).is_ok()
+        let down = Shove { moves: Moves::Nobody, one_ways: true, ..down };
+        let mut has_moved = false;
+        self.stack.clear();
+        self.stack.push(first);
+        while let Some(index) = self.stack.pop() {
+            let body = &self.bodies[index];
+            let rides = |carrier: usize| self.contact_between(index, carrier).is_some();
+            let follows = index == first || body.is_active() && body.carrier.is_some_and(rides);
+            if follows && self.shove(index, &down).is_ok() {
+                has_moved = true;
+                let next = |&rider: &usize| self.bodies[rider].next_rider;
+                self.stack.extend(std::iter::successors(self.bodies[index].first_rider, next));
+            }
+        }
+        has_moved
     }
 }

@@ -36,7 +36,8 @@ pub enum Squeeze {
     Pushed,
     /// They agree on who died, and on where the rest are.
     Crushed,
-    /// They disagree, but so do slow runs that start all but alike.
+    /// They disagree, but so do slow runs that start all but alike. Or a body was lifted and went
+    /// down again in the slow run, where it can land on a platform between ticks and sink with that.
     CloseCall,
 }
 
@@ -94,6 +95,7 @@ fn with_pushes_alone(mut scene: Scene) -> Scene {
     (scene.ticks, scene.config.crate_gravity, scene.config.snap_distance) = (1, 0.0, 0.0);
     let stands_still = Control::Script(vec![InputSpan::velocity(1, SLOW_TICKS, Vec2::ZERO)]);
     scene.players.iter_mut().for_each(|player| player.control = stands_still.clone());
+    scene.platforms.iter_mut().for_each(|platform| platform.def.blocking = false);
     scene
 }
 
@@ -104,9 +106,7 @@ fn velocity(dice: &mut Dice) -> Vec2 {
 }
 
 fn platform(outline: Outline, velocity: Vec2) -> PlatformDef {
-    let mut def = PlatformDef::new(outline, Motion::Velocity(velocity));
-    def.blocking = false;
-    def
+    PlatformDef::new(outline, Motion::Velocity(velocity))
 }
 
 fn is_near(a: Rect, b: Rect, gap: f32) -> bool {
@@ -131,8 +131,15 @@ fn bodies(runner: &Runner) -> Vec<Option<Rect>> {
     players.chain(crates.map(|it| it.alive.then_some(it.rect))).collect()
 }
 
+#[derive(Default)]
+struct Run {
+    fates: Fates,
+    /// Whether any body ended more than a `NUDGE` below a place that it was lifted to.
+    has_sunk: bool,
+}
+
 /// The scene's one tick, in so many. `None` if the floor `carries`, and a body left it or landed.
-fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Fates>, Failure> {
+fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Run>, Failure> {
     let mut scene = with_pushes_alone(scene.clone());
     for platform in &mut scene.platforms {
         if let Motion::Velocity(velocity) = &mut platform.def.motion {
@@ -147,6 +154,8 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Fates>, Failur
         bodies(runner).iter().map(|body| body.map(|it| Some(it.y + it.h) == top)).collect()
     };
     let first_riders = riders(&runner);
+    let heights = |runner: &Runner| bodies(runner).into_iter().map(|it| it.map(|it| it.y));
+    let mut courses: Vec<_> = heights(&runner).map(|y| [y; 2]).collect();
     for _ in 0..ticks {
         // What is teleported carries nobody.
         let platforms = (0..).map_while(|index| runner.platform_id(index));
@@ -159,6 +168,9 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Fates>, Failur
             }
         }
         runner.step()?;
+        for ([_, highest], y) in courses.iter_mut().zip(heights(&runner)) {
+            *highest = highest.zip(y).map(|(highest, y)| highest.min(y));
+        }
         if riders(&runner)
             .iter()
             .zip(&first_riders)
@@ -167,7 +179,12 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Fates>, Failur
             return Ok(None);
         }
     }
-    Ok(Some(bodies(&runner).iter().map(|body| body.map(Rect::position)).collect()))
+    let has_sunk = courses
+        .iter()
+        .zip(heights(&runner))
+        .any(|(&[first, highest], last)| highest < first && highest.map(|y| y + NUDGE) < last);
+    let fates = bodies(&runner).iter().map(|body| body.map(Rect::position)).collect();
+    Ok(Some(Run { fates, has_sunk }))
 }
 
 fn agree(ours: &Fates, theirs: &Fates) -> bool {
@@ -209,7 +226,9 @@ fn nudged(scene: &Scene) -> Vec<Scene> {
 pub fn compare(scene: &Scene) -> Result<Squeeze, Failure> {
     let carries = run(scene, SLOW_TICKS, true)?.is_some() && run(scene, 1, true)?.is_some();
     let [start, fast, slow] = [0, 1, SLOW_TICKS].map(|ticks| run(scene, ticks, carries));
-    let [start, fast, slow] = [start?, fast?, slow?].map(Option::unwrap_or_default);
+    let runs = [start?, fast?, slow?].map(Option::unwrap_or_default);
+    let has_sunk = runs[2].has_sunk;
+    let [start, fast, slow] = runs.map(|run| run.fates);
     if agree(&fast, &slow) {
         return Ok(match (fast.contains(&None), agree(&fast, &start)) {
             (true, _) => Squeeze::Crushed,
@@ -219,7 +238,7 @@ pub fn compare(scene: &Scene) -> Result<Squeeze, Failure> {
     }
     let mut others =
         nudged(scene).into_iter().filter_map(|it| run(&it, SLOW_TICKS, carries).ok()?);
-    if others.any(|other| !agree(&other, &slow)) {
+    if has_sunk || others.any(|other| !agree(&other.fates, &slow)) {
         return Ok(Squeeze::CloseCall);
     }
     let same_deaths = fast.iter().zip(&slow).all(|(a, b)| a.is_some() == b.is_some());
