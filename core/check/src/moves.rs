@@ -2,7 +2,7 @@
 
 use surefoot::{EventKind, LegKind};
 
-use crate::geometry::{Bounds, CONTACT, Point, point};
+use crate::geometry::{Bounds, CONTACT, DOWN, Point, point};
 use crate::path::{END, Leg, Moment, PLAYERS};
 use crate::pushes::{is_snap, is_step};
 use crate::stage::{Contact, Probe, Stage};
@@ -101,7 +101,10 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
         part.extent() <= rounding || touched.iter().any(|it| it.normal.dot(part) < 0.0)
     };
     let is_nudged = body.event(EventKind::CornerCorrected).is_some();
-    is_direct && (is_nudged || is_stopped(point(lost.x, 0.0))) && is_stopped(point(0.0, lost.y))
+    let settles = (-stage.skin..0.0).contains(&lost.y) && is_stopped(DOWN);
+    is_direct
+        && (is_nudged || is_stopped(point(lost.x, 0.0)))
+        && (settles || is_stopped(point(0.0, lost.y)))
 }
 
 /// A new collider keeps its centre and its feet, except as a slope lifts it or lets it down.

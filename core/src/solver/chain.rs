@@ -193,6 +193,10 @@ impl Solver<'_> {
 
     /// Gives each member its next velocity.
     pub(super) fn choose_velocities(&mut self) -> Change {
+        (0..self.island.len()).for_each(|member| self.press_on_carrier(self.island[member]));
+        if !self.propagate() {
+            return Change::Bodies;
+        }
         // A slanted face leaves a choice of how to give way, and the pusher chooses first. Players
         // in the air are next: they are nobody's load, so a crate that rises by its carry stops at
         // them.
@@ -235,9 +239,7 @@ impl Solver<'_> {
             let is_open = |&other: &usize| {
                 self.bodies[other].in_island && self.bodies[other].choice == Choice::Open
             };
-            if let Some(carrier) = self.bodies[index].carrier.filter(is_open)
-                && !self.presses_down(index, carrier)
-            {
+            if let Some(carrier) = self.bodies[index].carrier.filter(is_open) {
                 self.stack.push(carrier);
                 continue;
             }
@@ -270,17 +272,19 @@ impl Solver<'_> {
         true
     }
 
-    /// Whether a body is pushed down onto its carrier, which then gives way instead of carrying it.
-    fn presses_down(&mut self, index: usize, carrier: usize) -> bool {
-        if self.slanted_pushes(index).all(|(normal, _)| normal.y < 0.0) {
-            return false;
-        }
-        let ride = self.best_velocity(carrier, self.bodies[carrier].narrowed.limits);
+    /// A carrier chooses before its riders, so a push down on a rider is passed on to it first.
+    fn press_on_carrier(&mut self, index: usize) {
+        let is_pressed = self.slanted_pushes(index).any(|(normal, _)| normal.y > 0.0);
+        let carrier = self.bodies[index].carrier.filter(|&it| self.bodies[it].in_island);
+        let Some(carrier) = carrier.filter(|_| is_pressed) else { return };
+        let ride = self.best_velocity(carrier, self.bodies[carrier].forced.limits);
         self.bodies[carrier].next_velocity = ride.unwrap_or_default();
-        let velocity = self.best_velocity(index, self.bodies[index].narrowed.limits);
-        velocity.zip(ride).is_some_and(|(velocity, ride)| {
-            velocity.y > ride.y + SLACK && self.push_on(index, velocity) == Some(Direction::Down)
-        })
+        if let Some(velocity) = self.best_velocity(index, self.bodies[index].forced.limits)
+            && self.push_on(index, velocity) == Some(Direction::Down)
+            && self.bodies[index].narrowed.raise(Direction::Down, velocity.y, Cause::None)
+        {
+            self.enqueue(index);
+        }
     }
 
     /// The larger axis of the push that slanted faces give a body at this velocity. A face that

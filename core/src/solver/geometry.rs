@@ -116,7 +116,8 @@ impl Relative<'_> {
         {
             consider(normal, gap);
         }
-        let second = (next.1 >= best.1 - TOUCH).then_some(next.0);
+        let touching = if best.1.abs() <= TOUCH { best.1.min(0.0) } else { best.1 };
+        let second = (next.1 >= touching - TOUCH).then_some(next.0);
         Separation { gap: best.1, normal: best.0, second }
     }
 

@@ -110,8 +110,10 @@ impl Solver<'_> {
         let leaves = |pair: &Pair| {
             let raised = self.relative(index, pair).shifted(DVec2::new(0.0, edge));
             let blocks = !pair.one_way && raised.separation().gap <= TOUCH;
-            let delay = raised.exit(velocity - self.velocity_of(pair)).0;
-            if blocks && delay > 0.0 { delay } else { f64::INFINITY }
+            let motion = velocity - self.velocity_of(pair);
+            // A face that it would only just touch there is still in the way.
+            let delay = raised.exit(motion).0 + self.settings.unit / motion.longest();
+            if blocks { delay } else { f64::INFINITY }
         };
         self.pairs[body.pairs.range()].iter().map(leaves).fold(f64::INFINITY, f64::min)
     }

@@ -283,8 +283,8 @@ impl Solver<'_> {
         while let Some(index) = self.stack.pop() {
             let body = &self.bodies[index];
             let rides = |carrier: usize| self.contact_between(index, carrier).is_some();
-            let follows = index == first || body.is_active() && body.carrier.is_some_and(rides);
-            if follows && self.shove(index, &down).is_ok() {
+            let stands = body.def.walk.is_some() && body.carrier.is_some_and(rides);
+            if (index == first || body.is_active() && stands) && self.shove(index, &down).is_ok() {
                 has_moved = true;
                 let next = |&rider: &usize| self.bodies[rider].next_rider;
                 self.stack.extend(std::iter::successors(self.bodies[index].first_rider, next));

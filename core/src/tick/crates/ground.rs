@@ -168,8 +168,7 @@ fn check(
     let support = Keys::from_fn(|lane| crates.arena[place(lane).index()].support);
     let mask = Words::from_fn(|lane| crates.arena[place(lane).index()].mask);
     let body = Body::of_bounds(&records.bounds);
-    let start = Some((body.shifted(-records.moved).bounds(), support.is_some()));
-    let filter = CollisionFilter { start, ..CollisionFilter::of_crates(mask, records.key()) };
+    let filter = CollisionFilter::of_crates(mask, records.key());
     let mut candidates = Candidates::new(rules, &view, cache, filter);
     Footing::find(&mut candidates, &body, reach, support, Mask::first(places.len()))
 }

@@ -38,8 +38,10 @@ pub(super) fn fall_and_slide(
 
 /// A push goes on through every crate that is flush with the pushed one, and too high to step onto.
 fn spread_pushes(crates: &mut Crates, grid: &Grid, step_height: f32, stack: &mut Vec<Place>) {
-    let pushed = crates.living_mut().filter(|(_, state)| state.pushes != [0.0; 2]);
-    stack.extend(pushed.map(|(index, _)| Place::of_crate(index)));
+    for (index, state) in crates.living_mut().filter(|(_, state)| state.pushes != [0.0; 2]) {
+        state.pushes = [(-state.push()).max(0.0), state.push().max(0.0)];
+        stack.push(Place::of_crate(index));
+    }
     let Crates { arena, table } = crates;
     while let Some(place) = stack.pop() {
         let (ours, pushes) = (table.records[place.index()].bounds, arena[place.index()].pushes);
