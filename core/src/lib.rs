@@ -7,7 +7,8 @@
 //! - at any legal speed, nothing passes through what should stop it;
 //! - a player dies only where a platform or an edit leaves it no room, or at the edge of the world;
 //! - the same calls give the same bits on any CPU and any number of threads;
-//! - bad input gets an [`Error`] that names the value, and changes nothing.
+//! - bad input gets an [`Error`] that names the value, and changes nothing;
+//! - one fast tick pushes as many slow ticks would.
 //!
 //! ```
 //! use surefoot::{Buttons, EventKind, Motion, PathMode, PlatformDef, PlayerDef, SolidDef, World};

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 const LAYERS: [&str; 9] =
     ["api", "lanes", "store", "collide", "moves", "solver", "tick", "world", "snapshot"];
-/// A module, and a later name that it may still import.
-const EXCEPTIONS: [(&str, &str); 1] = [("tick", "World")];
 
 /// The layer of a name at the crate's root: a module, or something that `lib.rs` re-exports.
 fn layer(name: &str) -> usize {
@@ -66,7 +64,7 @@ fn no_module_imports_from_a_later_one() {
         assert!(LAYERS.contains(&module), "{} is in no layer", path.display());
         let depth = path.iter().filter(|&part| part != "mod").count();
         for name in root_names(&fs::read_to_string(&file).unwrap(), depth) {
-            if layer(&name) > layer(module) && !EXCEPTIONS.contains(&(module, &name)) {
+            if layer(&name) > layer(module) {
                 faults.push(format!("{} imports {name}", path.display()));
             }
         }

@@ -171,7 +171,7 @@ fn crushed_by_nothing() {
     let mut set = Set::new();
     set.solid([28.0, 0.0, 8.0, 100.0]);
     set.stander();
-    assert_eq!(set.faults_adding([0.0, 0.0, 26.0, 100.0]), [Fault::NeedlessDeath]);
+    assert_eq!(set.faults_adding([-40.0, 0.0, 66.0, 100.0]), [Fault::NeedlessDeath]);
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn crushed_though_a_nudge_would_do() {
 fn crushed_though_the_centre_rule_left_room() {
     let mut set = Set::new();
     set.stander();
-    set.platform([0.0, 0.0, 24.0, 100.0], [0.0, 0.0]);
+    set.platform([-40.0, 0.0, 64.0, 100.0], [0.0, 0.0]);
     assert_eq!(set.faults_adding([28.0, 0.0, 8.0, 100.0]), [Fault::NeedlessDeath]);
 }
 
@@ -284,17 +284,20 @@ fn a_block_of_tiles_that_appears_is_left_as_one() {
     let spike = Outline::polygon([[0.0, 0.0], [3.0, 8.0], [8.0, 0.0]]);
     map.kinds.push(TileKind::shaped(spike, Surface::SOLID));
     world.add_tile_map(&map).unwrap();
+    for wall in [[-8.0, 0.0, 8.0, 16.0], [0.0, -8.0, 16.0, 8.0]] {
+        world.add_solid(&SolidDef::new(wall)).unwrap();
+    }
     assert_eq!(Checker::new().step(&mut world), []);
     let end = world.obstacle(loose).unwrap();
-    assert!(end.alive && end.rect.x >= 16.0 && end.rect.y >= 8.0, "{end:?}");
+    assert_eq!((end.alive, end.rect.x), (true, 24.0));
 }
 
 #[test]
-fn a_crate_in_the_corner_of_a_capsules_box_may_crush_it() {
+fn a_crate_in_the_corner_of_a_capsules_box_moves_it() {
     let mut set = Set::new();
     set.player([20.0, 84.0], Shape::Capsule, Buttons::NONE);
     set.solid([28.0, 84.0, 8.0, 16.0]);
     set.0.add_crate(&CrateDef::new([20.0, 84.0, 0.5, 0.5])).unwrap();
     assert_eq!(Checker::new().step(&mut set.0), []);
-    assert!(set.0.players().all(|player| !player.alive));
+    assert_eq!(set.0.players().next().unwrap().position.x, 12.0);
 }

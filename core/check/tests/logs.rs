@@ -257,7 +257,7 @@ fn the_way_out_is_the_wrong_one() {
 #[test]
 fn buried_though_a_way_is_free() {
     let mut set = Set::new();
-    let block = set.solid([-20.0, -15.0, 30.0, 16.0]);
+    let block = set.solid([-20.0, -40.0, 30.0, 41.0]);
     let (buried, walls) =
         ((CrushCause::Buried, 0.0), [FLOOR, [8.0, 4.0, 4.0, 4.0], [-4.0, 4.0, 4.0, 4.0]]);
     assert_eq!(set.crushed(buried, &[(block, DOWN)], &walls), Some(Fault::NeedlessDeath));
@@ -338,6 +338,7 @@ fn the_victim_is_not_the_nearest_player() {
     let mut log = set.true_log();
     assert_eq!(log.witnesses[0].victim, BodyId::Player(nearer));
     log.witnesses[0].victim = BodyId::Player(set.player);
+    log.legs.clear();
 
     // In the real world the press starts nearer, and so kills the set's player.
     let mut end = set.world.clone();

@@ -93,6 +93,7 @@ event_kinds! {
     LetGo = "let_go",
     /// Walked into the crate `obstacle`, which feels the push on the next tick.
     PushedCrate = "pushed_crate",
-    /// Met more contacts in one move than the engine follows, and stopped at the last safe place.
+    /// Met more contacts in one tick than the engine follows, and was left at a safe place. With no
+    /// `player`, it is about the crate `obstacle`.
     LimitReached = "limit_reached",
 }
