@@ -55,7 +55,7 @@ impl<'s, 'a> Appeared<'s, 'a> {
                 }
                 let past = -pair.gap(offset, axis);
                 let back = pair.sweep(offset + axis * past, offset, 0.0).unwrap_or(0.0);
-                if pair.is_boxes() { past } else { past * (1.0 - back) + CONTACT }
+                past.min(past * (1.0 - back) + CONTACT)
             });
             match exits.fold(0.0, f64::max) {
                 0.0 => return length,

@@ -63,8 +63,8 @@ fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
     let start = Moment::Before(begins);
     let is_in_touch = |support: &&Thing| {
         let reach = if support.body.is_some() { 0.0 } else { stage.skin_below };
-        Bounds::new(support.path.place(start), support.size())
-            .touches(probe_at(start).bounds().grown(reach))
+        let bounds = Bounds::new(support.path.place(start), support.size());
+        thing.meets(support) && bounds.touches(probe_at(start).bounds().grown(reach))
     };
     let support = body.support.and_then(|id| stage.mover(Subject::Obstacle(id)));
     let carry = support.filter(is_in_touch).map_or(Point::ZERO, |it| it.path.velocity(time));

@@ -30,6 +30,7 @@ pub(super) fn players(
         }
     }
     if view.edited {
+        contested |= obstacles.crate_grid.may_touch_other_than(&way, Places::NONE, alive);
         contested |= Candidates::new(rules, view, cache, filter).overlap(&start, alive).is_some();
     }
     block.previous = block.position;

@@ -106,10 +106,8 @@ pub(in crate::tick) fn find_ground(
             if footing.drop > 0.0 {
                 let grid = scratch.player_grid(players, &rules.config);
                 let mut is_blocked = false;
-                grid.query(end, |other| {
-                    is_blocked |=
-                        meets_player(players, other, record.layers, record.bounds.union(end));
-                });
+                let way = record.bounds.union(end);
+                grid.query(way, |it| is_blocked |= meets_player(players, it, record.layers, way));
                 // A head stops a crate, but is no support: it carries nothing.
                 footing = if is_blocked { Footing::NONE } else { footing };
             }

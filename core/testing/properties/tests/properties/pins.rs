@@ -70,9 +70,9 @@ macro_rules! pin {
 }
 
 pin! {
-    boxes: world(Kind::Boxes), "f5bdf3a69a8e70eb";
-    shapes: world(Kind::Shapes), "6316f473d74eea09";
-    moves: world(Kind::Moves), "1c113485490b2920";
-    crates: world(Kind::Crates), "925142f36bf18a9c";
-    calls: sequence, "dddfd7200b6abadc";
+    boxes: world(Kind::Boxes), "bf1405e9d4ecd674";
+    shapes: world(Kind::Shapes), "275833b4c11f72ef";
+    moves: world(Kind::Moves), "37fdf1461b9876fc";
+    crates: world(Kind::Crates), "e41f7df7db4a8adc";
+    calls: sequence, "4a9019061cd45732";
 }
