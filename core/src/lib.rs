@@ -65,7 +65,7 @@ mod snapshot;
 
 pub use api::*;
 pub use lanes::BACKEND;
-pub use snapshot::Snapshot;
+pub use snapshot::{ObstacleState, PlayerState, Snapshot};
 #[doc(hidden)]
 pub use solver::boxes;
 pub use world::{DebugKind, DebugShape, World};

@@ -1,4 +1,5 @@
-//! A snapshot of format 1, with every kind of thing in it, opens whole and goes on.
+//! A snapshot of format 1, with every kind of thing in it, opens whole and goes on. Release 0.1.0
+//! wrote it.
 
 use surefoot::*;
 
@@ -25,61 +26,6 @@ fn tiles(last: u8) -> TileMapDef {
     map.kinds.push(TileKind::shaped([0.0, 4.0, 16.0, 4.0], belt()));
     (map.origin, map.tag) = (Vec2::new(-100.0, -50.0), 3);
     map
-}
-
-/// How the fixture was made. Once a release has written format 1, it must never be made again.
-#[test]
-#[ignore = "overwrites the fixture"]
-fn write_the_fixture() -> Result<(), Box<dyn std::error::Error>> {
-    macro_rules! tagged {
-        ($tag:expr, $def:expr $(, $field:ident: $value:expr)*) => {&{
-            let mut def = $def;
-            def.tag = $tag;
-            $(def.$field = $value;)*
-            def
-        }};
-    }
-    let mut world = World::new(config())?;
-    let spare_tuning = world.add_tuning(&Tuning::classic())?;
-    let agile = world.add_tuning(&Tuning::agile())?;
-    world.add_solid(tagged!(1, SolidDef::new(FLOOR)))?;
-    world.add_solid(tagged!(2, SolidDef::new(Outline::polygon(RAMP)), surface: belt()))?;
-    let map = world.add_tile_map(&tiles(0))?;
-    world.add_ladder(tagged!(4, ZoneDef::new([96.0, 0.0, 16.0, 100.0])))?;
-    world.add_sensor(tagged!(5, ZoneDef::new([0.0, 60.0, 45.0, 40.0]), layers: 5))?;
-
-    let deck = |x, y, motion| PlatformDef::new([x, y, 32.0, 8.0], motion);
-    let spare_platform = world.add_platform(&deck(0.0, -200.0, Motion::STILL))?;
-    let circuit = Motion::path([[220.0, 50.0], [220.0, 30.0]], 1.0, PathMode::Loop);
-    world.add_platform(tagged!(6, deck(200.0, 50.0, circuit), on_blocked: OnBlocked::Reverse))?;
-    let press = deck(300.0, 70.0, Motion::Velocity([0.0, 2.0].into()));
-    world.add_platform(tagged!(7, press, blocking: false))?;
-    let wedge = Outline::polygon([[400.0, 8.0], [416.0, 0.0], [416.0, 8.0]]);
-    let animated = world.add_platform(tagged!(8, PlatformDef::new(wedge, Motion::STILL)))?;
-    world.add_crate(tagged!(9, CrateDef::new([500.0, 0.0, 16.0, 16.0]), layers: 2, mask: 7))?;
-    world.add_crate(tagged!(10, CrateDef::new([316.0, 84.0, 16.0, 16.0])))?;
-
-    let at = |x, y| PlayerDef::new([x, y]);
-    let spare_player = world.add_player(&at(800.0, 84.0))?;
-    let runner = world.add_player(tagged!(11, at(20.0, 84.0), mask: 9))?;
-    let climber = world.add_player(tagged!(12, at(100.0, 84.0), tuning: agile))?;
-    world.add_player(tagged!(13, at(210.0, 34.0), shape: Shape::Capsule))?;
-    world.add_player(tagged!(14, at(302.0, 84.0)))?;
-    let flier = world.add_player(tagged!(15, at(600.0, 0.0), size: Vec2::new(6.0, 6.0)))?;
-    let jumper = world.add_player(tagged!(u64::MAX, at(700.0, 84.0)))?;
-    world.set_input(runner, Buttons::RIGHT)?;
-    world.set_input(climber, Buttons::UP)?;
-    world.set_input(flier, Input::Velocity([-2.0, 0.5].into()))?;
-    (0..11).for_each(|_| world.step());
-    world.set_input(jumper, Buttons::JUMP | Buttons::LEFT)?;
-    world.step();
-
-    world.remove_tuning(spare_tuning)?;
-    world.remove_obstacle(spare_platform)?;
-    world.remove_player(spare_player)?;
-    world.set_tile(map, 2, 1, 1)?;
-    world.set_motion(animated, &Motion::Target([410.0, 5.0].into()))?;
-    Ok(std::fs::write("tests/fixtures/format-1.snapshot", world.snapshot().to_bytes())?)
 }
 
 fn open() -> World {
@@ -185,6 +131,10 @@ fn it_goes_on() {
 }
 
 #[test]
-fn it_is_written_back_byte_for_byte() {
-    assert!(open().snapshot().to_bytes() == FIXTURE);
+fn nothing_is_lost_when_it_is_saved_again() {
+    let (old, mut new) = (open(), World::default());
+    new.restore(&Snapshot::from_bytes(&old.snapshot().to_bytes()).unwrap());
+    assert!(old.players().eq(new.players()) && old.obstacles().eq(new.obstacles()));
+    assert_eq!((old.checksum(), old.events()), (new.checksum(), new.events()));
+    assert!(old.players().all(|player| player.layers == 1));
 }

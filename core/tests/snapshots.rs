@@ -197,8 +197,8 @@ fn truncated_padded_and_flipped_bytes_are_damaged() {
 
 #[test]
 fn a_newer_format_is_told_from_damage() {
-    for bytes in [&with_word(2, 2)[..], b"surefoot\x02\0\0\0 and then anything"] {
-        assert_eq!(Snapshot::from_bytes(bytes).unwrap_err(), Error::NewerSnapshot(2));
+    for bytes in [&with_word(2, 3)[..], b"surefoot\x03\0\0\0 and then anything"] {
+        assert_eq!(Snapshot::from_bytes(bytes).unwrap_err(), Error::NewerSnapshot(3));
     }
 }
 

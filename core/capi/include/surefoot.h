@@ -58,6 +58,9 @@
 // Turns off a move in an `SfTuning`.
 #define SF_OFF -1.0
 
+// No state has more bytes than this.
+#define SF_MAX_STATE_SIZE 160
+
 // How a call went. Later releases may add codes.
 enum SfStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -86,7 +89,7 @@ enum SfStatus
     SF_STATUS_DEAD = 9,
     // A player or crate would be inside an obstacle. See `sf_nearest_free_spot`.
     SF_STATUS_BLOCKED = 10,
-    // The bytes are not a snapshot, or are truncated or damaged.
+    // The bytes are not a snapshot or state, or are truncated or damaged.
     SF_STATUS_DAMAGED_SNAPSHOT = 11,
     // The snapshot is of a format newer than this release reads.
     SF_STATUS_NEWER_SNAPSHOT = 12,
@@ -99,6 +102,10 @@ enum SfStatus
     SF_STATUS_BAD_LEVEL = 15,
     // A level lacks what was asked for.
     SF_STATUS_NOT_FOUND = 16,
+    // The snapshot was saved without its terrain, and no level was given that has the same.
+    SF_STATUS_OTHER_TERRAIN = 17,
+    // The state is of an obstacle with another size or path.
+    SF_STATUS_STATE_MISFIT = 18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -541,6 +548,10 @@ typedef struct {
     SfTuningId tuning;
     // Anything the host likes.
     uint64_t tag;
+    // Queries whose `players` share a bit with this see it. Default 1.
+    uint32_t layers;
+    // 0.
+    uint32_t reserved;
 } SfPlayerDef;
 
 // A player as it is now.
@@ -574,6 +585,10 @@ typedef struct {
     SfTuningId tuning;
     // The tag it was given.
     uint64_t tag;
+    // The layers that it is on.
+    uint32_t layers;
+    // 0.
+    uint32_t reserved;
 } SfPlayer;
 
 // A surface that a player touches.
@@ -848,6 +863,16 @@ typedef struct {
     // The obstacle. If none is near enough, this is 0, and so is the rest.
     SfObstacleId obstacle;
 } SfClosest;
+
+// Where a state is, and the handles that it holds.
+typedef struct {
+    // The top-left corner of its bounding box.
+    SfVec2 position;
+    // What a player or crate stands on or hangs from, or 0.
+    SfObstacleId support;
+    // A player's tuning, or 0.
+    SfTuningId tuning;
+} SfStateInfo;
 
 // A line or a polygon.
 typedef struct {
@@ -1139,6 +1164,9 @@ SfStatus sf_set_player_tuning(SfWorld *world, SfPlayerId id, SfTuningId tuning);
 // Changes the layers that a player meets. Whatever it is then inside has appeared on it.
 SfStatus sf_set_player_mask(SfWorld *world, SfPlayerId id, uint32_t mask);
 
+// Changes the layers that a player is on.
+SfStatus sf_set_player_layers(SfWorld *world, SfPlayerId id, uint32_t layers);
+
 // Gives a living player a new standing collider, with the same feet and centre, if it fits.
 // `shape` is an `SfShape`.
 SfStatus sf_set_player_collider(SfWorld *world, SfPlayerId id, SfVec2 size, uint32_t shape);
@@ -1393,12 +1421,84 @@ SfStatus sf_snapshot_to_bytes(const SfSnapshot *snapshot,
 // is checked, so bytes from anywhere are safe to load. Free it with `sf_snapshot_free`.
 SfStatus sf_snapshot_from_bytes(const uint8_t *bytes, size_t count, SfSnapshot **out);
 
+// Like `sf_snapshot_to_bytes`, with the terrain's checksum in place of the terrain: for a late
+// joiner who has the level.
+SfStatus sf_snapshot_to_bytes_without_terrain(const SfSnapshot *snapshot,
+                                              uint8_t *out,
+                                              size_t capacity,
+                                              size_t *count);
+
+// Like `sf_snapshot_from_bytes`, but bytes that have no terrain take that of `level`, and its cell
+// size. They are refused unless it is the very terrain that they were saved with.
+SfStatus sf_snapshot_from_bytes_with_terrain(const uint8_t *bytes,
+                                             size_t count,
+                                             const SfWorld *level,
+                                             SfSnapshot **out);
+
 // A hash of all that the future depends on, to compare with a peer's. It does not depend on the
-// CPU, the threads or the cell size. It takes about as long as a tick or two.
+// CPU, the threads or the cell size. It takes less time than a tick.
 SfStatus sf_get_checksum(const SfWorld *world, uint64_t *out);
 
 // A hash of the solids, tiles, ladders and sensors alone, which is kept until they are edited.
 SfStatus sf_get_terrain_checksum(const SfWorld *world, uint64_t *out);
+
+// Lists the bytes of all that a player's future depends on, but for its tuning's numbers.
+SfStatus sf_get_player_state(const SfWorld *world,
+                             SfPlayerId id,
+                             uint8_t *out,
+                             size_t capacity,
+                             size_t *count);
+
+// Overwrites all of a player but its handle and tag. The state may be any player's, from any
+// world. It is refused if its support or tuning is not in this world, or if it would be outside
+// the range or inside an obstacle. So set the platforms and crates near it first.
+SfStatus sf_set_player_state(SfWorld *world, SfPlayerId id, const uint8_t *bytes, size_t count);
+
+// Where a player's state is, and its handles.
+SfStatus sf_player_state_info(const uint8_t *bytes, size_t count, SfStateInfo *out, size_t size);
+
+// Lists the bytes of a player's state for another world: moved by `shift`, and with the handles
+// that its support and tuning have there. With a support of 0, nothing carries it in the next tick.
+SfStatus sf_player_state_map(const uint8_t *bytes,
+                             size_t byte_count,
+                             SfVec2 shift,
+                             SfObstacleId support,
+                             SfTuningId tuning,
+                             uint8_t *out,
+                             size_t capacity,
+                             size_t *count);
+
+// Lists the bytes of all that can change about a platform or crate. They leave out the outline,
+// the points of a path, `on_blocked` and the tag.
+SfStatus sf_get_obstacle_state(const SfWorld *world,
+                               SfObstacleId id,
+                               uint8_t *out,
+                               size_t capacity,
+                               size_t *count);
+
+// Overwrites the state of a platform or crate. It is refused if the obstacle is of another kind or
+// size, if the state does not lie on its path, or if a crate would be inside terrain or its
+// support is not in this world.
+SfStatus sf_set_obstacle_state(SfWorld *world, SfObstacleId id, const uint8_t *bytes, size_t count);
+
+// Where a platform's or crate's state is, and a crate's support.
+SfStatus sf_obstacle_state_info(const uint8_t *bytes, size_t count, SfStateInfo *out, size_t size);
+
+// Like `sf_player_state_map`, for a platform or crate. A path or target moves too.
+SfStatus sf_obstacle_state_map(const uint8_t *bytes,
+                               size_t byte_count,
+                               SfVec2 shift,
+                               SfObstacleId support,
+                               uint8_t *out,
+                               size_t capacity,
+                               size_t *count);
+
+// Lists, by kind and index, the platforms and crates whose states a server must send after this
+// tick. Every other one did just what it would have done with no players about.
+SfStatus sf_get_unpredictable_obstacles(const SfWorld *world,
+                                        SfObstacleId *out,
+                                        size_t capacity,
+                                        size_t *count);
 
 // Gives `draw` the outline of each obstacle and tile that overlaps `view`; then of each living
 // player there, with its velocity and contacts. Shapes are not clipped to the view. An obstacle

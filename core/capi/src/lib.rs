@@ -40,6 +40,8 @@ pub mod queries;
 
 pub mod snapshots;
 
+pub mod states;
+
 pub mod debug_draw;
 
 #[cfg(feature = "levels")]

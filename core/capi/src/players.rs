@@ -28,9 +28,13 @@ pub struct SfPlayerDef {
     pub tuning: SfTuningId,
     /// Anything the host likes.
     pub tag: u64,
+    /// Queries whose `players` share a bit with this see it. Default 1.
+    pub layers: u32,
+    /// 0.
+    pub reserved: u32,
 }
 
-// SAFETY: it starts with its size, is all numbers, and ends in its widest.
+// SAFETY: it starts with its size, is all numbers, and has no padding at its end.
 unsafe impl Definition for SfPlayerDef {}
 
 impl Default for SfPlayerDef {
@@ -40,15 +44,27 @@ impl Default for SfPlayerDef {
 }
 
 impl From<PlayerDef> for SfPlayerDef {
-    fn from(PlayerDef { position, size, shape, tuning, mask, tag, .. }: PlayerDef) -> Self {
+    fn from(PlayerDef { position, size, shape, tuning, mask, layers, tag, .. }: PlayerDef) -> Self {
         let (position, size, shape) = (position.into(), size.into(), SHAPES.number(shape));
-        Self { struct_size: 0, position, size, shape, mask, tuning: tuning.into(), tag }
+        Self {
+            struct_size: 0,
+            position,
+            size,
+            shape,
+            mask,
+            tuning: tuning.into(),
+            tag,
+            layers,
+            reserved: 0,
+        }
     }
 }
 
 impl SfPlayerDef {
     fn to_rust(self) -> Result<PlayerDef> {
+        memory::check_unset("def", &[self.reserved])?;
         let mut def = PlayerDef::new(self.position);
+        def.layers = self.layers;
         def.size = self.size.into();
         def.shape = SHAPES.value(self.shape)?;
         def.mask = self.mask;
@@ -114,6 +130,10 @@ pub struct SfPlayer {
     pub tuning: SfTuningId,
     /// The tag it was given.
     pub tag: u64,
+    /// The layers that it is on.
+    pub layers: u32,
+    /// 0.
+    pub reserved: u32,
 }
 
 impl From<Player> for SfPlayer {
@@ -133,6 +153,8 @@ impl From<Player> for SfPlayer {
             support: player.support.into(),
             tuning: player.tuning.into(),
             tag: player.tag,
+            layers: player.layers,
+            reserved: 0,
         }
     }
 }
@@ -241,6 +263,16 @@ pub extern "C" fn sf_set_player_mask(
     mask: u32,
 ) -> SfStatus {
     edit(world, |world| Ok(world.set_player_mask(id.into(), mask)?))
+}
+
+/// Changes the layers that a player is on.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_set_player_layers(
+    world: Option<&mut SfWorld>,
+    id: SfPlayerId,
+    layers: u32,
+) -> SfStatus {
+    edit(world, |world| Ok(world.set_player_layers(id.into(), layers)?))
 }
 
 /// Gives a living player a new standing collider, with the same feet and centre, if it fits.

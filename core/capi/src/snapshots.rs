@@ -101,8 +101,40 @@ pub unsafe extern "C" fn sf_snapshot_from_bytes(
     })
 }
 
+/// Like `sf_snapshot_to_bytes`, with the terrain's checksum in place of the terrain: for a late
+/// joiner who has the level.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_snapshot_to_bytes_without_terrain(
+    snapshot: Option<&SfSnapshot>,
+    out: *mut u8,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    guard(|| {
+        // SAFETY: the crate's contract.
+        let room = unsafe { Room::fixed(out, capacity) }?;
+        room.list(required("snapshot", snapshot)?.0.to_bytes_without_terrain(), count)
+    })
+}
+
+/// Like `sf_snapshot_from_bytes`, but bytes that have no terrain take that of `level`, and its cell
+/// size. They are refused unless it is the very terrain that they were saved with.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_snapshot_from_bytes_with_terrain(
+    bytes: *const u8,
+    count: usize,
+    level: Option<&SfWorld>,
+    out: Option<&mut MaybeUninit<*mut SfSnapshot>>,
+) -> SfStatus {
+    inspect(level, |level| {
+        // SAFETY: the crate's contract.
+        let bytes = unsafe { memory::slice("bytes", bytes, count) }?;
+        answer(out, || Ok(boxed(Snapshot::from_bytes_with_terrain(bytes, level)?)))
+    })
+}
+
 /// A hash of all that the future depends on, to compare with a peer's. It does not depend on the
-/// CPU, the threads or the cell size. It takes about as long as a tick or two.
+/// CPU, the threads or the cell size. It takes less time than a tick.
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_get_checksum(
     world: Option<&SfWorld>,

@@ -35,7 +35,7 @@ pub enum SfStatus {
     Dead = 9,
     /// A player or crate would be inside an obstacle. See `sf_nearest_free_spot`.
     Blocked = 10,
-    /// The bytes are not a snapshot, or are truncated or damaged.
+    /// The bytes are not a snapshot or state, or are truncated or damaged.
     DamagedSnapshot = 11,
     /// The snapshot is of a format newer than this release reads.
     NewerSnapshot = 12,
@@ -48,6 +48,10 @@ pub enum SfStatus {
     BadLevel = 15,
     /// A level lacks what was asked for.
     NotFound = 16,
+    /// The snapshot was saved without its terrain, and no level was given that has the same.
+    OtherTerrain = 17,
+    /// The state is of an obstacle with another size or path.
+    StateMisfit = 18,
 }
 
 /// Why a call failed.
@@ -79,6 +83,8 @@ impl From<Error> for Failure {
             Error::Blocked { by, .. } => (SfStatus::Blocked, Some(by)),
             Error::DamagedSnapshot(_) => (SfStatus::DamagedSnapshot, None),
             Error::NewerSnapshot(_) => (SfStatus::NewerSnapshot, None),
+            Error::NoTerrain | Error::OtherTerrain { .. } => (SfStatus::OtherTerrain, None),
+            Error::StateMisfit { obstacle, .. } => (SfStatus::StateMisfit, Some(obstacle)),
             _ => (SfStatus::OutOfRange, None),
         };
         Self { obstacle: obstacle.into(), ..Self::new(status, error) }

@@ -43,10 +43,29 @@ pub enum Error {
         /// What is there.
         by: ObstacleId,
     },
-    /// The bytes are not a snapshot, or are truncated or damaged; the text says how.
+    /// The bytes are not a snapshot or state, or are truncated or damaged; the text says how.
     DamagedSnapshot(&'static str),
     /// The snapshot is of this format, newer than this release reads.
     NewerSnapshot(u32),
+    /// The bytes were saved without their terrain. See
+    /// [`Snapshot::from_bytes_with_terrain`](crate::Snapshot::from_bytes_with_terrain).
+    NoTerrain,
+    /// The bytes were saved with other terrain than the level has, or other `subpixel_bits`.
+    #[non_exhaustive]
+    OtherTerrain {
+        /// The checksum of the terrain that they were saved with.
+        wanted: u64,
+        /// The checksum of the level's.
+        found: u64,
+    },
+    /// The state is of an obstacle that was defined otherwise.
+    #[non_exhaustive]
+    StateMisfit {
+        /// The obstacle that was to take it.
+        obstacle: ObstacleId,
+        /// What differs.
+        cause: &'static str,
+    },
 }
 
 /// What is wrong with a polygon.
@@ -96,6 +115,19 @@ impl fmt::Display for Error {
             Self::DamagedSnapshot(cause) => write!(f, "the snapshot is damaged: {cause}"),
             Self::NewerSnapshot(format) => {
                 write!(f, "the snapshot has format {format}, newer than this release reads")
+            }
+            Self::NoTerrain => write!(f, "the snapshot has no terrain, and needs its level"),
+            Self::OtherTerrain { wanted, found } if wanted == found => {
+                write!(f, "the snapshot needs a level with other subpixel_bits")
+            }
+            Self::OtherTerrain { wanted, found } => {
+                write!(
+                    f,
+                    "the snapshot needs terrain {wanted:016x}, but the level has {found:016x}"
+                )
+            }
+            Self::StateMisfit { obstacle, cause } => {
+                write!(f, "the state does not fit {obstacle:?}: {cause}")
             }
         }
     }

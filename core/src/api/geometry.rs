@@ -1,6 +1,6 @@
 //! Points, boxes and outlines. Units are pixels, and y points down.
 
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 /// A position, size or velocity. Converts from and to `[f32; 2]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +42,32 @@ impl Mul<f32> for Vec2 {
         Self::new(self.x * factor, self.y * factor)
     }
 }
+
+impl Mul<Vec2> for f32 {
+    type Output = Vec2;
+    fn mul(self, vector: Vec2) -> Vec2 {
+        vector * self
+    }
+}
+
+impl Div<f32> for Vec2 {
+    type Output = Self;
+    fn div(self, divisor: f32) -> Self {
+        Self::new(self.x / divisor, self.y / divisor)
+    }
+}
+
+macro_rules! assignments {
+    ($($trait:ident<$other:ty> $method:ident $operator:tt),*) => {$(
+        impl $trait<$other> for Vec2 {
+            fn $method(&mut self, other: $other) {
+                *self = *self $operator other;
+            }
+        }
+    )*};
+}
+assignments!(AddAssign<Vec2> add_assign +, SubAssign<Vec2> sub_assign -);
+assignments!(MulAssign<f32> mul_assign *, DivAssign<f32> div_assign /);
 
 impl Neg for Vec2 {
     type Output = Self;

@@ -16,6 +16,8 @@ pub struct PlayerDef {
     pub tuning: TuningId,
     /// It meets obstacles whose `layers` share a bit with this. Default: all.
     pub mask: u32,
+    /// Queries whose `players` share a bit with this see it. Default 1.
+    pub layers: u32,
     /// Anything the host likes.
     pub tag: u64,
 }
@@ -35,6 +37,7 @@ impl Default for PlayerDef {
             shape: Shape::Box,
             tuning: TuningId::DEFAULT,
             mask: u32::MAX,
+            layers: 1,
             tag: 0,
         }
     }
@@ -125,6 +128,8 @@ pub struct Player {
     pub tuning: TuningId,
     /// The layers that it meets.
     pub mask: u32,
+    /// The layers that it is on.
+    pub layers: u32,
     /// The tag it was given.
     pub tag: u64,
 }

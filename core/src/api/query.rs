@@ -34,6 +34,9 @@ impl Filter {
         zones: false,
         ignore: None,
     };
+
+    /// Nothing at all, to add to.
+    pub const NONE: Self = Self { terrain: false, platforms: false, crates: false, ..Self::SOLID };
 }
 
 impl Default for Filter {

@@ -69,7 +69,12 @@ impl Validator {
     }
 
     pub fn velocity(self, names: Names, value: Vec2) -> Result<Vec2, Error> {
-        self.vector(names, value, -limits::SPEED, Vec2::new(limits::SPEED, limits::SPEED))
+        self.signed(names, value, limits::SPEED)
+    }
+
+    /// Each part is within ±`most`.
+    pub fn signed(self, names: Names, value: Vec2, most: f32) -> Result<Vec2, Error> {
+        self.vector(names, value, -most, Vec2::new(most, most))
     }
 
     pub fn size(self, names: Names, value: Vec2, max: f32) -> Result<Vec2, Error> {

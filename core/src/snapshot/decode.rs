@@ -1,31 +1,19 @@
 //! Builds a world from the words that `encode` wrote, checking all that the engine relies on.
 
+use super::movers::{CrateRecord, PlatformDefinition, PlatformRecord};
 use super::reader::{Reader, Result, ensure};
-use super::words;
+use super::{format_1, players};
 use crate::api::validate::Validator;
 use crate::lanes::WIDTH;
 use crate::moves::TuningEntry;
-use crate::store::{
-    Aabb, Crate, Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, Status, Table, Terrain,
-};
+use crate::store::{Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, Terrain};
 use crate::{
-    Config, Error, Event, EventKind, ObstacleId, ObstacleKind, OnBlocked, Outline, PathMode,
-    PlatformJump, PlayerId, SlopeSpeed, Surface, TileKind, TileMapDef, Tuning, TuningValue, Vec2,
-    World, limits,
+    Config, Error, Event, EventKind, ObstacleId, ObstacleKind, Outline, PlatformJump, PlayerId,
+    Rect, SlopeSpeed, Surface, TileKind, TileMapDef, Tuning, TuningValue, Vec2, World, limits,
 };
 
-pub(super) fn world(body: &[u8], format: u32) -> Result<World> {
-    let mut reader = Reader { rest: body };
-    let world = read_world(&mut reader, format).map_err(|error| match error {
-        Error::DamagedSnapshot(_) => error,
-        Error::Polygon(_) => Error::DamagedSnapshot("a polygon is not convex"),
-        _ => Error::DamagedSnapshot("a number is out of range"),
-    })?;
-    ensure(reader.rest.is_empty(), "there is more after its end")?;
-    Ok(world)
-}
-
-fn read_world(reader: &mut Reader, format: u32) -> Result<World> {
+/// `level` has the terrain, if the bytes do not.
+pub(super) fn world(reader: &mut Reader, level: Option<&World>) -> Result<World> {
     let mut world = World::new(Config {
         cell_size: reader.number()?,
         step_height: reader.number()?,
@@ -36,11 +24,15 @@ fn read_world(reader: &mut Reader, format: u32) -> Result<World> {
     })?;
     let check = Check(world.check());
     world.tick = reader.long()?;
-    world.tunings = reader
-        .arena(|reader, _| Ok(TuningEntry::new(check.0.tuning(&tuning(reader, format)?)?, 0)))?;
+    world.tunings =
+        reader.arena(|reader, _| Ok(TuningEntry::new(check.0.tuning(&tuning(reader)?)?, 0)))?;
     ensure(world.tunings.get(0, 1).is_some(), "the default tuning is missing")?;
 
-    check.terrain(reader, world.obstacles.terrain_mut())?;
+    if reader.format == 1 || reader.truth()? {
+        check.terrain(reader, world.obstacles.terrain_mut())?;
+    } else {
+        share_terrain(reader.long()?, level, &mut world)?;
+    }
     check.platforms(reader, &mut world)?;
     check.crates(reader, &mut world)?;
     check.players(reader, &mut world)?;
@@ -61,6 +53,19 @@ fn read_world(reader: &mut Reader, format: u32) -> Result<World> {
     Ok(world)
 }
 
+fn share_terrain(wanted: u64, level: Option<&World>, world: &mut World) -> Result<()> {
+    let level = level.ok_or(Error::NoTerrain)?;
+    let (ours, theirs) = (world.config(), level.config());
+    let found = level.terrain_checksum();
+    if found != wanted || ours.subpixel_bits != theirs.subpixel_bits {
+        return Err(Error::OtherTerrain { wanted, found });
+    }
+    // The terrain's grid was built for the level's cells, which no result depends on.
+    world.rules.config.cell_size = theirs.cell_size;
+    world.obstacles.terrain.clone_from(&level.obstacles.terrain);
+    Ok(())
+}
+
 fn check_references(world: &World) -> Result<()> {
     let supports = world.players.arena.iter().map(|(index, ..)| {
         let (block, lane) = world.players.locate(index);
@@ -78,11 +83,11 @@ fn check_references(world: &World) -> Result<()> {
     )
 }
 
-/// Keys that came in after `format` keep their defaults.
-fn tuning(reader: &mut Reader, format: u32) -> Result<Tuning> {
+/// Keys that came in after the format keep their defaults.
+fn tuning(reader: &mut Reader) -> Result<Tuning> {
     let speeds = [SlopeSpeed::Horizontal, SlopeSpeed::Surface];
     let jumps = [PlatformJump::Add, PlatformJump::AddUpward, PlatformJump::None];
-    let mut tuning = Tuning::classic();
+    let (mut tuning, format) = (Tuning::classic(), reader.format);
     for (_, value) in tuning.fields_with_info().filter(|(key, _)| key.format <= format) {
         match value {
             TuningValue::Number(number) => *number = reader.number()?,
@@ -102,65 +107,25 @@ fn tuning(reader: &mut Reader, format: u32) -> Result<Tuning> {
 struct Check(Validator);
 
 impl Check {
-    fn within(self, reader: &mut Reader, min: f32, max: f32) -> Result<f32> {
-        self.0.snapped("", reader.number()?, min, max)
-    }
-
-    /// Each part is within ±`most`.
-    fn vector(self, reader: &mut Reader, most: f32) -> Result<Vec2> {
-        Ok(Vec2::new(self.within(reader, -most, most)?, self.within(reader, -most, most)?))
-    }
-
-    fn bounds(self, reader: &mut Reader) -> Result<Aabb> {
-        let (position, size) = (reader.vector()?, reader.vector()?);
-        self.0.rect([position.x, position.y, size.x, size.y].into())
-    }
-
-    fn outline(self, reader: &mut Reader) -> Result<Outline> {
-        let bounds = self.bounds(reader)?;
-        let corners = reader.list(|reader, _| Ok(reader.vector()? + bounds.position()))?;
-        Ok(if corners.is_empty() { bounds.rect().into() } else { Outline::Polygon(corners) })
-    }
-
-    fn surface(self, reader: &mut Reader) -> Result<Surface> {
-        let (one_way, layers) = (reader.truth()?, reader.word()?);
-        self.0.surface(Surface {
-            one_way,
-            layers,
-            conveyor: reader.number()?,
-            grip: reader.number()?,
+    fn outline(self, rect: Rect, corners: &[Vec2]) -> Result<Outline> {
+        let bounds = self.0.rect(rect)?;
+        Ok(match corners {
+            [] => bounds.rect().into(),
+            _ => Outline::polygon(corners.iter().map(|&corner| corner + bounds.position())),
         })
     }
 
     fn piece(self, reader: &mut Reader, kind: ObstacleKind) -> Result<(Geometry, Surface)> {
-        let (geometry, surface) = (self.0.outline(&self.outline(reader)?)?, self.surface(reader)?);
+        let geometry = self.0.outline(&self.outline(reader.rect()?, &reader.points()?)?)?;
+        let surface = self.0.surface(reader.surface()?)?;
         let plain = Surface {
             one_way: kind == ObstacleKind::Ladder,
             layers: surface.layers,
             ..Surface::SOLID
         };
-        let takes_any_shape = matches!(kind, ObstacleKind::Solid | ObstacleKind::Platform);
-        ensure(
-            takes_any_shape || geometry.polygon.is_none() && surface == plain,
-            "a box is not plain",
-        )?;
+        let is_plain = geometry.polygon.is_none() && surface == plain;
+        ensure(kind == ObstacleKind::Solid || is_plain, "a box is not plain")?;
         Ok((geometry, surface))
-    }
-
-    fn mover(
-        self,
-        reader: &mut Reader,
-        kind: ObstacleKind,
-        index: usize,
-        table: &mut Table,
-    ) -> Result<()> {
-        let (geometry, surface) = self.piece(reader, kind)?;
-        let moved = self.vector(reader, 2.0 * self.0.range)?;
-        table.set(index, Key::new(kind, index as u32), geometry, surface);
-        table.details[index].blocking = reader.truth()?;
-        table.details[index].teleported = reader.truth()?;
-        table.records[index].moved = moved.into();
-        ensure(!table.records[index].before().is_outside(self.0.range), "a step starts outside")
     }
 
     fn terrain(self, reader: &mut Reader, terrain: &mut Terrain) -> Result<()> {
@@ -183,8 +148,8 @@ impl Check {
         let (origin, tile_size, columns) = (reader.vector()?, reader.vector()?, reader.word()?);
         let kinds = reader.list(|reader, _| {
             Ok(TileKind {
-                outline: reader.option(|reader| self.outline(reader))?,
-                surface: self.surface(reader)?,
+                outline: reader.option(|reader| self.outline(reader.rect()?, &reader.points()?))?,
+                surface: reader.surface()?,
             })
         })?;
         let count = reader.word()? as usize;
@@ -200,42 +165,21 @@ impl Check {
     }
 
     fn platforms(self, reader: &mut Reader, world: &mut World) -> Result<()> {
-        let platforms = &mut world.obstacles.platforms;
+        let (platforms, changed_for) = (&mut world.obstacles.platforms, world.tick);
         platforms.next_order = reader.long()?;
         platforms.arena = reader.arena(|reader, index| {
-            self.mover(reader, ObstacleKind::Platform, index, &mut platforms.table)?;
-            let (order, on_blocked) =
-                (reader.long()?, reader.choice(&[OnBlocked::Wait, OnBlocked::Reverse])?);
-            let (tag, position) =
-                (reader.long()?, platforms.table.records[index].bounds.position());
-            let (trajectory, lane) = platforms.trajectory_mut(index);
-            let mut path = None;
-            match reader.choice(&[0, 1, 2])? {
-                0 => trajectory.set_velocity(lane, self.vector(reader, limits::SPEED)?),
-                1 => trajectory.set_target(lane, self.vector(reader, self.0.range)?),
-                _ => {
-                    let path = path.insert(self.path(reader)?);
-                    trajectory.set_leg(
-                        lane,
-                        path,
-                        self.within(reader, -limits::SPEED, limits::SPEED)?,
-                        self.0.unit,
-                    );
-                    trajectory
-                        .covered
-                        .set(lane, self.within(reader, 0.0, trajectory.length.get(lane))?);
-                }
-            }
-            // It is within a step of where it is headed, so it cannot break the speed limit.
-            let off = trajectory.from.get(lane)
-                + trajectory.direction.get(lane) * trajectory.covered.get(lane)
-                - position;
-            let slack = if path.is_some() { 1.0 } else { limits::SPEED };
-            ensure(
-                trajectory.on_leg.get(lane) == 0 || off.x.abs().max(off.y.abs()) <= slack,
-                "a platform is off its path",
-            )?;
-            Ok(Platform { order, path, on_blocked, tag })
+            let (definition, mut record) = match reader.format {
+                1 => format_1::platform(reader)?,
+                _ => (PlatformDefinition::read(reader)?, PlatformRecord::read(reader)?),
+            };
+            let PlatformDefinition { corners, order, on_blocked, tag, path } = definition;
+            let geometry = self.0.outline(&self.outline(record.mover.rect, &corners)?)?;
+            record.mover.rect = geometry.bounds.rect();
+            let (record, path) = (record.checked(self.0)?, path.map(|path| self.path(path)));
+            let route = record.route(self.0, path.transpose()?.as_ref())?;
+            let key = Key::new(ObstacleKind::Platform, index as u32);
+            let path = record.put(platforms, key, geometry.polygon, route);
+            Ok(Platform { order, path, on_blocked, tag, changed_for })
         })?;
         if let Some(last) = platforms.arena.entries.len().checked_sub(1) {
             platforms.table.make_room(last + 1);
@@ -247,39 +191,24 @@ impl Check {
         ensure(orders.is_sorted_by(|a, b| a < b), "two platforms have the same order")
     }
 
-    fn path(self, reader: &mut Reader) -> Result<Path> {
-        let points = reader.list(|reader, _| self.vector(reader, self.0.range))?;
-        let mode = reader.choice(&[PathMode::PingPong, PathMode::Loop, PathMode::Once])?;
-        ensure(points.len() >= 2, "a path is too short")?;
-        let path = Path { points: points.into(), mode, leg: reader.word()? };
+    fn path(self, path: Path) -> Result<Path> {
+        let path = Path { points: self.0.shifted_path(&path.points, Vec2::ZERO)?, ..path };
         let has_length =
             |leg: usize| path.points[leg] != path.points[(leg + 1) % path.points.len()];
-        ensure(
-            path.leg < path.legs() && (0..path.legs() as usize).all(has_length),
-            "a path is wrong",
-        )?;
+        ensure((0..path.legs() as usize).all(has_length), "a path is wrong")?;
         Ok(path)
     }
 
     fn crates(self, reader: &mut Reader, world: &mut World) -> Result<()> {
         let crates = &mut world.obstacles.crates;
         crates.arena = reader.arena(|reader, index| {
-            let destroyed = reader.option(|reader| Ok((self.bounds(reader)?, reader.word()?)))?;
-            let speed = |reader: &mut Reader| self.within(reader, 0.0, limits::SPEED);
-            let state = Crate {
-                destroyed,
-                mask: reader.word()?,
-                tag: reader.long()?,
-                fall_speed: speed(reader)?,
-                support: reader.key()?,
-                conveyor: self.within(reader, -limits::SPEED, limits::SPEED)?,
-                // The flag before them is unused.
-                pushes: reader.truth().and_then(|_| Ok([speed(reader)?, speed(reader)?]))?,
+            let (tag, record) = match reader.format {
+                1 => format_1::loose_crate(reader)?,
+                _ => (reader.long()?, CrateRecord::read(reader)?),
             };
-            if destroyed.is_none() {
-                self.mover(reader, ObstacleKind::Crate, index, &mut crates.table)?;
-                self.0.body_size(crates.table.records[index].bounds.size())?;
-            }
+            let key = Key::new(ObstacleKind::Crate, index as u32);
+            let mut state = record.checked(self.0)?.put(&mut crates.table, key, tag);
+            state.changed_for = world.tick;
             Ok(state)
         })?;
         crates.table.make_room(crates.arena.entries.len());
@@ -296,46 +225,12 @@ impl Check {
             count += 1;
 
             block.index.set(lane, index as u32);
-            let (status, input) = words::to_status(reader.word()?)?;
-            block.status.set(lane, status);
-            block.input.set(lane, input);
-            block.support.set(lane, reader.key()?);
-            block.mask.set(lane, reader.word()?);
-            block.tuning.set(lane, reader.word()?);
+            players::read(reader, self.0, (block, move_state, lane))?;
             let tuning = tunings
                 .entries
                 .get_mut(block.tuning.get(lane) as usize)
                 .and_then(|entry| entry.value.as_mut());
             tuning.ok_or(Error::DamagedSnapshot("a player's tuning does not exist"))?.users += 1;
-
-            // A change of collider can leave an old position a little outside the range.
-            block.position.set(lane, self.vector(reader, 2.0 * self.0.range)?);
-            block.previous.set(lane, self.vector(reader, 2.0 * self.0.range)?);
-            block.size.set(lane, self.0.body_size(reader.vector()?)?);
-            let in_place = if status.contains(Status::ALIVE) {
-                !block.body().is_outside(crate::lanes::Lanes::splat(self.0.range))
-            } else {
-                block.position.eq(block.previous)
-            };
-            ensure(in_place.get(lane), "a player is out of place")?;
-            block.velocity.set(lane, self.vector(reader, limits::SPEED)?);
-            block.drift.set(lane, self.within(reader, -limits::SPEED, limits::SPEED)?);
-
-            move_state.command.set(lane, self.vector(reader, limits::SPEED)?);
-            move_state.standing_size.set(lane, self.0.body_size(reader.vector()?)?);
-            move_state.ground_velocity.set(lane, self.vector(reader, 4.0 * self.0.range)?);
-            for timer in words::timers_mut(move_state) {
-                timer.set(
-                    lane,
-                    crate::api::validate::within(
-                        "",
-                        reader.number()?,
-                        0.0,
-                        2.0 * limits::TICKS as f32,
-                    )?
-                    .floor(),
-                );
-            }
             Ok(entry)
         })?;
         Ok(())

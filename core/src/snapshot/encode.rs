@@ -1,34 +1,59 @@
 //! The state as a stream of 32-bit words. `decode` reads the same fields in the same order.
 
+use std::sync::Arc;
+
+use super::hash::Hasher;
+use super::movers::{CrateRecord, PlatformRecord};
+use super::players::{self, Records, Row};
 use super::words;
 use crate::lanes::WIDTH;
-use crate::store::{Aabb, Arena, Geometry, Key, Parts, Table, Terrain, TileMap};
+use crate::store::{Arena, Geometry, Key, Parts, Players, Polygon, Terrain, TileMap};
 use crate::{
-    Event, ObstacleId, OnBlocked, PathMode, PlayerId, Surface, Tuning, TuningValue, Vec2, World,
+    Event, ObstacleId, OnBlocked, PathMode, PlayerId, Rect, Surface, Tuning, TuningValue, Vec2,
+    World,
 };
 
 pub(super) trait Sink {
     fn word(&mut self, word: u32);
+
+    /// Their arena, with each one's tag and record.
+    fn players(&mut self, players: &Players);
 }
 
-#[derive(Default)]
-pub(super) struct Hasher(u64);
-
 impl Sink for Hasher {
-    /// For a given word this is one-to-one, so a single difference always reaches the result.
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, word: u32) {
-        self.0 = (self.0.rotate_left(26) ^ u64::from(word) ^ 1 << 32).wrapping_mul(Self::ODD);
+        self.add(word);
+    }
+
+    #[inline(always)]
+    fn players(&mut self, players: &Players) {
+        arena(&players.arena, self, |_, entry, sink| entry.tag().encode(sink));
+        players::hash(players).encode(self);
     }
 }
 
-impl Hasher {
-    /// 2⁶⁴ divided by the golden ratio.
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+impl Sink for Vec<u8> {
+    #[inline(always)]
+    fn word(&mut self, word: u32) {
+        self.extend_from_slice(&word.to_le_bytes());
+    }
 
-    pub fn finish(self) -> u64 {
-        let mixed = (self.0 ^ self.0 >> 32).wrapping_mul(Self::ODD);
-        mixed ^ mixed >> 29
+    /// Leaves a gap for each record, and then fills the gaps in the order that players are kept.
+    fn players(&mut self, players: &Players) {
+        let mut gaps = vec![0; players.len()];
+        arena(&players.arena, self, |_, entry, bytes| {
+            entry.tag().encode(bytes);
+            gaps[entry.slot as usize] = bytes.len();
+            bytes.extend_from_slice(&[0; size_of::<Row>()]);
+        });
+        let blocks = players.blocks.iter().zip(&players.move_states);
+        for ((block, state), gaps) in blocks.zip(gaps.chunks(WIDTH)) {
+            let records = Records::of(block, state);
+            for (lane, &gap) in gaps.iter().enumerate() {
+                self[gap..][..size_of::<Row>()].copy_from_slice(records.row(lane).as_flattened());
+            }
+        }
     }
 }
 
@@ -43,7 +68,7 @@ macro_rules! put {
 macro_rules! encode_as {
     ($($type:ty: |$it:ident| $($value:expr),*;)*) => {$(
         impl Encode for $type {
-            #[inline]
+            #[inline(always)]
             fn encode(&self, sink: &mut impl Sink) {
                 let $it = self;
                 put!(sink; $($value),*);
@@ -53,7 +78,7 @@ macro_rules! encode_as {
 }
 
 impl Encode for u32 {
-    #[inline]
+    #[inline(always)]
     fn encode(&self, sink: &mut impl Sink) {
         sink.word(*self);
     }
@@ -66,14 +91,19 @@ encode_as! {
     // Adding zero turns −0 into 0, which it equals in every result.
     f32: |it| (*it + 0.0).to_bits();
     Vec2: |it| it.x, it.y;
-    Aabb: |it| it.position(), it.size();
+    Rect: |it| it.position(), it.size();
     Surface: |it| it.one_way, it.layers, it.conveyor, it.grip;
-    Geometry: |it| it.bounds, it.polygon.as_ref().map_or(&[][..], |polygon| &polygon.corners);
+    Geometry: |it| it.bounds.rect(), corners(&it.polygon);
     Key: |it| words::from_key(*it);
     PlayerId: |it| it.to_bits();
     ObstacleId: |it| it.to_bits();
     Event: |it| it.kind as u32, it.player, it.obstacle, it.other;
     PathMode: |it| *it as u32;
+}
+
+#[inline(always)]
+fn corners(polygon: &Option<Arc<Polygon>>) -> &[Vec2] {
+    polygon.as_ref().map_or(&[], |polygon| &polygon.corners)
 }
 
 impl Encode for Tuning {
@@ -101,35 +131,32 @@ impl<T: Encode> Encode for Option<T> {
 }
 
 impl<T: Encode> Encode for [T] {
+    #[inline(always)]
     fn encode(&self, sink: &mut impl Sink) {
         self.len().encode(sink);
-        self.iter().for_each(|value| value.encode(sink));
+        for value in self {
+            value.encode(sink);
+        }
     }
 }
 
 impl<A: Encode, B: Encode> Encode for (A, B) {
+    #[inline(always)]
     fn encode(&self, sink: &mut impl Sink) {
         put!(sink; self.0, self.1);
     }
 }
 
-fn arena<T, S: Sink>(arena: &Arena<T>, sink: &mut S, each: impl Fn(usize, &T, &mut S)) {
+#[inline(always)]
+fn arena<T, S: Sink>(arena: &Arena<T>, sink: &mut S, mut each: impl FnMut(usize, &T, &mut S)) {
     arena.entries.len().encode(sink);
     for (index, entry) in arena.entries.iter().enumerate() {
         put!(sink; entry.generation, entry.value.is_some());
-        entry.value.iter().for_each(|value| each(index, value, sink));
+        if let Some(value) = &entry.value {
+            each(index, value, sink);
+        }
     }
     put!(sink; arena.free, arena.retired);
-}
-
-fn piece(table: &Table, index: usize, sink: &mut impl Sink) {
-    put!(sink; table.geometry(index), table.surface(index));
-}
-
-fn mover(table: &Table, index: usize, sink: &mut impl Sink) {
-    let (record, detail) = (&table.records[index], &table.details[index]);
-    piece(table, index, sink);
-    put!(sink; Vec2::from(record.moved), detail.blocking, detail.teleported);
 }
 
 impl Encode for TileMap {
@@ -148,7 +175,10 @@ impl Encode for Terrain {
             arena(kind, sink, |_, fixed, sink| {
                 fixed.tag.encode(sink);
                 match &fixed.parts {
-                    Parts::Piece(index) => piece(&self.pieces.table, *index as usize, sink),
+                    &Parts::Piece(index) => {
+                        let (table, index) = (&self.pieces.table, index as usize);
+                        put!(sink; table.geometry(index), table.surface(index));
+                    }
                     Parts::Tiles(map) => map.encode(sink),
                 }
             });
@@ -169,49 +199,20 @@ impl World {
         let platforms = &self.obstacles.platforms;
         platforms.next_order.encode(sink);
         arena(&platforms.arena, sink, |index, platform, sink| {
-            let (trajectory, lane) = (&platforms.trajectories[index / WIDTH], index % WIDTH);
-            mover(&platforms.table, index, sink);
+            corners(&platforms.table.details[index].polygon).encode(sink);
             put!(sink; platform.order, platform.on_blocked == OnBlocked::Reverse, platform.tag);
-            match &platform.path {
-                None if trajectory.on_leg.get(lane) == 0 => {
-                    put!(sink; 0u32, trajectory.direction.get(lane))
-                }
-                None => put!(sink; 1u32, trajectory.to.get(lane)),
-                Some(path) => {
-                    put!(sink; 2u32, path.points, path.mode, path.leg);
-                    put!(sink; trajectory.speed.get(lane), trajectory.covered.get(lane));
-                }
+            platform.path.is_some().encode(sink);
+            if let Some(path) = &platform.path {
+                put!(sink; path.points, path.mode);
             }
+            PlatformRecord::of(platforms, index).encode(sink);
         });
 
         let crates = &self.obstacles.crates;
         arena(&crates.arena, sink, |index, state, sink| {
-            put!(sink; state.destroyed, state.mask, state.tag, state.fall_speed, state.support);
-            put!(sink; state.conveyor, false, state.pushes[0], state.pushes[1]);
-            if state.destroyed.is_none() {
-                mover(&crates.table, index, sink);
-            }
+            put!(sink; state.tag, CrateRecord::of(crates, index));
         });
-
-        arena(&self.players.arena, sink, |index, entry, sink| {
-            let (at, lane) = self.players.locate(index);
-            let (block, move_state) = (&self.players.blocks[at], &self.players.move_states[at]);
-            let status = words::from_status(block.status.get(lane), block.input.get(lane));
-            put!(sink; entry.tag(), status, block.support.get(lane));
-            put!(sink; block.mask.get(lane), block.tuning.get(lane));
-            for vector in [&block.position, &block.previous, &block.size, &block.velocity] {
-                vector.get(lane).encode(sink);
-            }
-            block.drift.get(lane).encode(sink);
-            for vector in
-                [&move_state.command, &move_state.standing_size, &move_state.ground_velocity]
-            {
-                vector.get(lane).encode(sink);
-            }
-            for timer in words::timers(move_state) {
-                timer.get(lane).encode(sink);
-            }
-        });
+        sink.players(&self.players);
         put!(sink; self.obstacles.edited, self.occupants);
     }
 }

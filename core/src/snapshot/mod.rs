@@ -1,22 +1,34 @@
-//! Saving and restoring a world, and its checksum.
+//! Saving and restoring a world or one thing in it, and the checksum.
 //!
 //! One encoder walks the state by stable id. Sent to a buffer it gives the portable bytes, and sent
 //! to a hash it gives the checksum, so the two cannot disagree on what the state is.
 //! `docs/snapshots.md` describes the format.
 
-mod decode;
+#[macro_use]
 mod encode;
+
+mod decode;
+mod envelope;
+mod format_1;
+mod hash;
+mod movers;
+mod obstacle_state;
+mod player_state;
+mod players;
 mod reader;
 #[cfg(test)]
 mod tests;
 mod words;
 
-use encode::{Encode, Hasher, Sink};
+use encode::Encode;
+use hash::Hasher;
+pub use obstacle_state::ObstacleState;
+pub use player_state::PlayerState;
 
 use crate::{Error, World};
 
 const MAGIC: &[u8; 8] = b"surefoot";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// The whole state of a [`World`] at one moment.
 ///
@@ -48,7 +60,7 @@ impl World {
     }
 
     /// A hash of all that the future depends on, to compare with a peer's. It does not depend on
-    /// the CPU, the threads or the cell size. It takes about as long as a tick or two.
+    /// the CPU, the threads or the cell size. It takes less time than a tick.
     pub fn checksum(&self) -> u64 {
         let mut hasher = Hasher::default();
         self.encode_settings(&mut hasher);
@@ -91,20 +103,51 @@ impl Snapshot {
 
     /// The snapshot as bytes that any CPU, and any later release, can read.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (world, mut bytes) = (&self.world, MAGIC.to_vec());
-        FORMAT.encode(&mut bytes);
-        world.rules.config.cell_size.encode(&mut bytes);
-        world.encode_settings(&mut bytes);
-        world.obstacles.terrain.encode(&mut bytes);
-        world.encode_moving_things(&mut bytes);
-        world.events.encode(&mut bytes);
-        hash(&bytes).encode(&mut bytes);
-        bytes
+        self.write(true)
+    }
+
+    /// Like [`to_bytes`](Self::to_bytes), with the terrain's checksum in place of the terrain: for
+    /// a late joiner who has the level.
+    pub fn to_bytes_without_terrain(&self) -> Vec<u8> {
+        self.write(false)
+    }
+
+    fn write(&self, with_terrain: bool) -> Vec<u8> {
+        /// A little more than a player, platform or piece of terrain usually takes.
+        const USUAL_BYTES: usize = 160;
+        let (world, obstacles) = (&self.world, &self.world.obstacles);
+        let pieces = if with_terrain { obstacles.terrain.pieces.table.records.len() } else { 0 };
+        let things = world.players.len() + obstacles.platforms.arena.len() + pieces / 2;
+        let bytes = &mut Vec::with_capacity(USUAL_BYTES * (things + 4));
+
+        bytes.extend(MAGIC);
+        put!(bytes; FORMAT, world.rules.config.cell_size);
+        world.encode_settings(bytes);
+        with_terrain.encode(bytes);
+        if with_terrain {
+            obstacles.terrain.encode(bytes);
+        } else {
+            world.terrain_checksum().encode(bytes);
+        }
+        world.encode_moving_things(bytes);
+        world.events.encode(bytes);
+        hash::of_words(bytes).encode(bytes);
+        std::mem::take(bytes)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Everything that the engine relies on is
     /// checked, so bytes from anywhere are safe to load.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(bytes, None)
+    }
+
+    /// Like [`from_bytes`](Self::from_bytes), but bytes that have no terrain take that of `level`,
+    /// and its cell size. They are refused unless it is the very terrain that they were saved with.
+    pub fn from_bytes_with_terrain(bytes: &[u8], level: &World) -> Result<Self, Error> {
+        Self::read(bytes, Some(level))
+    }
+
+    fn read(bytes: &[u8], level: Option<&World>) -> Result<Self, Error> {
         let damaged = Error::DamagedSnapshot;
         let rest =
             bytes.strip_prefix(MAGIC).ok_or(damaged("it does not start as a snapshot does"))?;
@@ -114,21 +157,11 @@ impl Snapshot {
             return Err(Error::NewerSnapshot(format));
         }
         let (body, sum) = rest.split_last_chunk().ok_or(damaged("it is truncated"))?;
+        let hash = if format == 1 { format_1::hash } else { hash::of_words };
         if format == 0 || hash(&bytes[..bytes.len() - sum.len()]) != u64::from_le_bytes(*sum) {
             return Err(damaged("it is truncated or altered"));
         }
-        decode::world(body, format).map(|world| Self { world })
-    }
-}
-
-/// 64-bit FNV-1a.
-fn hash(bytes: &[u8]) -> u64 {
-    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
-}
-
-impl Sink for Vec<u8> {
-    fn word(&mut self, word: u32) {
-        self.extend(word.to_le_bytes());
+        reader::whole(body, format, |reader| decode::world(reader, level))
+            .map(|world| Self { world })
     }
 }

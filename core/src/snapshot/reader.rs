@@ -1,7 +1,7 @@
 //! Reads words, and the small values made of them, from bytes that may be anything.
 
 use crate::store::{Arena, Entry, Key};
-use crate::{Error, Vec2, limits};
+use crate::{Error, ObstacleId, Rect, Surface, Vec2, limits};
 
 pub(super) type Result<T> = std::result::Result<T, Error>;
 
@@ -9,8 +9,25 @@ pub(super) fn ensure(holds: bool, complaint: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::DamagedSnapshot(complaint)) }
 }
 
+/// Reads all of `bytes`. A value that the public API would refuse counts as damage here.
+pub(super) fn whole<T>(
+    bytes: &[u8],
+    format: u32,
+    read: impl FnOnce(&mut Reader) -> Result<T>,
+) -> Result<T> {
+    let mut reader = Reader { rest: bytes, format };
+    let value = read(&mut reader).map_err(|error| match error {
+        Error::Polygon(_) => Error::DamagedSnapshot("a polygon is not convex"),
+        Error::OutOfRange { .. } => Error::DamagedSnapshot("a number is out of range"),
+        _ => error,
+    })?;
+    ensure(reader.rest.is_empty(), "there is more after its end")?;
+    Ok(value)
+}
+
 pub(super) struct Reader<'a> {
     pub rest: &'a [u8],
+    pub format: u32,
 }
 
 impl<'a> Reader<'a> {
@@ -35,6 +52,26 @@ impl<'a> Reader<'a> {
 
     pub fn vector(&mut self) -> Result<Vec2> {
         Ok(Vec2::new(self.number()?, self.number()?))
+    }
+
+    pub fn points(&mut self) -> Result<Vec<Vec2>> {
+        self.list(|reader, _| reader.vector())
+    }
+
+    pub fn rect(&mut self) -> Result<Rect> {
+        Ok(Rect::new(self.number()?, self.number()?, self.number()?, self.number()?))
+    }
+
+    pub fn surface(&mut self) -> Result<Surface> {
+        let (one_way, layers) = (self.truth()?, self.word()?);
+        Ok(Surface { one_way, layers, conveyor: self.number()?, grip: self.number()? })
+    }
+
+    /// Reads the generation that goes with a key.
+    pub fn handle_of(&mut self, key: Key) -> Result<Option<ObstacleId>> {
+        let generation = self.word()?;
+        ensure(key.is_none() == (generation == 0), "a handle is impossible")?;
+        Ok(key.is_some().then_some(ObstacleId { key, generation }))
     }
 
     pub fn key(&mut self) -> Result<Key> {

@@ -2,8 +2,8 @@
 //! that the layout in memory can change without changing the format.
 
 use super::reader::{Result, ensure};
-use crate::lanes::Lanes;
-use crate::store::{InputState, Key, Move, MoveState, Status};
+use crate::lanes::{Column, Lanes, Select, Words};
+use crate::store::{InputState, Key, Keys, Move, MoveState, Status};
 use crate::{Buttons, Error, ObstacleKind};
 
 const NO_KEY: u32 = 0x07ff_ffff;
@@ -17,6 +17,15 @@ const KINDS: [ObstacleKind; 6] = {
 pub(super) fn from_key(key: Key) -> u32 {
     let kind = KINDS.iter().position(|&kind| key.is(kind));
     kind.map_or(NO_KEY, |kind| (kind as u32) << KIND_SHIFT | key.index() as u32)
+}
+
+#[inline(always)]
+pub(super) fn from_keys(keys: Keys) -> Words {
+    let mut words = Words::splat(NO_KEY);
+    for (number, kind) in (0..).zip(KINDS) {
+        words.update(keys.is(kind), Words::splat(number << KIND_SHIFT) | keys.index());
+    }
+    words
 }
 
 pub(super) fn to_key(word: u32) -> Result<Key> {
@@ -52,14 +61,22 @@ const MOVES: [Move; 7] = {
     [Move::None, Dash, Slide, WallSlide, WallGrab, Ledge, Ladder]
 };
 
-#[inline]
-pub(super) fn from_status(status: Status, input: InputState) -> u32 {
-    let flag = |&(flag, bit): &(Status, u32)| u32::from(status.contains(flag)) << bit;
-    let current = MOVES.iter().position(|&it| it == status.current_move()).unwrap_or(0);
-    FLAGS.iter().map(flag).fold((current as u32) << MOVE_SHIFT, |word, bit| word | bit)
-        | u32::from(input.held().bits())
-        | u32::from(input.was_held().bits()) << WAS_HELD_SHIFT
-        | (u32::from(input.is_driven()) * DRIVEN)
+#[inline(always)]
+pub(super) fn from_status(status: Column<Status>, input: Column<InputState>) -> Words {
+    let mut word = Words::ZERO;
+    for (number, current) in (0..).zip(MOVES) {
+        word.update(status.is_in(current), Words::splat(number << MOVE_SHIFT));
+    }
+    for (flag, bit) in FLAGS {
+        word.assign(1 << bit, status.has(flag));
+    }
+    for bit in 0..BUTTONS.count_ones() {
+        let button = Buttons::from_bits(1 << bit);
+        word.assign(1 << bit, input.holds(button));
+        word.assign(1 << bit << WAS_HELD_SHIFT, input.held_before(button));
+    }
+    word.assign(DRIVEN, input.is_driven());
+    word
 }
 
 pub(super) fn to_status(word: u32) -> Result<(Status, InputState)> {
@@ -70,7 +87,7 @@ pub(super) fn to_status(word: u32) -> Result<(Status, InputState)> {
     let status = flags.fold(current.status(), |status, &(flag, _)| status | flag);
 
     // An unknown bit or move does not come back the same.
-    let is_known = from_status(status, input) == word;
+    let is_known = from_status(Column::splat(status), Column::splat(input)).get(0) == word;
     let fits_the_dead = Status::LASTING.contains(status) && input.was_held() == Buttons::NONE;
     let possible = is_known && (status.contains(Status::ALIVE) || fits_the_dead);
     ensure(possible, "a player's state is impossible")?;
@@ -91,6 +108,7 @@ macro_rules! saved_timers {
             command: _,
             standing_size: _,
             ground_velocity: _,
+            layers: _,
         } = $state;
         [coyote, jump_buffer, dash, steering_lock, hold_lock, descent, air_jumps_used]
     }};

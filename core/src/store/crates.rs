@@ -16,6 +16,10 @@ pub(crate) struct Crate {
     /// The fastest pushes from players, to the left and to the right, for the next tick.
     pub pushes: [f32; 2],
     pub tag: u64,
+    /// The first tick to see the host's latest change to it. No result depends on this.
+    pub changed_for: u64,
+    /// In the last tick it tried to fall or slide. No result depends on this either.
+    pub had_own_motion: bool,
 }
 
 impl Crate {
@@ -28,6 +32,8 @@ impl Crate {
             conveyor: 0.0,
             pushes: [0.0; 2],
             tag,
+            changed_for: 0,
+            had_own_motion: false,
         }
     }
 

@@ -64,6 +64,12 @@ impl Column<InputState> {
         self.words().has(u32::from(button.bits()) << InputState::HELD_SHIFT)
     }
 
+    /// Where it was held in the last tick.
+    #[inline(always)]
+    pub fn held_before(self, button: Buttons) -> Mask {
+        self.words().has(u32::from(button.bits()) << InputState::WAS_HELD_SHIFT)
+    }
+
     /// Where it is held, and was not in the last tick.
     #[inline(always)]
     pub fn presses(self, button: Buttons) -> Mask {

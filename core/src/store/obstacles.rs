@@ -71,6 +71,20 @@ impl Obstacles {
         }
     }
 
+    /// Whether a whole crate has a support, and has moved just as that has in this tick.
+    pub fn crate_has_kept_its_place(&self, index: usize) -> bool {
+        let (key, moved) =
+            (self.crates.arena[index].support, self.crates.table.records[index].moved);
+        let table = match key.kind() {
+            None => return false,
+            Some(ObstacleKind::Platform) => &self.platforms.table,
+            Some(ObstacleKind::Crate) => &self.crates.table,
+            Some(_) => return moved == [0.0; 2],
+        };
+        let support = &table.records[key.index()];
+        support.key() == key && support.moved == moved
+    }
+
     pub fn record_edit(&mut self, key: Key) {
         if self.edited.last() != Some(&key) {
             self.edited.push(key);

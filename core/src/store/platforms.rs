@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Arena, Table};
+use super::{Arena, Columns, Table};
 use crate::lanes::{Lanes, Vector, WIDTH, Words};
 use crate::{OnBlocked, PathMode, Vec2};
 
@@ -32,6 +32,8 @@ pub(crate) struct Platform {
     pub path: Option<Path>,
     pub on_blocked: OnBlocked,
     pub tag: u64,
+    /// The first tick to see the host's latest change to it. No result depends on this.
+    pub changed_for: u64,
 }
 
 /// Where eight platforms are headed.
@@ -52,6 +54,8 @@ pub(crate) struct Trajectory {
     /// Negative on the way back.
     pub speed: Lanes,
 }
+
+impl Columns for Trajectory {}
 
 impl Trajectory {
     pub fn set_velocity(&mut self, lane: usize, velocity: Vec2) {

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::{Arena, InputState, Keys, Move, Status};
 use crate::lanes::{Column, Lanes, Mask, Select, Vector, WIDTH, Words};
+use crate::{Collider, Shape};
 
 /// What every tick needs of eight players. An empty lane is all zeros.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -46,6 +47,8 @@ pub(crate) struct MoveState {
     /// How long `down` has been held on a ladder. It counts up.
     pub descent: Lanes,
     pub air_jumps_used: Lanes,
+    /// The layers that it is on.
+    pub layers: Words,
 }
 
 impl Block {
@@ -62,6 +65,14 @@ impl Block {
     #[inline(always)]
     pub fn is_driven(&self) -> Mask {
         self.input.is_driven()
+    }
+
+    #[inline]
+    pub fn collider(&self, lane: usize) -> Collider {
+        let (position, size) = (self.position.get(lane), self.size.get(lane));
+        let is_capsule = self.status.get(lane).contains(Status::CAPSULE);
+        let shape = if is_capsule { Shape::Capsule } else { Shape::Box };
+        Collider::new([position.x, position.y, size.x, size.y], shape)
     }
 
     /// Changes one lane's status.

@@ -55,6 +55,7 @@ impl Aabb {
         self.far_corner() - self.position()
     }
 
+    #[inline]
     pub fn rect(self) -> Rect {
         Rect::new(self.left, self.top, self.right - self.left, self.bottom - self.top)
     }
@@ -283,6 +284,7 @@ impl Table {
         }
     }
 
+    #[inline]
     pub fn surface(&self, index: usize) -> Surface {
         let (record, detail) = (&self.records[index], &self.details[index]);
         Surface {

@@ -172,7 +172,7 @@ fn draw_tiles(id: ObstacleId, map: &TileMap, view: Rect, draw: Draw) {
             let full = Outline::Rect(Rect::new(0.0, 0.0, size.x, size.y));
             let mut points = corners(geometry.as_ref().map_or(full, |it| it.outline()));
             let corner = map.origin + Vec2::new(column as f32 * size.x, row as f32 * size.y);
-            points.iter_mut().for_each(|point| *point = *point + corner);
+            points.iter_mut().for_each(|point| *point += corner);
             let kind = if surface.one_way { DebugKind::OneWay } else { DebugKind::Solid };
             draw(DebugShape { points: &points, kind, obstacle: Some(id), player: None });
         }

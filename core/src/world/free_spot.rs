@@ -67,23 +67,27 @@ impl World {
     }
 
     /// The least key among the solids that a player is inside: with its flat feet, or round ones.
-    pub(super) fn obstruction(
+    pub(crate) fn obstruction(
         &self,
         collider: &Collider,
         mask: u32,
         round_feet: bool,
     ) -> Option<Key> {
+        self.least_overlapped(collider, &Filter { mask, ..Filter::SOLID }, round_feet)
+    }
+
+    pub(crate) fn least_overlapped(
+        &self,
+        collider: &Collider,
+        filter: &Filter,
+        round_feet: bool,
+    ) -> Option<Key> {
         let body = if round_feet { body_of(collider).with_round_feet() } else { body_of(collider) };
         let mut least = Key::NONE;
-        self.for_each_hull(
-            bounds_of(collider),
-            &Filter { mask, ..Filter::SOLID },
-            |hull, present| {
-                let keys =
-                    overlaps(hull, &body, present).lanes().map(|lane| hull.slot.key().get(lane));
-                least = keys.fold(least, Key::min);
-            },
-        );
+        self.for_each_hull(bounds_of(collider), filter, |hull, present| {
+            let keys = overlaps(hull, &body, present).lanes().map(|lane| hull.slot.key().get(lane));
+            least = keys.fold(least, Key::min);
+        });
         (least.is_some()).then_some(least)
     }
 

@@ -5,8 +5,10 @@ mod free_spot;
 mod obstacles;
 mod players;
 mod queries;
+mod sensors;
 mod tiles;
 mod tunings;
+mod unpredictable;
 mod validate;
 
 pub use debug_draw::{DebugKind, DebugShape};

@@ -1,7 +1,5 @@
 //! Adding, editing and reading obstacles.
 
-use std::sync::Arc;
-
 use crate::collide::{Body, Candidates, CollisionFilter};
 use crate::lanes::{Mask, Vector, Words};
 use crate::store::{
@@ -52,6 +50,7 @@ impl World {
             path: None,
             on_blocked: def.on_blocked,
             tag: def.tag,
+            changed_for: 0,
         };
         let id = ObstacleId {
             key: Key::new(ObstacleKind::Platform, index),
@@ -143,6 +142,7 @@ impl World {
                 let old = table.records[id.index()];
                 table.set(id.index(), id.key, geometry, surface);
                 table.records[id.index()].moved = old.moved;
+                self.note_change(id);
                 self.obstacles.record_edit(id.key);
                 Ok(())
             }
@@ -158,6 +158,7 @@ impl World {
         }
         let motion = self.check_motion(motion, position)?;
         self.apply_motion(id.index(), motion);
+        self.note_change(id);
         Ok(())
     }
 
@@ -322,6 +323,7 @@ impl World {
 
     /// Returns its details, for the caller to finish.
     fn put_mover(&mut self, id: ObstacleId, geometry: Geometry, surface: Surface) -> &mut Detail {
+        self.note_change(id);
         let (obstacles, index) = (&mut self.obstacles, id.index());
         let place = match id.kind() {
             ObstacleKind::Platform => Place::of_platform(index),
@@ -414,9 +416,7 @@ impl World {
         let (check, platforms) = (self.check(), &mut self.obstacles.platforms);
         let shift = |point: Vec2| check.position(["path.x", "path.y"], point + by, Vec2::ZERO);
         let old_path = platforms.arena[index].path.as_ref();
-        let points = old_path
-            .map(|path| path.points.iter().map(|&at| shift(at)).collect::<Result<Arc<_>, _>>())
-            .transpose()?;
+        let points = old_path.map(|path| check.shifted_path(&path.points, by)).transpose()?;
         let (trajectory, lane) = platforms.trajectory_mut(index);
         if trajectory.on_leg.get(lane) != 0 {
             let (from, to) = (shift(trajectory.from.get(lane))?, shift(trajectory.to.get(lane))?);

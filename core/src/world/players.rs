@@ -33,6 +33,7 @@ impl World {
         block.tuning.set(lane, def.tuning.key);
         block.status.set(lane, status_of(def.shape));
         self.players.move_states[slot / WIDTH].standing_size.set(lane, size);
+        self.players.move_states[slot / WIDTH].layers.set(lane, def.layers);
         self.start_afresh(slot / WIDTH, lane, position);
         Ok(PlayerId { key: index, generation })
     }
@@ -137,6 +138,13 @@ impl World {
         let (block, lane) = self.locate(id)?;
         self.players.blocks[block].mask.set(lane, mask);
         self.obstacles.record_edit(Key::NONE);
+        Ok(())
+    }
+
+    /// Changes the layers that a player is on.
+    pub fn set_player_layers(&mut self, id: PlayerId, layers: u32) -> Result<(), Error> {
+        let (block, lane) = self.locate(id)?;
+        self.players.move_states[block].layers.set(lane, layers);
         Ok(())
     }
 
@@ -246,7 +254,7 @@ impl World {
 
     /// The block and lane of a player.
     #[inline]
-    pub(super) fn locate(&self, id: PlayerId) -> Result<(usize, usize), Error> {
+    pub(crate) fn locate(&self, id: PlayerId) -> Result<(usize, usize), Error> {
         let entry = self.players.arena.get(id.key as usize, id.generation);
         let slot = entry.ok_or(Error::StalePlayer(id))?.slot as usize;
         Ok((slot / WIDTH, slot % WIDTH))
@@ -274,7 +282,7 @@ impl World {
     #[inline]
     fn describe(&self, id: PlayerId) -> Player {
         let (block, lane) = self.players.locate(id.index());
-        let block = &self.players.blocks[block];
+        let (block, move_state) = (&self.players.blocks[block], &self.players.move_states[block]);
         let (status, tuning) = (block.status.get(lane), block.tuning.get(lane));
         let is = |flag| status.contains(flag);
         Player {
@@ -304,6 +312,7 @@ impl World {
                 generation: self.tunings.entries[tuning as usize].generation,
             },
             mask: block.mask.get(lane),
+            layers: move_state.layers.get(lane),
             tag: self.players.arena[id.index()].tag(),
         }
     }
@@ -321,7 +330,7 @@ impl World {
         spot.ok_or_else(|| self.blocked(position, by))
     }
 
-    pub(super) fn blocked(&self, position: Vec2, by: Key) -> Error {
+    pub(crate) fn blocked(&self, position: Vec2, by: Key) -> Error {
         let by = self.obstacles.id(by).unwrap_or(crate::ObstacleId { key: by, generation: 0 });
         Error::Blocked { position, by }
     }
@@ -331,6 +340,7 @@ impl World {
             (&mut self.players.blocks[index], &mut self.players.move_states[index]);
         let mut fresh = MoveState::zeroed();
         (fresh.command, fresh.standing_size) = (move_state.command, move_state.standing_size);
+        fresh.layers = move_state.layers;
         move_state.copy_lane(&fresh, lane);
         block.size.set(lane, move_state.standing_size.get(lane));
         block.velocity.set(lane, Vec2::ZERO);

@@ -44,7 +44,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn tuning_entry(&self, id: TuningId) -> Result<&TuningEntry, Error> {
+    pub(crate) fn tuning_entry(&self, id: TuningId) -> Result<&TuningEntry, Error> {
         self.tunings.get(id.key as usize, id.generation).ok_or(Error::StaleTuning(id))
     }
 }

@@ -1,5 +1,7 @@
 //! Checks the host's shapes and tile maps, and puts them in the form that the stores keep.
 
+use std::sync::Arc;
+
 use crate::api::validate::{self, Validator, within};
 use crate::store::{Aabb, Geometry, Polygon, TileMap};
 use crate::{Error, Outline, Rect, TileKind, TileMapDef, Vec2, limits};
@@ -19,6 +21,10 @@ impl Validator {
                 Polygon::geometry(&snapped, self.unit).map_err(Error::Polygon)
             }
         }
+    }
+
+    pub fn shifted_path(self, points: &[Vec2], by: Vec2) -> Result<Arc<[Vec2]>, Error> {
+        points.iter().map(|&at| self.signed(["path.x", "path.y"], at + by, self.range)).collect()
     }
 
     pub fn tile_map(self, def: &TileMapDef) -> Result<TileMap, Error> {

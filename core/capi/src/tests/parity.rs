@@ -302,6 +302,8 @@ fn one_player() {
         support: floor,
         tuning,
         tag: 9,
+        layers: 1,
+        reserved: 0,
     };
     assert_eq!(sized(|out, size| unsafe { sf_get_player(world, id, out, size) }), expected);
     let ground = SfContact { obstacle: floor, normal: vec2(0.0, -1.0) };

@@ -18,6 +18,8 @@ pub struct Player {
     pub tuning: Option<Arc<Tuning>>,
     /// It meets obstacles whose `layers` share a bit with this.
     pub mask: u32,
+    /// The layers that it is on.
+    pub layers: u32,
     /// What drives it.
     pub control: Control,
     /// Before the tick after its death it is revived at `position`, or at a free spot near it.
@@ -29,9 +31,9 @@ pub struct Player {
 impl Player {
     /// An 8 × 16 px box that holds no button.
     pub fn new(position: impl Into<Vec2>) -> Self {
-        let PlayerDef { position, size, shape, mask, .. } = PlayerDef::new(position);
+        let PlayerDef { position, size, shape, mask, layers, .. } = PlayerDef::new(position);
         let control = Control::default();
-        Self { position, size, shape, tuning: None, mask, control, respawn: false, tag: 0 }
+        Self { position, size, shape, tuning: None, mask, layers, control, respawn: false, tag: 0 }
     }
 
     /// An 8 × 16 px box that plays at random, from `seed`.
@@ -43,7 +45,7 @@ impl Player {
     pub fn to_def(&self, tuning: TuningId) -> PlayerDef {
         let mut def = PlayerDef::new(self.position);
         (def.size, def.shape, def.mask) = (self.size, self.shape, self.mask);
-        (def.tuning, def.tag) = (tuning, self.tag);
+        (def.layers, def.tuning, def.tag) = (self.layers, tuning, self.tag);
         def
     }
 }

@@ -11,7 +11,7 @@ use crate::names::{BUTTONS, SHAPES};
 use crate::{Control, Error, InputSpan, Player};
 
 pub(super) const KEYS: &[&str] =
-    &["position", "size", "shape", "tuning", "mask", "input", "bot", "respawn", "tag"];
+    &["position", "size", "shape", "tuning", "mask", "layers", "input", "bot", "respawn", "tag"];
 pub(super) const INPUT_KEYS: &[&str] = &["from", "to", "hold", "velocity", "impulse"];
 
 /// Reads players. Those with equal tunings share one, as they would in a game.
@@ -32,6 +32,7 @@ impl Players {
         table.set("size", &mut player.size, Value::pair)?;
         table.set("shape", &mut player.shape, |value| value.word(SHAPES))?;
         table.set("mask", &mut player.mask, Value::count)?;
+        table.set("layers", &mut player.layers, Value::count)?;
         table.set("respawn", &mut player.respawn, Value::flag)?;
         player.tag = table.tag()?;
         player.tuning = table.get("tuning", |value| self.tuning(value))?;

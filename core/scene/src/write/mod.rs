@@ -165,6 +165,7 @@ fn player(f: &mut String, player: &Player, base: Tuning) -> fmt::Result {
     key_if(f, player.size != default.size, "size", Toml(player.size))?;
     key_if(f, player.shape != default.shape, "shape", word(names::SHAPES, player.shape))?;
     key_if(f, player.mask != default.mask, "mask", player.mask)?;
+    key_if(f, player.layers != default.layers, "layers", player.layers)?;
     key_if(f, player.respawn, "respawn", player.respawn)?;
     tag(f, player.tag)?;
     if let Some(tuning) = &player.tuning {

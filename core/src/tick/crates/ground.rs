@@ -1,6 +1,6 @@
 //! The ground check for crates.
 
-use crate::api::{Key, LegKind, ObstacleKind, Vec2};
+use crate::api::{Key, LegKind, Vec2};
 use crate::collide::{Body, CandidateCache, Candidates, CollisionFilter, Rules};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
 use crate::moves::material_under;
@@ -84,7 +84,7 @@ pub(in crate::tick) fn find_ground(
     let Worker { contested: wave, caches: [cache, ..], log, .. } = worker;
     wave.append(&mut scratch.solved_crates);
     let crates = obstacles.crates.arena.iter().filter(|(.., state)| state.destroyed.is_none());
-    let loose = crates.filter(|&(index, _, state)| !has_kept_its_place(obstacles, index, state));
+    let loose = crates.filter(|&(index, ..)| !obstacles.crate_has_kept_its_place(index));
     wave.extend(loose.map(|(index, ..)| Place::of_crate(index)));
     wave.retain(|place| obstacles.crates.arena[place.index()].destroyed.is_none());
 
@@ -131,17 +131,6 @@ pub(in crate::tick) fn find_ground(
     if has_moved {
         obstacles.rebuild_crate_grid();
     }
-}
-
-fn has_kept_its_place(obstacles: &Obstacles, index: usize, state: &Crate) -> bool {
-    let table = match state.support.kind() {
-        None => return false,
-        Some(ObstacleKind::Platform) => &obstacles.platforms.table,
-        Some(ObstacleKind::Crate) => &obstacles.crates.table,
-        Some(_) => return obstacles.crates.table.records[index].moved == [0.0; 2],
-    };
-    let support = &table.records[state.support.index()];
-    support.key() == state.support && support.moved == obstacles.crates.table.records[index].moved
 }
 
 fn meets_player(players: &Players, place: Place, layers: u32, region: Aabb) -> bool {

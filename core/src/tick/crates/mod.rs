@@ -28,7 +28,8 @@ pub(super) fn fall_and_slide(
         if state.support.is_none() {
             state.fall_speed = (state.fall_speed + rules.config.crate_gravity).min(limits::SPEED);
         }
-        if [state.fall_speed, state.conveyor, state.push()] != [0.0; 3] || worker.log.is_some() {
+        state.had_own_motion = [state.fall_speed, state.conveyor, state.push()] != [0.0; 3];
+        if state.had_own_motion || worker.log.is_some() {
             worker.contested.push(Place::of_crate(index));
         }
     }

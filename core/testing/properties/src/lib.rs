@@ -17,6 +17,7 @@ mod shift;
 mod shrink;
 pub mod snapshots;
 pub mod squeezes;
+pub mod states;
 pub mod text;
 
 pub use dice::Dice;

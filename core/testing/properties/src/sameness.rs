@@ -154,30 +154,36 @@ pub fn anywhere(scene: &Scene, offset: Vec2) -> Outcome {
     if far.check().is_err() {
         return Ok(());
     }
-    let margin = scene.config.range() - 256.0;
-    let is_at_the_edge = |frame: &Frame| {
-        let mut corners = frame.players.iter().flat_map(|p| [p.position, p.position + p.size]);
-        corners.any(|corner| corner.x.abs().max(corner.y.abs()) > margin)
-            || frame.events.iter().any(|event| match event.kind {
-                EventKind::PlatformBlocked => event.other.is_none(),
-                kind => matches!(kind, EventKind::LeftWorld | EventKind::CrateLeftWorld),
-            })
-    };
-    for (here, mut there) in frames::<World>(scene)?.into_iter().zip(frames::<World>(&far)?) {
-        if is_at_the_edge(&here) || is_at_the_edge(&there) {
+    for (here, there) in frames::<World>(scene)?.into_iter().zip(frames::<World>(&far)?) {
+        if is_at_the_edge(scene, &here) || is_at_the_edge(scene, &there) {
             break;
         }
-        let players = there.players.iter_mut().map(|player| &mut player.position);
-        let crates = there.crates.iter_mut().map(|loose| &mut loose.position);
-        for position in players.chain(crates).chain(there.platforms.iter_mut().flatten()) {
-            *position = *position - offset;
-        }
-        same_frame(&format!("moved by [{}, {}]", offset.x, offset.y), &here, &there)?;
+        let kind = format!("moved by [{}, {}]", offset.x, offset.y);
+        same_frame(&kind, &here, &shifted_back(there, offset))?;
     }
     Ok(())
 }
 
-fn moved(scene: &Scene, offset: Vec2) -> Scene {
+pub(crate) fn is_at_the_edge(scene: &Scene, frame: &Frame) -> bool {
+    let margin = scene.config.range() - 256.0;
+    let mut corners = frame.players.iter().flat_map(|p| [p.position, p.position + p.size]);
+    corners.any(|corner| corner.x.abs().max(corner.y.abs()) > margin)
+        || frame.events.iter().any(|event| match event.kind {
+            EventKind::PlatformBlocked => event.other.is_none(),
+            kind => matches!(kind, EventKind::LeftWorld | EventKind::CrateLeftWorld),
+        })
+}
+
+pub(crate) fn shifted_back(mut frame: Frame, offset: Vec2) -> Frame {
+    let players = frame.players.iter_mut().map(|player| &mut player.position);
+    let crates = frame.crates.iter_mut().map(|loose| &mut loose.position);
+    for position in players.chain(crates).chain(frame.platforms.iter_mut().flatten()) {
+        *position -= offset;
+    }
+    frame
+}
+
+pub(crate) fn moved(scene: &Scene, offset: Vec2) -> Scene {
     let mut far = scene.clone();
     far.tiles.iter_mut().for_each(|tiles| shift::point(&mut tiles.origin, offset));
     far.solids.iter_mut().for_each(|solid| shift::outline(&mut solid.outline, offset));

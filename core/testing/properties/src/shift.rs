@@ -3,7 +3,7 @@
 use surefoot::{Motion, Outline, PlatformDef, Rect, Vec2};
 
 pub fn point(point: &mut Vec2, by: Vec2) {
-    *point = *point + by;
+    *point += by;
 }
 
 pub fn rect(rect: &mut Rect, by: Vec2) {

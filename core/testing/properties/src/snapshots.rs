@@ -104,13 +104,26 @@ impl Damage {
     }
 }
 
-/// The same with its last eight bytes made the FNV-1a hash of the others, as the format has it.
+/// The same with its last eight bytes made the hash of the others, as the format has it.
 fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.truncate(bytes.len().saturating_sub(8));
-    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    let hash = bytes.iter().fold(0xcbf2_9ce4_8422_2325, step);
-    bytes.extend(hash.to_le_bytes());
+    bytes.extend(documented_hash(&bytes).to_le_bytes());
     bytes
+}
+
+/// The hash as `docs/snapshots.md` gives it.
+pub(crate) fn documented_hash(bytes: &[u8]) -> u64 {
+    let times_k = |x: u64| x.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mut chains = vec![0u64; 4];
+    for &word in bytes.as_chunks().0 {
+        let oldest = chains[chains.len() - 4];
+        chains.push(times_k(
+            oldest.rotate_left(26) ^ ((1 << 32) + u64::from(u32::from_le_bytes(word))),
+        ));
+    }
+    let fold = |x: u64, bits: u32| x ^ (x >> bits);
+    let last = chains[chains.len() - 4..].iter();
+    last.fold(0, |hash, chain| fold(times_k(fold(times_k(fold(hash ^ chain, 32)), 29)), 32))
 }
 
 /// Any bytes are refused, or give a world that runs and can be saved again.

@@ -6,6 +6,7 @@ mod promises;
 mod pushes;
 mod sameness;
 mod snapshots;
+mod states;
 mod tools;
 mod wedges;
 

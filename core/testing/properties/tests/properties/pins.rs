@@ -70,9 +70,9 @@ macro_rules! pin {
 }
 
 pin! {
-    boxes: world(Kind::Boxes), "bf1405e9d4ecd674";
-    shapes: world(Kind::Shapes), "275833b4c11f72ef";
-    moves: world(Kind::Moves), "37fdf1461b9876fc";
-    crates: world(Kind::Crates), "e41f7df7db4a8adc";
-    calls: sequence, "4a9019061cd45732";
+    boxes: world(Kind::Boxes), "4fd96173cefa9abc";
+    shapes: world(Kind::Shapes), "355d71906e448084";
+    moves: world(Kind::Moves), "31eb0592b653b11d";
+    crates: world(Kind::Crates), "020c7fb9257f2765";
+    calls: sequence, "ddfac8d6188151b8";
 }
