@@ -7,7 +7,7 @@
 use super::{CollisionFilter, Faces, Hull, Rules, Slot, Trace, load_faces};
 use crate::LegKind;
 use crate::lanes::{Bounds, Lanes, Mask, Vector};
-use crate::store::{Flags, Lists, Place, Search, View};
+use crate::store::{FlaggedKeys, Flags, Grid, Rows, View};
 
 /// The candidates of eight bodies. Its memory is kept from tick to tick.
 #[derive(Debug, Default)]
@@ -15,99 +15,83 @@ pub(crate) struct CandidateCache {
     filter: CollisionFilter,
     /// Every obstacle that touches this is among them.
     covered: Bounds,
-    /// One for each grid.
-    searches: [Search; View::GRIDS],
-    /// Of places.
-    lists: Lists,
-    /// As many are in use as the longest list has places.
+    rows: Rows,
+    /// The first `count` are in use.
     slots: Vec<Slot>,
+    count: usize,
     faces: Vec<Faces>,
     /// There only while the moves of a logged tick are made.
     pub trace: Option<Box<Trace>>,
 }
 
 impl CandidateCache {
-    /// Says whose candidates to gather, and from where. `Bounds::EMPTY` leaves a lane out.
     #[inline(always)]
-    pub fn ask(&mut self, filter: CollisionFilter, region: Bounds) {
-        (self.filter, self.covered) = (filter, region);
-    }
-
-    /// Leaves no candidates, and nothing covered.
-    #[inline(always)]
-    fn forget(&mut self) {
-        (self.covered, self.lists.longest) = (Bounds::EMPTY, 0);
+    fn clear(&mut self) {
+        self.count = 0;
         self.faces.clear();
     }
 
-    /// Gathers what each of several blocks has asked for.
-    ///
-    /// Each stage waits for memory at addresses that the one before has found. Taking all the
-    /// blocks through one stage before the next lets those waits overlap.
-    #[inline(never)]
-    pub fn gather(group: &mut [Self], view: &View, rules: &Rules) {
-        group.iter_mut().for_each(|cache| cache.aim(view));
-        group.iter_mut().for_each(|cache| cache.read_pages(view));
-        group.iter_mut().for_each(|cache| cache.load_records(view));
-        group.iter_mut().for_each(|cache| cache.load_details(view, rules));
-    }
-
     #[inline(always)]
-    fn aim(&mut self, view: &View) {
-        if let grids @ [first, ..] = view.grids() {
-            let queries = first.round(&self.covered);
-            for (search, grid) in self.searches.iter_mut().zip(grids) {
-                *search = grid.search(&queries);
-                grid.prefetch(search);
-            }
+    fn add_slot(&mut self) -> &mut Slot {
+        if self.count == self.slots.len() {
+            self.grow();
         }
+        self.count += 1;
+        &mut self.slots[self.count - 1]
     }
 
-    #[inline(never)]
-    fn read_pages(&mut self, view: &View) {
-        loop {
-            self.lists.open();
-            for (grid, search) in view.grids().iter().zip(&self.searches) {
-                self.lists.add_finds(grid, search);
-            }
-            if self.lists.close() {
-                return;
-            }
+    #[cold]
+    fn grow(&mut self) {
+        self.slots.resize(2 * self.count.max(Rows::USUAL_COUNT / 2), Slot::default());
+        self.faces.reserve(Rows::USUAL_COUNT);
+    }
+
+    /// Adds what these grids have in the covered region.
+    #[inline(always)]
+    fn search(&mut self, view: &View, grids: &[&Grid]) {
+        let [first, ..] = grids else { return };
+        let queries = first.round(&self.covered);
+        self.rows.clear();
+        for grid in grids {
+            self.rows.add_finds(grid, &grid.search(&queries));
+        }
+        if !self.rows.as_slice().is_empty() {
+            self.load_records(view);
         }
     }
 
     #[inline(never)]
     fn load_records(&mut self, view: &View) {
-        if self.slots.len() < self.lists.longest {
-            self.grow();
-        }
-        for (row, slot) in self.slots[..self.lists.longest].iter_mut().enumerate() {
-            self.filter.fill(slot, &view.records(self.lists.row(row)));
+        for row in 0..self.rows.as_slice().len() {
+            let places = &self.rows.as_slice()[row];
+            let (records, places) = (view.records(|lane| places.get(lane)), *places);
+            let meets = self.filter.meets(&records);
+            let word = meets.select(records.word, FlaggedKeys::NONE);
+            self.add_slot().fill(&records.bounds, records.moved, word, places);
+            self.load_faces(view);
         }
     }
 
+    /// For the last slot.
     #[inline(always)]
-    fn load_details(&mut self, view: &View, rules: &Rules) {
-        self.faces.clear();
-        for (row, slot) in self.slots[..self.lists.longest].iter_mut().enumerate() {
-            let first = self.faces.len();
-            if slot.word.has(Flags::POLYGON).any() {
-                load_faces(view, self.lists.row(row), slot.word, |faces| self.faces.push(faces));
-            }
-            slot.faces = first..self.faces.len();
+    fn load_faces(&mut self, view: &View) {
+        let (slot, first) = (&mut self.slots[self.count - 1], self.faces.len());
+        if slot.word.has(Flags::POLYGON).any() {
+            let place_of = |lane| slot.places.get(lane);
+            load_faces(view, place_of, slot.word, |faces| self.faces.push(faces));
+        }
+        slot.faces = first..self.faces.len();
+    }
+
+    /// Takes out the one-ways that have come down past the feet.
+    #[inline(always)]
+    fn drop_passed_one_ways(&mut self, rules: &Rules) {
+        for slot in &mut self.slots[..self.count] {
             if (slot.one_way & !slot.moved.is_zero()).any() {
-                let hull = Hull { slot, faces: &self.faces[first..] };
+                let hull = Hull { slot, faces: &self.faces[slot.faces.clone()] };
                 slot.one_way &= !self.filter.was_below(hull, rules.unit);
             }
         }
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        self.slots.reserve(Lists::USUAL_LENGTH.saturating_sub(self.slots.len()));
-        self.slots.resize(self.lists.longest, Slot::default());
-        self.faces.clear();
-        self.faces.reserve(Lists::USUAL_LENGTH);
     }
 }
 
@@ -127,8 +111,8 @@ impl<'a> Candidates<'a> {
         cache: &'a mut CandidateCache,
         filter: CollisionFilter,
     ) -> Self {
-        cache.filter = filter;
-        cache.forget();
+        (cache.filter, cache.covered) = (filter, Bounds::EMPTY);
+        cache.clear();
         Self { rules, view, cache }
     }
 
@@ -145,23 +129,15 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// With the candidates that `cache` has gathered from this view.
-    #[inline(always)]
-    pub fn gathered(rules: &'a Rules, view: &'a View<'a>, cache: &'a mut CandidateCache) -> Self {
-        Self { rules, view, cache }
-    }
-
     #[inline(always)]
     pub fn hulls(&self) -> impl Iterator<Item = Hull<'_>> {
-        let CandidateCache { slots, faces, lists, .. } = &*self.cache;
-        slots[..lists.longest]
-            .iter()
-            .map(move |slot| Hull { slot, faces: &faces[slot.faces.clone()] })
+        self.slots().iter().map(|slot| Hull { slot, faces: &self.cache.faces[slot.faces.clone()] })
     }
 
-    /// Each slot with the place of each lane's obstacle.
-    pub fn hulls_with_places(&self) -> impl Iterator<Item = (Hull<'_>, impl Fn(usize) -> Place)> {
-        self.hulls().enumerate().map(|(row, hull)| (hull, self.cache.lists.row(row)))
+    /// The same without their slanted faces.
+    #[inline(always)]
+    pub fn slots(&self) -> &[Slot] {
+        &self.cache.slots[..self.cache.count]
     }
 
     #[inline(always)]
@@ -188,9 +164,26 @@ impl<'a> Candidates<'a> {
     }
 
     /// Starts with the candidates that touch `region`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn expect(&mut self, region: Bounds, active: Mask) {
         self.cache.covered = active.select(region, Bounds::EMPTY);
-        CandidateCache::gather(std::slice::from_mut(self.cache), self.view, self.rules);
+        self.cache.clear();
+        self.cache.search(self.view, self.view.grids());
+        self.cache.drop_passed_one_ways(self.rules);
+    }
+
+    /// Starts with only what one grid has in `region`. Nothing counts as covered.
+    #[inline(always)]
+    pub fn expect_only(&mut self, grid: &Grid, region: Bounds, active: Mask) {
+        self.cache.covered = active.select(region, Bounds::EMPTY);
+        self.cache.search(self.view, &[grid][..usize::from(!grid.is_empty())]);
+        self.cache.covered = Bounds::EMPTY;
+    }
+
+    /// Says where players were before anything moved in this tick, and which are grounded now.
+    #[inline(always)]
+    pub fn set_start(&mut self, start: &Bounds, grounded: Mask) {
+        self.cache.filter.start = Some((*start, grounded));
+        self.cache.drop_passed_one_ways(self.rules);
     }
 }

@@ -4,7 +4,7 @@ use super::floor::is_over;
 use super::{Body, Hull, Slot, floor_of};
 use crate::ObstacleKind;
 use crate::lanes::{Bounds, Lanes, Mask, Words};
-use crate::store::{FlaggedKeys, Flags, Keys, Records};
+use crate::store::{Flags, Keys, Records};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CollisionFilter {
@@ -16,12 +16,8 @@ pub(crate) struct CollisionFilter {
 }
 
 impl CollisionFilter {
-    #[inline(always)]
-    pub fn player(mask: Words, start: &Body, grounded: Mask) -> Self {
-        Self { mask, start: Some((start.bounds(), grounded)), crates: None }
-    }
-
     /// For bodies that were nowhere when the platforms last moved.
+    #[inline(always)]
     pub fn between_ticks(mask: Words) -> Self {
         Self { mask, start: None, crates: None }
     }
@@ -35,16 +31,6 @@ impl CollisionFilter {
         let shares = !(records.layers & self.mask).eq(Words::ZERO);
         let Some(own_key) = self.crates else { return shares };
         records.word.is(ObstacleKind::Crate).select(!records.key().eq(own_key), shares)
-    }
-
-    /// Fills all of `slot` but its faces.
-    #[inline(always)]
-    pub(super) fn fill(&self, slot: &mut Slot, records: &Records) {
-        let meets = self.meets(records);
-        (slot.bounds, slot.moved) = (records.bounds, records.moved);
-        slot.word = meets.select(records.word, FlaggedKeys::NONE);
-        slot.one_way = slot.word.has(Flags::ONE_WAY);
-        slot.solid = meets & !(slot.one_way | slot.is(ObstacleKind::Sensor));
     }
 
     /// A one-way whose top may have come down past the feet does not catch them, if they were below

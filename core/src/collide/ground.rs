@@ -61,6 +61,55 @@ impl Candidates<'_> {
     ) -> Ground {
         let rules = self.rules;
         self.cover(body.bounds().swept(Vector::vertical(reach + rules.touch_below)), active);
+        if !self.has_polygons()
+            && self.trace().is_none()
+            && let Some(ground) = self.level_ground(body, reach, fall_speed, active)
+        {
+            return ground;
+        }
+        self.any_ground(body, reach, fall_speed, support, active)
+    }
+
+    /// The common case: among boxes, the nearest is the ground. `None` if two are as near.
+    #[inline(always)]
+    fn level_ground(
+        &self,
+        body: &Body,
+        reach: Lanes,
+        fall_speed: Lanes,
+        active: Mask,
+    ) -> Option<Ground> {
+        let (mut nearest, mut word) = (Lanes::INFINITY, FlaggedKeys::NONE);
+        let (mut rise, mut tied) = (Lanes::ZERO, Mask::NONE);
+        for slot in self.slots() {
+            let hull = Hull { slot, faces: &[] };
+            let drop = hull.gaps(body).min.y;
+            let near = (slot.solid | slot.one_way)
+                & is_over(hull, body)
+                & !drop.is_negative()
+                & drop.le(reach);
+            let nearer = near & drop.lt(nearest);
+            tied |= near & drop.eq(nearest);
+            nearest.update(nearer, drop);
+            word.update(nearer, slot.word);
+            rise.update(nearer, slot.moved.y);
+        }
+        let holds = active & word.is_some() & fall_speed.ge(rise.min(Lanes::ZERO));
+        let word = holds.select(word, FlaggedKeys::NONE);
+        let ground = Ground { holds, rest: nearest.only(holds), gradient: Lanes::ZERO, word };
+        (tied & active).none().then_some(ground)
+    }
+
+    #[inline(never)]
+    fn any_ground(
+        &mut self,
+        body: &Body,
+        reach: Lanes,
+        fall_speed: Lanes,
+        support: Keys,
+        active: Mask,
+    ) -> Ground {
+        let rules = self.rules;
         let (mut best, mut steep) = (Ground::NONE, Ground::NONE);
         let (mut kept, mut contested) = (Mask::NONE, Mask::NONE);
         for hull in self.hulls() {

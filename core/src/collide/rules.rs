@@ -34,6 +34,8 @@ pub(crate) struct Rules {
     pub touch: Lanes,
     /// `touch`, measured vertically on the steepest walkable ground.
     pub touch_below: Lanes,
+    /// No rule looks this far from a body, but for a step up and a snap down.
+    pub clearance: Lanes,
 }
 
 impl Rules {
@@ -43,6 +45,7 @@ impl Rules {
     pub fn new(config: Config) -> Self {
         let per_unit = (1u32 << config.subpixel_bits) as f32;
         let unit = 1.0 / per_unit;
+        let touch_below = (TOUCH * (1.0 + config.max_slope)).ceil() * unit;
         Self {
             config,
             unit: Lanes::splat(unit),
@@ -53,7 +56,8 @@ impl Rules {
             max_slope: Lanes::splat(config.max_slope),
             skin: Lanes::splat(SKIN * unit),
             touch: Lanes::splat(TOUCH * unit),
-            touch_below: Lanes::splat((TOUCH * (1.0 + config.max_slope)).ceil() * unit),
+            touch_below: Lanes::splat(touch_below),
+            clearance: Lanes::splat(2.0 * touch_below + unit),
         }
     }
 

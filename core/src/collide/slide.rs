@@ -15,7 +15,7 @@
 
 use super::cast::Hit;
 use super::floor::normal_of;
-use super::{Body, Candidates, CastFilter, Hull, SweepHit, comes_near};
+use super::{Body, Candidates, CastFilter, SweepHit};
 use crate::LegKind;
 use crate::lanes::{Lanes, Mask, Select, Vector};
 use crate::store::{FlaggedKeys, Flags};
@@ -106,23 +106,31 @@ impl Candidates<'_> {
         active: Mask,
     ) -> SlideResult {
         let motion = motion.only(active);
-        let mut result = SlideResult {
-            position: body.position + motion,
-            kept: Vector::both(Lanes::ONE),
-            normal: Vector::ZERO,
-            out_of_legs: Mask::NONE,
-        };
-        // Most moves come near nothing, and are done.
         let below = Vector::vertical(self.rules.snap_distance + self.rules.touch_below);
         let way = body.bounds().swept(motion).swept(below.only(options.grounded));
         self.cover(way, active);
-        let meets = |hull: Hull| comes_near(hull, body, motion) & options.filter.accepts(hull.slot);
-        let mut eventful = self.hulls().fold(Mask::NONE, |any, hull| any | meets(hull));
+        let (clamped, mut eventful) = self.clamp(body, motion, options.filter);
+        let is_whole = Vector::new(
+            Lanes::ONE.only(clamped.x.eq(motion.x)),
+            Lanes::ONE.only(clamped.y.eq(motion.y)),
+        );
         if self.has_polygons() {
-            eventful |= options.grounded & self.touches_polygon(&way);
+            // One that lands goes on along the ground.
+            let lands = clamped.y.lt(motion.y);
+            let way = way.swept(below.only(lands));
+            self.cover(way, lands);
+            eventful |= (options.grounded | !clamped.eq(motion)) & self.touches_polygon(&way);
+        }
+        if self.trace().is_some() {
+            eventful = Mask::ALL;
         }
         eventful &= !motion.is_zero();
-        self.log(options.kind, body.position, result.position, !eventful);
+        let mut result = SlideResult {
+            position: body.position + clamped,
+            kept: eventful.select(Vector::both(Lanes::ONE), is_whole),
+            normal: Vector::ZERO,
+            out_of_legs: Mask::NONE,
+        };
         if eventful.any() {
             self.slide_in_legs(body, motion, options, eventful, &mut result);
             if self.has_polygons() {

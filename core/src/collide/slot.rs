@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::Body;
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH};
-use crate::store::{Face, FlaggedKeys, Flags, Keys, Place, View};
+use crate::store::{Face, FlaggedKeys, Flags, Keys, Place, Places, View};
 use crate::{ObstacleKind, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -18,11 +18,26 @@ pub(crate) struct Slot {
     pub word: FlaggedKeys,
     pub solid: Mask,
     pub one_way: Mask,
+    pub places: Places,
     /// Which of the candidates' faces are theirs.
     pub faces: Range<usize>,
 }
 
 impl Slot {
+    /// Sets all but its faces.
+    #[inline(always)]
+    pub(super) fn fill(
+        &mut self,
+        bounds: &Bounds,
+        moved: Vector,
+        word: FlaggedKeys,
+        places: Places,
+    ) {
+        (self.bounds, self.moved, self.word, self.places) = (*bounds, moved, word, places);
+        self.one_way = word.has(Flags::ONE_WAY);
+        self.solid = !(word.is_none() | self.one_way | word.is(ObstacleKind::Sensor));
+    }
+
     #[inline(always)]
     pub fn key(&self) -> Keys {
         self.word.key()

@@ -5,7 +5,6 @@
 //! treat NaN and signed zero alike everywhere.
 
 mod column;
-mod prefetch;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -16,10 +15,9 @@ use std::ops::{
 };
 
 use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
-use wide::{f32x8, i16x16, i32x8, u32x8};
+use wide::{f32x8, i16x16, i32x8};
 
 pub(crate) use column::Column;
-pub(crate) use prefetch::prefetch;
 pub(crate) use vector::{Bounds, Vector};
 
 /// The instruction set that the lanes were compiled for: `"avx2"`, `"sse2"`, `"neon"`,
@@ -262,6 +260,11 @@ impl Mask {
     }
 
     #[inline(always)]
+    pub fn count(self) -> u32 {
+        self.bits().count_ones()
+    }
+
+    #[inline(always)]
     pub fn none(self) -> bool {
         !self.any()
     }
@@ -295,21 +298,6 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
         lane
     })
 }
-
-/// `set_bits` of each byte, and then zeros.
-const SET_BITS: &[[u32; WIDTH]; 1 << WIDTH] = &{
-    let mut table = [[0; WIDTH]; 1 << WIDTH];
-    let mut byte = 0;
-    while byte < table.len() {
-        let (mut bits, mut count) = (byte, 0);
-        while bits != 0 {
-            table[byte][count] = bits.trailing_zeros();
-            (bits, count) = (bits & (bits - 1), count + 1);
-        }
-        byte += 1;
-    }
-    table
-};
 
 impl Words {
     pub const ZERO: Self = Self::splat(0);
@@ -345,12 +333,6 @@ impl Words {
         Mask(cast(self.0.simd_lt(other.0)))
     }
 
-    /// For values below 2³¹.
-    #[inline(always)]
-    pub fn greatest(self) -> u32 {
-        self.0.reduce_max() as u32
-    }
-
     /// Where all of `bits` are set.
     #[inline(always)]
     pub fn has(self, bits: u32) -> Mask {
@@ -380,12 +362,6 @@ impl Words {
     pub fn halves(self) -> Vector {
         let high = |words: Self| Lanes((words.0 >> 16u32).round_float());
         Vector::new(high(self.shift_left(16)), high(self))
-    }
-
-    /// The lanes that are among the low eight `bits`, moved to the front; then any of its lanes.
-    #[inline(always)]
-    pub fn compress(&self, bits: u32) -> Self {
-        cast(cast::<_, u32x8>(*self).shuffle(cast(SET_BITS[bits as usize % SET_BITS.len()])))
     }
 
     #[inline(always)]

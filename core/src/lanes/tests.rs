@@ -78,8 +78,6 @@ fn masks_match_bit_sets() {
         let mask = Mask::from_fn(|lane| bits >> lane & 1 != 0);
         assert_eq!(mask.any(), bits != 0);
         assert_eq!(Mask::from_bits(bits).bits(), bits);
-        let front = Words::from_fn(|lane| 100 + lane as u32).compress(bits);
-        assert!(mask.lanes().enumerate().all(|(at, lane)| front.get(at) == 100 + lane as u32));
         assert_eq!((!mask).bits(), bits ^ 255);
         assert_eq!((mask & other).bits(), bits & 0b0110_1001);
         assert_eq!((mask | other).bits(), bits | 0b0110_1001);
@@ -94,7 +92,6 @@ fn words_match_scalar_code() {
     let values = [0, 1, 6, 0x7fff_ffff, 0x7f80_0001, 12, 13, 1 << 27];
     let mut words = Words::from_fn(|lane| values[lane]);
     assert_eq!(words.lt(Words::splat(12)).bits(), 0b0000_0111);
-    assert_eq!(words.greatest(), 0x7fff_ffff);
     assert_eq!(words.has(4).bits(), 0b0110_1100);
     assert_eq!(words.shift_left(3).get(6), 104);
     let greater = Words::splat(0x0002_ffff).halves_gt(Words::splat(0x0001_0001));

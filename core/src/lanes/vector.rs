@@ -186,6 +186,14 @@ impl Bounds {
     }
 
     #[inline(always)]
+    pub fn overlaps(&self, other: &Self) -> Mask {
+        self.min.x.lt(other.max.x)
+            & other.min.x.lt(self.max.x)
+            & self.min.y.lt(other.max.y)
+            & other.min.y.lt(self.max.y)
+    }
+
+    #[inline(always)]
     pub fn contains(&self, other: &Self) -> Mask {
         self.min.x.le(other.min.x)
             & other.max.x.le(self.max.x)

@@ -6,7 +6,7 @@ use crate::store::{Block, Status};
 
 /// Nothing is held for the dead, or for those whom the host drives.
 #[derive(Clone, Copy)]
-pub(super) struct ButtonState {
+pub(crate) struct ButtonState {
     /// −1 for left, 1 for right.
     pub steer: Lanes,
     pub up: Mask,

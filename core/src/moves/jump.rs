@@ -16,7 +16,8 @@ impl PlayerBatch<'_, '_> {
             wants |=
                 with_moves & self.move_state.jump_buffer.is_positive() & !self.block.is_driven();
             late = with_moves & !(grounded | holding) & self.move_state.coyote.is_positive();
-            self.time_coyote(steering, grounded);
+            let velocity = self.support_velocity(steering);
+            self.move_state.time_coyote(with_moves, grounded, tuning.coyote_ticks, velocity);
         }
 
         let mut jumps = Mask::NONE;
@@ -54,16 +55,6 @@ impl PlayerBatch<'_, '_> {
             self.enter(jumps, Move::None);
             self.set(with_moves & jumps, Status::JUMPING);
         }
-    }
-
-    fn time_coyote(&mut self, steering: &Steering, grounded: Mask) {
-        let left = grounded.select(
-            self.tuning.coyote_ticks,
-            (self.move_state.coyote - Lanes::ONE).max(Lanes::ZERO),
-        );
-        self.move_state.coyote.update(steering.with_moves, left);
-        let velocity = self.support_velocity(steering);
-        self.move_state.ground_velocity.update(steering.with_moves & grounded, velocity);
     }
 
     /// Adds the support's velocity. This tick's share of it has been made already, by the carry and

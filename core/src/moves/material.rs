@@ -29,7 +29,7 @@ pub(crate) fn material_under(
     let touch = candidates.rules.touch_below;
     candidates.cover(body.bounds().swept(Vector::vertical(touch)), active);
     let (mut widest, mut conveyor, mut grip) = (Lanes::ZERO, Lanes::ZERO, Lanes::ONE);
-    for (hull, place_of) in candidates.hulls_with_places() {
+    for hull in candidates.hulls() {
         let (drop, width) = (floor_of(hull, body).drop, hull.shared_width(body));
         let under = active
             & hull.slot.key().eq(support)
@@ -38,7 +38,7 @@ pub(crate) fn material_under(
             & drop.le(touch);
         let (mut its_conveyor, mut its_grip) = (Lanes::ZERO, Lanes::ONE);
         for lane in (under & hull.slot.word.has(Flags::HAS_MATERIAL)).lanes() {
-            let detail = candidates.view.detail(place_of(lane));
+            let detail = candidates.view.detail(hull.slot.places.get(lane));
             its_conveyor.set(lane, detail.conveyor);
             its_grip.set(lane, detail.grip);
         }

@@ -30,8 +30,7 @@ mod wall_grab;
 mod wall_jump;
 mod wall_slide;
 
-use buttons::ButtonState;
-pub(crate) use buttons::presses_jump;
+pub(crate) use buttons::{ButtonState, presses_jump};
 pub(crate) use ground::stand;
 pub(crate) use material::material_under;
 pub(crate) use stance::resize;
@@ -98,8 +97,7 @@ impl PlayerBatch<'_, '_> {
 
     #[inline(always)]
     fn with_moves(&self) -> Mask {
-        let idle = self.block.status.lacks(Status::MOVE | Status::LOW);
-        self.alive() & (self.tuning.has_moves | !idle)
+        self.alive() & (self.tuning.has_moves | self.block.is_in_any_move())
     }
 
     #[inline(always)]
@@ -216,21 +214,13 @@ impl PlayerBatch<'_, '_> {
         self.block.status.update(with_moves, status);
     }
 
-    /// Runs the timers, and restores what standing or holding on restores.
     fn count_down(&mut self, steering: &Steering) {
         let driven = self.block.is_driven();
         self.let_go(steering.with_moves & driven & self.is_holding());
         self.enter(steering.with_moves & driven, Move::None);
 
         let rested = steering.with_moves & (self.block.is(Status::GROUNDED) | self.is_holding());
-        let move_state = &mut *self.move_state;
-        for timer in
-            [&mut move_state.dash, &mut move_state.steering_lock, &mut move_state.hold_lock]
-        {
-            timer.update(steering.with_moves, (*timer - Lanes::ONE).max(Lanes::ZERO));
-        }
-        move_state.air_jumps_used = move_state.air_jumps_used.only(!rested);
-        move_state.steering_lock = move_state.steering_lock.only(!rested);
+        self.move_state.count_down(steering.with_moves, rested);
         self.clear(rested, Status::DASH_SPENT | Status::WALL_JUMPED | Status::JUMPING);
     }
 

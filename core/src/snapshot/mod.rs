@@ -55,6 +55,9 @@ impl World {
     /// Makes this world what the snapshot's was, settings and events included. The handles of that
     /// moment are valid again, and the same calls give out the same new ones as they did then.
     pub fn restore(&mut self, snapshot: &Snapshot) {
+        if !std::sync::Arc::ptr_eq(&self.obstacles.terrain, &snapshot.world.obstacles.terrain) {
+            self.scratch.forget_terrain();
+        }
         self.copy_state(&snapshot.world);
         self.obstacles.rebuild_grids(&self.rules.config);
     }

@@ -96,6 +96,12 @@ impl FlaggedKeys {
         self.words().has(flags.bits())
     }
 
+    /// Where none of `flags` is set.
+    #[inline(always)]
+    pub fn lacks(self, flags: Flags) -> Mask {
+        self.words().field_is(flags.bits(), 0)
+    }
+
     /// No obstacle has no flags either.
     #[inline(always)]
     pub fn is_none(self) -> Mask {

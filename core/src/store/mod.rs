@@ -36,7 +36,7 @@ mod tiles;
 pub(crate) use arena::{Arena, Entry};
 pub(crate) use crates::{Crate, Crates};
 pub(crate) use events::{EventSink, RawEvent};
-pub(crate) use grid::{Grid, Lists, Search};
+pub(crate) use grid::{Grid, Rows};
 pub(crate) use input::InputState;
 pub(crate) use keys::{FlaggedKey, FlaggedKeys, Flags, Keys};
 pub(crate) use obstacles::{Obstacles, View};
@@ -47,7 +47,7 @@ pub(crate) use polygon::{Face, Polygon};
 pub(crate) use record::{Aabb, Detail, Geometry, Record, Records, Table};
 pub(crate) use sorter::Sorter;
 pub(crate) use status::{Move, Status};
-pub(crate) use terrain::{Fixed, Parts, Terrain};
+pub(crate) use terrain::{Fixed, Parts, Pieces, Terrain};
 pub(crate) use tiles::TileMap;
 
 pub(crate) use crate::api::Key;

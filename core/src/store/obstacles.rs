@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Aabb, Crates, Detail, Grid, Key, Keys, Place, Places, Platforms, Record, Records, Table,
-    Terrain,
+    Aabb, Crates, Detail, Grid, Key, Keys, Pieces, Place, Places, Platforms, Record, Records,
+    Table, Terrain,
 };
 use crate::lanes::{Bounds, Mask, Vector, WIDTH};
 use crate::{Config, ObstacleId, ObstacleKind};
@@ -170,6 +170,7 @@ pub(crate) struct View<'a> {
     tables: [&'a Table; 4],
     grids: [&'a Grid; View::GRIDS],
     grid_count: usize,
+    pub terrain: &'a Pieces,
     /// Something may have appeared on somebody since the last tick.
     pub edited: bool,
 }
@@ -189,8 +190,14 @@ impl<'a> View<'a> {
         // Players have places but no records. A fourth table spares each look-up a bounds check.
         let tables = [&terrain.table, &platforms.table, &crates.table, &terrain.table];
         let records = tables.map(|table| &table.records[..]);
-        let view =
-            Self { records, tables, grids: [&terrain.grid; Self::GRIDS], grid_count: 0, edited };
+        let view = Self {
+            records,
+            tables,
+            grids: [&terrain.grid; Self::GRIDS],
+            grid_count: 0,
+            terrain,
+            edited,
+        };
         view.with_grid(&terrain.grid).with_grid(platform_grid)
     }
 

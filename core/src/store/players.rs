@@ -51,6 +51,26 @@ pub(crate) struct MoveState {
     pub layers: Words,
 }
 
+impl MoveState {
+    /// Runs the timers of `lanes`, and restores what standing or holding on restores.
+    #[inline(always)]
+    pub fn count_down(&mut self, lanes: Mask, rested: Mask) {
+        for timer in [&mut self.dash, &mut self.steering_lock, &mut self.hold_lock] {
+            *timer = (*timer - Lanes::ONE.only(lanes)).max(Lanes::ZERO);
+        }
+        self.air_jumps_used = self.air_jumps_used.only(!rested);
+        self.steering_lock = self.steering_lock.only(!rested);
+    }
+
+    /// Runs coyote time, which starts again on ground that moves at `velocity`.
+    #[inline(always)]
+    pub fn time_coyote(&mut self, lanes: Mask, grounded: Mask, ticks: Lanes, velocity: Vector) {
+        let left = (self.coyote - Lanes::ONE.only(lanes)).max(Lanes::ZERO);
+        self.coyote = (lanes & grounded).select(ticks, left);
+        self.ground_velocity.update(lanes & grounded, velocity);
+    }
+}
+
 impl Block {
     #[inline(always)]
     pub fn is(&self, flags: Status) -> Mask {
@@ -60,6 +80,12 @@ impl Block {
     #[inline(always)]
     pub fn is_in(&self, current: Move) -> Mask {
         self.status.is_in(current)
+    }
+
+    /// Crouching counts too.
+    #[inline(always)]
+    pub fn is_in_any_move(&self) -> Mask {
+        !self.status.lacks(Status::MOVE | Status::LOW)
     }
 
     #[inline(always)]
@@ -82,6 +108,16 @@ impl Block {
 
     pub fn clear_status(&mut self, lane: usize, flags: Status) {
         self.edit_status(lane, flags, Status::empty());
+    }
+
+    /// Stands players on what has pushed them from below. Returns those that were in the air.
+    #[inline]
+    pub fn lift(&mut self, lanes: Mask, lifter: Keys) -> Mask {
+        let landed = lanes & !self.is(Status::GROUNDED);
+        self.support.update(lanes, lifter);
+        self.velocity.y = self.velocity.y.only(!lanes);
+        self.status.insert(landed, Status::GROUNDED | Status::LIFTED);
+        landed
     }
 
     pub fn kill(&mut self, dying: Mask) {
@@ -181,8 +217,13 @@ pub(crate) trait Columns: Pod {
     }
 
     fn copy_lane(&mut self, from: &Self, lane: usize) {
+        self.set_lane(lane, from, lane);
+    }
+
+    #[inline(always)]
+    fn set_lane(&mut self, lane: usize, from: &Self, their_lane: usize) {
         for (ours, theirs) in self.columns_mut().iter_mut().zip(from.columns()) {
-            ours.set(lane, theirs.get(lane));
+            ours.set(lane % WIDTH, theirs.get(their_lane % WIDTH));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::Players;
 use crate::lanes::{Lanes, WIDTH};
 
 /// Ticks from one plan to the next.
-const ROUND: usize = 256;
+const ROUND: usize = 1024;
 
 /// Fewer players than this fit in the cache in any order.
 const MIN_PLAYERS: usize = 512;

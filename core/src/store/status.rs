@@ -91,6 +91,12 @@ impl Column<Status> {
         self.words().field_is(flags.0, 0)
     }
 
+    /// Where those of the `field` flags that are set are just `flags`.
+    #[inline(always)]
+    pub fn matches(self, field: Status, flags: Status) -> Mask {
+        self.words().field_is(field.0, flags.0)
+    }
+
     #[inline(always)]
     pub fn is_in(self, current: Move) -> Mask {
         self.words().field_is(Status::MOVE.0, current.status().0)

@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Arena, Geometry, Grid, Key, Place, Record, Table, TileMap};
+use super::{Aabb, Arena, Geometry, Grid, Key, Place, Record, Table, TileMap};
 use crate::{Config, ObstacleKind, Surface};
 
 #[derive(Clone, Debug)]
@@ -24,8 +24,33 @@ pub(crate) struct Pieces {
     /// Piece 0 is [`Record::NONE`].
     pub table: Table,
     pub grid: Grid,
+    pub changes: Changes,
     free: Vec<u32>,
     count: u32,
+}
+
+/// Where the last few pieces were added, changed or removed.
+#[derive(Clone, Debug)]
+pub(crate) struct Changes {
+    /// How many there have ever been.
+    pub count: u64,
+    last: [Aabb; Self::KEPT as usize],
+}
+
+impl Changes {
+    const KEPT: u64 = 32;
+    const NONE: Self = Self { count: 0, last: [Aabb::EMPTY; Self::KEPT as usize] };
+
+    fn record(&mut self, bounds: Aabb) {
+        self.last[(self.count % Self::KEPT) as usize] = bounds;
+        self.count += 1;
+    }
+
+    /// Those since the count was `seen`, if they are all still known.
+    pub fn since(&self, seen: u64) -> Option<impl Iterator<Item = Aabb> + Clone> {
+        let bounds = |number: u64| self.last[(number % Self::KEPT) as usize];
+        (self.count.checked_sub(seen)? <= Self::KEPT).then(|| (seen..self.count).map(bounds))
+    }
 }
 
 impl Pieces {
@@ -34,12 +59,14 @@ impl Pieces {
             self.count += 1;
             self.count
         });
+        self.changes.record(geometry.bounds);
         self.grid.insert(geometry.bounds, Place::of_piece(piece));
         self.table.set(piece as usize, key, geometry, surface);
         piece
     }
 
     fn remove(&mut self, piece: u32) {
+        self.changes.record(self.table.records[piece as usize].bounds);
         self.grid.remove(self.table.records[piece as usize].bounds, Place::of_piece(piece));
         self.table.clear(piece as usize);
         self.free.push(piece);
@@ -80,7 +107,13 @@ impl Terrain {
         let mut table = Table::default();
         table.make_room(1);
         debug_assert_eq!(table.records[0], Record::NONE);
-        let pieces = Pieces { table, grid: Grid::new(config), free: Vec::new(), count: 0 };
+        let pieces = Pieces {
+            table,
+            grid: Grid::new(config),
+            changes: Changes::NONE,
+            free: Vec::new(),
+            count: 0,
+        };
         Self { kinds: Default::default(), pieces, checksum: OnceLock::new() }
     }
 
@@ -110,6 +143,8 @@ impl Terrain {
 
     pub fn replace(&mut self, piece: u32, geometry: Geometry, surface: Surface) {
         let Record { bounds, word, .. } = self.pieces.table.records[piece as usize];
+        self.pieces.changes.record(bounds);
+        self.pieces.changes.record(geometry.bounds);
         self.pieces.grid.remove(bounds, Place::of_piece(piece));
         self.pieces.grid.insert(geometry.bounds, Place::of_piece(piece));
         self.pieces.table.set(piece as usize, word.key(), geometry, surface);

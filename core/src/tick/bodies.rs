@@ -7,8 +7,8 @@ use crate::collide::Rules;
 use crate::lanes::{Lanes, Mask, WIDTH};
 use crate::solver::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Solver};
 use crate::store::{
-    Aabb, Block, Crates, Flags, Grid, Obstacles, Place, Places, Players, Polygon, RawEvent, Status,
-    View,
+    Aabb, Block, Crates, Flags, Grid, Keys, Obstacles, Place, Places, Players, Polygon, RawEvent,
+    Status, View,
 };
 
 /// Memory for solving crates and players together.
@@ -58,7 +58,7 @@ pub(super) fn solve(
     scratch: &mut Scratch,
 ) {
     let count = obstacles.crates.arena.len();
-    if count == 0 {
+    if count == 0 && worker.contested.is_empty() {
         return;
     }
     // Few players are near crates at once.
@@ -258,10 +258,7 @@ pub(super) fn accept_for_player(
     // A push from below lands a player there and then, unless it is the faster of the two.
     let is_caught = |&(_, fall): &(Key, f32)| block.velocity.y.get(lane) >= fall.min(0.0);
     if let Some((lifter, _)) = outcome.lifter.filter(is_caught) {
-        block.support.set(lane, lifter);
-        block.velocity.y.set(lane, 0.0);
-        if !block.status.get(lane).contains(Status::GROUNDED) {
-            block.edit_status(lane, Status::empty(), Status::GROUNDED | Status::LIFTED);
+        if block.lift(Mask::from_bits(1 << lane), Keys::splat(lifter)).any() {
             emit(EventKind::Landed, [lifter, Key::NONE]);
         }
     }

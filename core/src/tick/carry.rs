@@ -5,37 +5,61 @@
 
 use super::workers::Worker;
 use crate::api::{Key, ObstacleKind};
-use crate::collide::{Body, CandidateCache, Candidates, CollisionFilter, Rules};
+use crate::collide::{Body, Candidates, CollisionFilter, Rules, Slot, overlaps};
 use crate::lanes::{Bounds, Mask, Select, Vector, WIDTH, Words};
-use crate::store::{Block, Keys, Obstacles, Place, Places, Records, Status, View};
+use crate::store::{Block, Flags, Keys, Obstacles, Place, Places, Records, Status, View};
 
-/// Carries a block of players. Returns those that are contested.
+/// Carries a block of players.
 #[inline(always)]
-pub(super) fn players(
-    rules: &Rules,
-    obstacles: &Obstacles,
-    view: &View,
-    block: &mut Block,
-    cache: &mut CandidateCache,
-) -> Mask {
-    let (start, alive) = (block.body(), block.is(Status::ALIVE));
+pub(super) fn players(rules: &Rules, view: &View, block: &mut Block) {
     let filter = CollisionFilter::between_ticks(block.mask);
-    let carry = carry_of(rules, view, &filter, &start, &mut block.support);
-    let way = start.bounds().swept(carry).grown(Vector::both(rules.touch));
-    let mut contested = near_other_platforms(obstacles, &way, block.support, alive);
-    let carried = alive & !carry.is_zero() & !contested;
-    if carried.any() {
-        for grid in [&obstacles.terrain.pieces.grid, &obstacles.crate_grid] {
-            contested |= grid.may_touch_other_than(&way, Places::NONE, carried);
-        }
-    }
-    if view.edited {
-        contested |= obstacles.crate_grid.may_touch_other_than(&way, Places::NONE, alive);
-        contested |= Candidates::new(rules, view, cache, filter).overlap(&start, alive).is_some();
-    }
+    let carry = carry_of(rules, view, &filter, &block.body(), &mut block.support);
     block.previous = block.position;
     block.position += carry;
-    contested
+}
+
+/// All that players who have been carried may have met on the way.
+#[inline(always)]
+pub(super) fn way(rules: &Rules, block: &Block) -> Bounds {
+    block
+        .body()
+        .bounds()
+        .swept(block.previous - block.position)
+        .grown(Vector::both(rules.clearance))
+}
+
+/// The players who have been carried, and whom an obstacle moves against or has appeared on.
+#[inline(always)]
+pub(super) fn contested(candidates: &Candidates, block: &Block) -> Mask {
+    let mut contested = appeared_on(candidates, block);
+    for slot in candidates.slots() {
+        contested |= may_meet(candidates.rules, slot, block, Vector::ZERO);
+    }
+    contested & block.is(Status::ALIVE)
+}
+
+/// The lanes in which a slot may get in the way of players who are carried, and also `pushed`.
+#[inline(always)]
+pub(super) fn may_meet(rules: &Rules, slot: &Slot, block: &Block, pushed: Vector) -> Mask {
+    // As the obstacle sees it, from where that ends.
+    let start = block.body().at(block.previous + slot.moved).bounds();
+    let carry = block.position - block.previous - slot.moved;
+    let way = start.swept(carry).union(start.swept(carry + pushed));
+    let skin = Vector::both(rules.clearance.only(slot.word.has(Flags::POLYGON)));
+    let moves = !(carry.is_zero() & pushed.is_zero());
+    (slot.solid | slot.one_way) & moves & way.grown(skin).overlaps(&slot.bounds)
+}
+
+#[inline(always)]
+pub(super) fn appeared_on(candidates: &Candidates, block: &Block) -> Mask {
+    let mut inside = Mask::NONE;
+    if candidates.view.edited {
+        for hull in candidates.hulls() {
+            let start = block.body().at(block.previous + hull.slot.moved);
+            inside |= overlaps(hull, &start, block.is(Status::ALIVE) & hull.slot.solid);
+        }
+    }
+    inside
 }
 
 /// Carries the crates, and lists those that are contested. A crate that moves always is, since
@@ -57,7 +81,7 @@ pub(super) fn crates(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Work
         let mut contested = !records.moved.is_zero() | Mask::splat(worker.log.is_some());
         contested |= near_other_platforms(obstacles, &way, support, exists);
         if view.edited {
-            let mut candidates = Candidates::new(rules, &view, &mut worker.caches[0], filter);
+            let mut candidates = Candidates::new(rules, &view, &mut worker.cache, filter);
             contested |= candidates.overlap(&start, exists).is_some();
         }
         worker.contested.extend((contested & exists).lanes().map(|it| Place::of_crate(first + it)));

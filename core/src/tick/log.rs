@@ -44,7 +44,7 @@ pub(super) fn begin(rules: &Rules, obstacles: &Obstacles, log: Option<&mut TickL
 #[inline]
 pub(super) fn trace_moves(worker: &mut Worker, is_logged: bool) {
     if is_logged {
-        worker.caches.iter_mut().for_each(|cache| cache.trace = Some(Box::default()));
+        worker.cache.trace = Some(Box::default());
     }
 }
 
@@ -52,9 +52,7 @@ pub(super) fn trace_moves(worker: &mut Worker, is_logged: bool) {
 pub(super) fn flush_moves(worker: &mut Worker, players: &Players, log: Option<&mut TickLog>) {
     let Some(log) = log else { return };
     let body = |index| player_id(players, index).map(BodyId::Player);
-    for Trace { legs, intents, .. } in
-        worker.caches.iter_mut().filter_map(|it| Some(*it.trace.take()?))
-    {
+    if let Some(Trace { legs, intents, .. }) = worker.cache.trace.take().map(|it| *it) {
         log.legs.extend(legs.into_iter().filter_map(|(player, kind, to)| {
             let to = [to.x, to.y].map(f64::from);
             Some(Leg { body: body(player)?, phase: Phase::Players, kind, time: 1.0, to })

@@ -5,7 +5,10 @@ mod bodies;
 mod carry;
 mod crates;
 mod events;
+mod fast_path;
+mod free_boxes;
 mod log;
+mod packing;
 mod platforms;
 mod players;
 mod push;
@@ -60,7 +63,12 @@ impl Clone for Scratch {
 
 impl Scratch {
     pub fn cache(&mut self) -> &mut CandidateCache {
-        &mut self.workers.first().caches[0]
+        &mut self.workers.first().cache
+    }
+
+    /// For when the world gets other terrain altogether.
+    pub fn forget_terrain(&mut self) {
+        self.workers.free_boxes.clear();
     }
 }
 
@@ -71,6 +79,7 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
 
     sorter.advance(players, rules.config.cell_size);
     workers.begin(players.len() + obstacles.platforms.arena.len(), log.is_some());
+    workers.free_boxes.update(rules, &obstacles.terrain.pieces, players.blocks.len());
     crates::notice_edits(rules, obstacles, workers.first());
     log::begin(rules, obstacles, log.as_deref_mut());
     on_phase("prepare");
@@ -86,8 +95,11 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     on_phase("block them");
 
     carry::crates(rules, obstacles, workers.first());
-    push::players(rules, obstacles, players, workers, jobs);
-    push::among_crates(rules, obstacles, players, workers, bodies);
+    // Where players cannot affect each other, each is pushed just before it moves, and read once.
+    let are_pushed = obstacles.crates.arena.len() != 0 || log.is_some();
+    if are_pushed {
+        push::together(rules, obstacles, players, workers, bodies, jobs);
+    }
     log::flush(Phase::Platforms, workers.first(), obstacles, players, log.as_deref_mut());
     on_phase("carry and push");
 
@@ -97,7 +109,7 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     on_phase("move crates");
 
     log::trace_moves(workers.first(), log.is_some());
-    players::move_all(rules, tunings, obstacles, players, workers, jobs);
+    players::move_all(rules, tunings, obstacles, players, workers, jobs, are_pushed);
     log::flush_moves(workers.first(), players, log);
     on_phase("move players");
 

@@ -1,13 +1,19 @@
 //! What players do themselves: steering, the swept move, and the ground check.
+//!
+//! Most take the fast path. The rest are packed into full blocks and go the general way, after which
+//! those that have left their free boxes get new ones.
 
-use super::sensors;
-use super::workers::{BLOCKS_PER_GROUP, Worker, Workers};
+use super::fast_path::{self, Outcome, Surroundings};
+use super::packing::Queue;
+use super::workers::{BLOCKS_PER_SHARE, Share, Worker, Workers};
+use super::{carry, free_boxes, push, sensors};
 use crate::api::{EventKind, Jobs, ObstacleKind};
-use crate::collide::{CandidateCache, Candidates, CollisionFilter, Rules};
-use crate::lanes::{Bounds, Lanes, Mask, Vector};
+use crate::collide::{Candidates, CollisionFilter, Rules};
+use crate::lanes::{Bounds, Lanes, Mask, Vector, set_bits};
 use crate::moves::{self, PlayerBatch, TuningLanes, Tunings, stand};
-use crate::store::{Block, EventSink, MoveState, Obstacles, Players, Status, View};
+use crate::store::{Block, EventSink, MoveState, Obstacles, Players, Status};
 
+/// Unless they `are_pushed` already, platforms first carry and push each player.
 pub(super) fn move_all(
     rules: &Rules,
     tunings: &Tunings,
@@ -15,62 +21,145 @@ pub(super) fn move_all(
     players: &mut Players,
     workers: &mut Workers,
     jobs: &dyn Jobs,
+    are_pushed: bool,
 ) {
-    let has_sensors = obstacles.terrain.arena(ObstacleKind::Sensor).len() != 0;
-    let surroundings = Surroundings { rules, tunings, view: obstacles.view(), has_sensors };
-    workers.for_each_share(jobs, players, &|worker, share| {
+    let world = &Surroundings { rules, obstacles, view: &obstacles.view(), are_pushed };
+    workers.for_each_share(jobs, players, &|worker, mut share| {
         worker.tunings.forget();
-        let blocks = share.blocks.chunks_mut(BLOCKS_PER_GROUP);
-        for (blocks, move_states) in blocks.zip(share.move_states.chunks_mut(BLOCKS_PER_GROUP)) {
-            move_group(&surroundings, blocks, move_states, worker);
+        worker.solver.reserve(1);
+        if worker.log.is_some() {
+            let blocks = share.blocks.iter_mut().zip(share.move_states);
+            return blocks.for_each(|block| move_block(world, tunings, worker, block));
         }
+        let mut outcomes = [Outcome::default(); BLOCKS_PER_SHARE];
+        let outcomes = &mut outcomes[..share.blocks.len()];
+        try_fast_path(world, tunings, worker, &mut share, outcomes);
+        move_the_rest(world, tunings, worker, &mut share, outcomes);
+        renew_boxes(world, worker, &mut share, outcomes);
     });
 }
 
-/// What all blocks read.
-struct Surroundings<'a> {
-    rules: &'a Rules,
-    tunings: &'a Tunings,
-    view: View<'a>,
-    has_sensors: bool,
+/// No branch in here waits for a block's result, so the CPU works on several blocks at once.
+#[inline(never)]
+fn try_fast_path(
+    world: &Surroundings,
+    tunings: &Tunings,
+    worker: &mut Worker,
+    share: &mut Share,
+    outcomes: &mut [Outcome],
+) {
+    let blocks = share.blocks.iter_mut().zip(&mut *share.move_states);
+    for (((block, move_state), boxes), outcome) in blocks.zip(&*share.boxes).zip(outcomes) {
+        let tuning = worker.tunings.get(tunings, block.tuning);
+        *outcome = fast_path::run(world, tuning, boxes, block, move_state);
+    }
 }
 
-fn move_group(
-    Surroundings { rules, tunings, view, has_sensors }: &Surroundings,
-    blocks: &mut [Block],
-    move_states: &mut [MoveState],
+#[inline(never)]
+fn move_the_rest(
+    world: &Surroundings,
+    tunings: &Tunings,
     worker: &mut Worker,
+    share: &mut Share,
+    outcomes: &[Outcome],
 ) {
-    let caches = &mut worker.caches[..blocks.len()];
-    for ((block, move_state), cache) in blocks.iter().zip(&*move_states).zip(&mut *caches) {
-        let region =
-            usual_reach(rules, block, move_state, worker.tunings.get(tunings, block.tuning));
-        let start = block.body().at(block.previous);
-        let filter = CollisionFilter::player(block.mask, &start, block.is(Status::GROUNDED));
-        cache.ask(filter, block.is(Status::ALIVE).select(region, Bounds::EMPTY));
-    }
-    CandidateCache::gather(caches, view, rules);
-    for ((block, move_state), cache) in blocks.iter_mut().zip(move_states).zip(caches) {
-        let batch = &mut PlayerBatch {
-            candidates: &mut Candidates::gathered(rules, view, cache),
-            tuning: worker.tunings.get(tunings, block.tuning),
-            events: EventSink { raw_events: &mut worker.raw_events, players: block.index },
-            block,
-            move_state,
-        };
-        let on_one_ways = walk(batch);
-        settle(batch, on_one_ways);
-        if *has_sensors {
-            sensors::sense(batch.candidates, batch.block, &mut batch.events);
+    let mut queue = Queue::default();
+    for (index, &Outcome { done, jumped, landed }) in outcomes.iter().enumerate() {
+        let block = &mut share.blocks[index];
+        if jumped | landed != 0 {
+            let mut events = EventSink { raw_events: &mut worker.raw_events, players: block.index };
+            events.emit(EventKind::Jumped, Mask::from_bits(jumped.into()));
+            events.emit_with(EventKind::Landed, Mask::from_bits(landed.into()), block.support);
         }
+        if done == 0 {
+            move_block(world, tunings, worker, (block, &mut share.move_states[index]));
+        } else if done != u8::MAX {
+            for lane in set_bits(block.is(Status::ALIVE).bits() & !u32::from(done)) {
+                if let Some(full) = queue.push((index, lane)) {
+                    move_packed(world, tunings, worker, share, &full);
+                }
+            }
+        }
+    }
+    if queue.lanes().any() {
+        move_packed(world, tunings, worker, share, &queue);
+    }
+}
+
+#[inline(never)]
+fn move_packed(
+    world: &Surroundings,
+    tunings: &Tunings,
+    worker: &mut Worker,
+    share: &mut Share,
+    queue: &Queue,
+) {
+    let mut block = queue.pack(share.blocks);
+    let has_moves = worker.tunings.get(tunings, block.tuning).has_moves;
+    let has_state = has_moves | block.is_in_any_move() | block.is_driven();
+    let mut move_state = queue.pack_states(share.move_states, has_state);
+    move_block(world, tunings, worker, (&mut block, &mut move_state));
+    queue.unpack(&block, Mask::ALL, share.blocks);
+    queue.unpack(&move_state, has_state, share.move_states);
+}
+
+#[inline(never)]
+fn renew_boxes(world: &Surroundings, worker: &mut Worker, share: &mut Share, outcomes: &[Outcome]) {
+    let mut renew = |queue: &Queue, share: &mut Share| {
+        let boxes = (&mut *share.boxes, &mut *share.backoffs);
+        free_boxes::renew((world.rules, world.view), &mut worker.cache, queue, share.blocks, boxes);
+    };
+    let mut queue = Queue::default();
+    for (index, outcome) in outcomes.iter().enumerate().filter(|(_, it)| it.done != u8::MAX) {
+        let moved = !Mask::from_bits(outcome.done.into());
+        let due = share.backoffs[index].due(&share.boxes[index], &share.blocks[index], moved);
+        for lane in due.lanes() {
+            if let Some(full) = queue.push((index, lane)) {
+                renew(&full, share);
+            }
+        }
+    }
+    if queue.lanes().any() {
+        renew(&queue, share);
+    }
+}
+
+/// The general way, for one block.
+#[inline(never)]
+fn move_block(
+    &Surroundings { rules, obstacles, view, are_pushed }: &Surroundings,
+    tunings: &Tunings,
+    worker: &mut Worker,
+    (block, move_state): (&mut Block, &mut MoveState),
+) {
+    let Worker { tunings: tuning_cache, cache, solver, raw_events, .. } = worker;
+    let tuning = tuning_cache.get(tunings, block.tuning);
+    if !are_pushed {
+        carry::players(rules, view, block);
+    }
+    let filter = CollisionFilter::between_ticks(block.mask);
+    let candidates = &mut Candidates::new(rules, view, cache, filter);
+    let reach = usual_reach(rules, block, move_state, tuning);
+    candidates.expect(reach.swept(block.previous - block.position), block.is(Status::ALIVE));
+    if !are_pushed {
+        push::alone(candidates, obstacles, block, solver, raw_events);
+    }
+    candidates.set_start(&block.body().at(block.previous).bounds(), block.is(Status::GROUNDED));
+
+    let events = EventSink { raw_events, players: block.index };
+    let batch = &mut PlayerBatch { candidates, tuning, events, block, move_state };
+    let on_one_ways = walk(batch);
+    settle(batch, on_one_ways);
+    if obstacles.terrain.arena(ObstacleKind::Sensor).len() != 0 {
+        sensors::sense(batch.candidates, batch.block, &mut batch.events);
     }
 }
 
 /// A guess at all that players will look at. No result depends on it.
 #[inline(always)]
 fn usual_reach(rules: &Rules, block: &Block, state: &MoveState, tuning: &TuningLanes) -> Bounds {
-    let run = block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.touch_below;
-    let slope = (run * rules.max_slope).only(block.is(Status::GROUNDED)) + rules.touch_below;
+    let run = block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.clearance;
+    let slope = (run * rules.max_slope).only(block.is(Status::GROUNDED)) + rules.clearance;
     let rise = (-block.velocity.y).max(tuning.jump_speed.only(moves::presses_jump(block)));
     let fall = (block.velocity.y + tuning.gravity).max(Lanes::ZERO);
     let mut bounds = block.body().bounds();

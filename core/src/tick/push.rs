@@ -3,57 +3,128 @@
 use super::bodies::{self, PlatformsAndTerrain};
 use super::carry;
 use super::workers::Workers;
-use crate::api::{Jobs, Phase};
-use crate::collide::Rules;
-use crate::lanes::WIDTH;
-use crate::solver::Solver;
-use crate::store::{Obstacles, Place, Players, Status};
+use crate::api::{EventKind, Jobs, Phase};
+use crate::collide::{Candidates, CastFilter, CollisionFilter, Rules, clamp_by};
+use crate::lanes::{Lanes, Mask, Select, Vector, WIDTH};
+use crate::solver::{self, Solver};
+use crate::store::{
+    Block, EventSink, Flags, Keys, Obstacles, Place, Places, Players, RawEvent, Status,
+};
 
-/// Carries all players. With no crates they cannot affect each other, so each job also solves its
-/// own contested players. Otherwise they wait for [`among_crates`].
-pub(super) fn players(
-    rules: &Rules,
+/// Pushes a block of players who have been carried, in a world in which they cannot affect each other.
+#[inline(always)]
+pub(super) fn alone(
+    candidates: &mut Candidates,
     obstacles: &Obstacles,
-    players: &mut Players,
-    workers: &mut Workers,
-    jobs: &dyn Jobs,
+    block: &mut Block,
+    scratch: &mut solver::Scratch,
+    raw_events: &mut Vec<RawEvent>,
 ) {
-    let (view, source) = (obstacles.view(), PlatformsAndTerrain::new(obstacles, Phase::Platforms));
-    workers.for_each_share(jobs, players, &|worker, share| {
-        for (index, block) in share.blocks.iter_mut().enumerate() {
-            let mut contested =
-                carry::players(rules, obstacles, &view, block, &mut worker.caches[0]);
-            if worker.log.is_some() {
-                contested = block.is(Status::ALIVE);
-            }
-            let first = share.first_slot + index * WIDTH;
-            worker.contested.extend(contested.lanes().map(|lane| Place::of_player(first + lane)));
-        }
-        if obstacles.crates.arena.len() != 0 || worker.contested.is_empty() {
-            return;
-        }
-
-        worker.solver.reserve(1);
-        let mut solver =
-            Solver::new(&rules.config, &source, None, worker.log.as_mut(), &mut worker.solver);
-        for place in worker.contested.drain(..) {
-            let block = &mut share.blocks[(place.index() - share.first_slot) / WIDTH];
-            let def = bodies::player_def(block, place, &obstacles.crates, Phase::Platforms);
-            solver.solve(def, view.edited, |outcome| {
-                bodies::accept_for_player(rules, block, &outcome, &mut worker.raw_events);
-            });
-        }
-    });
+    let mut contested = carry::contested(candidates, block);
+    if contested.any() {
+        let events = &mut EventSink { raw_events, players: block.index };
+        contested = clamp(candidates, block, contested, events);
+    }
+    if contested.any() {
+        solve(candidates.rules, obstacles, (block, contested), scratch, raw_events);
+    }
 }
 
-/// Solves the contested bodies together, with whichever others they come to.
-pub(super) fn among_crates(
+/// One box that meets a player squarely only limits its carry on one axis. That is the solver's
+/// result too, if nothing else is in the way. Returns the lanes that need the solver.
+#[inline(never)]
+fn clamp(
+    candidates: &mut Candidates,
+    block: &mut Block,
+    active: Mask,
+    events: &mut EventSink,
+) -> Mask {
+    let (rules, grounded) = (candidates.rules, block.is(Status::GROUNDED));
+    let filter = CastFilter { one_ways: Mask::ALL, walking: grounded };
+    let mut unsettled = carry::appeared_on(candidates, block);
+    let (mut push, mut moved, mut key) = (Vector::ZERO, Vector::ZERO, Keys::NONE);
+    let mut pusher = Places::NONE;
+    for slot in candidates.slots() {
+        let meets = active & carry::may_meet(rules, slot, block, Vector::ZERO);
+        if meets.any() {
+            let start = block.body().at(block.previous + slot.moved);
+            let carry = block.position - block.previous - slot.moved;
+            let mut clamped = carry;
+            let is_oblique = clamp_by(rules, slot, (&start, carry), filter, &mut clamped);
+            unsettled |= meets & (is_oblique | slot.word.has(Flags::POLYGON) | key.is_some());
+            push.update(meets, clamped - carry);
+            moved.update(meets, slot.moved);
+            key.update(meets, slot.key());
+            pusher.update(meets, slot.places);
+        }
+    }
+
+    let end = block.body().shifted(push);
+    let way = carry::way(rules, block).union(end.bounds().grown(Vector::both(rules.clearance)));
+    unsettled |= end.is_outside(rules.range);
+    candidates.cover(way, active & !unsettled);
+    let lifts = push.y.is_negative();
+    for slot in candidates.slots() {
+        let may_lift = lifts & !slot.moved.is_zero() & slot.bounds.touches(&end.bounds());
+        unsettled |=
+            !slot.places.eq(pusher) & (may_lift | carry::may_meet(rules, slot, block, push));
+    }
+
+    let settled = active & !unsettled;
+    block.position += push.only(settled);
+    let lands = settled & lifts & !moved.is_zero() & block.velocity.y.ge(moved.y.min(Lanes::ZERO));
+    events.emit_with(EventKind::Landed, block.lift(lands, key), key);
+    active & unsettled
+}
+
+#[inline(never)]
+fn solve(
+    rules: &Rules,
+    obstacles: &Obstacles,
+    (block, contested): (&mut Block, Mask),
+    scratch: &mut solver::Scratch,
+    raw_events: &mut Vec<RawEvent>,
+) {
+    let source = PlatformsAndTerrain::new(obstacles, Phase::Platforms);
+    let mut solver = Solver::new(&rules.config, &source, None, None, scratch);
+    for place in contested.lanes().map(Place::of_player) {
+        let def = bodies::player_def(block, place, &obstacles.crates, Phase::Platforms);
+        solver.solve(def, !obstacles.edited.is_empty(), |outcome| {
+            bodies::accept_for_player(rules, block, &outcome, raw_events);
+        });
+    }
+}
+
+/// Carries all players. Then solves the contested bodies together, with whichever others they come to.
+pub(super) fn together(
     rules: &Rules,
     obstacles: &mut Obstacles,
     players: &mut Players,
     workers: &mut Workers,
     scratch: &mut bodies::Scratch,
+    jobs: &dyn Jobs,
 ) {
+    let view = obstacles.view();
+    workers.for_each_share(jobs, players, &|worker, share| {
+        for (index, block) in share.blocks.iter_mut().enumerate() {
+            carry::players(rules, &view, block);
+            let mut contested = block.is(Status::ALIVE);
+            let way = carry::way(rules, block);
+            // A crate or the terrain matters only to one who is carried, or after an edit.
+            if worker.log.is_none() && !view.edited {
+                let is_near = obstacles.platform_grid.may_touch_more(&way, Mask::NONE);
+                contested &= is_near | !block.position.eq(block.previous);
+            }
+            if worker.log.is_none() && contested.any() {
+                let filter = CollisionFilter::between_ticks(block.mask);
+                let mut candidates = Candidates::new(rules, &view, &mut worker.cache, filter);
+                candidates.expect(way, contested);
+                contested &= carry::contested(&candidates, block);
+            }
+            let first = share.first_slot + index * WIDTH;
+            worker.contested.extend(contested.lanes().map(|lane| Place::of_player(first + lane)));
+        }
+    });
     scratch.begin();
     bodies::solve(Phase::Platforms, rules, obstacles, players, workers.merged(), scratch);
 }

@@ -2,8 +2,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::free_boxes::{Backoff, BoxCache};
 use crate::api::Jobs;
-use crate::collide::CandidateCache;
+use crate::collide::{CandidateCache, FreeBoxes};
 use crate::lanes::WIDTH;
 use crate::moves::TuningCache;
 use crate::solver::{self, RawLog};
@@ -11,11 +12,7 @@ use crate::store::{Block, MoveState, Place, Players, RawEvent};
 
 /// A job takes this many blocks at a time: long enough to hide the cost of taking them, and short
 /// enough to even out crowded and empty parts of a level.
-const BLOCKS_PER_SHARE: usize = 128;
-
-/// So many blocks gather their candidates together: enough to keep memory busy, and few enough
-/// that the candidates stay in the nearest cache.
-pub(super) const BLOCKS_PER_GROUP: usize = 8;
+pub(super) const BLOCKS_PER_SHARE: usize = 128;
 
 /// More jobs than this would only take up memory.
 const MAX_JOBS: usize = 256;
@@ -24,7 +21,7 @@ const MAX_JOBS: usize = 256;
 #[derive(Debug, Default)]
 #[repr(align(128))]
 pub(super) struct Worker {
-    pub caches: [CandidateCache; BLOCKS_PER_GROUP],
+    pub cache: CandidateCache,
     pub tunings: TuningCache,
     pub raw_events: Vec<RawEvent>,
     /// The bodies that are waiting for the solver.
@@ -40,11 +37,14 @@ pub(super) struct Share<'a> {
     pub first_slot: usize,
     pub blocks: &'a mut [Block],
     pub move_states: &'a mut [MoveState],
+    pub boxes: &'a mut [FreeBoxes],
+    pub backoffs: &'a mut [Backoff],
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Workers {
     all: Vec<Mutex<Worker>>,
+    pub free_boxes: BoxCache,
 }
 
 impl Workers {
@@ -97,15 +97,20 @@ impl Workers {
         let whole_shares = players.len() / (BLOCKS_PER_SHARE * WIDTH);
         let count =
             if whole_shares < 2 { 1 } else { jobs.threads().min(whole_shares).min(MAX_JOBS) };
+        let BoxCache { boxes, backoffs, .. } = &mut self.free_boxes;
         let blocks = players.blocks.chunks_mut(BLOCKS_PER_SHARE);
-        let shares = blocks.zip(players.move_states.chunks_mut(BLOCKS_PER_SHARE)).enumerate();
-        let shares = shares.map(|(index, (blocks, move_states))| Share {
+        let shares = blocks.zip(players.move_states.chunks_mut(BLOCKS_PER_SHARE));
+        let boxes = boxes.chunks_mut(BLOCKS_PER_SHARE).zip(backoffs.chunks_mut(BLOCKS_PER_SHARE));
+        let shares = shares.zip(boxes).enumerate();
+        let shares = shares.map(|(index, ((blocks, move_states), (boxes, backoffs)))| Share {
             first_slot: index * BLOCKS_PER_SHARE * WIDTH,
             blocks,
             move_states,
+            boxes,
+            backoffs,
         });
         if count <= 1 {
-            let worker = self.first();
+            let worker = self.all[0].get_mut().unwrap_or_else(PoisonError::into_inner);
             return shares.for_each(|share| work(worker, share));
         }
 

@@ -253,6 +253,7 @@ fn with_hull(
         },
     );
     let slot = Slot {
+        places: bytemuck::cast(places),
         bounds: records.bounds,
         moved: Vector::ZERO,
         word: records.word,

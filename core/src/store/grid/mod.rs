@@ -5,16 +5,16 @@
 //! [`Page`]s.
 //!
 //! An entry is also listed in the cells within `reach` to its left and above it. A query no larger
-//! than that reads only the cell of its top-left corner. A grid that is edited rather than rebuilt
+//! than that reads only the cell of its top-left corner. A grid
 //! halves its cells, at most twice, when they get crowded.
 
-mod lists;
 mod page;
+mod rows;
 mod search;
 
 use bytemuck::{Pod, Zeroable};
-pub(crate) use lists::Lists;
 use page::{Packed, Page, coarse};
+pub(crate) use rows::Rows;
 pub(crate) use search::Search;
 
 use super::Aabb;
@@ -28,6 +28,8 @@ const REACH: [f32; 3] = [0.1875, 0.15625, 0.125];
 
 /// Cells are halved once there is an overflow page for every this many entries.
 const CROWDED: usize = 12;
+/// Or once chains have more pages than this beyond their second: players gather where obstacles do.
+const MAX_LONG_CHAINS: usize = 8;
 
 /// An entry that would be in more buckets than this goes in the one that every query reads.
 const MAX_BUCKETS_PER_ENTRY: u32 = 512;
@@ -121,12 +123,13 @@ pub(crate) struct Grid {
     pages: Vec<Page>,
     links: Vec<Link>,
     free_pages: Vec<u32>,
+    long_chains: usize,
     /// The bounds of all that was ever inserted, and how many entries there are and have been.
     extent: Aabb,
     len: usize,
     most: usize,
 }
-clone_in_place!(Grid: scale, refinement, layout, per_cell, reach, pages, links, free_pages, extent, len, most);
+clone_in_place!(Grid: scale, refinement, layout, per_cell, reach, pages, links, free_pages, long_chains, extent, len, most);
 
 impl Grid {
     pub fn new(config: &Config) -> Self {
@@ -143,6 +146,7 @@ impl Grid {
             pages: vec![Page::EMPTY; 2],
             links: vec![Link::default(); 2],
             free_pages: Vec::new(),
+            long_chains: 0,
             extent: Aabb::EMPTY,
             len: 0,
             most: 0,
@@ -187,6 +191,7 @@ impl Grid {
         self.pages.reserve(room);
         self.pages.resize(self.links.len(), Page::EMPTY);
         self.free_pages.clear();
+        self.long_chains = 0;
     }
 
     /// Empties the grid, and lists `count` entries, given eight at a time with which of them exist.
@@ -209,6 +214,7 @@ impl Grid {
         place_of: impl Fn(usize) -> Place,
         count: usize,
     ) {
+        self.refine_if_crowded();
         let lanes = (0..WIDTH).map(|lane| Aabb::of(extent, lane));
         self.reset(lanes.fold(Aabb::EMPTY, Aabb::union), count);
         for (block, (bounds, exist)) in blocks.enumerate() {
@@ -323,10 +329,7 @@ impl Grid {
     pub fn expect(&mut self, extent: Aabb, count: usize) {
         self.extent = self.extent.union(extent);
         self.most = self.most.max(self.len + count);
-        let overflow = self.pages.len() - self.layout.buckets() - self.free_pages.len();
-        if overflow > 4 + self.len / CROWDED && self.layout.refinement + 1 < REACH.len() as u32 {
-            self.refinement = self.layout.refinement + 1;
-        }
+        self.refine_if_crowded();
         if self.best_layout() != self.layout {
             let mut entries = Vec::with_capacity(self.len);
             for (page, link) in self.pages.iter().zip(&self.links) {
@@ -340,6 +343,14 @@ impl Grid {
             for (value, bounds) in entries {
                 self.fill_coarse(&bounds.splat(), Words::splat(value), Mask::first(1));
             }
+        }
+    }
+
+    fn refine_if_crowded(&mut self) {
+        let overflow = self.pages.len() - self.layout.buckets() - self.free_pages.len();
+        let is_crowded = overflow > 4 + self.len / CROWDED || self.long_chains > MAX_LONG_CHAINS;
+        if is_crowded && self.layout.refinement + 1 < REACH.len() as u32 {
+            self.refinement = self.layout.refinement + 1;
         }
     }
 
@@ -371,6 +382,7 @@ impl Grid {
     /// Moves a full first page down its chain.
     #[inline(never)]
     fn spill(&mut self, bucket: usize) {
+        self.long_chains += usize::from(self.links[bucket].next != 0);
         let spare = self.free_pages.pop().map_or(self.links.len(), |page| page as usize);
         self.links.resize(self.links.len().max(spare + 1), Link::default());
         self.pages.resize(self.links.len(), Page::EMPTY);

@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::page::Packed;
+use super::page::{Packed, Page};
 use super::{Grid, Span};
-use crate::lanes::{Bounds, Mask, WIDTH, Words, prefetch, set_bits};
+use crate::lanes::{Bounds, Mask, WIDTH, Words, set_bits};
 use crate::store::{Aabb, Place, Places};
 
 /// Eight boxes, rounded for any grid of one world.
@@ -38,15 +38,6 @@ impl Grid {
         Search { packed: *packed, span, in_one_cell }
     }
 
-    #[inline(always)]
-    pub fn prefetch(&self, search: &Search) {
-        for lane in 0..WIDTH {
-            let bucket = search.span.first.get(lane) as usize;
-            prefetch(&self.pages[bucket]);
-            prefetch(&self.links[bucket]);
-        }
-    }
-
     /// Of the `active` queries, those that touch some entry besides their own of `places`; and maybe
     /// a few others.
     #[inline(always)]
@@ -60,6 +51,50 @@ impl Grid {
             bits |= u32::from(self.may_find_other_than(places.get(lane), &search, lane)) << lane;
         }
         Mask::from_bits(bits)
+    }
+
+    /// The queries that may touch an entry; or two entries, where they are known to touch their `own`.
+    #[inline(always)]
+    pub fn may_touch_more(&self, queries: &Bounds, own: Mask) -> Mask {
+        if self.is_empty() {
+            return Mask::NONE;
+        }
+        let search = self.search(&self.round(queries));
+        let (pages, links) = (&self.pages[..], &self.links[..self.pages.len()]);
+        let mut chains = 0;
+        let finds = Words::from_fn(|lane| {
+            let bucket = search.span.first.get(lane) as usize;
+            chains |= links[bucket].next;
+            pages[bucket].touching(search.packed.get(lane))
+        });
+        // Taking one away, and keeping the bits in common, clears the lowest.
+        let others = finds & (finds + bytemuck::cast(own));
+        if chains != 0 || (!search.in_one_cell).any() {
+            return self.touches_more_in_all_cells(&search, own);
+        }
+        !others.eq(Words::ZERO)
+    }
+
+    #[inline(never)]
+    fn touches_more_in_all_cells(&self, search: &Search, own: Mask) -> Mask {
+        Mask::from_fn(|lane| {
+            let mut count = 0;
+            if search.in_one_cell.get(lane) {
+                let query = search.packed.get(lane);
+                let chain = self.chain(search.span.first.get(lane) as usize);
+                count = chain.map(|page| page.touching(query).count_ones()).sum();
+            } else {
+                self.in_all_cells(search, lane, |_, bits| count += bits.count_ones());
+            }
+            count > u32::from(own.get(lane))
+        })
+    }
+
+    /// The pages of a bucket.
+    #[inline(always)]
+    fn chain(&self, bucket: usize) -> impl Iterator<Item = &Page> {
+        let next = |&at: &usize| Some(self.links[at].next as usize).filter(|&next| next != 0);
+        std::iter::successors(Some(bucket), next).map(|at| &self.pages[at])
     }
 
     /// Looks at one page for each query. There is no branch, so the eight are fetched side by side.
@@ -129,7 +164,7 @@ impl Grid {
             let mut at = bucket;
             loop {
                 let mut bits = pages[at].touching(query);
-                if bucket != huge {
+                if bits != 0 && bucket != huge {
                     let cell = self.cell(pages[at].first_shared(query, self.reach()));
                     bits &=
                         self.layout.bucket(cell.x, cell.y).eq(Words::splat(bucket as u32)).bits();

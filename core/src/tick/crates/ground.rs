@@ -64,7 +64,7 @@ pub(in crate::tick) fn notice_edits(rules: &Rules, obstacles: &mut Obstacles, wo
     }
     worker.contested.extend(obstacles.crates.living_mut().map(|(index, _)| Place::of_crate(index)));
     for places in worker.contested.chunks(WIDTH) {
-        let footings = check(rules, obstacles, places, Lanes::ZERO, &mut worker.caches[0]);
+        let footings = check(rules, obstacles, places, Lanes::ZERO, &mut worker.cache);
         for (place, footing) in places.iter().zip(footings) {
             footing.apply(&mut obstacles.crates.arena[place.index()]);
         }
@@ -81,7 +81,7 @@ pub(in crate::tick) fn find_ground(
     worker: &mut Worker,
     scratch: &mut bodies::Scratch,
 ) {
-    let Worker { contested: wave, caches: [cache, ..], log, .. } = worker;
+    let Worker { contested: wave, cache, log, .. } = worker;
     wave.append(&mut scratch.solved_crates);
     let crates = obstacles.crates.arena.iter().filter(|(.., state)| state.destroyed.is_none());
     let loose = crates.filter(|&(index, ..)| !obstacles.crate_has_kept_its_place(index));

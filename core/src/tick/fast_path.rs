@@ -1,0 +1,274 @@
+//! The whole tick of players who only run, jump, fall or ride, inside their free boxes.
+//!
+//! This is a special case of `players.rs`, and gives the same bits. A logged tick does without it,
+//! and the tests compare the two. It works out every lane, and keeps the results of those for which
+//! all its assumptions held.
+
+use crate::api::ObstacleKind;
+use crate::collide::{FreeBoxes, Rules};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, Words};
+use crate::moves::{ButtonState, TuningLanes};
+use crate::store::{Block, Flags, Keys, MoveState, Obstacles, Status, View};
+
+/// With fewer players than this on the fast path, a block is cheaper to move whole.
+const MIN_PLAYERS: u32 = 3;
+
+/// What the fast path reads of the world.
+pub(super) struct Surroundings<'a> {
+    pub rules: &'a Rules,
+    pub obstacles: &'a Obstacles,
+    pub view: &'a View<'a>,
+    /// Whether platforms have carried and pushed the players already.
+    pub are_pushed: bool,
+}
+
+/// Lanes, as bits.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Outcome {
+    pub done: u8,
+    pub jumped: u8,
+    pub landed: u8,
+}
+
+/// The players' tick so far. It is right only in the `valid` lanes.
+struct Trial {
+    valid: Mask,
+    previous: Vector,
+    position: Vector,
+    velocity: Vector,
+    drift: Lanes,
+    grounded: Mask,
+    /// They stand on a platform or a crate, which is their floor between these x.
+    rides: Mask,
+    deck: [Lanes; 2],
+    support_velocity: Vector,
+}
+
+#[inline(always)]
+pub(super) fn run(
+    world: &Surroundings,
+    tuning: &TuningLanes,
+    boxes: &FreeBoxes,
+    block: &mut Block,
+    move_state: &mut MoveState,
+) -> Outcome {
+    const UNUSUAL: Status =
+        Status::MOVE.union(Status::LIFTED).union(Status::ON_MATERIAL).union(Status::WALL_JUMPED);
+    let valid = boxes.hold(block)
+        & block.status.matches(Status::ALIVE | UNUSUAL, Status::ALIVE)
+        & !block.is_driven();
+    if valid.count() < MIN_PLAYERS.min(block.is(Status::ALIVE).count()) {
+        return Outcome::default();
+    }
+
+    let trial = &mut Trial::start(world, block, valid);
+    let buttons = &ButtonState::read(block);
+    let with_moves = tuning.has_moves | block.is(Status::LOW);
+    if with_moves.any() {
+        trial.valid &= !with_moves | starts_no_move(tuning, buttons, block, move_state);
+    }
+    let jumped = trial.steer(tuning, buttons, block);
+    let (start, was_grounded) = (trial.position, trial.grounded);
+    trial.slide_and_stand(world.rules, tuning, boxes, block.support);
+    if with_moves.any() {
+        // Walls and ledges offer them holds.
+        let inside = boxes.places.grown(Vector::horizontal(-world.rules.clearance));
+        let ends = trial.position.x;
+        trial.valid &= !with_moves | ends.gt(inside.min.x) & ends.lt(inside.max.x);
+    }
+    trial.look_for_movers(world, boxes, block, start);
+
+    let enough = trial.valid.count() >= MIN_PLAYERS.min(block.is(Status::ALIVE).count());
+    let done = trial.valid & Mask::splat(enough);
+    if with_moves.any() {
+        run_timers(tuning, buttons, block, move_state, done & with_moves, trial.support_velocity);
+    }
+    trial.keep(block, buttons, boxes, done);
+    let bits = |lanes: Mask| (lanes & done).bits() as u8;
+    let landed = trial.grounded & !was_grounded;
+    Outcome { done: bits(Mask::ALL), jumped: bits(jumped), landed: bits(landed) }
+}
+
+/// The lanes in which no move begins or ends. A crouch may go on.
+#[inline(always)]
+fn starts_no_move(
+    tuning: &TuningLanes,
+    buttons: &ButtonState,
+    block: &Block,
+    move_state: &MoveState,
+) -> Mask {
+    let standing = move_state.standing_size;
+    let crouching = Vector::new(standing.x, tuning.crouch_height.min(standing.y));
+    let ducks = buttons.down & block.is(Status::GROUNDED);
+    let keeps_stance = block.is(Status::LOW).select(ducks & block.size.eq(crouching), !ducks);
+    let cuts_jump = block.is(Status::JUMPING) & block.velocity.y.is_negative() & !buttons.jump;
+    keeps_stance
+        & !(buttons.jump_pressed | buttons.dash_pressed | cuts_jump)
+        & move_state.jump_buffer.is_zero()
+        & block.status.lacks(Status::WALL_LEFT | Status::WALL_RIGHT)
+}
+
+#[inline(always)]
+fn run_timers(
+    tuning: &TuningLanes,
+    buttons: &ButtonState,
+    block: &mut Block,
+    move_state: &mut MoveState,
+    lanes: Mask,
+    support_velocity: Vector,
+) {
+    let grounded = block.is(Status::GROUNDED);
+    move_state.count_down(lanes, lanes & grounded);
+    move_state.time_coyote(lanes, grounded, tuning.coyote_ticks, support_velocity);
+    let rises = block.velocity.y.is_negative() & buttons.jump;
+    block.status.remove(lanes & grounded, Status::DASH_SPENT);
+    block.status.remove(lanes & (grounded | !rises), Status::JUMPING);
+}
+
+impl Trial {
+    /// Carries the riders.
+    #[inline(always)]
+    fn start(world: &Surroundings, block: &Block, valid: Mask) -> Self {
+        let grounded = block.is(Status::GROUNDED);
+        let mut trial = Self {
+            valid: valid & (!grounded | block.drift.is_zero() & block.velocity.y.is_zero()),
+            previous: if world.are_pushed { block.previous } else { block.position },
+            position: block.position,
+            velocity: block.velocity,
+            drift: block.drift,
+            grounded,
+            rides: Mask::NONE,
+            deck: [Lanes::ZERO; 2],
+            support_velocity: Vector::ZERO,
+        };
+        let Some(supports) = world.view.supports(block.support) else { return trial };
+        let has_support = block.support.is(ObstacleKind::Platform);
+        let has_support = has_support | block.support.is(ObstacleKind::Crate);
+        if !world.are_pushed {
+            trial.position += supports.moved;
+        }
+        let bounds = &supports.bounds;
+        trial.deck = [bounds.min.x - block.size.x, bounds.max.x];
+        trial.rides = grounded
+            & (trial.position.y + block.size.y).eq(bounds.min.y)
+            & supports.word.lacks(Flags::POLYGON | Flags::HAS_MATERIAL)
+            & !(supports.layers & block.mask).eq(Words::ZERO);
+        trial.valid &= !has_support | trial.rides & trial.is_over_deck();
+        trial.support_velocity = supports.moved;
+        trial
+    }
+
+    #[inline(always)]
+    fn is_over_deck(&self) -> Mask {
+        self.position.x.gt(self.deck[0]) & self.position.x.lt(self.deck[1])
+    }
+
+    /// Runs, falls and jumps. Returns the lanes that jump.
+    #[inline(always)]
+    fn steer(&mut self, tuning: &TuningLanes, buttons: &ButtonState, block: &Block) -> Mask {
+        let Vector { x, y } = self.velocity;
+        let speed = block.is(Status::LOW).select(tuning.crouch_speed, tuning.run_speed);
+        let accel = self.grounded.select(tuning.ground_accel, tuning.air_accel);
+        self.velocity.x += (buttons.steer * speed - x).clamp(-accel, accel);
+
+        let jumps = self.grounded & buttons.jump_pressed;
+        self.valid &= !(jumps & (buttons.down | self.rides));
+        let fall = (y + tuning.gravity).min(tuning.max_fall).max(y);
+        self.velocity.y = self.grounded.select((-tuning.jump_speed).only(jumps), fall);
+        self.grounded &= !jumps;
+        jumps
+    }
+
+    /// The swept move and the ground check.
+    #[inline(always)]
+    fn slide_and_stand(
+        &mut self,
+        rules: &Rules,
+        tuning: &TuningLanes,
+        boxes: &FreeBoxes,
+        support: Keys,
+    ) {
+        let (start, places, was_grounded) = (self.position, &boxes.places, self.grounded);
+        let goal = start + Vector::new(self.velocity.x + self.drift, self.velocity.y);
+        let (is_sloped, highest) = (boxes.slope.exists(), start.y.min(goal.y));
+
+        self.position.x = goal.x.clamp(places.min.x, places.max.x);
+        let is_free = self.position.x.eq(goal.x);
+        let wall = goal.x.lt(start.x).select(boxes.walls[0], boxes.walls[1]);
+        self.valid &= is_free | highest.gt(wall) & !self.rides;
+
+        let rises = self.velocity.y.is_negative();
+        let on_floor = (boxes.floor - goal.y).le(rules.snap_distance) & !rises & !self.rides;
+        let stands = start.y.eq(boxes.floor) & support.eq(boxes.floor_key);
+        let mut fits =
+            start.y.le(boxes.floor) & was_grounded.select(stands, !on_floor | boxes.is_plain);
+        (self.position.y, self.grounded) = (on_floor.select(boxes.floor, goal.y), on_floor);
+
+        if is_sloped.any() {
+            let slope = &boxes.slope;
+            let (drop, sloped) = (slope.drop(start), is_sloped & !self.rides);
+            let skin = rules.touch * (Lanes::ONE + slope.gradient.abs());
+            let run = goal.x - start.x;
+            let fall = rules.rest(drop + slope.gradient * run, Mask::NONE);
+            let end = goal + Vector::vertical(fall.only(was_grounded & !run.is_zero()));
+            let left = slope.drop(end);
+            let follows =
+                drop.le(skin) & left.le(skin) & support.eq(boxes.floor_key) & !tuning.along_surface;
+            let flies = rises | left.gt(rules.snap_distance + skin);
+            let is_clear = drop.is_positive() & left.is_positive();
+            fits.update(sloped, is_clear & was_grounded.select(follows, flies));
+            let rest = rules.rest(left, Mask::NONE).max(Lanes::ZERO).only(was_grounded);
+            self.position.y.update(sloped, end.y + rest);
+            self.grounded.update(sloped, was_grounded);
+        }
+
+        let lowest = start.y.max(self.previous.y) + rules.clearance;
+        self.valid &= self.rides.select(self.is_over_deck() & lowest.le(boxes.floor), fits);
+        self.grounded |= self.rides;
+        self.velocity =
+            Vector::new(self.velocity.x.only(is_free), self.velocity.y.only(!self.grounded));
+        self.drift = self.drift.only(is_free & !self.grounded);
+    }
+
+    /// Gives up the lanes that leave their boxes, or come near any mover but the one that they ride.
+    #[inline(always)]
+    fn look_for_movers(
+        &mut self,
+        world: &Surroundings,
+        boxes: &FreeBoxes,
+        block: &Block,
+        start: Vector,
+    ) {
+        let (rules, obstacles) = (world.rules, world.obstacles);
+        let snap = Vector::vertical(rules.snap_distance.only(!self.grounded));
+        let mut way = Bounds {
+            min: self.previous.min(start).min(self.position),
+            max: self.previous.max(start).max(self.position + snap),
+        };
+        self.valid &= boxes.places.contains(&way);
+
+        way.max += block.size;
+        let way = way.grown(Vector::both(rules.clearance));
+        let own = |kind| self.rides & block.support.is(kind);
+        self.valid &= !obstacles.platform_grid.may_touch_more(&way, own(ObstacleKind::Platform));
+        self.valid &= !obstacles.crate_grid.may_touch_more(&way, own(ObstacleKind::Crate));
+    }
+
+    #[inline(always)]
+    fn keep(&self, block: &mut Block, buttons: &ButtonState, boxes: &FreeBoxes, done: Mask) {
+        block.previous = self.previous;
+        block.position.update(done, self.position);
+        block.velocity.update(done, self.velocity);
+        block.drift.update(done, self.drift);
+        block.support.update(done & !self.rides, self.grounded.select(boxes.floor_key, Keys::NONE));
+
+        let mut status = block.status;
+        status.assign(Status::GROUNDED, self.grounded);
+        let keeps_facing = buttons.steer.is_zero() & block.is(Status::FACES_LEFT);
+        status.assign(Status::FACES_LEFT, buttons.steer.is_negative() | keeps_facing);
+        block.status.update(done, status);
+        let mut input = block.input;
+        input.advance(Mask::ALL);
+        block.input.update(done, input);
+    }
+}
