@@ -16,7 +16,7 @@ pub struct Config {
     pub subpixel_bits: u32,
     /// How fast crates gain speed as they fall. Default 0.25 px/tick².
     pub crate_gravity: f32,
-    /// The side of a grid cell. It changes the speed and never a result. Default 256 px, from 8
+    /// The side of a grid cell, taken to the nearest power of two. It changes the speed and never a result. Default 256 px, from 8
     /// to 65,536.
     pub cell_size: f32,
 }

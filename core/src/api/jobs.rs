@@ -1,5 +1,7 @@
 //! The host owns the threads. The engine only says what can be done side by side.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 /// A parallel-for on the host's job system, for [`World::step_on`](crate::World::step_on).
 ///
 /// Results never depend on how the jobs are run.
@@ -27,6 +29,28 @@ impl Jobs for Rayon {
         use rayon::prelude::*;
         (0..count).into_par_iter().for_each(job);
     }
+}
+
+/// Calls `work` with each of `shares`, on `count` jobs, and tells it the number of its job.
+pub(crate) fn share_out<T>(
+    jobs: &dyn Jobs,
+    count: usize,
+    shares: impl Iterator<Item = T> + Send,
+    work: impl Fn(usize, T) + Sync,
+) {
+    if count <= 1 {
+        return shares.for_each(|share| work(0, share));
+    }
+    let shares = Mutex::new(shares);
+    let next_share = || lock(&shares).next();
+    let job = |job: usize| std::iter::from_fn(next_share).for_each(|it| work(job % count, it));
+    jobs.run(count, &job);
+    // A host that skipped its jobs must not leave the work half done.
+    job(0);
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs jobs on the calling thread.

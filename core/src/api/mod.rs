@@ -22,10 +22,10 @@ pub use event::{Event, EventKind};
 pub use geometry::{Collider, Outline, Rect, Shape, Vec2};
 pub use id::{ObstacleId, ObstacleKind, PlayerId, TuningId};
 pub use input::{Buttons, Input};
-pub(crate) use jobs::Inline;
 pub use jobs::Jobs;
 #[cfg(feature = "rayon")]
 pub use jobs::Rayon;
+pub(crate) use jobs::{Inline, lock, share_out};
 pub(crate) use key::Key;
 pub use log::{
     BodyId, CrushCause, Intent, Leg, LegKind, Phase, Presser, TickLog, Witness, WitnessContact,

@@ -53,7 +53,7 @@ impl CandidateCache {
         let queries = first.round(&self.covered);
         self.rows.clear();
         for grid in grids {
-            self.rows.add_finds(grid, &grid.search(&queries));
+            self.rows.add_finds(grid, &queries);
         }
         if !self.rows.as_slice().is_empty() {
             self.load_records(view);

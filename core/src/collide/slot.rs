@@ -1,12 +1,13 @@
 //! Eight obstacles, one for each lane.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::Body;
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH};
-use crate::store::{Face, FlaggedKeys, Flags, Keys, Place, Places, View};
+use crate::store::{Face, FlaggedKeys, Flags, Keys, Place, Places, Polygon, View};
 use crate::{ObstacleKind, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -95,18 +96,22 @@ pub(crate) fn load_faces(
     word: FlaggedKeys,
     mut each: impl FnMut(Faces),
 ) {
-    const NO_FACE: &[Face] = &[];
-    let mut lists = [NO_FACE; WIDTH];
-    let mut most = 0;
-    for lane in word.has(Flags::POLYGON).lanes() {
-        if let Some(polygon) = &view.detail(place_of(lane)).polygon {
-            lists[lane] = &polygon.faces;
-            most = most.max(polygon.faces.len());
-        }
+    static NO_POLYGON: Polygon = Polygon { corners: Vec::new(), faces: Vec::new() };
+    let mut lists: [&[Face]; WIDTH] = [&[]; WIDTH];
+    // With no branch on what a lane finds, the eight are fetched side by side.
+    let (is_polygon, mut most) = (word.has(Flags::POLYGON), 0);
+    for (lane, list) in lists.iter_mut().enumerate() {
+        let place = select_unpredictable(is_polygon.get(lane), place_of(lane), Place::NONE);
+        let polygon = view.detail(place).polygon.as_deref();
+        *list = &polygon.unwrap_or(&NO_POLYGON).faces;
+        most = most.max(list.len());
     }
     debug_assert!(most <= limits::CORNERS);
     for index in 0..most {
-        let rows = lists.map(|faces| faces.get(index).copied().unwrap_or_default());
+        let mut rows = [Face::NONE; WIDTH];
+        for (row, faces) in rows.iter_mut().zip(lists) {
+            *row = *faces.get(index).unwrap_or(&Face::NONE);
+        }
         each(cast(Lanes::transpose(cast(rows))));
     }
 }

@@ -193,7 +193,7 @@ impl Lanes {
         Self(self.0 & mask.0)
     }
 
-    /// Whole numbers within ±2³¹ as integers, in two's complement.
+    /// Numbers within ±2³¹ as integers, in two's complement. Fractions go toward zero.
     #[inline(always)]
     pub fn to_words(self) -> Words {
         Words(self.0.fast_trunc_int())
@@ -327,7 +327,7 @@ impl Words {
         Mask(cast(self.0.simd_eq(other.0)))
     }
 
-    /// For values below 2³¹.
+    /// Of signed values.
     #[inline(always)]
     pub fn lt(self, other: Self) -> Mask {
         Mask(cast(self.0.simd_lt(other.0)))
@@ -359,9 +359,31 @@ impl Words {
 
     /// The low and the high of each word's signed halves.
     #[inline(always)]
-    pub fn halves(self) -> Vector {
-        let high = |words: Self| Lanes((words.0 >> 16u32).round_float());
-        Vector::new(high(self.shift_left(16)), high(self))
+    pub fn halves(self) -> [Self; 2] {
+        [self.shift_left(16).shift_right(16), self.shift_right(16)]
+    }
+
+    /// The opposite of `halves`.
+    #[inline(always)]
+    pub fn from_halves([low, high]: [Self; 2]) -> Self {
+        low & Self::splat(0xffff) | high.shift_left(16)
+    }
+
+    /// Of signed values.
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
+    /// It keeps the sign.
+    #[inline(always)]
+    pub fn shift_right(self, count: u32) -> Self {
+        Self(self.0 >> count)
     }
 
     #[inline(always)]

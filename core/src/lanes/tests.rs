@@ -97,10 +97,12 @@ fn words_match_scalar_code() {
     let greater = Words::splat(0x0002_ffff).halves_gt(Words::splat(0x0001_0001));
     assert_eq!(greater.get(3), 0xffff_0000);
     for word in [0, 0x7fff_8000, 0x8000_7fff, 0xffff_0001, 0x0002_fffd_u32] {
-        let halves = Words::splat(word).halves().get(2);
-        let expected = [word, word >> 16].map(|half| f32::from(half as i16).to_bits());
-        assert_eq!([halves.x.to_bits(), halves.y.to_bits()], expected);
+        let halves = Words::splat(word).halves();
+        assert_eq!(halves.map(|half| half.get(2)), [word, word >> 16].map(|it| it as i16 as u32));
+        assert_eq!(Words::from_halves(halves).get(2), word);
     }
+    let [low, high] = [-5i32 as u32, 3].map(Words::splat);
+    assert_eq!([low.min(high).get(1), low.max(high).get(1)], [-5i32 as u32, 3]);
     words.assign(1, Mask::first(1));
     assert_eq!([words.get(0), words.get(1), words.get(6)], [1, 0, 12]);
     assert_eq!(Lanes::splat(-3.0).to_words().get(5), -3i32 as u32);

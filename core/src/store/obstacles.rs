@@ -7,7 +7,7 @@ use super::{
     Table, Terrain,
 };
 use crate::lanes::{Bounds, Mask, Vector, WIDTH};
-use crate::{Config, ObstacleId, ObstacleKind};
+use crate::{Config, Jobs, ObstacleId, ObstacleKind};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Obstacles {
@@ -105,9 +105,10 @@ impl Obstacles {
     }
 
     /// Lists each platform over all that it covered in this tick, which is within `extent`.
-    pub fn rebuild_platform_grid(&mut self, extent: &Bounds) {
+    pub fn rebuild_platform_grid(&mut self, extent: &Bounds, jobs: &dyn Jobs) {
         let Platforms { arena, table, .. } = &self.platforms;
-        self.platform_grid.rebuild_within(extent, table.ways(), Place::of_platform, arena.len());
+        let places = (Place::of_platform(0), arena.len());
+        self.platform_grid.rebuild_within(extent, table.ways(), places, jobs);
     }
 
     pub fn rebuild_crate_grid(&mut self) {

@@ -26,6 +26,11 @@ pub(crate) struct Face {
     gradient: f32,
 }
 
+impl Face {
+    pub const NONE: Self =
+        Self { left: [0.0; 2], right: [0.0; 2], outward: [0.0; 2], per_length: 0.0, gradient: 0.0 };
+}
+
 #[derive(Debug, PartialEq)]
 pub(crate) struct Polygon {
     /// Clockwise on the screen from the leftmost, relative to the top-left corner of its bounds.

@@ -7,7 +7,7 @@ use super::workers::Worker;
 use crate::api::{Key, ObstacleKind};
 use crate::collide::{Body, Candidates, CollisionFilter, Rules, Slot, overlaps};
 use crate::lanes::{Bounds, Mask, Select, Vector, WIDTH, Words};
-use crate::store::{Block, Flags, Keys, Obstacles, Place, Places, Records, Status, View};
+use crate::store::{Block, Flags, Keys, Obstacles, Place, Records, Status, View};
 
 /// Carries a block of players.
 #[inline(always)]
@@ -79,7 +79,7 @@ pub(super) fn crates(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Work
         records.moved = carry_of(rules, &view, &filter, &start, &mut support);
         let way = records.bounds.grown(Vector::both(rules.touch));
         let mut contested = !records.moved.is_zero() | Mask::splat(worker.log.is_some());
-        contested |= near_other_platforms(obstacles, &way, support, exists);
+        contested |= near_other_platforms(obstacles, &way, support);
         if view.edited {
             let mut candidates = Candidates::new(rules, &view, &mut worker.cache, filter);
             contested |= candidates.overlap(&start, exists).is_some();
@@ -120,7 +120,7 @@ fn carry_of(
 /// The lanes in which a platform may come into `way`, other than one that carries the body as it
 /// did in the last tick.
 #[inline(always)]
-fn near_other_platforms(obstacles: &Obstacles, way: &Bounds, support: Keys, active: Mask) -> Mask {
-    let carrier = Mask::splat(obstacles.edited.is_empty()).select(support, Keys::NONE);
-    obstacles.platform_grid.may_touch_other_than(way, Places::of_movers(carrier), active)
+fn near_other_platforms(obstacles: &Obstacles, way: &Bounds, support: Keys) -> Mask {
+    let is_carried = support.is(ObstacleKind::Platform) & Mask::splat(obstacles.edited.is_empty());
+    obstacles.platform_grid.may_touch_more(way, is_carried)
 }

@@ -84,14 +84,13 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     log::begin(rules, obstacles, log.as_deref_mut());
     on_phase("prepare");
 
-    let raw_events = &mut workers.first().raw_events;
-    let extent = platforms::advance(&mut obstacles.platforms, rules, covered_before, raw_events);
+    let extent = platforms::advance(&mut obstacles.platforms, rules, covered_before, workers, jobs);
     on_phase("move platforms");
     // Built from the steps that platforms mean to take, one grid serves to block and to find them.
-    obstacles.rebuild_platform_grid(&extent);
+    obstacles.rebuild_platform_grid(&extent, jobs);
     on_phase("build their grid");
     let Obstacles { platforms, platform_grid, .. } = obstacles;
-    blocking::settle(platforms, platform_grid, blockers, covered_before, raw_events);
+    blocking::settle(platforms, platform_grid, blockers, covered_before, workers, jobs);
     on_phase("block them");
 
     carry::crates(rules, obstacles, workers.first());

@@ -1,32 +1,72 @@
 //! Step 1: platforms move. All take their step at once, in lanes; `blocking` then takes back the
 //! few steps that were not free.
 
+use super::workers::{Worker, Workers};
+use crate::api::Jobs;
 use crate::collide::Rules;
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words};
-use crate::store::{Key, Path, Platforms, RawEvent, Records, Trajectory};
+use crate::store::{
+    Entry, Key, Path, Place, Platform, Platforms, RawEvent, Record, Records, Trajectory,
+};
 use crate::{EventKind, OnBlocked, PathMode, Vec2};
+
+/// A job takes this many platforms at a time.
+pub(super) const SHARE: usize = 8192;
 
 /// Returns the extent of all their steps. `covered_before` gets what `hold_back` needs.
 pub(super) fn advance(
     platforms: &mut Platforms,
     rules: &Rules,
     covered_before: &mut Vec<Lanes>,
-    raw_events: &mut Vec<RawEvent>,
+    workers: &mut Workers,
+    jobs: &dyn Jobs,
 ) -> Bounds {
+    let Platforms { arena, table, trajectories, .. } = platforms;
+    covered_before.resize(trajectories.len(), Lanes::ZERO);
+    let whole = arena.entries.len() / SHARE;
+    let rows = arena.entries.chunks_mut(SHARE).zip(table.records.chunks_mut(SHARE));
+    let columns =
+        trajectories.chunks_mut(SHARE / WIDTH).zip(covered_before.chunks_mut(SHARE / WIDTH));
+    workers.for_each(
+        jobs,
+        whole,
+        rows.zip(columns).enumerate(),
+        &|worker, (share, (rows, columns))| {
+            advance_share(rules, worker, share * SHARE, rows, columns);
+        },
+    );
+
+    let extents = workers.iter_mut().filter_map(|worker| worker.extent.take());
+    let extent = extents.fold(Bounds::EMPTY, Bounds::union);
+    let Worker { contested: outside, raw_events, .. } = workers.merged();
+    for place in outside.drain(..) {
+        hold_back(platforms, place.index(), Key::NONE, covered_before, raw_events);
+    }
+    extent
+}
+
+/// Lists those that leave the range as contested.
+#[inline(never)]
+fn advance_share(
+    rules: &Rules,
+    worker: &mut Worker,
+    first: usize,
+    (entries, records): (&mut [Entry<Platform>], &mut [Record]),
+    (trajectories, covered_before): (&mut [Trajectory], &mut [Lanes]),
+) {
     let range = Bounds { min: Vector::both(-rules.range), max: Vector::both(rules.range) };
-    let mut extent = Bounds::EMPTY;
-    covered_before.clear();
-    for block in 0..platforms.trajectories.len() {
-        for lane in at_end_of_leg(&platforms.trajectories[block]).lanes() {
-            if let Some(path) = &mut platforms.arena[block * WIDTH + lane].path {
-                start_next_leg(&mut platforms.trajectories[block], lane, path, rules.unit.get(0));
+    let mut extent = worker.extent.unwrap_or(Bounds::EMPTY);
+    let blocks = records.as_chunks_mut().0.iter_mut().zip(trajectories).zip(covered_before);
+    for (block, ((rows, trajectory), covered)) in blocks.enumerate() {
+        for lane in at_end_of_leg(trajectory).lanes() {
+            let platform = entries[block * WIDTH + lane].value.as_mut();
+            if let Some(path) = platform.and_then(|platform| platform.path.as_mut()) {
+                start_next_leg(trajectory, lane, path, rules.unit.get(0));
             }
         }
 
-        let rows = &mut platforms.table.records.as_chunks_mut().0[block];
-        let (mut records, trajectory) =
-            (Records::from_rows(*rows), &mut platforms.trajectories[block]);
-        covered_before.push(trajectory.covered);
+        let mut records = Records::from_rows(*rows);
+        *covered = trajectory.covered;
         records.moved = step(trajectory, records.bounds.min, rules);
         records.bounds.min += records.moved;
         records.bounds.max += records.moved;
@@ -34,10 +74,10 @@ pub(super) fn advance(
         extent = extent.union(records.swept());
 
         for lane in (records.exists() & !range.contains(&records.bounds)).lanes() {
-            hold_back(platforms, block * WIDTH + lane, Key::NONE, covered_before, raw_events);
+            worker.contested.push(Place::of_platform(first + block * WIDTH + lane));
         }
     }
-    extent
+    worker.extent = Some(extent);
 }
 
 /// A place on a path comes from the distance covered, not from summed steps, so it cannot drift.

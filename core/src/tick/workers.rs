@@ -1,11 +1,11 @@
-//! Shares the blocks of players out among jobs.
+//! Shares players and platforms out among jobs.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use super::free_boxes::{Backoff, BoxCache};
-use crate::api::Jobs;
+use crate::api::{Jobs, lock, share_out};
 use crate::collide::{CandidateCache, FreeBoxes};
-use crate::lanes::WIDTH;
+use crate::lanes::{Bounds, WIDTH};
 use crate::moves::TuningCache;
 use crate::solver::{self, RawLog};
 use crate::store::{Block, MoveState, Place, Players, RawEvent};
@@ -24,8 +24,10 @@ pub(super) struct Worker {
     pub cache: CandidateCache,
     pub tunings: TuningCache,
     pub raw_events: Vec<RawEvent>,
-    /// The bodies that are waiting for the solver.
+    /// The bodies that are waiting for the solver, or the platforms that need a closer look.
     pub contested: Vec<Place>,
+    /// All that its share of the platforms has covered in this tick.
+    pub extent: Option<Bounds>,
     pub solver: solver::Scratch,
     /// While there is one, every body is contested.
     pub log: Option<RawLog>,
@@ -95,8 +97,6 @@ impl Workers {
         work: &(dyn Fn(&mut Worker, Share) + Sync),
     ) {
         let whole_shares = players.len() / (BLOCKS_PER_SHARE * WIDTH);
-        let count =
-            if whole_shares < 2 { 1 } else { jobs.threads().min(whole_shares).min(MAX_JOBS) };
         let BoxCache { boxes, backoffs, .. } = &mut self.free_boxes;
         let blocks = players.blocks.chunks_mut(BLOCKS_PER_SHARE);
         let shares = blocks.zip(players.move_states.chunks_mut(BLOCKS_PER_SHARE));
@@ -109,26 +109,29 @@ impl Workers {
             boxes,
             backoffs,
         });
-        if count <= 1 {
-            let worker = self.all[0].get_mut().unwrap_or_else(PoisonError::into_inner);
-            return shares.for_each(|share| work(worker, share));
-        }
-
-        self.all.resize_with(self.all.len().max(count), Mutex::default);
-        let shares = Mutex::new(shares);
-        let next_share = || lock(&shares).next();
-        let job = |job: usize| {
-            let mut worker = lock(&self.all[job % count]);
-            while let Some(share) = next_share() {
-                work(&mut worker, share);
-            }
-        };
-        jobs.run(count, &job);
-        // A host that skipped its jobs must not leave the tick half done.
-        job(0);
+        Self::share_among(&mut self.all, jobs, whole_shares, shares, work);
     }
-}
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Does `work` on each of `shares`, of which `whole` are large enough to wake a thread for.
+    pub fn for_each<T>(
+        &mut self,
+        jobs: &dyn Jobs,
+        whole: usize,
+        shares: impl Iterator<Item = T> + Send,
+        work: &(dyn Fn(&mut Worker, T) + Sync),
+    ) {
+        Self::share_among(&mut self.all, jobs, whole, shares, work);
+    }
+
+    fn share_among<T>(
+        all: &mut Vec<Mutex<Worker>>,
+        jobs: &dyn Jobs,
+        whole: usize,
+        shares: impl Iterator<Item = T> + Send,
+        work: impl Fn(&mut Worker, T) + Sync,
+    ) {
+        let count = if whole < 2 { 1 } else { jobs.threads().min(whole).min(MAX_JOBS) };
+        all.resize_with(all.len().max(count), Mutex::default);
+        share_out(jobs, count, shares, |job, share| work(&mut lock(&all[job]), share));
+    }
 }

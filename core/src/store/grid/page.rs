@@ -1,24 +1,31 @@
 //! A page of a grid: eight entries that one comparison tests.
 //!
-//! Bounds are rounded outward to 16 bits, which is whole pixels in a world of the default range.
-//! That lets through a few more candidates than exact bounds would, but it makes a page small, and
-//! a tick spends more time waiting for pages than testing them.
+//! Bounds are cut to 16 bits, which is whole pixels in a world of the default range. That lets
+//! through a few more candidates than exact bounds would, but it makes a page small, and a tick spends
+//! more time waiting for pages than testing them.
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::lanes::{Bounds, Lanes, Vector, Words};
-use crate::store::Aabb;
+use crate::lanes::{Bounds, Lanes, Words};
 
 /// The largest coarse coordinate. The one above it marks an empty entry.
-const LARGEST: f32 = i16::MAX as f32 - 1.0;
+pub(super) const LARGEST: i32 = i16::MAX as i32 - 1;
 
-/// Rounds outward, to coarse units of `1 / scale` pixels.
-#[inline(always)]
-pub(super) fn coarse(bounds: &Bounds, scale: Lanes) -> Bounds {
-    let limit = |at: Lanes| at.clamp(Lanes::splat(-LARGEST), Lanes::splat(LARGEST));
-    Bounds {
-        min: bounds.min.map(|at| limit((at * scale).floor())),
-        max: bounds.max.map(|at| limit(-(-at * scale).floor())),
+/// Eight boxes, in whole coarse units.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Coarse {
+    pub min: [Words; 2],
+    pub max: [Words; 2],
+}
+
+impl Coarse {
+    /// In units of `1 / scale` pixels. All edges are rounded alike, so boxes that touch still do.
+    #[inline(always)]
+    pub fn new(bounds: &Bounds, scale: Lanes) -> Self {
+        let largest = Lanes::splat(LARGEST as f32);
+        let cut = |at: Lanes| (at * scale).clamp(-largest, largest).to_words();
+        let Bounds { min, max } = bounds;
+        Self { min: [cut(min.x), cut(min.y)], max: [cut(max.x), cut(max.y)] }
     }
 }
 
@@ -30,20 +37,18 @@ pub(super) struct Packed([Words; 2]);
 
 impl Packed {
     #[inline(always)]
-    fn new(first: Vector, second: Vector) -> Self {
-        let pack =
-            |at: Vector| at.x.to_words() & Words::splat(0xffff) | at.y.to_words().shift_left(16);
-        Self([pack(first), pack(second)])
+    fn new(first: [Words; 2], [x, y]: [Words; 2]) -> Self {
+        Self([Words::from_halves(first), Words::from_halves([Words::ZERO - x, Words::ZERO - y])])
     }
 
     #[inline(always)]
-    pub fn entries(coarse: &Bounds) -> Self {
-        Self::new(coarse.min, -coarse.max)
+    pub fn entries(coarse: &Coarse) -> Self {
+        Self::new(coarse.min, coarse.max)
     }
 
     #[inline(always)]
-    pub fn queries(coarse: &Bounds) -> Self {
-        Self::new(coarse.max, -coarse.min)
+    pub fn queries(coarse: &Coarse) -> Self {
+        Self::new(coarse.max, coarse.min)
     }
 
     #[inline(always)]
@@ -81,19 +86,25 @@ impl Page {
     /// The bits of the entries that touch a query.
     #[inline(always)]
     pub fn touching(&self, query: [u32; 2]) -> u32 {
-        let beyond = |side: usize| self.bounds.0[side].halves_gt(Words::splat(query[side]));
-        (beyond(0) | beyond(1)).eq(Words::ZERO).bits()
+        self.misses(query).eq(Words::ZERO).bits()
     }
 
-    /// The top-left corner of what each entry shares with a query, once it has grown by `reach`.
+    /// Those of them whose top-left corner is nowhere less than `least`, a pair of halves.
     #[inline(always)]
-    pub fn first_shared(&self, query: [u32; 2], reach: Vector) -> Vector {
-        (self.bounds.0[0].halves() - reach).max(-Words::splat(query[1]).halves())
+    pub fn touching_from(&self, query: [u32; 2], least: u32) -> u32 {
+        let is_before = Words::splat(least).halves_gt(self.bounds.0[0]);
+        (self.misses(query) | is_before).eq(Words::ZERO).bits()
     }
 
-    /// An entry's bounds, in coarse units.
-    pub fn bounds(&self, lane: usize) -> Aabb {
-        let [min, max] = [self.bounds.0[0].halves(), -self.bounds.0[1].halves()];
-        Aabb::of(&Bounds { min, max }, lane)
+    #[inline(always)]
+    fn misses(&self, query: [u32; 2]) -> Words {
+        let [first, second] = self.bounds.0;
+        first.halves_gt(Words::splat(query[0])) | second.halves_gt(Words::splat(query[1]))
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Coarse {
+        let [x, y] = self.bounds.0[1].halves();
+        Coarse { min: self.bounds.0[0].halves(), max: [Words::ZERO - x, Words::ZERO - y] }
     }
 }

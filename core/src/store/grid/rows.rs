@@ -1,7 +1,8 @@
 //! What grids find for eight queries: the first find of each, the second of each, and so on.
 
-use super::{Grid, Search};
-use crate::lanes::{WIDTH, set_bits};
+use super::Grid;
+use super::search::{Finds, Queries};
+use crate::lanes::{Mask, Select, WIDTH, Words};
 use crate::store::{Place, Places};
 
 /// Shorter lists are padded with `Place::NONE`. No grid finds anything twice.
@@ -27,58 +28,51 @@ impl Rows {
     }
 
     #[inline(always)]
-    fn push(&mut self, lane: usize, value: u32) {
+    fn push(&mut self, lane: usize, place: Place) {
         let count = self.counts[lane] as usize;
         if count == self.rows.len() {
             self.rows.reserve(Self::USUAL_COUNT.saturating_sub(count));
             self.rows.push(Places::NONE);
         }
-        self.rows[count].set(lane, Place::from_bits(value));
+        self.rows[count].set(lane, place);
         self.counts[lane] += 1;
     }
 
-    /// What a page holds decides no branch until all eight are read, so they are fetched together.
+    /// Adds all that `grid` has for the queries.
     #[inline(always)]
-    pub fn add_finds(&mut self, grid: &Grid, search: &Search) {
-        let (pages, links) = (&grid.pages[..], &grid.links[..grid.pages.len()]);
-        let bucket = |lane: usize| search.span.first.get(lane) as usize;
-        let (mut finds, mut chains) = (0u64, 0);
-        for lane in 0..WIDTH {
-            let bits = pages[bucket(lane)].touching(search.packed.get(lane));
-            finds |= u64::from(bits) << (lane * WIDTH);
-            chains |= links[bucket(lane)].next;
+    pub fn add_finds(&mut self, grid: &Grid, queries: &Queries) {
+        let (mut finds, unfinished) = grid.first_pages(queries);
+        if unfinished.any() {
+            finds.bits.update(unfinished, Words::ZERO);
+            self.add_all_pages(grid, queries, unfinished);
         }
-        if chains != 0 || (!search.in_one_cell).any() {
-            finds &= !self.add_other_pages(grid, search);
-        }
-        while finds != 0 {
-            let bit = finds.trailing_zeros() as usize;
-            let lane = bit / WIDTH % WIDTH;
-            self.push(lane, pages[bucket(lane)].values.get(bit % WIDTH));
-            finds &= finds - 1;
+        self.add(grid, &finds);
+    }
+
+    #[inline(never)]
+    fn add_all_pages(&mut self, grid: &Grid, queries: &Queries, active: Mask) {
+        let unread = grid.all_pages(queries, active, |finds, _| {
+            self.add(grid, finds);
+            Mask::ALL
+        });
+        for lane in unread.lanes() {
+            grid.query_lane(queries, lane, |place| self.push(lane, place));
         }
     }
 
-    /// Returns eight ones for each query whose first page it has read too.
-    #[inline(never)]
-    fn add_other_pages(&mut self, grid: &Grid, search: &Search) -> u64 {
-        for lane in search.in_one_cell.lanes() {
-            let mut at = grid.links[search.span.first.get(lane) as usize].next as usize;
-            while at != 0 {
-                let page = &grid.pages[at];
-                for entry in set_bits(page.touching(search.packed.get(lane))) {
-                    self.push(lane, page.values.get(entry));
-                }
-                at = grid.links[at].next as usize;
-            }
+    /// One loop for all eight lanes has one unpredictable end instead of eight.
+    #[inline(always)]
+    fn add(&mut self, grid: &Grid, finds: &Finds) {
+        let mut bits = 0;
+        for lane in 0..WIDTH {
+            bits |= u64::from(finds.bits.get(lane)) << (lane * WIDTH);
         }
-        let mut done = 0;
-        for lane in (!search.in_one_cell).lanes() {
-            grid.in_all_cells(search, lane, |values, bits| {
-                set_bits(bits).for_each(|entry| self.push(lane, values.get(entry)));
-            });
-            done |= 0xff << (lane * WIDTH);
+        while bits != 0 {
+            let bit = bits.trailing_zeros() as usize;
+            let (lane, entry) = (bit / WIDTH % WIDTH, bit % WIDTH);
+            let page = &grid.pages[finds.pages.get(lane) as usize];
+            self.push(lane, Place::from_bits(page.values.get(entry)));
+            bits &= bits - 1;
         }
-        done
     }
 }

@@ -1,182 +1,194 @@
-//! Queries of a grid, eight at a time.
+//! Queries of a grid: one, or eight at a time.
+//!
+//! An entry that shares several cells with a query counts only in the first, so none is found twice.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::page::{Packed, Page};
-use super::{Grid, Span};
-use crate::lanes::{Bounds, Mask, WIDTH, Words, set_bits};
-use crate::store::{Aabb, Place, Places};
+use super::Grid;
+use super::layout::Span;
+use super::page::{Coarse, LARGEST, Packed};
+use crate::lanes::{Bounds, Mask, Select, WIDTH, Words, set_bits};
+use crate::store::{Aabb, Place};
 
 /// Eight boxes, rounded for any grid of one world.
 pub(crate) struct Queries {
-    coarse: Bounds,
+    coarse: Coarse,
     packed: Packed,
 }
 
-/// Eight queries, and where in one grid to look for each.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Search {
-    pub(super) packed: Packed,
-    pub(super) span: Span,
-    /// The queries for which the first cell holds everything.
-    pub in_one_cell: Mask,
+/// One page for each of eight queries, and what they touch there.
+pub(super) struct Finds {
+    pub pages: Words,
+    /// The bits of the entries.
+    pub bits: Words,
 }
 
 impl Grid {
     #[inline(always)]
     pub fn round(&self, queries: &Bounds) -> Queries {
-        let coarse = self.coarse(queries);
+        let coarse = Coarse::new(queries, self.per_pixel());
         Queries { packed: Packed::queries(&coarse), coarse }
     }
 
-    #[inline(always)]
-    pub fn search(&self, Queries { coarse, packed }: &Queries) -> Search {
-        let span = self.span(coarse.min, coarse.max - self.reach());
-        let has_huge = self.links[self.layout.buckets()].count != 0;
-        let in_one_cell = (span.more[0] | span.more[1]).eq(Words::ZERO) & Mask::splat(!has_huge);
-        Search { packed: *packed, span, in_one_cell }
-    }
-
-    /// Of the `active` queries, those that touch some entry besides their own of `places`; and maybe
-    /// a few others.
-    #[inline(always)]
-    pub fn may_touch_other_than(&self, queries: &Bounds, places: Places, active: Mask) -> Mask {
-        if self.is_empty() {
-            return Mask::NONE;
-        }
-        let search = self.search(&self.round(queries));
-        let mut bits = 0;
-        for lane in (active & self.may_find_more_than(0, &search)).lanes() {
-            bits |= u32::from(self.may_find_other_than(places.get(lane), &search, lane)) << lane;
-        }
-        Mask::from_bits(bits)
-    }
-
-    /// The queries that may touch an entry; or two entries, where they are known to touch their `own`.
+    /// The queries that may touch an entry; or a second, where they are known to touch their `own`.
     #[inline(always)]
     pub fn may_touch_more(&self, queries: &Bounds, own: Mask) -> Mask {
         if self.is_empty() {
             return Mask::NONE;
         }
-        let search = self.search(&self.round(queries));
-        let (pages, links) = (&self.pages[..], &self.links[..self.pages.len()]);
-        let mut chains = 0;
-        let finds = Words::from_fn(|lane| {
-            let bucket = search.span.first.get(lane) as usize;
-            chains |= links[bucket].next;
-            pages[bucket].touching(search.packed.get(lane))
-        });
-        // Taking one away, and keeping the bits in common, clears the lowest.
-        let others = finds & (finds + bytemuck::cast(own));
-        if chains != 0 || (!search.in_one_cell).any() {
-            return self.touches_more_in_all_cells(&search, own);
+        let queries = self.round(queries);
+        let (Finds { bits, .. }, unfinished) = self.first_pages(&queries);
+        let more = has_more(bits, own);
+        if (unfinished & !more).any() {
+            return more | self.may_touch_more_in_all_pages(&queries, own, unfinished & !more);
         }
-        !others.eq(Words::ZERO)
+        more
     }
 
     #[inline(never)]
-    fn touches_more_in_all_cells(&self, search: &Search, own: Mask) -> Mask {
-        Mask::from_fn(|lane| {
-            let mut count = 0;
-            if search.in_one_cell.get(lane) {
-                let query = search.packed.get(lane);
-                let chain = self.chain(search.span.first.get(lane) as usize);
-                count = chain.map(|page| page.touching(query).count_ones()).sum();
-            } else {
-                self.in_all_cells(search, lane, |_, bits| count += bits.count_ones());
-            }
-            count > u32::from(own.get(lane))
-        })
+    fn may_touch_more_in_all_pages(&self, queries: &Queries, mut own: Mask, active: Mask) -> Mask {
+        /// Where to be sure would take more pages than this, a query may.
+        const MAX_PAGES: usize = 12;
+        let (mut more, mut count) = (Mask::NONE, 0);
+        let unread = self.all_pages(queries, active, |finds, lanes| {
+            count += 1;
+            more |= lanes & (has_more(finds.bits, own) | Mask::splat(count > MAX_PAGES));
+            own &= finds.bits.eq(Words::ZERO);
+            !more
+        });
+        more | unread
     }
 
-    /// The pages of a bucket.
+    /// Reads one page for each query, and returns the lanes for which that is not all. What a page
+    /// holds decides no branch, so the eight are fetched side by side.
     #[inline(always)]
-    fn chain(&self, bucket: usize) -> impl Iterator<Item = &Page> {
-        let next = |&at: &usize| Some(self.links[at].next as usize).filter(|&next| next != 0);
-        std::iter::successors(Some(bucket), next).map(|at| &self.pages[at])
-    }
-
-    /// Looks at one page for each query. There is no branch, so the eight are fetched side by side.
-    #[inline(always)]
-    pub fn may_find_more_than(&self, count: u32, search: &Search) -> Mask {
-        let (pages, links) = (&self.pages[..], &self.links[..self.pages.len()]);
-        let mut bits = 0;
+    pub(super) fn first_pages(&self, queries: &Queries) -> (Finds, Mask) {
+        let (layout, span) = (self.layout, self.layout.span_of_queries(&queries.coarse));
+        let (pages, mut bits) = (layout.bucket(span.first), Words::ZERO);
         for lane in 0..WIDTH {
-            let bucket = search.span.first.get(lane) as usize;
-            let finds = pages[bucket].touching(search.packed.get(lane)).count_ones();
-            bits |= u32::from((finds > count) | (links[bucket].next != 0)) << lane;
+            bits.set(lane, self.pages[pages.get(lane) as usize].touching(queries.packed.get(lane)));
         }
-        Mask::from_bits(bits) | !search.in_one_cell
+        let mut more = span.more[0] | span.more[1];
+        if self.pages.len() > layout.buckets() + 1 {
+            more = more | self.next_pages(&pages);
+        }
+        let has_huge = self.links[layout.buckets()].count != 0;
+        (Finds { pages, bits }, !more.eq(Words::ZERO) | Mask::splat(has_huge))
     }
 
-    /// Whether one query may touch an entry besides `place`. Where to be sure would take more than
-    /// a few pages, it may.
-    #[inline]
-    pub fn may_find_other_than(&self, place: Place, search: &Search, lane: usize) -> bool {
-        const MOST_CELLS: u32 = 8;
-        const MOST_PAGES_PER_CELL: usize = 4;
-        let has_other = |mut at: usize| {
-            for _ in 0..MOST_PAGES_PER_CELL {
-                let others = !self.pages[at].values.eq(Words::splat(place.bits())).bits();
-                if self.pages[at].touching(search.packed.get(lane)) & others != 0 {
-                    return true;
-                }
-                at = self.links[at].next as usize;
-                if at == 0 {
-                    return false;
-                }
-            }
-            true
-        };
-        let more = search.span.more(lane);
-        let mut may =
-            (more[0] + 1) * (more[1] + 1) > MOST_CELLS || has_other(self.layout.buckets());
-        if !may {
-            self.layout.for_each(search.span.first.get(lane), more, |at| may |= has_other(at));
+    #[inline(always)]
+    fn next_pages(&self, pages: &Words) -> Words {
+        let mut next = Words::ZERO;
+        for lane in 0..WIDTH {
+            next.set(lane, self.links[pages.get(lane) as usize].next);
         }
-        may
+        next
+    }
+
+    /// Reads all the pages of the `active` queries, side by side. `visit` is told which lanes read
+    /// one, and returns those that are to go on. The lanes whose cells go right round the table are
+    /// left unread, and returned.
+    #[inline(always)]
+    pub(super) fn all_pages(
+        &self,
+        Queries { coarse, packed }: &Queries,
+        active: Mask,
+        mut visit: impl FnMut(&Finds, Mask) -> Mask,
+    ) -> Mask {
+        let (layout, Span { first, mut more }) = (self.layout, self.layout.span_of_queries(coarse));
+        let mut wraps = Mask::NONE;
+        for (more, last) in more.iter_mut().zip(layout.last()) {
+            *more = if last == 0 { Words::ZERO } else { *more };
+            wraps |= Words::splat(last).lt(*more);
+        }
+        let mut wanted = active & !wraps;
+        let mut read_chain = |pages: Words, query: &Packed, least: &Words, lanes: Mask| {
+            let (mut finds, mut lanes) = (Finds { pages, bits: Words::ZERO }, lanes & wanted);
+            while lanes.any() {
+                for lane in 0..WIDTH {
+                    let page = &self.pages[finds.pages.get(lane) as usize];
+                    finds.bits.set(lane, page.touching_from(query.get(lane), least.get(lane)));
+                }
+                finds.bits.update(!lanes, Words::ZERO);
+                wanted &= visit(&finds, lanes);
+                finds.pages = self.next_pages(&finds.pages);
+                lanes &= wanted & !finds.pages.eq(Words::ZERO);
+            }
+            wanted
+        };
+
+        // The top-left corners of the entries that count in the cell that is `step` past the first.
+        let (lowest, highest) = (Words::splat(-LARGEST as u32), Words::splat(LARGEST as u32));
+        let corners = |axis: usize, step: u32| {
+            let start = (first[axis] + Words::splat(step)).shift_left(layout.cell_bits);
+            let least = (start + Words::splat(layout.reach)).max(lowest).min(highest);
+            let most = start + Words::splat(layout.reach + (1 << layout.cell_bits) - 1);
+            let is_last = more[axis].eq(Words::splat(step));
+            (
+                if step == 0 { lowest } else { least },
+                is_last.select(coarse.max[axis], most.min(highest)),
+            )
+        };
+        let (mut in_row, mut row) = (active, 0);
+        while in_row.any() {
+            let ((top, bottom), mut lanes, mut column) = (corners(1, row), in_row, 0);
+            while lanes.any() {
+                let (left, right) = corners(0, column);
+                let query = Packed::queries(&Coarse { min: coarse.min, max: [right, bottom] });
+                let cell = [first[0] + Words::splat(column), first[1] + Words::splat(row)];
+                let least = Words::from_halves([left, top]);
+                in_row &= read_chain(layout.bucket(cell), &query, &least, lanes);
+                lanes &= in_row & Words::splat(column).lt(more[0]);
+                column += 1;
+            }
+            in_row &= Words::splat(row).lt(more[1]);
+            row += 1;
+        }
+        if self.links[layout.buckets()].count != 0 {
+            let huge = Words::splat(layout.buckets() as u32);
+            read_chain(huge, packed, &Words::from_halves([lowest; 2]), active);
+        }
+        active & wraps
     }
 
     /// Calls `found` once with every entry that touches `query`, and maybe with others.
     #[inline]
-    pub fn query(&self, query: Aabb, mut found: impl FnMut(Place)) {
+    pub fn query(&self, query: Aabb, found: impl FnMut(Place)) {
         if !self.is_empty() {
-            let search = self.search(&self.round(&query.splat()));
-            self.in_all_cells(&search, 0, |values, bits| {
-                set_bits(bits).for_each(|lane| found(Place::from_bits(values.get(lane))));
-            });
+            self.query_lane(&self.round(&query.splat()), 0, found);
         }
     }
 
-    /// Calls `found` with each page's values, and the bits of those that touch a query. An entry
-    /// that shares several cells with the query counts only in the first.
     #[inline(always)]
-    pub(super) fn in_all_cells(
-        &self,
-        search: &Search,
-        lane: usize,
-        mut found: impl FnMut(&Words, u32),
-    ) {
-        let (pages, links) = (&self.pages[..], &self.links[..self.pages.len()]);
-        let (query, huge) = (search.packed.get(lane), self.layout.buckets());
-        let mut scan = |bucket: usize| {
+    pub(super) fn query_lane(&self, queries: &Queries, lane: usize, mut found: impl FnMut(Place)) {
+        let (layout, span) = (self.layout, self.layout.span_of_queries(&queries.coarse));
+        let (query, is_one_cell) = (queries.packed.get(lane), layout.more(&span, lane) == [0, 0]);
+        let mut read_chain = |bucket: usize, may_repeat: bool| {
             let mut at = bucket;
             loop {
-                let mut bits = pages[at].touching(query);
-                if bits != 0 && bucket != huge {
-                    let cell = self.cell(pages[at].first_shared(query, self.reach()));
-                    bits &=
-                        self.layout.bucket(cell.x, cell.y).eq(Words::splat(bucket as u32)).bits();
+                let page = &self.pages[at];
+                let mut bits = page.touching(query);
+                if bits != 0 && may_repeat {
+                    let ([x, y], min) = (layout.less_reach(page.bounds().min), &queries.coarse.min);
+                    let [left, top] = [min[0].get(lane), min[1].get(lane)].map(Words::splat);
+                    let first_shared = layout.bucket(layout.cell([x.max(left), y.max(top)]));
+                    bits &= first_shared.eq(Words::splat(bucket as u32)).bits();
                 }
-                found(&pages[at].values, bits);
-                at = links[at].next as usize;
+                set_bits(bits).for_each(|entry| found(Place::from_bits(page.values.get(entry))));
+                at = self.links[at].next as usize;
                 if at == 0 {
                     return;
                 }
             }
         };
-        self.layout.for_each(search.span.first.get(lane), search.span.more(lane), &mut scan);
-        scan(huge);
+        layout.for_each(&span, lane, |bucket| read_chain(bucket, !is_one_cell));
+        if self.links[layout.buckets()].count != 0 {
+            read_chain(layout.buckets(), false);
+        }
     }
+}
+
+/// The lanes with any bit set; or with two, in the `own` lanes.
+#[inline(always)]
+fn has_more(bits: Words, own: Mask) -> Mask {
+    // A true mask is −1. Taking one away, and keeping the bits in common, clears the lowest.
+    !(bits & (bits + bytemuck::cast(own))).eq(Words::ZERO)
 }

@@ -9,9 +9,11 @@ mod tree;
 use exact::{Shape, runs_into};
 use tree::{Member, Tree};
 
-use super::platforms::hold_back;
-use crate::lanes::{Lanes, WIDTH};
-use crate::store::{Grid, Key, Place, Platforms, RawEvent};
+use super::platforms::{SHARE, hold_back};
+use super::workers::{Worker, Workers};
+use crate::api::Jobs;
+use crate::lanes::{Lanes, Mask, WIDTH};
+use crate::store::{Grid, Key, Place, Platforms, Records};
 
 /// The platforms that may block or be blocked.
 #[derive(Debug, Default)]
@@ -22,24 +24,16 @@ pub(super) struct Blockers {
 }
 
 impl Blockers {
-    fn find(&mut self, platforms: &Platforms, grid: &Grid) {
+    fn find(&mut self, platforms: &Platforms, near_others: impl Iterator<Item = Place>) {
         self.all.reset(platforms.arena.len());
         self.movers.clear();
         self.movers.reserve(platforms.arena.len());
-        for (block, records) in platforms.table.blocks().enumerate() {
-            let search = grid.search(&grid.round(&records.swept()));
-            // Each finds itself, so only a second find can be another.
-            let has_neighbours = grid.may_find_more_than(1, &search);
-            for lane in (has_neighbours & records.exists()).lanes() {
-                let index = block * WIDTH + lane;
-                if platforms.table.details[index].blocking
-                    && grid.may_find_other_than(Place::of_platform(index), &search, lane)
-                {
-                    let (order, record) =
-                        (platforms.arena[index].order, &platforms.table.records[index]);
-                    self.all.add(Member::new(order, index, record));
-                    self.movers.extend((record.moved != [0.0; 2]).then_some((order, index as u32)));
-                }
+        for index in near_others.map(Place::index) {
+            if platforms.table.details[index].blocking {
+                let (order, record) =
+                    (platforms.arena[index].order, &platforms.table.records[index]);
+                self.all.add(Member::new(order, index, record));
+                self.movers.extend((record.moved != [0.0; 2]).then_some((order, index as u32)));
             }
         }
         if !self.movers.is_empty() {
@@ -55,9 +49,20 @@ pub(super) fn settle(
     grid: &Grid,
     blockers: &mut Blockers,
     covered_before: &[Lanes],
-    raw_events: &mut Vec<RawEvent>,
+    workers: &mut Workers,
+    jobs: &dyn Jobs,
 ) {
-    blockers.find(platforms, grid);
+    let records = &platforms.table.records;
+    let shares = records.chunks(SHARE).enumerate();
+    workers.for_each(jobs, records.len() / SHARE, shares, &|worker, (share, records)| {
+        for (block, &rows) in records.as_chunks().0.iter().enumerate() {
+            let (records, first) = (Records::from_rows(rows), share * SHARE + block * WIDTH);
+            let near = records.exists() & grid.may_touch_more(&records.swept(), Mask::ALL);
+            worker.contested.extend(near.lanes().map(|lane| Place::of_platform(first + lane)));
+        }
+    });
+    let Worker { contested: near_others, raw_events, .. } = workers.merged();
+    blockers.find(platforms, near_others.drain(..));
     for &(order, index) in &blockers.movers {
         if let Some(by) = first_in_the_way(platforms, &blockers.all, index as usize, order) {
             hold_back(platforms, index as usize, by, covered_before, raw_events);
