@@ -7,6 +7,7 @@
 
 use super::{Body, Candidates, CastFilter, Hull, Rules, Slot, comes_near};
 use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::store::Flags;
 
 /// Limits `clamped`, which is what is left of `motion`, by the bounds of one slot. Returns the lanes
 /// for which that is not the answer.
@@ -31,11 +32,13 @@ pub(crate) fn clamp_by(
 
     let floor = near & across & is_under;
     let solid = near & slot.solid;
-    let ceiling = solid & across & !gaps.max.y.is_positive() & body.radius.is_zero();
+    let covers_head = (back.x - gaps.min.x).min(gaps.max.x - forth.x).gt(body.radius);
+    let ceiling = solid & covers_head & !gaps.max.y.is_positive();
     let right = solid & is_high & is_deep & !gaps.min.x.is_negative();
     let left = solid & is_high & is_deep & !gaps.max.x.is_positive();
     let is_within = gaps.min.x.is_negative() & gaps.max.x.is_positive();
-    let passed = !slot.solid & !is_under & (!filter.walking | is_within | is_high);
+    let passed = !(slot.solid | slot.word.has(Flags::POLYGON) | is_under)
+        & (!filter.walking | is_within | is_high);
 
     clamped.y = clamped.y.min(floor.select(gaps.min.y, Lanes::INFINITY));
     clamped.y.update(ceiling, clamped.y.max(gaps.max.y));

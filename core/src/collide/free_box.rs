@@ -80,8 +80,11 @@ impl FreeBoxes {
     /// The lanes in which a body at `position` is under the floor.
     #[inline(always)]
     pub fn is_under_floor(&self, position: Vector) -> Mask {
-        let slope = &self.slope;
-        slope.exists().select(slope.drop(position).is_negative(), position.y.gt(self.floor))
+        let (slope, mut is_under) = (&self.slope, position.y.gt(self.floor));
+        if slope.exists().any() {
+            is_under.update(slope.exists(), slope.drop(position).is_negative());
+        }
+        is_under
     }
 
     /// Drops the boxes that an edit of the terrain in `changed` may have made untrue.

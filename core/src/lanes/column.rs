@@ -59,4 +59,9 @@ impl<T: Pod> Select for Column<T> {
     fn select(mask: Mask, if_true: Self, if_false: Self) -> Self {
         Self::from_words(mask.select(if_true.0, if_false.0))
     }
+
+    #[inline(always)]
+    fn update(&mut self, mask: Mask, value: Self) {
+        self.0.update(mask, value.0);
+    }
 }

@@ -403,12 +403,34 @@ pub(crate) trait Select: Copy {
     }
 }
 
+/// Hides where a value came from. The compiler would otherwise turn an `update` into a masked
+/// store, which AMD's CPUs take dozens of cycles for.
+#[inline(always)]
+fn in_register(value: f32x8) -> f32x8 {
+    #[cfg(all(target_arch = "x86_64", target_feature = "avx"))]
+    #[expect(unsafe_code)]
+    let value = {
+        let mut register: std::arch::x86_64::__m256 = cast(value);
+        // SAFETY: it has no instructions.
+        unsafe {
+            std::arch::asm!("/* {} */", inout(ymm_reg) register, options(pure, nomem, nostack, preserves_flags));
+        }
+        cast(register)
+    };
+    value
+}
+
 macro_rules! select_bits {
     ($($type:ident),*) => {$(
         impl Select for $type {
             #[inline(always)]
             fn select(mask: Mask, if_true: Self, if_false: Self) -> Self {
                 cast(mask.0.select(cast::<_, f32x8>(if_true), cast::<_, f32x8>(if_false)))
+            }
+
+            #[inline(always)]
+            fn update(&mut self, mask: Mask, value: Self) {
+                *self = cast(in_register(cast(mask.select(value, *self))));
             }
         }
     )*};
@@ -422,6 +444,11 @@ macro_rules! select_fields {
             #[inline(always)]
             fn select(mask: $crate::lanes::Mask, if_true: Self, if_false: Self) -> Self {
                 Self { $($field: mask.select(if_true.$field, if_false.$field)),* }
+            }
+
+            #[inline(always)]
+            fn update(&mut self, mask: $crate::lanes::Mask, value: Self) {
+                $($crate::lanes::Select::update(&mut self.$field, mask, value.$field);)*
             }
         }
     };

@@ -1,16 +1,17 @@
 //! Keeps players' free boxes true, and makes new ones where that is likely to pay.
 
 use super::packing::Queue;
+use crate::api::ObstacleKind;
 use crate::collide::{Body, CandidateCache, Candidates, CollisionFilter, FreeBoxes, Rules};
 use crate::lanes::{Bounds, Lanes, Mask, Vector, Words};
 use crate::store::{Block, Keys, Pieces, Status, View};
 
 /// In pixels: how far a new box reaches to each side, among boxes and among slopes. A wider one
 /// lasts longer, but has more pieces to be cut back from.
-const WIDTHS: [Lanes; 2] = [Lanes::splat(112.0), Lanes::splat(32.0)];
-/// And how far above and below.
-const RISE: Lanes = Lanes::splat(48.0);
-const FALL: Lanes = Lanes::splat(48.0);
+const WIDTHS: [Lanes; 2] = [Lanes::splat(144.0), Lanes::splat(32.0)];
+/// And how far above, and below a player who does not stand on terrain.
+const RISE: Lanes = Lanes::splat(64.0);
+const FALL: Lanes = Lanes::splat(112.0);
 
 /// In px/tick: a faster player would leave its box before that has paid for itself.
 const MAX_SPEED: Lanes = Lanes::splat(12.0);
@@ -33,6 +34,9 @@ impl Backoff {
         let has_none = !boxes.hold(block) | boxes.is_under_floor(block.position);
         let is_slow = (block.velocity.x + block.drift).abs().le(MAX_SPEED);
         let wants = moved & has_none & is_slow & block.is(Status::ALIVE);
+        if wants.none() {
+            return wants;
+        }
         self.wait -= Lanes::ONE.only(wants);
         let due = wants & self.wait.is_negative();
         self.wait = self.wait.only(!due);
@@ -99,7 +103,9 @@ pub(super) fn renew(
     }
     let body = Body::player(position, size, Mask::NONE);
     let width = Mask::from_bits(was_plain).select(WIDTHS[0], WIDTHS[1]);
-    let reach = Bounds { min: Vector::new(-width, -RISE), max: Vector::new(width, FALL) };
+    let stands = support.is(ObstacleKind::Solid) | support.is(ObstacleKind::Tiles);
+    let fall = stands.select(WIDTHS[1], FALL).min(width + width);
+    let reach = Bounds { min: Vector::new(-width, -RISE), max: Vector::new(width, fall) };
     let region = Bounds { min: position + reach.min, max: position + size + reach.max };
 
     let mut candidates = Candidates::new(rules, view, cache, CollisionFilter::between_ticks(mask));

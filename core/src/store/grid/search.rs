@@ -103,13 +103,15 @@ impl Grid {
         let mut read_chain = |pages: Words, query: &Packed, least: &Words, lanes: Mask| {
             let (mut finds, mut lanes) = (Finds { pages, bits: Words::ZERO }, lanes & wanted);
             while lanes.any() {
+                finds.pages.update(!lanes, Words::ZERO);
+                let next = self.next_pages(&finds.pages);
                 for lane in 0..WIDTH {
                     let page = &self.pages[finds.pages.get(lane) as usize];
                     finds.bits.set(lane, page.touching_from(query.get(lane), least.get(lane)));
                 }
                 finds.bits.update(!lanes, Words::ZERO);
                 wanted &= visit(&finds, lanes);
-                finds.pages = self.next_pages(&finds.pages);
+                finds.pages = next;
                 lanes &= wanted & !finds.pages.eq(Words::ZERO);
             }
             wanted
