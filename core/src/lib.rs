@@ -68,4 +68,4 @@ pub use lanes::BACKEND;
 pub use snapshot::{ObstacleState, PlayerState, Snapshot};
 #[doc(hidden)]
 pub use solver::boxes;
-pub use world::{DebugKind, DebugShape, World};
+pub use world::{DebugKind, DebugShape, Neighbours, World};

@@ -1,9 +1,15 @@
 //! The code in the pages on embedding is taken from programs that are built and run.
 
-const PAGES: [&str; 2] =
-    [include_str!("../../docs/embedding.md"), include_str!("../../docs/snapshots.md")];
+const PAGES: [&str; 3] = [
+    include_str!("../../docs/netcode.md"),
+    include_str!("../../docs/embedding.md"),
+    include_str!("../../docs/snapshots.md"),
+];
 
-const PROGRAMS: [&str; 7] = [
+const PROGRAMS: [&str; 10] = [
+    include_str!("states.rs"),
+    include_str!("../../bench/examples/server/server.rs"),
+    include_str!("../../bench/examples/server/client.rs"),
     include_str!("../examples/game_loop.rs"),
     include_str!("../capi/examples/game_loop.c"),
     include_str!("../capi/examples/game_loop.cpp"),

@@ -101,7 +101,8 @@ fn a_rider_is_handed_to_a_world_with_other_handles_and_another_origin() -> Outco
     let state = sent(old.player_state(leaver)?)?;
     assert_eq!((state.support(), state.position()), (Some(old_lift), old.player(leaver)?.position));
     new.set_obstacle_state(lift, &old.obstacle_state(old_lift)?.shifted(shift))?;
-    new.set_player_state(hero, &state.shifted(shift).with_support(Some(lift)).with_tuning(tuning))?;
+    let state = state.shifted(shift).with_support(Some(lift)).with_tuning(tuning);
+    new.set_player_state(hero, &state)?;
     for tick in 0..120 {
         let buttons = if tick % 50 > 20 { Buttons::JUMP } else { Buttons::RIGHT };
         old.set_input(leaver, buttons)?;

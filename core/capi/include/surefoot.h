@@ -55,6 +55,12 @@
 // The longest duration in an `SfTuning`, and the most air jumps.
 #define SF_MAX_TICKS (1 << 16)
 
+// The most sensors that one player is in, or crosses, in one tick.
+#define SF_MAX_SENSORS 1024
+
+// The most players and obstacles that one call of `sf_find_neighbours` finds.
+#define SF_MAX_NEIGHBOURS (1 << 25)
+
 // Turns off a move in an `SfTuning`.
 #define SF_OFF -1.0
 
@@ -393,8 +399,11 @@ typedef enum {
 // it gives is valid until it is freed. Strings are UTF-8, and empty rather than NULL.
 typedef struct SfLevel SfLevel;
 
-// The whole state of a world at one moment. It shares the terrain with its world until that is
-// edited, and may outlive the world.
+// What `sf_find_neighbours` found for each player. One that is reused keeps its memory.
+typedef struct SfNeighbours SfNeighbours;
+
+// The whole state of a world at one moment. It shares all the terrain that has not been edited
+// since, and may outlive the world.
 typedef struct SfSnapshot SfSnapshot;
 
 // Players and obstacles, and the tick that moves them.
@@ -801,11 +810,11 @@ typedef struct {
     SfObstacleId other;
 } SfEvent;
 
-// Which obstacles a query sees.
+// What a query sees.
 typedef struct {
     // Set by `sf_filter_init`.
     uint32_t struct_size;
-    // Only those whose `layers` share a bit with this.
+    // Only obstacles whose `layers` share a bit with this.
     uint32_t mask;
     // Solids and tiles.
     SfBool terrain;
@@ -820,6 +829,12 @@ typedef struct {
     SfBool zones;
     // One obstacle to leave out, or 0.
     SfObstacleId ignore;
+    // The living players whose `layers` share a bit with this. Default 0, for none.
+    uint32_t players;
+    // 0.
+    uint32_t reserved;
+    // One player to leave out, such as the one who shoots; or 0.
+    SfPlayerId ignore_player;
 } SfFilter;
 
 // A box or capsule at a place, for queries.
@@ -846,8 +861,10 @@ typedef struct {
     SfVec2 point;
     // Of length 1, out of the obstacle.
     SfVec2 normal;
-    // What was hit. If nothing was, this is 0, and so is the rest.
+    // The obstacle that was hit, or 0. If nothing was, every field is 0.
     SfObstacleId obstacle;
+    // The player that was hit, or 0. Only a filter with `players` gives one.
+    SfPlayerId player;
 } SfHit;
 
 // How a shape lies to an obstacle.
@@ -860,8 +877,10 @@ typedef struct {
     SfVec2 on_shape;
     // The matching point of the obstacle.
     SfVec2 on_obstacle;
-    // The obstacle. If none is near enough, this is 0, and so is the rest.
+    // The obstacle, or 0. If nothing is near enough, every field is 0.
     SfObstacleId obstacle;
+    // The player, or 0. Only a filter with `players` gives one.
+    SfPlayerId player;
 } SfClosest;
 
 // Where a state is, and the handles that it holds.
@@ -1340,7 +1359,7 @@ const char *sf_event_kind_name(uint32_t kind);
 // All that a player would meet. Without `one_ways`, it is what nobody may be inside.
 SfStatus sf_filter_init(SfFilter *out, size_t size);
 
-// The first obstacle that a ray or shape meets. Sliding along a surface or leaving it is no hit.
+// The first thing that a ray or shape meets. Sliding along a surface or leaving it is no hit.
 //
 // Queries are not snapped to the grid, and a capsule in one is round at both ends.
 SfStatus sf_cast(const SfWorld *world,
@@ -1357,7 +1376,7 @@ SfStatus sf_cast_batch(const SfWorld *world,
                        SfHit *out,
                        size_t size);
 
-// The nearest obstacle within `max_distance` of a shape; or, if the shape is inside any, the one
+// The nearest thing within `max_distance` of a shape; or, if the shape is inside any, the one
 // that it is deepest in, with the shortest way out.
 SfStatus sf_closest(const SfWorld *world,
                     const SfCollider *collider,
@@ -1374,13 +1393,21 @@ SfStatus sf_overlapping_obstacles(const SfWorld *world,
                                   size_t capacity,
                                   size_t *count);
 
-// Lists the living players that a shape overlaps, by index. It looks at every player, and
-// allocates if it finds any.
+// Lists the living players, on any layer, that a shape overlaps, by index. It allocates if there
+// are any.
 SfStatus sf_overlapping_players(const SfWorld *world,
                                 const SfCollider *collider,
                                 SfPlayerId *out,
                                 size_t capacity,
                                 size_t *count);
+
+// The same for only the players that `filter` sees.
+SfStatus sf_overlapping_players_with(const SfWorld *world,
+                                     const SfCollider *collider,
+                                     const SfFilter *filter,
+                                     SfPlayerId *out,
+                                     size_t capacity,
+                                     size_t *count);
 
 // The nearest position, within `max_distance`, at which a player with this collider and mask can
 // be added. Among polygons it is a near one, not always the nearest. `found` says if there is one;
@@ -1391,6 +1418,37 @@ SfStatus sf_nearest_free_spot(const SfWorld *world,
                               uint32_t mask,
                               SfVec2 *out,
                               SfBool *found);
+
+// Makes an empty list. Free it with `sf_neighbours_free`.
+SfStatus sf_neighbours_new(SfNeighbours **out);
+
+// Frees a list. NULL is ignored.
+void sf_neighbours_free(SfNeighbours *neighbours);
+
+// For each of `count` players, living or dead, finds what overlaps a box of size `view` about its
+// centre. Other players are among that only if `filter` has `players`. With `jobs` NULL, it runs
+// on the calling thread. It fails if it finds more than `SF_MAX_NEIGHBOURS` in all.
+SfStatus sf_find_neighbours(const SfWorld *world,
+                            const SfJobs *jobs,
+                            const SfPlayerId *ids,
+                            size_t count,
+                            SfVec2 view,
+                            const SfFilter *filter,
+                            SfNeighbours *out);
+
+// Lists the other players that `ids[at]` sees, by index. It is empty if `at` is past the end.
+SfStatus sf_neighbours_players(const SfNeighbours *neighbours,
+                               size_t at,
+                               SfPlayerId *out,
+                               size_t capacity,
+                               size_t *count);
+
+// Lists the obstacles that `ids[at]` sees, by kind and index. It is empty if `at` is past the end.
+SfStatus sf_neighbours_obstacles(const SfNeighbours *neighbours,
+                                 size_t at,
+                                 SfObstacleId *out,
+                                 size_t capacity,
+                                 size_t *count);
 
 // Makes a snapshot of an empty world, to save into. Free it with `sf_snapshot_free`.
 SfStatus sf_snapshot_new(SfSnapshot **out);
@@ -1428,8 +1486,8 @@ SfStatus sf_snapshot_to_bytes_without_terrain(const SfSnapshot *snapshot,
                                               size_t capacity,
                                               size_t *count);
 
-// Like `sf_snapshot_from_bytes`, but bytes that have no terrain take that of `level`, and its cell
-// size. They are refused unless it is the very terrain that they were saved with.
+// Like `sf_snapshot_from_bytes`, but bytes that have no terrain take that of `level`.
+// They are refused unless it is the very terrain that they were saved with.
 SfStatus sf_snapshot_from_bytes_with_terrain(const uint8_t *bytes,
                                              size_t count,
                                              const SfWorld *level,

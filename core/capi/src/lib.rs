@@ -38,6 +38,8 @@ pub mod events;
 
 pub mod queries;
 
+pub mod neighbours;
+
 pub mod snapshots;
 
 pub mod states;

@@ -9,13 +9,13 @@ use crate::status::{Result, SfStatus};
 use crate::values::{SfBool, SfCollider, SfObstacleId, SfPlayerId, SfVec2};
 use crate::world::{SfWorld, inspect};
 
-/// Which obstacles a query sees.
+/// What a query sees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct SfFilter {
     /// Set by `sf_filter_init`.
     pub struct_size: u32,
-    /// Only those whose `layers` share a bit with this.
+    /// Only obstacles whose `layers` share a bit with this.
     pub mask: u32,
     /// Solids and tiles.
     pub terrain: SfBool,
@@ -30,6 +30,12 @@ pub struct SfFilter {
     pub zones: SfBool,
     /// One obstacle to leave out, or 0.
     pub ignore: SfObstacleId,
+    /// The living players whose `layers` share a bit with this. Default 0, for none.
+    pub players: u32,
+    /// 0.
+    pub reserved: u32,
+    /// One player to leave out, such as the one who shoots; or 0.
+    pub ignore_player: SfPlayerId,
 }
 
 // SAFETY: it starts with its size, is all numbers, and ends in its widest.
@@ -47,12 +53,16 @@ impl Default for SfFilter {
             one_ways: filter.one_ways.into(),
             zones: filter.zones.into(),
             ignore: filter.ignore.into(),
+            players: filter.players,
+            reserved: 0,
+            ignore_player: filter.ignore_player.into(),
         }
     }
 }
 
 impl SfFilter {
-    fn to_rust(self) -> Filter {
+    pub(crate) fn to_rust(self) -> Result<Filter> {
+        memory::check_unset("filter", &[self.reserved])?;
         let mut filter = Filter::default();
         filter.mask = self.mask;
         filter.terrain = self.terrain != 0;
@@ -61,7 +71,9 @@ impl SfFilter {
         filter.one_ways = self.one_ways != 0;
         filter.zones = self.zones != 0;
         filter.ignore = (self.ignore.bits != 0).then(|| self.ignore.into());
-        filter
+        filter.players = self.players;
+        filter.ignore_player = (self.ignore_player.bits != 0).then(|| self.ignore_player.into());
+        Ok(filter)
     }
 }
 
@@ -85,13 +97,21 @@ pub struct SfHit {
     pub point: SfVec2,
     /// Of length 1, out of the obstacle.
     pub normal: SfVec2,
-    /// What was hit. If nothing was, this is 0, and so is the rest.
+    /// The obstacle that was hit, or 0. If nothing was, every field is 0.
     pub obstacle: SfObstacleId,
+    /// The player that was hit, or 0. Only a filter with `players` gives one.
+    pub player: SfPlayerId,
 }
 
 impl From<Hit> for SfHit {
-    fn from(Hit { obstacle, time, point, normal, .. }: Hit) -> Self {
-        Self { time, point: point.into(), normal: normal.into(), obstacle: obstacle.into() }
+    fn from(Hit { obstacle, player, time, point, normal, .. }: Hit) -> Self {
+        Self {
+            time,
+            point: point.into(),
+            normal: normal.into(),
+            obstacle: obstacle.into(),
+            player: player.into(),
+        }
     }
 }
 
@@ -107,8 +127,10 @@ pub struct SfClosest {
     pub on_shape: SfVec2,
     /// The matching point of the obstacle.
     pub on_obstacle: SfVec2,
-    /// The obstacle. If none is near enough, this is 0, and so is the rest.
+    /// The obstacle, or 0. If nothing is near enough, every field is 0.
     pub obstacle: SfObstacleId,
+    /// The player, or 0. Only a filter with `players` gives one.
+    pub player: SfPlayerId,
 }
 
 impl From<Closest> for SfClosest {
@@ -119,6 +141,7 @@ impl From<Closest> for SfClosest {
             on_shape: closest.on_shape.into(),
             on_obstacle: closest.on_obstacle.into(),
             obstacle: closest.obstacle.into(),
+            player: closest.player.into(),
         }
     }
 }
@@ -134,7 +157,7 @@ pub unsafe extern "C" fn sf_filter_init(out: *mut SfFilter, size: usize) -> SfSt
     unsafe { memory::init(out, size) }
 }
 
-/// The first obstacle that a ray or shape meets. Sliding along a surface or leaving it is no hit.
+/// The first thing that a ray or shape meets. Sliding along a surface or leaving it is no hit.
 ///
 /// Queries are not snapped to the grid, and a capsule in one is round at both ends.
 #[unsafe(no_mangle)]
@@ -159,19 +182,30 @@ pub unsafe extern "C" fn sf_cast_batch(
     out: *mut SfHit,
     size: usize,
 ) -> SfStatus {
+    /// The engine's casts have no fixed layout, so they are converted on the stack, in batches.
+    const BATCH: usize = 16;
     // SAFETY: the crate's contract.
     inspect(world, |world| unsafe {
-        let filter = memory::read("filter", filter)?.to_rust();
+        let filter = memory::read("filter", filter)?.to_rust()?;
         let mut room = Room::new(out, size, count)?;
-        for (index, cast) in memory::slice("cast", casts, count)?.iter().enumerate() {
-            let hit = world.cast(&Cast::new(cast.collider.to_rust()?, cast.motion), &filter)?;
-            room.put(index, hit.map(SfHit::from).unwrap_or_default());
+        let (mut batch, mut hits) = ([Cast::ray([0.0; 2], [0.0; 2]); BATCH], [None; BATCH]);
+        for (casts, first) in
+            memory::slice("cast", casts, count)?.chunks(BATCH).zip((0..).step_by(BATCH))
+        {
+            for (ours, theirs) in batch.iter_mut().zip(casts) {
+                *ours = Cast::new(theirs.collider.to_rust()?, theirs.motion);
+            }
+            let hits = &mut hits[..casts.len()];
+            world.cast_batch(&batch[..casts.len()], &filter, hits)?;
+            for (hit, index) in hits.iter().zip(first..) {
+                room.put(index, hit.map(SfHit::from).unwrap_or_default());
+            }
         }
         Ok(())
     })
 }
 
-/// The nearest obstacle within `max_distance` of a shape; or, if the shape is inside any, the one
+/// The nearest thing within `max_distance` of a shape; or, if the shape is inside any, the one
 /// that it is deepest in, with the shortest way out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_closest(
@@ -184,7 +218,7 @@ pub unsafe extern "C" fn sf_closest(
 ) -> SfStatus {
     // SAFETY: the crate's contract.
     inspect(world, |world| unsafe {
-        let filter = memory::read("filter", filter)?.to_rust();
+        let filter = memory::read("filter", filter)?.to_rust()?;
         let closest = world.closest(&shape(collider)?, max_distance, &filter)?;
         memory::write(closest.map(SfClosest::from).unwrap_or_default(), out, size)
     })
@@ -202,14 +236,14 @@ pub unsafe extern "C" fn sf_overlapping_obstacles(
 ) -> SfStatus {
     // SAFETY: the crate's contract.
     inspect(world, |world| unsafe {
-        let (filter, mut found) = (memory::read("filter", filter)?.to_rust(), Vec::new());
+        let (filter, mut found) = (memory::read("filter", filter)?.to_rust()?, Vec::new());
         world.overlapping_obstacles(&shape(collider)?, &filter, &mut found)?;
         Room::fixed(out, capacity)?.list(found, count)
     })
 }
 
-/// Lists the living players that a shape overlaps, by index. It looks at every player, and
-/// allocates if it finds any.
+/// Lists the living players, on any layer, that a shape overlaps, by index. It allocates if there
+/// are any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_overlapping_players(
     world: Option<&SfWorld>,
@@ -223,6 +257,24 @@ pub unsafe extern "C" fn sf_overlapping_players(
         world.overlapping_players(&shape(collider)?, &mut found)?;
         // SAFETY: the crate's contract.
         unsafe { Room::fixed(out, capacity) }?.list(found, count)
+    })
+}
+
+/// The same for only the players that `filter` sees.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_overlapping_players_with(
+    world: Option<&SfWorld>,
+    collider: Option<&SfCollider>,
+    filter: *const SfFilter,
+    out: *mut SfPlayerId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    inspect(world, |world| unsafe {
+        let (filter, mut found) = (memory::read("filter", filter)?.to_rust()?, Vec::new());
+        world.overlapping_players_with(&shape(collider)?, &filter, &mut found)?;
+        Room::fixed(out, capacity)?.list(found, count)
     })
 }
 

@@ -8,8 +8,8 @@ use crate::memory::{self, Room, answer, put, required};
 use crate::status::{SfStatus, guard};
 use crate::world::{SfWorld, inspect};
 
-/// The whole state of a world at one moment. It shares the terrain with its world until that is
-/// edited, and may outlive the world.
+/// The whole state of a world at one moment. It shares all the terrain that has not been edited
+/// since, and may outlive the world.
 pub struct SfSnapshot(Snapshot);
 
 fn boxed(snapshot: Snapshot) -> *mut SfSnapshot {
@@ -117,8 +117,8 @@ pub unsafe extern "C" fn sf_snapshot_to_bytes_without_terrain(
     })
 }
 
-/// Like `sf_snapshot_from_bytes`, but bytes that have no terrain take that of `level`, and its cell
-/// size. They are refused unless it is the very terrain that they were saved with.
+/// Like `sf_snapshot_from_bytes`, but bytes that have no terrain take that of `level`.
+/// They are refused unless it is the very terrain that they were saved with.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_snapshot_from_bytes_with_terrain(
     bytes: *const u8,

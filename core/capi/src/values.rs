@@ -16,6 +16,10 @@ pub const SF_MAX_COUNT: usize = 1 << 24;
 pub const SF_MAX_TILES: usize = 1 << 28;
 /// The longest duration in an `SfTuning`, and the most air jumps.
 pub const SF_MAX_TICKS: u32 = 1 << 16;
+/// The most sensors that one player is in, or crosses, in one tick.
+pub const SF_MAX_SENSORS: usize = 1024;
+/// The most players and obstacles that one call of `sf_find_neighbours` finds.
+pub const SF_MAX_NEIGHBOURS: usize = 1 << 25;
 
 // The header needs literals.
 const _: () = assert!(
@@ -25,6 +29,8 @@ const _: () = assert!(
         && SF_MAX_COUNT == limits::COUNT
         && SF_MAX_TILES == limits::TILES
         && SF_MAX_TICKS == limits::TICKS
+        && SF_MAX_SENSORS == limits::SENSORS
+        && SF_MAX_NEIGHBOURS == limits::NEIGHBOURS
 );
 
 /// 0 is false, and anything else is true. The library writes 0 or 1.

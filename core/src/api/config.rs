@@ -2,6 +2,8 @@
 
 /// Settings that hold for a whole world, fixed when it is made.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Config {
     /// An edge at most this far above the feet is stepped onto; a press that clips a shoulder by
@@ -53,6 +55,11 @@ pub mod limits {
     pub const COUNT: usize = 1 << 24;
     /// Tiles, in all maps together.
     pub const TILES: usize = 1 << 28;
+    /// Sensors that one player is in, or crosses, in one tick. Past this, no call fails: those with
+    /// the higher indices are left out, and it gets a `LimitReached` event.
+    pub const SENSORS: usize = 1024;
+    /// Players and obstacles that one call of [`neighbours`](crate::World::neighbours) finds.
+    pub const NEIGHBOURS: usize = 1 << 25;
     /// Any duration in a [`Tuning`](crate::Tuning), in ticks, and the number of air jumps.
     pub const TICKS: u32 = 1 << 16;
 }

@@ -4,6 +4,7 @@ use super::{ObstacleId, PlayerId};
 
 /// Something that happened in the last tick. [`EventKind`] says which fields are set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Event {
     /// What happened.
@@ -20,6 +21,8 @@ macro_rules! event_kinds {
     ($($(#[$doc:meta])* $kind:ident = $name:literal,)*) => {
         /// What an [`Event`] reports. Each is about `player`, unless it says otherwise.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
         #[non_exhaustive]
         pub enum EventKind {
             $($(#[$doc])* $kind,)*
@@ -93,7 +96,7 @@ event_kinds! {
     LetGo = "let_go",
     /// Walked into the crate `obstacle`, which feels the push on the next tick.
     PushedCrate = "pushed_crate",
-    /// Met more contacts in one tick than the engine follows, and was left at a safe place. With no
-    /// `player`, it is about the crate `obstacle`.
+    /// Met more contacts in one tick than the engine follows, and was left at a safe place; or met
+    /// too many sensors. With no `player`, it is about the crate `obstacle`.
     LimitReached = "limit_reached",
 }

@@ -4,6 +4,7 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssi
 
 /// A position, size or velocity. Converts from and to `[f32; 2]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Vec2 {
     /// To the right.
@@ -88,16 +89,16 @@ impl From<Vec2> for [f32; 2] {
     }
 }
 
-#[cfg(feature = "mint")]
-macro_rules! convert_mint {
-    ($($name:ident),*) => {$(
-        impl From<mint::$name<f32>> for Vec2 {
-            fn from(vector: mint::$name<f32>) -> Self {
+#[cfg(any(feature = "mint", feature = "glam"))]
+macro_rules! convert {
+    ($($other:ty),*) => {$(
+        impl From<$other> for Vec2 {
+            fn from(vector: $other) -> Self {
                 Self::new(vector.x, vector.y)
             }
         }
 
-        impl From<Vec2> for mint::$name<f32> {
+        impl From<Vec2> for $other {
             fn from(Vec2 { x, y }: Vec2) -> Self {
                 Self { x, y }
             }
@@ -105,10 +106,13 @@ macro_rules! convert_mint {
     )*};
 }
 #[cfg(feature = "mint")]
-convert_mint!(Vector2, Point2);
+convert!(mint::Vector2<f32>, mint::Point2<f32>);
+#[cfg(feature = "glam")]
+convert!(glam::Vec2);
 
 /// An axis-aligned box. Converts from `[x, y, w, h]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Rect {
     /// The left edge.
@@ -151,6 +155,8 @@ impl From<[f32; 4]> for Rect {
 
 /// The shape and place of an obstacle.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Outline {
     /// A box.
@@ -181,6 +187,8 @@ impl From<[f32; 4]> for Outline {
 
 /// How a player, or a shape in a query, fills its bounding box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Shape {
     /// All of it.
@@ -192,6 +200,7 @@ pub enum Shape {
 
 /// A box or capsule at a place, for queries.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Collider {
     /// The bounding box. A query accepts an empty one, as a point or a segment.

@@ -8,6 +8,8 @@ use super::Key;
 
 /// What an [`ObstacleId`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum ObstacleKind {
     /// A fixed box or polygon.
@@ -38,6 +40,9 @@ macro_rules! handle {
             pub(crate) key: $key,
             pub(crate) generation: u32,
         }
+
+        #[cfg(feature = "serde")]
+        super::serde_as_bits!($name: u64, to_bits);
 
         impl $name {
             /// The handle as a number, to store or send. A world never gives out 0.
@@ -78,6 +83,9 @@ impl TuningId {
 }
 
 impl ObstacleId {
+    /// No obstacle: what a result has in its place when it names a player. It is always stale.
+    pub const NONE: Self = Self::from_bits(0);
+
     /// What it stands for. A handle made from arbitrary bits reads as some kind, and is stale.
     pub fn kind(self) -> ObstacleKind {
         ObstacleKind::ALL[self.key.kind_number() % ObstacleKind::ALL.len()]

@@ -1,10 +1,13 @@
 //! What drives a player.
 
-use std::ops::{BitOr, BitOrAssign};
+use std::ops::{
+    BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign,
+};
 
 use super::Vec2;
 
-/// The buttons that are held. Combine them with `|`; the engine works out presses and releases.
+/// The buttons that are held. They are a set, with `|`, `&`, `^`, `-` and `!`. The engine works out
+/// presses and releases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Buttons(u8);
 
@@ -40,23 +43,57 @@ impl Buttons {
     pub const fn contains(self, buttons: Self) -> bool {
         self.0 & buttons.0 == buttons.0
     }
-}
 
-impl BitOr for Buttons {
-    type Output = Self;
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+    /// Whether any of `buttons` is held.
+    pub const fn intersects(self, buttons: Self) -> bool {
+        self.0 & buttons.0 != 0
+    }
+
+    /// Whether none is held.
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
     }
 }
 
-impl BitOrAssign for Buttons {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
+#[cfg(feature = "serde")]
+super::serde_as_bits!(Buttons: u8, bits);
+
+macro_rules! set_operators {
+    ($($trait:ident $method:ident, $assign_trait:ident $assign:ident: $bits:expr;)*) => {$(
+        impl $trait for Buttons {
+            type Output = Self;
+            fn $method(self, other: Self) -> Self {
+                let combine: fn(u8, u8) -> u8 = $bits;
+                Self(combine(self.0, other.0))
+            }
+        }
+
+        impl $assign_trait for Buttons {
+            fn $assign(&mut self, other: Self) {
+                *self = self.$method(other);
+            }
+        }
+    )*};
+}
+
+set_operators! {
+    BitOr bitor, BitOrAssign bitor_assign: |a, b| a | b;
+    BitAnd bitand, BitAndAssign bitand_assign: |a, b| a & b;
+    BitXor bitxor, BitXorAssign bitxor_assign: |a, b| a ^ b;
+    Sub sub, SubAssign sub_assign: |a, b| a & !b;
+}
+
+impl Not for Buttons {
+    type Output = Self;
+    fn not(self) -> Self {
+        Self::from_bits(!self.0)
     }
 }
 
 /// What drives a player. It holds, tick after tick, until the host sets another.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Input {
     /// The player's tuning turns these into velocity.

@@ -12,9 +12,30 @@ mod log;
 mod obstacle;
 mod player;
 mod query;
+mod setters;
 mod tuning;
 mod tuning_keys;
 pub(crate) mod validate;
+
+/// To serde, a value is the number that its `from_bits` takes.
+#[cfg(feature = "serde")]
+macro_rules! serde_as_bits {
+    ($type:ident: $bits:ty, $to_bits:ident) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.$to_bits().serialize(serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                <$bits>::deserialize(from).map(Self::from_bits)
+            }
+        }
+    };
+}
+#[cfg(feature = "serde")]
+use serde_as_bits;
 
 pub use config::{Config, limits};
 pub use error::{Error, PolygonFault};

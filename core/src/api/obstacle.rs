@@ -4,6 +4,8 @@ use super::{ObstacleId, Outline, Rect, Vec2};
 
 /// How a solid, tile or platform meets players.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Surface {
     /// It holds only feet that come from above.
@@ -31,6 +33,8 @@ impl Default for Surface {
 
 /// A fixed box or polygon.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct SolidDef {
     /// Its shape and place.
@@ -46,16 +50,12 @@ impl SolidDef {
     pub fn new(outline: impl Into<Outline>) -> Self {
         Self { outline: outline.into(), surface: Surface::SOLID, tag: 0 }
     }
-
-    /// The same with another surface.
-    #[must_use]
-    pub fn with_surface(self, surface: Surface) -> Self {
-        Self { surface, ..self }
-    }
 }
 
 /// What a platform does at the end of its path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum PathMode {
     /// Goes back the way it came.
@@ -69,6 +69,8 @@ pub enum PathMode {
 
 /// What a platform does when another is in its way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum OnBlocked {
     /// Tries the same step on the next tick.
@@ -80,6 +82,8 @@ pub enum OnBlocked {
 
 /// How a platform moves. Places are those of the top-left corner of its bounding box.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Motion {
     /// By this much each tick.
@@ -115,6 +119,8 @@ impl Motion {
 
 /// A moving box or polygon. It ignores terrain and players, and stops only for other platforms.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct PlatformDef {
     /// Its shape, and where it starts.
@@ -143,16 +149,12 @@ impl PlatformDef {
             tag: 0,
         }
     }
-
-    /// The same with another surface.
-    #[must_use]
-    pub fn with_surface(self, surface: Surface) -> Self {
-        Self { surface, ..self }
-    }
 }
 
 /// One entry in the palette of a tile map.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct TileKind {
     /// The part of the tile that is filled, in pixels from its top-left corner; `None` for all.
@@ -175,6 +177,8 @@ impl TileKind {
 
 /// A grid of tiles. To players it is one obstacle, with no seams.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct TileMapDef {
     /// The top-left corner of the first tile.
@@ -207,6 +211,8 @@ impl TileMapDef {
 
 /// A box that falls, rides, stacks and is pushed.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct CrateDef {
     /// Its size, and where it starts.
@@ -228,6 +234,8 @@ impl CrateDef {
 
 /// A ladder or a sensor.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct ZoneDef {
     /// Its size and place.
@@ -247,6 +255,7 @@ impl ZoneDef {
 
 /// An obstacle as it is now.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Obstacle {
     /// Its handle.

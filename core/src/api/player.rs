@@ -4,6 +4,8 @@ use super::{Collider, ObstacleId, PlayerId, Rect, Shape, TuningId, Vec2};
 
 /// A new player.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct PlayerDef {
     /// The top-left corner of its bounding box.
@@ -45,6 +47,8 @@ impl Default for PlayerDef {
 
 /// What a player is doing, for choosing its animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum State {
     /// Standing or running.
@@ -99,6 +103,7 @@ impl State {
 
 /// A player as it is now.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Player {
     /// Its handle.
@@ -148,6 +153,7 @@ impl Player {
 
 /// A surface that a player touches.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Contact {
     /// Whose surface it is.
@@ -158,6 +164,7 @@ pub struct Contact {
 
 /// What a player touches on each side.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Contacts {
     /// What it stands on.

@@ -1,12 +1,14 @@
 //! Arguments and results of queries.
 
-use super::{Collider, ObstacleId, Rect, Vec2};
+use super::{Collider, ObstacleId, PlayerId, Rect, Vec2};
 
-/// Which obstacles a query sees. By default, all that a player would meet.
+/// What a query sees. By default, the obstacles that a player would meet, and no players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Filter {
-    /// Only those whose `layers` share a bit with this.
+    /// Only obstacles whose `layers` share a bit with this.
     pub mask: u32,
     /// Solids and tiles.
     pub terrain: bool,
@@ -21,6 +23,10 @@ pub struct Filter {
     pub zones: bool,
     /// One obstacle to leave out.
     pub ignore: Option<ObstacleId>,
+    /// The living players whose `layers` share a bit with this. Default 0, for none.
+    pub players: u32,
+    /// One player to leave out, such as the one who shoots.
+    pub ignore_player: Option<PlayerId>,
 }
 
 impl Filter {
@@ -33,10 +39,15 @@ impl Filter {
         one_ways: false,
         zones: false,
         ignore: None,
+        players: 0,
+        ignore_player: None,
     };
 
     /// Nothing at all, to add to.
     pub const NONE: Self = Self { terrain: false, platforms: false, crates: false, ..Self::SOLID };
+
+    /// The players on any layer, and no obstacles.
+    pub const PLAYERS: Self = Self { players: u32::MAX, ..Self::NONE };
 }
 
 impl Default for Filter {
@@ -47,6 +58,7 @@ impl Default for Filter {
 
 /// A shape moved along a straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Cast {
     /// The shape, where it starts.
@@ -69,10 +81,13 @@ impl Cast {
 
 /// The first thing that a cast meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Hit {
-    /// What was hit.
+    /// The obstacle that was hit, or [`ObstacleId::NONE`] if a player was.
     pub obstacle: ObstacleId,
+    /// The player that was hit. Only a filter with [`players`](Filter::players) gives one.
+    pub player: Option<PlayerId>,
     /// The share of the motion done, from 0 to 1. It is 0 for a cast that starts inside.
     pub time: f32,
     /// Where the two touch.
@@ -81,12 +96,15 @@ pub struct Hit {
     pub normal: Vec2,
 }
 
-/// How a shape lies to an obstacle.
+/// How a shape lies to an obstacle, or to a player in its place.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Closest {
-    /// The obstacle.
+    /// The obstacle, or [`ObstacleId::NONE`] if it is a player.
     pub obstacle: ObstacleId,
+    /// The player. Only a filter with [`players`](Filter::players) gives one.
+    pub player: Option<PlayerId>,
     /// The gap between them; or, negative, the depth of their overlap.
     pub distance: f32,
     /// Of length 1, out of the obstacle. Moving the shape `-distance` along it makes them touch.

@@ -6,6 +6,8 @@ use super::tuning_keys::{KeyInfo, Role, TuningValue, tuning_table};
 
 /// What a jump takes from the platform it leaves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum PlatformJump {
     /// All of its velocity.
@@ -19,6 +21,8 @@ pub enum PlatformJump {
 
 /// Which speed a runner keeps on a slope.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum SlopeSpeed {
     /// The horizontal speed.
@@ -31,7 +35,8 @@ pub enum SlopeSpeed {
 // Each row gives a key's name, type, default, valid range and role, and the first snapshot format
 // that holds it. Validation, snapshots, scene files and the C conversions all follow from it.
 //
-// A new key goes at the end, here and in `SfTuning`, with a new format. If a kernel reads it, it
+// A new key goes at the end, here, in `setters.rs` and in `SfTuning`, with a new format.
+// If a kernel reads it, it
 // also needs a column in `TuningLanes`.
 tuning_table! {
     /// How a player moves. Speeds are in px/tick and never negative.
@@ -39,6 +44,8 @@ tuning_table! {
     /// A move is off while its first field is `None`, `false` or 0. Start from a preset, then set
     /// fields.
     #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
     #[non_exhaustive]
     pub struct Tuning {
         /// Speed gained on each tick in the air.

@@ -7,6 +7,7 @@ use super::{Config, Error, Input, Surface, Tuning, TuningValue, Vec2, limits};
 const MAX_STEP: f32 = 256.0;
 
 /// `value`, if it is from `min` to `max`. NaN never is.
+#[inline]
 pub(crate) fn within(name: &'static str, value: f32, min: f32, max: f32) -> Result<f32, Error> {
     if (min..=max).contains(&value) {
         Ok(value + 0.0)

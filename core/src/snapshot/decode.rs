@@ -6,7 +6,7 @@ use super::{format_1, players};
 use crate::api::validate::Validator;
 use crate::lanes::WIDTH;
 use crate::moves::TuningEntry;
-use crate::store::{Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, Terrain};
+use crate::store::{Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, TerrainDefs};
 use crate::{
     Config, Error, Event, EventKind, ObstacleId, ObstacleKind, Outline, PlatformJump, PlayerId,
     Rect, SlopeSpeed, Surface, TileKind, TileMapDef, Tuning, TuningValue, Vec2, World, limits,
@@ -29,7 +29,7 @@ pub(super) fn world(reader: &mut Reader, level: Option<&World>) -> Result<World>
     ensure(world.tunings.get(0, 1).is_some(), "the default tuning is missing")?;
 
     if reader.format == 1 || reader.truth()? {
-        check.terrain(reader, world.obstacles.terrain_mut())?;
+        world.obstacles.terrain.defs = check.terrain(reader)?.into();
     } else {
         share_terrain(reader.long()?, level, &mut world)?;
     }
@@ -60,9 +60,7 @@ fn share_terrain(wanted: u64, level: Option<&World>, world: &mut World) -> Resul
     if found != wanted || ours.subpixel_bits != theirs.subpixel_bits {
         return Err(Error::OtherTerrain { wanted, found });
     }
-    // The terrain's grid was built for the level's cells, which no result depends on.
-    world.rules.config.cell_size = theirs.cell_size;
-    world.obstacles.terrain.clone_from(&level.obstacles.terrain);
+    world.obstacles.terrain.defs = level.obstacles.terrain.defs.clone();
     Ok(())
 }
 
@@ -128,23 +126,24 @@ impl Check {
         Ok((geometry, surface))
     }
 
-    fn terrain(self, reader: &mut Reader, terrain: &mut Terrain) -> Result<()> {
-        for kind in ObstacleKind::ALL.into_iter().take(terrain.kinds.len()) {
-            terrain.kinds[kind as usize] = reader.arena(|reader, index| {
-                let (key, tag) = (Key::new(kind, index as u32), reader.long()?);
-                let parts = if kind == ObstacleKind::Tiles {
-                    self.tiles(reader, key, terrain)?
-                } else {
-                    let (geometry, surface) = self.piece(reader, kind)?;
-                    Parts::Piece(terrain.pieces.add(key, geometry, surface))
+    fn terrain(self, reader: &mut Reader) -> Result<TerrainDefs> {
+        let mut defs = TerrainDefs::default();
+        for (kind, arena) in ObstacleKind::ALL.into_iter().zip(&mut defs.kinds) {
+            let read = reader.arena(|reader, _| {
+                let tag = reader.long()?;
+                let parts = match kind {
+                    ObstacleKind::Tiles => self.tiles(reader, limits::TILES - defs.tile_count)?,
+                    _ => Parts::Piece(self.piece(reader, kind)?),
                 };
+                defs.tile_count += parts.tile_count();
                 Ok(Fixed { parts, tag })
             })?;
+            *arena = read.into_shared();
         }
-        Ok(())
+        Ok(defs)
     }
 
-    fn tiles(self, reader: &mut Reader, key: Key, terrain: &mut Terrain) -> Result<Parts> {
+    fn tiles(self, reader: &mut Reader, room: usize) -> Result<Parts> {
         let (origin, tile_size, columns) = (reader.vector()?, reader.vector()?, reader.word()?);
         let kinds = reader.list(|reader, _| {
             Ok(TileKind {
@@ -153,15 +152,19 @@ impl Check {
             })
         })?;
         let count = reader.word()? as usize;
-        ensure(count <= limits::TILES, "there are too many tiles")?;
+        ensure(count <= room, "there are too many tiles")?;
         let tiles = reader.bytes(count.next_multiple_of(4))?[..count].to_vec();
         let mut map =
             self.0.tile_map(&TileMapDef { origin, tile_size, columns, tiles, kinds, tag: 0 })?;
-        map.fresh = reader.list(|reader, _| reader.word())?;
-        let in_order = map.fresh.is_sorted_by(|a, b| a < b)
-            && map.fresh.iter().all(|&at| (at as usize) < count);
+        let fresh = reader.list(|reader, _| Ok(reader.word()? as usize))?;
+        let in_order = fresh.is_sorted_by(|a, b| a < b) && fresh.iter().all(|&at| at < count);
         ensure(in_order, "a list of new tiles is wrong")?;
-        Ok(terrain.lay(key, map))
+        for (column, row) in
+            fresh.into_iter().map(|at| (at % columns as usize, at / columns as usize))
+        {
+            map.set(column, row, map.tile(column, row));
+        }
+        Ok(Parts::Tiles(map.into()))
     }
 
     fn platforms(self, reader: &mut Reader, world: &mut World) -> Result<()> {

@@ -7,7 +7,9 @@ use super::movers::{CrateRecord, PlatformRecord};
 use super::players::{self, Records, Row};
 use super::words;
 use crate::lanes::WIDTH;
-use crate::store::{Arena, Geometry, Key, Parts, Players, Polygon, Terrain, TileMap};
+use crate::store::{
+    Arena, Entry, Geometry, Key, List, Parts, Players, Polygon, TerrainDefs, TileMap,
+};
 use crate::{
     Event, ObstacleId, OnBlocked, PathMode, PlayerId, Rect, Surface, Tuning, TuningValue, Vec2,
     World,
@@ -148,39 +150,43 @@ impl<A: Encode, B: Encode> Encode for (A, B) {
 }
 
 #[inline(always)]
-fn arena<T, S: Sink>(arena: &Arena<T>, sink: &mut S, mut each: impl FnMut(usize, &T, &mut S)) {
-    arena.entries.len().encode(sink);
-    for (index, entry) in arena.entries.iter().enumerate() {
+fn arena<T, S: Sink>(
+    arena: &Arena<T, impl List<Entry<T>>, impl List<u32>>,
+    sink: &mut S,
+    mut each: impl FnMut(usize, &T, &mut S),
+) {
+    arena.entries.length().encode(sink);
+    for (index, entry) in arena.entries.items().enumerate() {
         put!(sink; entry.generation, entry.value.is_some());
         if let Some(value) = &entry.value {
             each(index, value, sink);
         }
     }
-    put!(sink; arena.free, arena.retired);
+    for indices in [&arena.free, &arena.retired] {
+        indices.length().encode(sink);
+        indices.items().for_each(|index| index.encode(sink));
+    }
 }
 
 impl Encode for TileMap {
     fn encode(&self, sink: &mut impl Sink) {
-        put!(sink; self.origin, self.tile_size, self.columns, self.kinds, self.tiles.len());
-        for tiles in self.tiles.chunks(4) {
-            sink.word(tiles.iter().rev().fold(0, |word, &tile| word << 8 | u32::from(tile)));
+        put!(sink; self.origin, self.tile_size, self.columns, self.kinds, self.tile_count());
+        let tiles = self.tiles();
+        let (words, rest) = tiles.as_chunks();
+        words.iter().for_each(|&word| sink.word(u32::from_le_bytes(word)));
+        if !rest.is_empty() {
+            sink.word(rest.iter().rev().fold(0, |word, &tile| word << 8 | u32::from(tile)));
         }
-        self.fresh.encode(sink);
+        self.fresh_tiles().encode(sink);
     }
 }
 
-impl Encode for Terrain {
+impl Encode for TerrainDefs {
     fn encode(&self, sink: &mut impl Sink) {
         for kind in &self.kinds {
-            arena(kind, sink, |_, fixed, sink| {
-                fixed.tag.encode(sink);
-                match &fixed.parts {
-                    &Parts::Piece(index) => {
-                        let (table, index) = (&self.pieces.table, index as usize);
-                        put!(sink; table.geometry(index), table.surface(index));
-                    }
-                    Parts::Tiles(map) => map.encode(sink),
-                }
+            arena(kind, sink, |_, fixed, sink| match &fixed.parts {
+                Parts::Piece(piece) => put!(sink; fixed.tag, piece),
+                Parts::Tiles(map) => put!(sink; fixed.tag, map),
             });
         }
     }

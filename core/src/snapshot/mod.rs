@@ -16,15 +16,20 @@ mod obstacle_state;
 mod player_state;
 mod players;
 mod reader;
+#[cfg(feature = "serde")]
+mod serde;
 #[cfg(test)]
 mod tests;
 mod words;
+
+use std::sync::{Arc, Weak};
 
 use encode::Encode;
 use hash::Hasher;
 pub use obstacle_state::ObstacleState;
 pub use player_state::PlayerState;
 
+use crate::store::{Pieces, Terrain};
 use crate::{Error, World};
 
 const MAGIC: &[u8; 8] = b"surefoot";
@@ -32,17 +37,21 @@ const FORMAT: u32 = 2;
 
 /// The whole state of a [`World`] at one moment.
 ///
-/// It shares the terrain with its world until that is edited, so only what moves is copied.
+/// It shares all the terrain that has not been edited since, so only what moves is copied.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
-    /// Its grids of moving things are not kept up.
+    /// Its grids and its pieces of terrain are not kept up.
     world: World,
+    /// The saved world's own, until it edits them. They spare an empty world the making of its own.
+    pieces: Weak<Pieces>,
 }
 
 impl World {
     /// Overwrites a snapshot with this world. One that is reused allocates nothing.
     pub fn save(&self, into: &mut Snapshot) {
         into.world.copy_state(self);
+        into.world.obstacles.terrain.defs.clone_from(&self.obstacles.terrain.defs);
+        into.pieces = Arc::downgrade(&self.obstacles.terrain.pieces);
     }
 
     /// A new snapshot of this world.
@@ -55,10 +64,18 @@ impl World {
     /// Makes this world what the snapshot's was, settings and events included. The handles of that
     /// moment are valid again, and the same calls give out the same new ones as they did then.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        if !std::sync::Arc::ptr_eq(&self.obstacles.terrain, &snapshot.world.obstacles.terrain) {
+        let (ours, theirs) = (self.config(), snapshot.world.config());
+        let has_other_grids =
+            ours.cell_size != theirs.cell_size || ours.subpixel_bits != theirs.subpixel_bits;
+        if has_other_grids {
+            self.obstacles.terrain = Terrain::new(&theirs);
+        }
+        let defs = &snapshot.world.obstacles.terrain.defs;
+        if self.obstacles.terrain.adopt(defs, &snapshot.pieces) || has_other_grids {
             self.scratch.forget_terrain();
         }
         self.copy_state(&snapshot.world);
+        self.player_index.forget();
         self.obstacles.rebuild_grids(&self.rules.config);
     }
 
@@ -74,19 +91,19 @@ impl World {
 
     /// A hash of the solids, tiles, ladders and sensors alone, which is kept until they are edited.
     pub fn terrain_checksum(&self) -> u64 {
-        *self.obstacles.terrain.checksum.get_or_init(|| {
+        *self.obstacles.terrain.defs.checksum.get_or_init(|| {
             let mut hasher = Hasher::default();
-            self.obstacles.terrain.encode(&mut hasher);
+            self.obstacles.terrain.defs.encode(&mut hasher);
             hasher.finish()
         })
     }
 
+    /// All but the terrain.
     fn copy_state(&mut self, from: &Self) {
         self.rules.clone_from(&from.rules);
         self.tick = from.tick;
         self.tunings.clone_from(&from.tunings);
         self.players.clone_from(&from.players);
-        self.obstacles.terrain.clone_from(&from.obstacles.terrain);
         self.obstacles.platforms.clone_from(&from.obstacles.platforms);
         self.obstacles.crates.clone_from(&from.obstacles.crates);
         self.obstacles.edited.clone_from(&from.obstacles.edited);
@@ -116,19 +133,19 @@ impl Snapshot {
     }
 
     fn write(&self, with_terrain: bool) -> Vec<u8> {
-        /// A little more than a player, platform or piece of terrain usually takes.
+        /// A little more than a player or platform usually takes.
         const USUAL_BYTES: usize = 160;
         let (world, obstacles) = (&self.world, &self.world.obstacles);
-        let pieces = if with_terrain { obstacles.terrain.pieces.table.records.len() } else { 0 };
-        let things = world.players.len() + obstacles.platforms.arena.len() + pieces / 2;
-        let bytes = &mut Vec::with_capacity(USUAL_BYTES * (things + 4));
+        let tiles = if with_terrain { obstacles.terrain.defs.tile_count } else { 0 };
+        let things = world.players.len() + obstacles.platforms.arena.len();
+        let bytes = &mut Vec::with_capacity(USUAL_BYTES * (things + 4) + tiles);
 
         bytes.extend(MAGIC);
         put!(bytes; FORMAT, world.rules.config.cell_size);
         world.encode_settings(bytes);
         with_terrain.encode(bytes);
         if with_terrain {
-            obstacles.terrain.encode(bytes);
+            obstacles.terrain.defs.encode(bytes);
         } else {
             world.terrain_checksum().encode(bytes);
         }
@@ -144,8 +161,8 @@ impl Snapshot {
         Self::read(bytes, None)
     }
 
-    /// Like [`from_bytes`](Self::from_bytes), but bytes that have no terrain take that of `level`,
-    /// and its cell size. They are refused unless it is the very terrain that they were saved with.
+    /// Like [`from_bytes`](Self::from_bytes), but bytes that have no terrain take that of `level`.
+    /// They are refused unless it is the very terrain that they were saved with.
     pub fn from_bytes_with_terrain(bytes: &[u8], level: &World) -> Result<Self, Error> {
         Self::read(bytes, Some(level))
     }
@@ -165,6 +182,6 @@ impl Snapshot {
             return Err(damaged("it is truncated or altered"));
         }
         reader::whole(body, format, |reader| decode::world(reader, level))
-            .map(|world| Self { world })
+            .map(|world| Self { world, pieces: Weak::new() })
     }
 }

@@ -171,6 +171,7 @@ impl World {
         }
         self.set_player_tuning(id, state.tuning)?;
         (self.players.blocks[index], self.players.move_states[index]) = (block, move_state);
+        self.reindex(index, lane);
         self.set_sensed(&self.player(id)?, state.is_sensed);
         Ok(())
     }

@@ -117,6 +117,6 @@ impl<'a> Reader<'a> {
         listed.sort_unstable();
         let empty = (0..entries.len()).filter(|&index| entries[index].value.is_none());
         ensure(listed.into_iter().eq(empty), "a list of free handles is wrong")?;
-        Ok(Arena { entries, free, retired })
+        Ok(Arena::from_lists(entries, free, retired))
     }
 }

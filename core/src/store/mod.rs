@@ -3,8 +3,8 @@
 /// Implements `Clone` with a `clone_from` that reuses each field's memory, which the derived one
 /// does not. Snapshots rely on it.
 macro_rules! clone_in_place {
-    ($type:ident $(<$generic:ident>)?: $($field:ident),*) => {
-        impl $(<$generic: Clone>)? Clone for $type $(<$generic>)? {
+    ($type:ident $(<$($generic:ident),*>)?: $($field:ident),*) => {
+        impl $(<$($generic: Clone),*>)? Clone for $type $(<$($generic),*>)? {
             fn clone(&self) -> Self {
                 Self { $($field: Clone::clone(&self.$field)),* }
             }
@@ -22,9 +22,12 @@ mod events;
 mod grid;
 mod input;
 mod keys;
+mod list;
 mod obstacles;
+mod pieces;
 mod place;
 mod platforms;
+mod player_index;
 mod players;
 mod polygon;
 mod record;
@@ -33,21 +36,24 @@ mod status;
 mod terrain;
 mod tiles;
 
-pub(crate) use arena::{Arena, Entry};
+pub(crate) use arena::{Arena, Entry, SharedArena};
 pub(crate) use crates::{Crate, Crates};
 pub(crate) use events::{EventSink, RawEvent};
 pub(crate) use grid::{Grid, Rows};
 pub(crate) use input::InputState;
 pub(crate) use keys::{FlaggedKey, FlaggedKeys, Flags, Keys};
+pub(crate) use list::{List, SharedList};
 pub(crate) use obstacles::{Obstacles, View};
+pub(crate) use pieces::Pieces;
 pub(crate) use place::{Place, Places};
 pub(crate) use platforms::{Path, Platform, Platforms, Trajectory};
+pub(crate) use player_index::{LazyPlayerIndex, PlayerIndex, Targets};
 pub(crate) use players::{Block, Columns, MoveState, PlayerEntry, Players};
 pub(crate) use polygon::{Face, Polygon};
 pub(crate) use record::{Aabb, Detail, Geometry, Record, Records, Table};
 pub(crate) use sorter::Sorter;
 pub(crate) use status::{Move, Status};
-pub(crate) use terrain::{Fixed, Parts, Pieces, Terrain};
-pub(crate) use tiles::TileMap;
+pub(crate) use terrain::{Fixed, Parts, Terrain, TerrainDefs};
+pub(crate) use tiles::{Patch, TileEdit, TileMap};
 
 pub(crate) use crate::api::Key;

@@ -1,9 +1,7 @@
 //! All obstacles together, and the grids that find them.
 
-use std::sync::Arc;
-
 use super::{
-    Aabb, Crates, Detail, Grid, Key, Keys, Pieces, Place, Places, Platforms, Record, Records,
+    Aabb, Crates, Detail, Grid, Key, Keys, List, Pieces, Place, Places, Platforms, Record, Records,
     Table, Terrain,
 };
 use crate::lanes::{Bounds, Mask, Vector, WIDTH};
@@ -11,8 +9,7 @@ use crate::{Config, Jobs, ObstacleId, ObstacleKind};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Obstacles {
-    /// Shared with snapshots until it is edited.
-    pub terrain: Arc<Terrain>,
+    pub terrain: Terrain,
     pub platforms: Platforms,
     pub crates: Crates,
     /// The keys of the obstacles that were edited since the last tick; `Key::NONE` stands for an
@@ -27,7 +24,7 @@ pub(crate) struct Obstacles {
 impl Obstacles {
     pub fn new(config: &Config) -> Self {
         Self {
-            terrain: Arc::new(Terrain::new(config)),
+            terrain: Terrain::new(config),
             platforms: Platforms::default(),
             crates: Crates::default(),
             edited: Vec::new(),
@@ -35,12 +32,6 @@ impl Obstacles {
             crate_grid: Grid::new(config),
             recent: Grid::new(config),
         }
-    }
-
-    pub fn terrain_mut(&mut self) -> &mut Terrain {
-        let terrain = Arc::make_mut(&mut self.terrain);
-        terrain.checksum.take();
-        terrain
     }
 
     /// The table of platforms, or for any other kind that of crates.
@@ -52,6 +43,7 @@ impl Obstacles {
     }
 
     /// The handle of the obstacle with this key, if there is one.
+    #[inline]
     pub fn id(&self, key: Key) -> Option<ObstacleId> {
         let index = key.index();
         let generation = match key.kind()? {
@@ -67,7 +59,7 @@ impl Obstacles {
         match kind {
             ObstacleKind::Platform => self.platforms.arena.entries.len(),
             ObstacleKind::Crate => self.crates.arena.entries.len(),
-            _ => self.terrain.arena(kind).entries.len(),
+            _ => self.terrain.arena(kind).entries.length(),
         }
     }
 
@@ -97,6 +89,11 @@ impl Obstacles {
         if new != Aabb::EMPTY {
             self.recent.insert(new, place);
         }
+    }
+
+    #[inline]
+    pub fn recent_grid(&self) -> &Grid {
+        &self.recent
     }
 
     /// For when both grids are about to be rebuilt.
@@ -142,11 +139,7 @@ impl Obstacles {
                 self.mover_table(kind).details[key.index()].teleported = false;
             }
         }
-        let maps = edited.iter().filter(|&&key| key.is(ObstacleKind::Tiles));
-        let maps = maps.map(|&key| key.index());
-        if self.terrain.is_unsettled(maps.clone()) {
-            self.terrain_mut().settle(maps);
-        }
+        self.terrain.settle(&edited);
         edited.clear();
         self.edited = edited;
     }

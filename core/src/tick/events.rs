@@ -3,7 +3,7 @@
 use crate::api::{Event, PlayerId};
 use crate::store::{Obstacles, Players, RawEvent};
 
-/// Replaces `events` with all but those of sensors.
+/// Replaces `events`. Those of sensors are added later.
 pub(super) fn publish(
     raw_events: &Vec<RawEvent>,
     players: &Players,
@@ -12,11 +12,10 @@ pub(super) fn publish(
 ) {
     events.clear();
     events.reserve(raw_events.capacity());
-    let published = raw_events.iter().filter(|raw| !raw.is_from_sensor());
-    events.extend(published.map(|raw| with_handles(raw, players, obstacles)));
+    events.extend(raw_events.iter().map(|raw| with_handles(raw, players, obstacles)));
 }
 
-pub(super) fn with_handles(raw: &RawEvent, players: &Players, obstacles: &Obstacles) -> Event {
+fn with_handles(raw: &RawEvent, players: &Players, obstacles: &Obstacles) -> Event {
     Event {
         kind: raw.kind,
         player: player_id(players, raw.player),

@@ -18,7 +18,7 @@ pub(super) fn begin(rules: &Rules, obstacles: &Obstacles, log: Option<&mut TickL
 
     for (index, _, fixed) in obstacles.terrain.arena(ObstacleKind::Tiles).iter() {
         if let (Parts::Tiles(map), Some(id)) = (&fixed.parts, id(ObstacleKind::Tiles, index)) {
-            log.set_tiles.extend(map.fresh.iter().map(|&tile| (id, tile)));
+            log.set_tiles.extend(map.fresh_tiles().into_iter().map(|tile| (id, tile)));
         }
     }
     for (kind, table) in [

@@ -52,7 +52,7 @@ pub(crate) struct Scratch {
     covered_before: Vec<Lanes>,
     blockers: blocking::Blockers,
     bodies: bodies::Scratch,
-    occupants: Occupants,
+    sensors: sensors::Scratch,
 }
 
 impl Clone for Scratch {
@@ -112,10 +112,11 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     log::flush_moves(workers.first(), players, log);
     on_phase("move players");
 
+    sensors::sense(rules, obstacles, players, workers, jobs);
     let raw_events = workers.sorted_events();
     events::publish(raw_events, players, obstacles, events);
-    sensors::report(raw_events, players, obstacles, [occupants, &mut scratch.occupants], events);
     crates::record_pushes(raw_events, players, tunings, &mut obstacles.crates);
+    sensors::report(workers, players, obstacles, (occupants, &mut scratch.sensors), events);
     obstacles.settle();
     on_phase("events");
 }

@@ -6,8 +6,8 @@
 use super::fast_path::{self, Outcome, Surroundings};
 use super::packing::Queue;
 use super::workers::{BLOCKS_PER_SHARE, Share, Worker, Workers};
-use super::{carry, free_boxes, push, sensors};
-use crate::api::{EventKind, Jobs, ObstacleKind};
+use super::{carry, free_boxes, push};
+use crate::api::{EventKind, Jobs};
 use crate::collide::{Candidates, CollisionFilter, Rules};
 use crate::lanes::{Bounds, Lanes, Mask, Vector, set_bits};
 use crate::moves::{self, PlayerBatch, TuningLanes, Tunings, stand};
@@ -150,9 +150,6 @@ fn move_block(
     let batch = &mut PlayerBatch { candidates, tuning, events, block, move_state };
     let on_one_ways = walk(batch);
     settle(batch, on_one_ways);
-    if obstacles.terrain.arena(ObstacleKind::Sensor).len() != 0 {
-        sensors::sense(batch.candidates, batch.block, &mut batch.events);
-    }
 }
 
 /// A guess at all that players will look at. No result depends on it.

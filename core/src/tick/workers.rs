@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::free_boxes::{Backoff, BoxCache};
+use super::sensors::Visit;
 use crate::api::{Jobs, lock, share_out};
 use crate::collide::{CandidateCache, FreeBoxes};
 use crate::lanes::{Bounds, WIDTH};
@@ -24,6 +25,8 @@ pub(super) struct Worker {
     pub cache: CandidateCache,
     pub tunings: TuningCache,
     pub raw_events: Vec<RawEvent>,
+    /// The sensors that players met, each with the player's index.
+    pub visits: Vec<(u32, Visit)>,
     /// The bodies that are waiting for the solver, or the platforms that need a closer look.
     pub contested: Vec<Place>,
     /// All that its share of the platforms has covered in this tick.

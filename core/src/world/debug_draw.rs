@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use crate::api::validate::within;
-use crate::store::{Parts, TileMap};
+use crate::store::TileMap;
 use crate::{
     Collider, Error, Filter, ObstacleId, ObstacleKind, Outline, Player, PlayerId, Rect, Shape,
     Vec2, World,
@@ -101,8 +101,7 @@ impl World {
         for id in obstacles {
             let kind = match id.kind() {
                 ObstacleKind::Tiles => {
-                    let maps = self.obstacles.terrain.arena(ObstacleKind::Tiles);
-                    if let Parts::Tiles(map) = &maps[id.index()].parts {
+                    if let Some(map) = self.obstacles.terrain.map(id.index()) {
                         draw_tiles(id, map, view.rect, draw);
                     }
                     continue;
@@ -164,9 +163,9 @@ fn draw_tiles(id: ObstacleId, map: &TileMap, view: Rect, draw: Draw) {
     let cells = |start: f32, length: f32, side: f32, count: usize| {
         (start / side) as usize..(((start + length) / side).ceil() as usize).min(count)
     };
-    for row in cells(from.y, view.h, size.y, map.rows()) {
+    for row in cells(from.y, view.h, size.y, map.rows) {
         for column in cells(from.x, view.w, size.x, map.columns) {
-            let index = usize::from(map.tiles[row * map.columns + column]).checked_sub(1);
+            let index = usize::from(map.tile(column, row)).checked_sub(1);
             let kind = index.map(|index| &map.kinds[index]);
             let Some((geometry, surface)) = kind.filter(|(_, it)| it.layers != 0) else { continue };
             let full = Outline::Rect(Rect::new(0.0, 0.0, size.x, size.y));

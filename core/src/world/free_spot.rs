@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::queries::{body_of, bounds_of};
+use super::search::{body_of, bounds_of};
 use crate::api::validate::within;
 use crate::collide::{Hull, floor_of, overlaps};
 use crate::lanes::{Lanes, Vector};

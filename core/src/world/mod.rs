@@ -1,10 +1,14 @@
 //! The world and its public methods. They validate, then edit the stores or run the tick.
 
+mod casts;
+mod contacts;
 mod debug_draw;
 mod free_spot;
+mod neighbours;
 mod obstacles;
 mod players;
 mod queries;
+mod search;
 mod sensors;
 mod tiles;
 mod tunings;
@@ -12,12 +16,13 @@ mod unpredictable;
 mod validate;
 
 pub use debug_draw::{DebugKind, DebugShape};
+pub use neighbours::Neighbours;
 
 use crate::api::Inline;
 use crate::api::validate::Validator;
 use crate::collide::Rules;
 use crate::moves::{TuningEntry, Tunings};
-use crate::store::{Obstacles, Players};
+use crate::store::{LazyPlayerIndex, Obstacles, Players};
 use crate::tick::{self, Occupants, Options, Scratch, State};
 use crate::{Config, Error, Event, Jobs, TickLog, Tuning};
 
@@ -36,6 +41,8 @@ pub struct World {
     pub(crate) occupants: Occupants,
     pub(crate) events: Vec<Event>,
     pub(crate) scratch: Scratch,
+    pub(crate) player_index: LazyPlayerIndex,
+    spare_caches: contacts::SpareCaches,
 }
 
 impl Default for World {
@@ -62,6 +69,8 @@ impl World {
             occupants: Occupants::new(),
             events: Vec::new(),
             scratch: Scratch::default(),
+            player_index: LazyPlayerIndex::default(),
+            spare_caches: contacts::SpareCaches::default(),
         }
     }
 
@@ -106,6 +115,7 @@ impl World {
             scratch,
             options,
         );
+        self.player_index.forget();
         self.tick += 1;
     }
 

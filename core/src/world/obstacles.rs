@@ -92,7 +92,7 @@ impl World {
                 obstacles.crates.table.clear(id.index());
                 obstacles.relocate(Place::of_crate(id.index()), old, Aabb::EMPTY);
             }
-            kind => obstacles.terrain_mut().remove(kind, id.index()),
+            kind => obstacles.terrain.remove(kind, id.index()),
         }
         obstacles.record_edit(id.key);
         Ok(())
@@ -198,12 +198,10 @@ impl World {
                     Obstacle { mask, ..listed(&obstacles.crates.table, index, tag) }
                 }
             },
-            kind => match &obstacles.terrain.arena(kind)[index] {
-                Fixed { parts: Parts::Piece(piece), tag } => {
-                    listed(&obstacles.terrain.pieces.table, *piece as usize, *tag)
-                }
-                Fixed { parts: Parts::Tiles(map), tag } => at_rest(map.bounds(), *tag),
-            },
+            kind => {
+                let Fixed { parts, tag } = &obstacles.terrain.arena(kind)[index];
+                at_rest(parts.bounds(), *tag)
+            }
         })
     }
 
@@ -244,8 +242,8 @@ impl World {
                 }
                 None => (&obstacles.crates.table, id.index()),
             },
-            kind => match obstacles.terrain.arena(kind)[id.index()].parts {
-                Parts::Piece(piece) => (&obstacles.terrain.pieces.table, piece as usize),
+            kind => match &obstacles.terrain.arena(kind)[id.index()].parts {
+                Parts::Piece(piece) => return Ok(piece.clone()),
                 Parts::Tiles(_) => return Err(Error::WrongKind(id)),
             },
         };
@@ -260,25 +258,18 @@ impl World {
         tag: u64,
     ) -> Result<ObstacleId, Error> {
         let (geometry, surface) = (self.check().outline(outline)?, self.check().surface(surface)?);
-        self.add_fixed(kind, tag, |terrain, key| {
-            Parts::Piece(terrain.pieces.add(key, geometry, surface))
-        })
+        self.add_fixed(kind, Fixed { parts: Parts::Piece((geometry, surface)), tag })
     }
 
     pub(super) fn add_fixed(
         &mut self,
         kind: ObstacleKind,
-        tag: u64,
-        parts: impl FnOnce(&mut crate::store::Terrain, Key) -> Parts,
+        fixed: Fixed,
     ) -> Result<ObstacleId, Error> {
-        let key = Key::new(kind, self.obstacles.terrain.arena(kind).vacancy("obstacles")?);
+        let index = self.obstacles.terrain.arena(kind).vacancy("obstacles")?;
+        let key = Key::new(kind, index);
         self.obstacles.record_edit(key);
-        let terrain = self.obstacles.terrain_mut();
-        let parts = parts(terrain, key);
-        Ok(ObstacleId {
-            key,
-            generation: terrain.kinds[kind as usize].insert(Fixed { parts, tag }),
-        })
+        Ok(ObstacleId { key, generation: self.obstacles.terrain.add(kind, index, fixed) })
     }
 
     /// Gives an obstacle that is not a tile map a new shape and place.
@@ -312,10 +303,8 @@ impl World {
                 self.put_mover(id, geometry, surface).teleported = true;
             }
             kind => {
-                if let Parts::Piece(piece) = self.obstacles.terrain.arena(kind)[index].parts {
-                    self.obstacles.terrain_mut().replace(piece, geometry, surface);
-                    self.obstacles.record_edit(id.key);
-                }
+                self.obstacles.terrain.replace(kind, index, (geometry, surface));
+                self.obstacles.record_edit(id.key);
             }
         }
         Ok(())

@@ -3,13 +3,13 @@
 use bytemuck::Zeroable;
 
 use crate::api::validate;
-use crate::collide::{Candidates, CastFilter, CollisionFilter};
+use crate::collide::{Candidates, CollisionFilter};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH};
 use crate::moves::{HOLD_LOCK_TICKS, resize, stand};
-use crate::store::{Block, Columns, Key, Keys, Move, MoveState, PlayerEntry, Status};
+use crate::store::{Block, Columns, Key, Move, MoveState, PlayerEntry, Status};
 use crate::{
-    Buttons, Collider, Contact, Contacts, Error, Input, Player, PlayerDef, PlayerId, Rect, Shape,
-    State, TuningId, Vec2, World, limits,
+    Buttons, Collider, Error, Input, Player, PlayerDef, PlayerId, Rect, Shape, State, TuningId,
+    Vec2, World, limits,
 };
 
 impl World {
@@ -43,6 +43,9 @@ impl World {
         let (block, lane) = self.locate(id)?;
         self.tunings[self.players.blocks[block].tuning.get(lane) as usize].users -= 1;
         self.players.remove(id.index());
+        // The last player has taken its slot.
+        self.player_index.update(&self.players, self.players.len());
+        self.reindex(block, lane);
         Ok(())
     }
 
@@ -145,6 +148,7 @@ impl World {
     pub fn set_player_layers(&mut self, id: PlayerId, layers: u32) -> Result<(), Error> {
         let (block, lane) = self.locate(id)?;
         self.players.move_states[block].layers.set(lane, layers);
+        self.reindex(block, lane);
         Ok(())
     }
 
@@ -184,6 +188,7 @@ impl World {
             status_of(shape),
         );
         self.players.move_states[index].standing_size.set(lane, size);
+        self.reindex(index, lane);
         Ok(())
     }
 
@@ -214,50 +219,17 @@ impl World {
         self.read(ids, out, |block| &block.previous)
     }
 
-    /// What a player touches. A dead one touches nothing.
-    pub fn contacts(&self, id: PlayerId) -> Result<Contacts, Error> {
-        let (index, lane) = self.locate(id)?;
-        let (block, view) = (&self.players.blocks[index], self.obstacles.view());
-        let (body, mut cache) = (block.body(), Default::default());
-        let mut candidates = Candidates::new(
-            &self.rules,
-            &view,
-            &mut cache,
-            CollisionFilter::between_ticks(block.mask),
-        );
-        let active = Mask::from_fn(|other| other == lane) & block.is(Status::ALIVE);
-        let contact = |key: Keys, normal: Vector| {
-            Some(Contact { obstacle: self.obstacles.id(key.get(lane))?, normal: normal.get(lane) })
-        };
-
-        let ground = candidates.ground_at_rest(
-            &body,
-            Lanes::ZERO,
-            block.support,
-            active & block.is(Status::GROUNDED),
-        );
-        let mut toward = |x: f32, y: f32| {
-            let reach = Vector::splat(Vec2::new(x, y)) * self.rules.touch_below;
-            let hit = candidates.cast(&body, reach, CastFilter::SOLIDS, active);
-            let (normal, gap) = (hit.contact.normal, hit.contact.gap);
-            let touches = gap.le(self.rules.touch.only(normal.is_slanted()));
-            let stops = touches & !hit.contact.is_walkable(self.rules.max_slope);
-            contact(hit.key(), normal).filter(|_| stops.get(lane))
-        };
-        Ok(Contacts {
-            ground: contact(ground.key(), ground.normal()),
-            ceiling: toward(0.0, -1.0),
-            left: toward(-1.0, 0.0),
-            right: toward(1.0, 0.0),
-        })
-    }
-
     /// The block and lane of a player.
     #[inline]
     pub(crate) fn locate(&self, id: PlayerId) -> Result<(usize, usize), Error> {
         let entry = self.players.arena.get(id.key as usize, id.generation);
         let slot = entry.ok_or(Error::StalePlayer(id))?.slot as usize;
         Ok((slot / WIDTH, slot % WIDTH))
+    }
+
+    /// Lets queries see what the host has done to the player in this block and lane.
+    pub(crate) fn reindex(&mut self, block: usize, lane: usize) {
+        self.player_index.update(&self.players, block * WIDTH + lane);
     }
 
     fn living(&self, id: PlayerId) -> Result<Player, Error> {
@@ -371,6 +343,7 @@ impl World {
             stand(candidates, block, candidates.rules.snap_distance, active);
             block.previous = block.position;
         });
+        self.reindex(index, lane);
     }
 
     /// Runs a kernel on one player, between ticks. The other lanes are left as they were.

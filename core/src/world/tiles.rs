@@ -1,28 +1,20 @@
 //! Tile maps.
 
 use crate::api::validate;
-use crate::store::{Geometry, Parts, TileMap};
+use crate::store::{Fixed, Geometry, Parts, TileMap};
 use crate::{Error, ObstacleId, ObstacleKind, TileKind, TileMapDef, World, limits};
 
 impl World {
     /// Adds a grid of tiles.
     pub fn add_tile_map(&mut self, def: &TileMapDef) -> Result<ObstacleId, Error> {
-        let maps = self.obstacles.terrain.arena(ObstacleKind::Tiles).iter();
-        let laid = maps.map(
-            |(.., fixed)| if let Parts::Tiles(map) = &fixed.parts { map.tiles.len() } else { 0 },
-        );
-        validate::count(
-            "the number of tiles",
-            laid.sum::<usize>() + def.tiles.len(),
-            1,
-            limits::TILES,
-        )?;
-        let map = self.check().tile_map(def)?;
-        self.add_fixed(ObstacleKind::Tiles, def.tag, |terrain, key| terrain.lay(key, map))
+        let count = self.obstacles.terrain.defs.tile_count + def.tiles.len();
+        validate::count("the number of tiles", count, 1, limits::TILES)?;
+        let parts = Parts::Tiles(self.check().tile_map(def)?.into());
+        self.add_fixed(ObstacleKind::Tiles, Fixed { parts, tag: def.tag })
     }
 
     /// Changes one tile: 0 is empty, and `n` is the map's `kinds[n - 1]`. The cost does not depend
-    /// on the size of the level, except that the first edit after a snapshot copies the terrain.
+    /// on the size of the level.
     pub fn set_tile(
         &mut self,
         id: ObstacleId,
@@ -31,10 +23,10 @@ impl World {
         tile: u8,
     ) -> Result<(), Error> {
         let map = self.map(id)?;
-        let index = tile_index(map, column, row)?;
+        let (column, row) = place_in(map, column, row)?;
         validate::count("tile", tile.into(), 0, map.kinds.len())?;
-        if map.tiles[index] != tile {
-            self.obstacles.terrain_mut().set_tile(id.index(), index, tile);
+        if map.tile(column, row) != tile {
+            self.obstacles.terrain.set_tile(id.key, column, row, tile);
             self.obstacles.record_edit(id.key);
         }
         Ok(())
@@ -43,7 +35,7 @@ impl World {
     /// One tile of a map.
     pub fn tile(&self, id: ObstacleId, column: u32, row: u32) -> Result<u8, Error> {
         let map = self.map(id)?;
-        Ok(map.tiles[tile_index(map, column, row)?])
+        place_in(map, column, row).map(|(column, row)| map.tile(column, row))
     }
 
     /// A copy of a whole tile map, as snapped to the world's grid.
@@ -57,7 +49,7 @@ impl World {
             origin: map.origin,
             tile_size: map.tile_size,
             columns: map.columns as u32,
-            tiles: map.tiles.clone(),
+            tiles: map.tiles(),
             kinds: map.kinds.iter().map(kind).collect(),
             tag: self.obstacle(id)?.tag,
         })
@@ -65,16 +57,13 @@ impl World {
 
     fn map(&self, id: ObstacleId) -> Result<&TileMap, Error> {
         self.obstacle(id)?;
-        let maps = self.obstacles.terrain.arena(ObstacleKind::Tiles);
-        match (id.kind() == ObstacleKind::Tiles).then(|| &maps[id.index()].parts) {
-            Some(Parts::Tiles(map)) => Ok(map),
-            _ => Err(Error::WrongKind(id)),
-        }
+        let map = self.obstacles.terrain.map(id.index());
+        map.filter(|_| id.kind() == ObstacleKind::Tiles).ok_or(Error::WrongKind(id))
     }
 }
 
-fn tile_index(map: &TileMap, column: u32, row: u32) -> Result<usize, Error> {
+fn place_in(map: &TileMap, column: u32, row: u32) -> Result<(usize, usize), Error> {
     validate::count("column", column as usize, 0, map.columns - 1)?;
-    validate::count("row", row as usize, 0, map.rows() - 1)?;
-    Ok(row as usize * map.columns + column as usize)
+    validate::count("row", row as usize, 0, map.rows - 1)?;
+    Ok((column as usize, row as usize))
 }

@@ -65,14 +65,6 @@ impl Validator {
             Ok((geometry, self.surface(kind.surface)?))
         };
         let kinds = def.kinds.iter().map(kind).collect::<Result<_, Error>>()?;
-        Ok(TileMap {
-            origin,
-            tile_size,
-            columns,
-            tiles: def.tiles.clone(),
-            kinds,
-            fresh: Vec::new(),
-            chunks: Vec::new(),
-        })
+        Ok(TileMap::new(origin, tile_size, kinds, columns, &def.tiles))
     }
 }

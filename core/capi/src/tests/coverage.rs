@@ -27,8 +27,8 @@ fn every_method_of_a_world_is_called() {
     let names: Vec<_> = methods.filter_map(|rest| rest.split(['(', '<']).next()).collect();
     assert!(names.len() > 50, "{names:?}");
 
-    // `save` and `cast` stand in for the first two. The others serve the checker and the benches.
-    let left_out = ["snapshot", "cast_batch", "step_logged", "step_in_phases"];
+    // `save` and `cast_batch` stand in for the first two. The others serve the checker and the benches.
+    let left_out = ["snapshot", "cast", "step_logged", "step_in_phases"];
     let missing = names.iter().filter(|name| !left_out.contains(name));
     let is_called =
         |name| [format!(".{name}("), format!("::{name}")].iter().any(|it| ours.contains(it));

@@ -6,6 +6,7 @@ mod coverage;
 mod guards;
 #[cfg(feature = "levels")]
 mod levels;
+mod netcode;
 mod parity;
 
 use std::ffi::{CStr, c_char};

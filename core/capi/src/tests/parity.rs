@@ -384,7 +384,10 @@ fn queries() {
     let point = twins.rust.cast(&Cast::ray([0.0; 2], [8.0, 32.0]), &Filter::default());
     let (point, up) = (point.unwrap().unwrap().point.into(), vec2(0.0, -1.0));
     let miss = SfHit::default();
-    assert_eq!(cast(filter), [miss, SfHit { time: 0.5, point, normal: up, obstacle: floor }]);
+    assert_eq!(
+        cast(filter),
+        [miss, SfHit { time: 0.5, point, normal: up, obstacle: floor, ..miss }]
+    );
     for blind in [with!(filter, mask: 2), with!(filter, terrain: 0), with!(filter, ignore: floor)] {
         assert_eq!(cast(blind), [miss; 2]);
     }
@@ -394,7 +397,14 @@ fn queries() {
     let (on_shape, on_obstacle) = (vec2(2.0, 6.0), vec2(2.0, 16.0));
     assert_eq!(
         sized(|out, size| unsafe { sf_closest(world, above, 20.0, &filter, out, size) }),
-        SfClosest { distance: 10.0, normal: up, on_shape, on_obstacle, obstacle: floor }
+        SfClosest {
+            distance: 10.0,
+            normal: up,
+            on_shape,
+            on_obstacle,
+            obstacle: floor,
+            player: miss.player
+        }
     );
     let obstacles = listed(|out, capacity, count| unsafe {
         sf_overlapping_obstacles(world, sunk, &filter, out, capacity, count)

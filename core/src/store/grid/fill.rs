@@ -18,9 +18,9 @@ const MAX_JOBS: usize = 8;
 /// An entry that found the first page of its bucket full.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Overflow {
-    bucket: usize,
-    bounds: [u32; 2],
-    value: u32,
+    pub bucket: usize,
+    pub bounds: [u32; 2],
+    pub value: u32,
 }
 
 /// The first pages of the buckets from `first` on.
@@ -155,7 +155,7 @@ impl Grid {
         self.chain_overflow();
     }
 
-    fn chain_overflow(&mut self) {
+    pub(super) fn chain_overflow(&mut self) {
         for part in 0..self.overflow.len() {
             while let Some(Overflow { bucket, bounds, value }) = self.overflow[part].pop() {
                 if self.links[bucket].count as usize == WIDTH {

@@ -8,6 +8,7 @@
 //! than that reads only the cell of its top-left corner. A grid
 //! halves its cells, at most twice, when they get crowded.
 
+mod batch;
 mod fill;
 mod layout;
 mod page;

@@ -60,9 +60,16 @@ impl Rows {
         }
     }
 
-    /// One loop for all eight lanes has one unpredictable end instead of eight.
     #[inline(always)]
     fn add(&mut self, grid: &Grid, finds: &Finds) {
+        grid.for_each_find(finds, |lane, place| self.push(lane, place));
+    }
+}
+
+impl Grid {
+    /// One loop for all eight lanes has one unpredictable end instead of eight.
+    #[inline(always)]
+    pub(super) fn for_each_find(&self, finds: &Finds, mut found: impl FnMut(usize, Place)) {
         let mut bits = 0;
         for lane in 0..WIDTH {
             bits |= u64::from(finds.bits.get(lane)) << (lane * WIDTH);
@@ -70,8 +77,8 @@ impl Rows {
         while bits != 0 {
             let bit = bits.trailing_zeros() as usize;
             let (lane, entry) = (bit / WIDTH % WIDTH, bit % WIDTH);
-            let page = &grid.pages[finds.pages.get(lane) as usize];
-            self.push(lane, Place::from_bits(page.values.get(entry)));
+            let page = &self.pages[finds.pages.get(lane) as usize];
+            found(lane, Place::from_bits(page.values.get(entry)));
             bits &= bits - 1;
         }
     }

@@ -9,6 +9,7 @@ mod dice;
 mod failure;
 pub mod games;
 pub mod generate;
+pub mod neighbours;
 pub mod properties;
 pub mod queries;
 pub mod sameness;

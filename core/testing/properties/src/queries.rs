@@ -4,7 +4,9 @@
 //! between their shadows on any axis, and the best axis joins two corners or stands on an edge;
 //! so it tries them all. A cast is judged by the distance of the shape that it sweeps.
 
-use surefoot::{Cast, Collider, Config, Filter, Outline, Rect, Shape, SolidDef, Vec2, World};
+use surefoot::{
+    Cast, Collider, Config, Filter, Outline, PlayerDef, Rect, Shape, SolidDef, Vec2, World,
+};
 
 use crate::generate::{polygon, unit};
 use crate::{Dice, Failure, Outcome, ensure};
@@ -15,6 +17,12 @@ pub const TOLERANCE: f64 = 1.0 / 128.0;
 /// How far a point that a query returns may be from where it should: also one step of an `f32` at
 /// the edge of the range, each way.
 const POINT_TOLERANCE: f64 = 2.0 * TOLERANCE;
+
+const EVERYTHING: Filter = {
+    let mut filter = Filter::SOLID;
+    filter.players = u32::MAX;
+    filter
+};
 
 type Point = [f64; 2];
 
@@ -87,6 +95,8 @@ impl Rounded {
 #[derive(Debug)]
 struct Pair {
     outline: Outline,
+    /// How the obstacle fills an outline that is a box.
+    shape: Shape,
     cast: Cast,
 }
 
@@ -127,12 +137,12 @@ impl Pair {
         let shape = dice.pick(&[Shape::Box, Shape::Capsule]);
         let collider = Collider::new([start.x, start.y, size[0], size[1]], shape);
         let outline = if dice.one_in(4) { rect.into() } else { Outline::Polygon(corners) };
-        Self { outline, cast: Cast::new(collider, motion) }
+        Self { outline, shape: Shape::Box, cast: Cast::new(collider, motion) }
     }
 
     fn obstacle(&self) -> Rounded {
         match &self.outline {
-            Outline::Rect(rect) => Rounded::collider((*rect).into()),
+            Outline::Rect(rect) => Rounded::collider(Collider::new(*rect, self.shape)),
             Outline::Polygon(corners) => {
                 Rounded::polygon(corners.iter().copied().map(widen).collect())
             }
@@ -144,11 +154,14 @@ impl Pair {
         let (shape, obstacle) = (Rounded::collider(self.cast.collider), self.obstacle());
         let distance = shape.distance(&obstacle);
         let mut overlapped = Vec::new();
-        world.overlapping_obstacles(&self.cast.collider, &Filter::SOLID, &mut overlapped)?;
-        let agrees = overlapped.is_empty() == (distance >= 0.0) || distance.abs() <= TOLERANCE;
+        world.overlapping_obstacles(&self.cast.collider, &EVERYTHING, &mut overlapped)?;
+        let mut players = Vec::new();
+        world.overlapping_players(&self.cast.collider, &mut players)?;
+        let is_clear = overlapped.is_empty() && players.is_empty();
+        let agrees = is_clear == (distance >= 0.0) || distance.abs() <= TOLERANCE;
         ensure!(agrees, "overlap", "{overlapped:?} at a distance of {distance}");
 
-        let closest = world.closest(&self.cast.collider, 4000.0, &Filter::SOLID)?;
+        let closest = world.closest(&self.cast.collider, 4000.0, &EVERYTHING)?;
         let closest = closest.ok_or_else(|| Failure::new("distance", "nothing is in reach"))?;
         let error = (f64::from(closest.distance) - distance).abs();
         ensure!(error <= TOLERANCE, "distance", "{closest:?}, not {distance}");
@@ -165,9 +178,9 @@ impl Pair {
 
     fn judge_cast(&self, world: &World) -> Outcome {
         let (shape, obstacle) = (Rounded::collider(self.cast.collider), self.obstacle());
-        let hit = world.cast(&self.cast, &Filter::SOLID)?;
+        let hit = world.cast(&self.cast, &EVERYTHING)?;
         let mut batch = [None];
-        world.cast_batch(&[self.cast], &Filter::SOLID, &mut batch)?;
+        world.cast_batch(&[self.cast], &EVERYTHING, &mut batch)?;
         ensure!(batch == [hit], "cast batch", "{batch:?}, but alone {hit:?}");
 
         let time = hit.map_or(1.0, |hit| f64::from(hit.time));
@@ -204,4 +217,23 @@ pub fn compare(dice: &mut Dice) -> Result<bool, Failure> {
     pair.outline = world.outline(id)?;
     let outcome = pair.judge_distance(&world).and_then(|()| pair.judge_cast(&world));
     outcome.map(|()| true).map_err(|failure| failure.given(format!("{pair:?}")))
+}
+
+/// The same with a box or capsule player in the obstacle's place.
+pub fn compare_with_a_player(dice: &mut Dice) -> Outcome {
+    let (mut pair, mut world) = (Pair::new(dice), World::default());
+    let Ok(id) = world.add_solid(&SolidDef::new(pair.outline.clone())) else { return Ok(()) };
+    let rect = world.obstacle(id)?.rect;
+    world.remove_obstacle(id)?;
+    (pair.outline, pair.shape) = (rect.into(), dice.pick(&[Shape::Capsule, Shape::Box]));
+    world.add_player(
+        &PlayerDef::new(rect.position()).with_size(rect.size()).with_shape(pair.shape),
+    )?;
+    let outcome = pair.judge_distance(&world).and_then(|()| pair.judge_cast(&world));
+    outcome.map_err(|failure| failure.given(format!("{pair:?}")))
+}
+
+/// The gap between two shapes; or, negative, the depth of their overlap.
+pub(crate) fn distance_between(a: Collider, b: Collider) -> f64 {
+    Rounded::collider(a).distance(&Rounded::collider(b))
 }

@@ -1,6 +1,7 @@
 //! The seeded property tests. `SUREFOOT_SEEDS=10` runs ten times as many seeds.
 
 mod levels;
+mod neighbours;
 mod pins;
 mod promises;
 mod pushes;

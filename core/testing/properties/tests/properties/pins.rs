@@ -74,5 +74,5 @@ pin! {
     shapes: world(Kind::Shapes), "355d71906e448084";
     moves: world(Kind::Moves), "31eb0592b653b11d";
     crates: world(Kind::Crates), "020c7fb9257f2765";
-    calls: sequence, "ddfac8d6188151b8";
+    calls: sequence, "a8fe6e0141745f02";
 }
