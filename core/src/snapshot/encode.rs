@@ -18,6 +18,9 @@ use crate::{
 pub(super) trait Sink {
     fn word(&mut self, word: u32);
 
+    /// A byte for each, padded to a whole word.
+    fn tiles(&mut self, map: &TileMap);
+
     /// Their arena, with each one's tag and record.
     fn players(&mut self, players: &Players);
 }
@@ -26,6 +29,12 @@ impl Sink for Hasher {
     #[inline(always)]
     fn word(&mut self, word: u32) {
         self.add(word);
+    }
+
+    fn tiles(&mut self, map: &TileMap) {
+        let mut bytes = Vec::new();
+        bytes.tiles(map);
+        self.add_all(&bytes);
     }
 
     #[inline(always)]
@@ -39,6 +48,11 @@ impl Sink for Vec<u8> {
     #[inline(always)]
     fn word(&mut self, word: u32) {
         self.extend_from_slice(&word.to_le_bytes());
+    }
+
+    fn tiles(&mut self, map: &TileMap) {
+        map.append_tiles(self);
+        self.resize(self.len().next_multiple_of(4), 0);
     }
 
     /// Leaves a gap for each record, and then fills the gaps in the order that players are kept.
@@ -164,19 +178,16 @@ fn arena<T, S: Sink>(
     }
     for indices in [&arena.free, &arena.retired] {
         indices.length().encode(sink);
-        indices.items().for_each(|index| index.encode(sink));
+        for index in indices.items() {
+            index.encode(sink);
+        }
     }
 }
 
 impl Encode for TileMap {
     fn encode(&self, sink: &mut impl Sink) {
         put!(sink; self.origin, self.tile_size, self.columns, self.kinds, self.tile_count());
-        let tiles = self.tiles();
-        let (words, rest) = tiles.as_chunks();
-        words.iter().for_each(|&word| sink.word(u32::from_le_bytes(word)));
-        if !rest.is_empty() {
-            sink.word(rest.iter().rev().fold(0, |word, &tile| word << 8 | u32::from(tile)));
-        }
+        sink.tiles(self);
         self.fresh_tiles().encode(sink);
     }
 }
@@ -201,6 +212,8 @@ impl World {
         arena(&self.tunings, sink, |_, entry, sink| entry.tuning.encode(sink));
     }
 
+    /// Inlined, it keeps a hasher in registers.
+    #[inline(always)]
     pub(super) fn encode_moving_things(&self, sink: &mut impl Sink) {
         let platforms = &self.obstacles.platforms;
         platforms.next_order.encode(sink);

@@ -16,6 +16,16 @@ impl Hasher {
         self.0 = [second, third, fourth, next];
     }
 
+    /// Bytes after the last whole word are left out; a reader refuses them.
+    #[inline]
+    pub fn add_all(&mut self, bytes: &[u8]) {
+        let (rounds, rest) = bytes.as_chunks::<4>().0.as_chunks::<4>();
+        for round in rounds {
+            round.iter().for_each(|&word| self.add(u32::from_le_bytes(word)));
+        }
+        rest.iter().for_each(|&word| self.add(u32::from_le_bytes(word)));
+    }
+
     pub fn finish(self) -> u64 {
         self.0.into_iter().fold(0, |hash, chain| mix(hash ^ chain))
     }
@@ -29,13 +39,8 @@ pub(super) const fn mix(value: u64) -> u64 {
     mixed ^ mixed >> 32
 }
 
-/// Bytes after the last whole word are left out; a reader refuses them.
 pub(super) fn of_words(bytes: &[u8]) -> u64 {
     let mut hasher = Hasher::default();
-    let (rounds, rest) = bytes.as_chunks::<4>().0.as_chunks::<4>();
-    for round in rounds {
-        round.iter().for_each(|&word| hasher.add(u32::from_le_bytes(word)));
-    }
-    rest.iter().for_each(|&word| hasher.add(u32::from_le_bytes(word)));
+    hasher.add_all(bytes);
     hasher.finish()
 }

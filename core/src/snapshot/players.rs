@@ -10,7 +10,7 @@ use super::hash::mix;
 use super::reader::{Reader, Result, ensure};
 use super::words;
 use crate::api::validate::{Validator, within};
-use crate::lanes::{Lanes, Vector, WIDTH, Words};
+use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
 use crate::store::{Block, Columns, MoveState, Players, Status};
 use crate::{PlayerDef, limits};
 
@@ -90,15 +90,24 @@ pub(super) fn hash(players: &Players) -> u64 {
     };
     let (mut total, mut left) = (0u64, players.len());
     for (block, state) in players.blocks.iter().zip(&players.move_states) {
-        let (records, mut sums) = (Records::of(block, state), [0u64; WIDTH]);
-        let mut add = |column: &Words, factor: u32| {
-            for (sum, word) in sums.iter_mut().zip(cast::<_, [u32; WIDTH]>(*column)) {
-                *sum = sum.wrapping_add(u64::from(word) * u64::from(factor));
+        // Each half of a long has its own sum, so no word has to change lanes.
+        let halves = |words: Words| {
+            let longs = cast::<_, [u64; WIDTH / 2]>(words);
+            [longs.map(|long| long & u64::from(u32::MAX)), longs.map(|long| long >> 32)]
+        };
+        let (records, mut sums) = (Records::of(block, state), [[0u64; WIDTH / 2]; 2]);
+        let mut add = |column: Words, factor: u32| {
+            for (sums, words) in sums.iter_mut().zip(halves(column)) {
+                *sums =
+                    std::array::from_fn(|at| sums[at].wrapping_add(words[at] * u64::from(factor)));
             }
         };
-        add(&block.index, FACTORS[0]);
-        records.columns().iter().zip(&FACTORS[1..]).for_each(|(it, &factor)| add(it, factor));
-        total = sums.iter().take(left).fold(total, |total, &sum| total.wrapping_add(mix(sum)));
+        add(block.index, FACTORS[0]);
+        records.columns().iter().zip(&FACTORS[1..]).for_each(|(&it, &factor)| add(it, factor));
+        let present = halves(cast(Mask::first(left)));
+        for (&sum, &is_present) in sums.as_flattened().iter().zip(present.as_flattened()) {
+            total = total.wrapping_add(if is_present != 0 { mix(sum) } else { 0 });
+        }
         left = left.saturating_sub(WIDTH);
     }
     total

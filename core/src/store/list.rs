@@ -39,6 +39,14 @@ impl<T> List<T> for Vec<T> {
         &mut self[index]
     }
 
+    #[inline]
+    fn items<'a>(&'a self) -> impl Iterator<Item = &'a T>
+    where
+        T: 'a,
+    {
+        self.iter()
+    }
+
     fn add_last(&mut self, item: T) {
         self.push(item);
     }

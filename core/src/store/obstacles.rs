@@ -128,6 +128,7 @@ impl Obstacles {
 
     /// Tidies up after a tick.
     pub fn settle(&mut self) {
+        self.terrain.mark_seen();
         if self.edited.is_empty() {
             return;
         }

@@ -44,21 +44,34 @@ struct ChunkPieces {
     fresh: Patches,
 }
 
-/// Where the last few pieces were added, changed or removed.
+/// Where the last few pieces were added, changed or removed. Changes that touch are kept as one, so
+/// that a crater of thousands of tiles does not push all else out.
 #[derive(Clone, Debug)]
 pub(crate) struct Changes {
     /// How many there have ever been.
     pub count: u64,
     last: [Aabb; Self::KEPT as usize],
+    /// No tick has seen the latest, so it may still grow.
+    is_open: bool,
 }
 
 impl Changes {
     const KEPT: u64 = 32;
-    const NONE: Self = Self { count: 0, last: [Aabb::EMPTY; Self::KEPT as usize] };
+    const NONE: Self = Self { count: 0, last: [Aabb::EMPTY; Self::KEPT as usize], is_open: false };
 
     fn record(&mut self, bounds: Aabb) {
-        self.last[(self.count % Self::KEPT) as usize] = bounds;
-        self.count += 1;
+        let latest = &mut self.last[(self.count.wrapping_sub(1) % Self::KEPT) as usize];
+        if self.is_open && latest.touches(bounds) {
+            *latest = latest.union(bounds);
+        } else {
+            self.last[(self.count % Self::KEPT) as usize] = bounds;
+            (self.count, self.is_open) = (self.count + 1, true);
+        }
+    }
+
+    /// For before the first change since a tick.
+    pub(super) fn close(&mut self) {
+        self.is_open = false;
     }
 
     /// Those since the count was `seen`, if they are all still known.

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Aabb, Grid, Place, Players, Status};
 use crate::Config;
-use crate::api::lock;
+use crate::api::{Inline, lock};
 use crate::lanes::{Bounds, Lanes, Mask, WIDTH, Words};
 
 /// What a query needs of eight players.
@@ -49,6 +49,11 @@ impl Targets {
     }
 
     #[inline(always)]
+    fn from_rows(rows: [Target; WIDTH]) -> Self {
+        cast(Lanes::transpose(cast(rows)))
+    }
+
+    #[inline(always)]
     fn to_rows(self) -> [Target; WIDTH] {
         cast(Lanes::transpose(cast(self)))
     }
@@ -70,19 +75,22 @@ pub(crate) struct PlayerIndex {
 
 impl PlayerIndex {
     fn rebuild(&mut self, players: &Players, config: &Config) {
-        let (mut count, blocks) = (0, 0..players.blocks.len());
-        self.targets.clear();
-        self.targets.reserve(blocks.len() * WIDTH);
-        for targets in blocks.map(|at| Targets::of(players, at)) {
-            count += targets.are_on(u32::MAX).count() as usize;
-            self.targets.extend_from_slice(&targets.to_rows());
+        let (mut count, mut extent) = (0, Bounds::EMPTY);
+        self.targets.resize(players.blocks.len() * WIDTH, Target::zeroed());
+        for (at, rows) in self.targets.as_chunks_mut().0.iter_mut().enumerate() {
+            let targets = Targets::of(players, at);
+            let listed = targets.are_on(u32::MAX);
+            count += listed.count() as usize;
+            extent = listed.select(extent.union(targets.bounds), extent);
+            *rows = targets.to_rows();
         }
-        let listed = players.blocks.iter().zip(&players.move_states).map(|(block, state)| {
-            let bounds = Bounds { min: block.position, max: block.position + block.size };
-            (bounds, block.is(Status::ALIVE) & !state.layers.eq(Words::ZERO))
+        let listed = self.targets.as_chunks::<WIDTH>().0.iter().map(|&rows| {
+            let targets = Targets::from_rows(rows);
+            (targets.bounds, targets.are_on(u32::MAX))
         });
         self.grid.adopt(config);
-        self.grid.rebuild(listed, Place::of_player, count);
+        self.grid.tolerate_crowding();
+        self.grid.rebuild_within(&extent, listed, (Place::of_player(0), count), &Inline);
     }
 
     fn update(&mut self, players: &Players, slot: usize) {
@@ -107,7 +115,7 @@ impl PlayerIndex {
         for (row, place) in rows.iter_mut().zip(places) {
             *row = self.targets[place.index()];
         }
-        cast(Lanes::transpose(cast(rows)))
+        Targets::from_rows(rows)
     }
 }
 

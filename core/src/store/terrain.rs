@@ -63,11 +63,13 @@ pub(crate) struct Terrain {
     pub defs: Arc<TerrainDefs>,
     /// Shared only with a world that began as a copy of this one, until either edits.
     pub pieces: Arc<Pieces>,
+    /// It has edited its pieces since the last tick.
+    is_editing: bool,
 }
 
 impl Terrain {
     pub fn new(config: &Config) -> Self {
-        Self { defs: Arc::default(), pieces: Arc::new(Pieces::new(config)) }
+        Self { defs: Arc::default(), pieces: Arc::new(Pieces::new(config)), is_editing: false }
     }
 
     #[inline]
@@ -84,7 +86,22 @@ impl Terrain {
     }
 
     fn edit(&mut self) -> (&mut TerrainDefs, &mut Pieces) {
+        self.edit_pieces();
         (TerrainDefs::edit(&mut self.defs), Arc::make_mut(&mut self.pieces))
+    }
+
+    fn edit_pieces(&mut self) -> &mut Pieces {
+        let pieces = Arc::make_mut(&mut self.pieces);
+        if !std::mem::replace(&mut self.is_editing, true) {
+            pieces.changes.close();
+        }
+        pieces
+    }
+
+    /// For after a tick, which has read the pieces' changes.
+    #[inline]
+    pub fn mark_seen(&mut self) {
+        self.is_editing = false;
     }
 
     /// `index` is its arena's vacancy. Returns the generation.
@@ -155,7 +172,7 @@ impl Terrain {
         fn parts(entry: Option<&Entry<Fixed>>) -> Option<&Parts> {
             Some(&entry?.value.as_ref()?.parts)
         }
-        let pieces = Arc::make_mut(&mut self.pieces);
+        let pieces = self.edit_pieces();
         for ((kind, old), new) in ObstacleKind::ALL.into_iter().zip(&old.kinds).zip(&defs.kinds) {
             old.entries.compare(&new.entries, &mut |index, old, new| {
                 pieces.update(Key::new(kind, index as u32), parts(old), parts(new));

@@ -111,19 +111,18 @@ impl TileMap {
         chunk.tiles[row % CHUNK * chunk.width + column % CHUNK]
     }
 
-    /// All of them, row after row.
-    pub fn tiles(&self) -> Vec<u8> {
-        let mut tiles = Vec::with_capacity(self.tile_count());
+    /// Appends all of them, row after row.
+    pub fn append_tiles(&self, tiles: &mut Vec<u8>) {
+        tiles.reserve(self.tile_count());
         for row in 0..self.rows {
             for left in (0..self.columns).step_by(CHUNK) {
                 let chunk = self.chunk(self.chunk_of(left, row));
                 tiles.extend_from_slice(&chunk.tiles[row % CHUNK * chunk.width..][..chunk.width]);
             }
         }
-        tiles
     }
 
-    /// The places in `tiles` of those that were set since the last tick, in order.
+    /// The places, row after row, of those that were set since the last tick, in order.
     pub fn fresh_tiles(&self) -> Vec<u32> {
         let mut tiles = Vec::new();
         for &chunk in &self.fresh_chunks {

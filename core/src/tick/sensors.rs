@@ -84,14 +84,15 @@ fn sense_block(rules: &Rules, view: &View, block: &Block, worker: &mut Worker) {
 /// Keeps the first visits of each player, from `first` on.
 #[cold]
 fn drop_the_excess(visits: &mut Vec<(u32, Visit)>, first: usize, raw_events: &mut Vec<RawEvent>) {
-    let mut all = visits.split_off(first);
-    all.sort_unstable_by_key(|&(player, visit)| u64::from(player) << 32 | u64::from(visit.0));
-    for own in all.chunk_by(|a, b| a.0 == b.0) {
-        visits.extend(own.iter().take(limits::SENSORS));
+    let mut rest = visits.split_off(first);
+    while let Some(&(player, _)) = rest.first() {
+        let mut own: Vec<_> = rest.extract_if(.., |visit| visit.0 == player).collect();
         if own.len() > limits::SENSORS {
+            own.select_nth_unstable_by_key(limits::SENSORS, |visit| visit.1);
             let event = RawEvent::about_obstacle(EventKind::LimitReached, Key::NONE, Key::NONE);
-            raw_events.push(RawEvent { player: own[0].0, ..event });
+            raw_events.push(RawEvent { player, ..event });
         }
+        visits.extend(own.iter().take(limits::SENSORS));
     }
 }
 

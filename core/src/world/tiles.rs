@@ -45,11 +45,13 @@ impl World {
             outline: geometry.as_ref().map(Geometry::outline),
             surface: *surface,
         };
+        let mut tiles = Vec::new();
+        map.append_tiles(&mut tiles);
         Ok(TileMapDef {
             origin: map.origin,
             tile_size: map.tile_size,
             columns: map.columns as u32,
-            tiles: map.tiles(),
+            tiles,
             kinds: map.kinds.iter().map(kind).collect(),
             tag: self.obstacle(id)?.tag,
         })

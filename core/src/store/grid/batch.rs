@@ -27,6 +27,16 @@ impl Grid {
         self.long_chains = long_chains;
     }
 
+    /// Spares the next rebuild smaller cells, unless its chains are very long. For a grid that is
+    /// rebuilt for few queries, or for large ones.
+    pub fn tolerate_crowding(&mut self) {
+        if self.long_chains < self.len / (MOST_PAGES * MOST_PAGES) {
+            self.pages.truncate(self.layout.buckets() + 1);
+            self.free_pages.clear();
+            self.long_chains = 0;
+        }
+    }
+
     /// Removes an entry, unless it is in a crowded chain. Returns whether it did.
     pub fn remove_if_cheap(&mut self, bounds: Aabb, place: Place) -> bool {
         let next = |&at: &usize| Some(self.links[at].next as usize).filter(|&next| next != 0);
