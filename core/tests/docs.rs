@@ -24,6 +24,14 @@ fn unindented(code: &str) -> String {
 }
 
 #[test]
+fn the_recipe_for_throwing_is_run() {
+    let (_, recipe) =
+        include_str!("../../docs/moves.md").split_once("### Throwing a crate").unwrap();
+    let block = recipe.split("```").nth(1).unwrap().trim_start_matches("rust");
+    assert!(unindented(include_str!("obstacle_controls.rs")).contains(&unindented(block)));
+}
+
+#[test]
 fn every_block_of_code_is_in_an_example() {
     let programs = PROGRAMS.map(unindented);
     for page in PAGES {

@@ -705,6 +705,8 @@ typedef struct {
     uint32_t mask;
     // Anything the host likes.
     uint64_t tag;
+    // What it starts with: see `sf_set_crate_velocity`.
+    SfVec2 velocity;
 } SfCrateDef;
 
 // An obstacle as it is now.
@@ -763,6 +765,28 @@ typedef struct {
     // Anything the host likes.
     uint64_t tag;
 } SfPlatformDef;
+
+// How a platform is moving now. The fields that its kind does not use are 0.
+typedef struct {
+    // An `SfMotionKind`.
+    uint32_t kind;
+    // The velocity or the target.
+    SfVec2 vector;
+    // An `SfPathMode`.
+    uint32_t mode;
+    // Along its path, in px/tick, even while it is paused or finished.
+    float speed;
+    // It is between the point with this index and the next: see `sf_get_path_points`.
+    uint32_t leg;
+    // How far it is past that point.
+    float distance;
+    // It is headed for the points with lower indices.
+    SfBool backward;
+    // The host has paused it.
+    SfBool paused;
+    // Its mode is `ONCE`, and it is at the end where it stops.
+    SfBool finished;
+} SfPlatformMotion;
 
 // One entry in the palette of a tile map.
 typedef struct {
@@ -1183,6 +1207,9 @@ SfStatus sf_set_player_tuning(SfWorld *world, SfPlayerId id, SfTuningId tuning);
 // Changes the layers that a player meets. Whatever it is then inside has appeared on it.
 SfStatus sf_set_player_mask(SfWorld *world, SfPlayerId id, uint32_t mask);
 
+// Gives a player another tag.
+SfStatus sf_set_player_tag(SfWorld *world, SfPlayerId id, uint64_t tag);
+
 // Changes the layers that a player is on.
 SfStatus sf_set_player_layers(SfWorld *world, SfPlayerId id, uint32_t layers);
 
@@ -1306,6 +1333,51 @@ SfStatus sf_add_platform(SfWorld *world, const SfPlatformDef *def, SfObstacleId 
 
 // Changes how a platform moves, from where it is now.
 SfStatus sf_set_motion(SfWorld *world, SfObstacleId id, const SfMotion *motion);
+
+// How a platform is moving now, and where it is on its path.
+SfStatus sf_get_platform_motion(const SfWorld *world,
+                                SfObstacleId id,
+                                SfPlatformMotion *out,
+                                size_t size);
+
+// Lists the points of a platform's path, from where it started. One with no path has none.
+SfStatus sf_get_path_points(const SfWorld *world,
+                            SfObstacleId id,
+                            SfVec2 *out,
+                            size_t capacity,
+                            size_t *count);
+
+// Stops a platform where it is on its path. For one with no path, this and the next three give
+// `WRONG_KIND`.
+SfStatus sf_pause_path(SfWorld *world, SfObstacleId id);
+
+// Lets a paused platform go on, the way it was headed.
+SfStatus sf_resume_path(SfWorld *world, SfObstacleId id);
+
+// Turns a platform round where it is on its path. One with the mode `ONCE` then stops at the other
+// end, even if it had finished. A paused one stays paused.
+SfStatus sf_reverse_path(SfWorld *world, SfObstacleId id);
+
+// Changes a platform's speed along its path. It keeps its place and its heading, and a paused one
+// stays paused.
+SfStatus sf_set_path_speed(SfWorld *world, SfObstacleId id, float speed);
+
+// Throws a crate. Gravity goes on, and the sideways speed lasts until the crate lands or meets a
+// wall. One that is on the ground and gets no upward speed lands in the next tick.
+SfStatus sf_set_crate_velocity(SfWorld *world, SfObstacleId id, SfVec2 velocity);
+
+// A crate's velocity from its fall and its throw. Carries and pushes are no part of it.
+SfStatus sf_get_crate_velocity(const SfWorld *world, SfObstacleId id, SfVec2 *out);
+
+// Gives an obstacle of any kind another tag.
+SfStatus sf_set_obstacle_tag(SfWorld *world, SfObstacleId id, uint64_t tag);
+
+// Puts any obstacle but a tile map on other layers. To a body that meets it only now, it has
+// appeared there.
+SfStatus sf_set_obstacle_layers(SfWorld *world, SfObstacleId id, uint32_t layers);
+
+// Sets whether a platform blocks others and is blocked by them.
+SfStatus sf_set_blocking(SfWorld *world, SfObstacleId id, SfBool blocking);
 
 // A full tile with the default surface.
 SfStatus sf_tile_kind_init(SfTileKind *out, size_t size);

@@ -32,6 +32,8 @@ pub mod obstacles;
 
 pub mod platforms;
 
+pub mod obstacle_controls;
+
 pub mod tiles;
 
 pub mod events;

@@ -138,15 +138,17 @@ pub struct SfCrateDef {
     pub mask: u32,
     /// Anything the host likes.
     pub tag: u64,
+    /// What it starts with: see `sf_set_crate_velocity`.
+    pub velocity: SfVec2,
 }
 
-// SAFETY: it starts with its size, is all numbers, and ends in its widest.
+// SAFETY: it starts with its size, is all numbers, and has no padding at its end.
 unsafe impl Definition for SfCrateDef {}
 
 impl Default for SfCrateDef {
     fn default() -> Self {
-        let CrateDef { rect, layers, mask, tag, .. } = CrateDef::new(Rect::default());
-        Self { struct_size: 0, rect: rect.into(), layers, mask, tag }
+        let CrateDef { rect, layers, mask, tag, velocity, .. } = CrateDef::new(Rect::default());
+        Self { struct_size: 0, rect: rect.into(), layers, mask, tag, velocity: velocity.into() }
     }
 }
 
@@ -154,6 +156,7 @@ impl SfCrateDef {
     fn to_rust(self) -> CrateDef {
         let mut def = CrateDef::new(self.rect);
         (def.layers, def.mask, def.tag) = (self.layers, self.mask, self.tag);
+        def.velocity = self.velocity.into();
         def
     }
 }

@@ -33,7 +33,7 @@ pub enum SfPathMode {
     Once = 2,
 }
 
-const PATH_MODES: Choices<PathMode> =
+pub(crate) const PATH_MODES: Choices<PathMode> =
     Choices("mode", &[PathMode::PingPong, PathMode::Loop, PathMode::Once]);
 
 /// What a platform does when another is in its way.

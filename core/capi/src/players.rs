@@ -265,6 +265,16 @@ pub extern "C" fn sf_set_player_mask(
     edit(world, |world| Ok(world.set_player_mask(id.into(), mask)?))
 }
 
+/// Gives a player another tag.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_set_player_tag(
+    world: Option<&mut SfWorld>,
+    id: SfPlayerId,
+    tag: u64,
+) -> SfStatus {
+    edit(world, |world| Ok(world.set_player_tag(id.into(), tag)?))
+}
+
 /// Changes the layers that a player is on.
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_set_player_layers(

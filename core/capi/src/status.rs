@@ -78,7 +78,7 @@ impl From<Error> for Failure {
             Error::StalePlayer(_) | Error::StaleTuning(_) => (SfStatus::StaleHandle, None),
             Error::StaleObstacle(id) => (SfStatus::StaleHandle, Some(id)),
             Error::TuningInUse(_) => (SfStatus::TuningInUse, None),
-            Error::WrongKind(id) => (SfStatus::WrongKind, Some(id)),
+            Error::WrongKind(id) | Error::NoPath(id) => (SfStatus::WrongKind, Some(id)),
             Error::Dead(_) => (SfStatus::Dead, None),
             Error::Blocked { by, .. } => (SfStatus::Blocked, Some(by)),
             Error::DamagedSnapshot(_) => (SfStatus::DamagedSnapshot, None),

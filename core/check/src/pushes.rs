@@ -77,7 +77,7 @@ fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
     carries.push(carry);
     let mut own = Bounds::ZERO;
     if thing.is(ObstacleKind::Crate) {
-        own = stage.crate_pushes + Bounds::up_to(point(0.0, body.intent.y));
+        own = stage.crate_pushes + Bounds::up_to(point(body.throw, body.intent.y));
         let first =
             grounds_at(Moment::Before(PLATFORMS)).filter(|it| it.obstacle_id() == body.support);
         carries.extend(first.map(|it| carry + point(it.surface.conveyor.into(), 0.0)));

@@ -47,6 +47,8 @@ pub struct Body {
     pub support: Option<ObstacleId>,
     /// The motion that it meant to make by itself.
     pub intent: Point,
+    /// A crate's sideways speed from the host.
+    pub throw: f64,
     pub passes_one_ways: bool,
     pub events: Vec<Event>,
     /// Which of the log's witnesses is about it.
@@ -243,6 +245,7 @@ pub fn follow(movers: &mut [Thing], log: &TickLog, events: &[Event]) {
     for intent in &log.intents {
         let Some((.., body)) = bodies.get_mut(&intent.body.into()) else { continue };
         (body.intent, body.passes_one_ways) = (intent.motion.into(), intent.passes_one_ways);
+        body.throw = intent.throw;
         body.support = body.support.or(intent.support);
     }
     for (index, witness) in log.witnesses.iter().enumerate() {

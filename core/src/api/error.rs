@@ -32,6 +32,8 @@ pub enum Error {
     TuningInUse(TuningId),
     /// The call does not apply to this kind of obstacle.
     WrongKind(ObstacleId),
+    /// The call needs a platform that follows a path.
+    NoPath(ObstacleId),
     /// The call needs a living player.
     Dead(PlayerId),
     /// A player or crate would be inside an obstacle. See
@@ -108,6 +110,7 @@ impl fmt::Display for Error {
             Self::StaleTuning(id) => write!(f, "{id:?} is not in this world"),
             Self::TuningInUse(id) => write!(f, "{id:?} is still in use"),
             Self::WrongKind(id) => write!(f, "this call does not apply to {id:?}"),
+            Self::NoPath(id) => write!(f, "{id:?} follows no path"),
             Self::Dead(id) => write!(f, "{id:?} is dead"),
             Self::Blocked { position, by } => {
                 write!(f, "position [{}, {}] is inside {by:?}", position.x, position.y)

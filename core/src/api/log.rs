@@ -25,6 +25,8 @@ pub struct Intent {
     /// For a player, all of its swept move. For a crate, the push of the players that walked into
     /// it, and how far it falls if nothing holds it.
     pub motion: [f64; 2],
+    /// The sideways speed that a crate has from the host. It adds to `motion`.
+    pub throw: f64,
     /// What a crate began the tick on. A player's is in [`Player`](crate::Player).
     pub support: Option<ObstacleId>,
     /// Whether it climbs down a ladder, through one-ways.

@@ -52,8 +52,8 @@ pub use log::{
     BodyId, CrushCause, Intent, Leg, LegKind, Phase, Presser, TickLog, Witness, WitnessContact,
 };
 pub use obstacle::{
-    CrateDef, Motion, Obstacle, OnBlocked, PathMode, PlatformDef, SolidDef, Surface, TileKind,
-    TileMapDef, ZoneDef,
+    CrateDef, Motion, Obstacle, OnBlocked, PathMode, PathProgress, PlatformDef, PlatformMotion,
+    SolidDef, Surface, TileKind, TileMapDef, ZoneDef,
 };
 pub use player::{Contact, Contacts, Player, PlayerDef, State};
 pub use query::{Cast, Closest, Filter, Hit};

@@ -117,6 +117,42 @@ impl Motion {
     }
 }
 
+/// How a platform is moving now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub enum PlatformMotion<'a> {
+    /// By this much each tick.
+    Velocity(Vec2),
+    /// To this place, where it may be already.
+    Target(Vec2),
+    /// Along a path.
+    Path(PathProgress<'a>),
+}
+
+/// A platform's path, and its place on that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct PathProgress<'a> {
+    /// All of it, from where the platform started, without repeated points.
+    pub points: &'a [Vec2],
+    /// What it does at the last point.
+    pub mode: PathMode,
+    /// In px/tick, even while it is paused or finished.
+    pub speed: f32,
+    /// The platform is between the point with this index and the next.
+    pub leg: u32,
+    /// How far it is past that point.
+    pub distance: f32,
+    /// It is headed for the points with lower indices.
+    pub backward: bool,
+    /// The host has paused it.
+    pub paused: bool,
+    /// Its mode is [`Once`](PathMode::Once), and it is at the end where it stops.
+    pub finished: bool,
+}
+
 /// A moving box or polygon. It ignores terrain and players, and stops only for other platforms.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -221,6 +257,8 @@ pub struct CrateDef {
     pub layers: u32,
     /// It meets terrain and platforms whose `layers` share a bit with this. Default: all.
     pub mask: u32,
+    /// What it starts with: see [`World::set_crate_velocity`](crate::World::set_crate_velocity).
+    pub velocity: Vec2,
     /// Anything the host likes.
     pub tag: u64,
 }
@@ -228,7 +266,7 @@ pub struct CrateDef {
 impl CrateDef {
     /// A crate that meets everything.
     pub fn new(rect: impl Into<Rect>) -> Self {
-        Self { rect: rect.into(), layers: 1, mask: u32::MAX, tag: 0 }
+        Self { rect: rect.into(), layers: 1, mask: u32::MAX, velocity: Vec2::ZERO, tag: 0 }
     }
 }
 

@@ -72,6 +72,7 @@ setters! {
         with_rect(rect: impl Into<Rect>),
         with_layers(layers: u32),
         with_mask(mask: u32),
+        with_velocity(velocity: impl Into<Vec2>),
         with_tag(tag: u64),
     }
     ZoneDef {

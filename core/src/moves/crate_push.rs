@@ -1,34 +1,74 @@
 //! Walking into a crate pushes it. The event is the push: crates gather those for the next tick.
+//!
+//! A pusher then goes at its crate's speed, whatever its acceleration, and so stays right behind it.
 
-use super::{ButtonState, PlayerBatch};
-use crate::collide::Walls;
-use crate::lanes::Mask;
-use crate::store::Status;
+use super::{ButtonState, PlayerBatch, Steering, TuningLanes};
+use crate::collide::{Pushers, Walls};
+use crate::lanes::{Lanes, Mask, Select};
+use crate::store::{Block, Status};
 use crate::{EventKind, ObstacleKind};
 
+/// Nobody pushes faster than it walks, or the crate would get away and move by fits.
+pub(crate) fn push_speed(block: &Block, tuning: &TuningLanes) -> Lanes {
+    tuning.push_speed.min(walk_speed(block, tuning))
+}
+
+fn walk_speed(block: &Block, tuning: &TuningLanes) -> Lanes {
+    block.is(Status::LOW).select(tuning.crouch_speed, tuning.run_speed)
+}
+
 impl PlayerBatch<'_, '_> {
+    /// Gives pushers the speed that takes them up to their crates, if they can keep up.
+    #[inline(always)]
+    pub(super) fn follow_crate(&mut self, steering: &Steering) {
+        let pushing = self.block.is(Status::PUSHING);
+        if pushing.none() {
+            return;
+        }
+        let (facing, velocity) = (self.facing(), self.block.velocity);
+        let is_free = !velocity.y.is_negative() & !(velocity.x * facing).is_negative();
+        let follows = pushing & self.may_push(&steering.buttons) & is_free;
+        let conveyed = steering.extra.x * facing;
+        let reach = (walk_speed(self.block, self.tuning) + conveyed).max(Lanes::ZERO);
+        let ahead = self.candidates.crate_ahead(&self.pushers(), reach, follows);
+        let keeps_up = ahead.key.is_some();
+        self.block.velocity.x.update(keeps_up, (ahead.gap - conveyed).max(Lanes::ZERO) * facing);
+        self.block.status.assign(Status::PUSHING, keeps_up);
+    }
+
     pub(super) fn push_crates(&mut self, buttons: &ButtonState, walls: &Walls, with_moves: Mask) {
-        let leftward = self.block.is(Status::FACES_LEFT);
-        let walks = self.block.is(Status::GROUNDED)
-            & (buttons.steer * self.facing()).is_positive()
-            & !self.is_holding();
-        let at_wall = walls.on(leftward).is_some();
-        let pushes = with_moves & walks & at_wall & self.tuning.push_speed.is_positive();
-        if pushes.any() {
+        let (leftward, walks) =
+            (self.block.is(Status::FACES_LEFT), with_moves & self.may_push(buttons));
+        let (at_wall, mut pushes) = (walks & walls.on(leftward).is_some(), Mask::NONE);
+        if at_wall.any() {
             let body = self.block.body();
             for hull in self.candidates.hulls() {
-                let (left, right) = self.candidates.sides_touched(
-                    hull,
-                    &body,
-                    Mask::ALL,
-                    pushes & hull.slot.is(ObstacleKind::Crate),
-                );
-                self.events.emit_with(
-                    EventKind::PushedCrate,
-                    leftward.select(left, right),
-                    hull.slot.key(),
-                );
+                let at_crate = at_wall & hull.slot.is(ObstacleKind::Crate);
+                let (left, right) = self.candidates.sides_touched(hull, &body, Mask::ALL, at_crate);
+                let touches = leftward.select(left, right);
+                self.events.emit_with(EventKind::PushedCrate, touches, hull.slot.key());
+                pushes |= touches;
             }
         }
+        let is_apart = walks & self.block.is(Status::PUSHING) & !pushes;
+        if is_apart.any() {
+            let ahead = self.candidates.crate_ahead(&self.pushers(), Lanes::ZERO, is_apart);
+            self.events.emit_with(EventKind::PushedCrate, ahead.key.is_some(), ahead.key);
+            pushes |= ahead.key.is_some();
+        }
+        self.block.status.assign(Status::PUSHING, pushes);
+    }
+
+    #[inline(always)]
+    fn may_push(&self, buttons: &ButtonState) -> Mask {
+        self.block.is(Status::GROUNDED)
+            & (buttons.steer * self.facing()).is_positive()
+            & !self.is_holding()
+            & self.tuning.push_speed.is_positive()
+    }
+
+    fn pushers(&self) -> Pushers {
+        let (body, support) = (self.block.body(), self.block.support);
+        Pushers { body, support, leftward: self.block.is(Status::FACES_LEFT) }
     }
 }

@@ -31,6 +31,7 @@ mod wall_jump;
 mod wall_slide;
 
 pub(crate) use buttons::{ButtonState, presses_jump};
+pub(crate) use crate_push::push_speed;
 pub(crate) use ground::stand;
 pub(crate) use material::material_under;
 pub(crate) use stance::resize;
@@ -135,6 +136,7 @@ impl PlayerBatch<'_, '_> {
             self.jump(&mut steering);
         }
         if any_moves {
+            self.follow_crate(&steering);
             steering.extra.x += self.lean();
         }
         self.apply_host_velocity();
@@ -151,7 +153,8 @@ impl PlayerBatch<'_, '_> {
             self.correct_corner(&mut motion, with_moves);
         }
         let filter = CastFilter { one_ways: !steering.descends, walking: grounded };
-        let along_surface = self.tuning.along_surface & !self.block.is_driven();
+        let along_surface =
+            self.tuning.along_surface & !self.block.is_driven() & !self.block.is(Status::PUSHING);
         Intent {
             motion,
             options: SlideOptions { filter, kind: LegKind::Move, grounded, along_surface },

@@ -45,6 +45,8 @@ pub(super) fn loose_crate(reader: &mut Reader) -> Result<(u64, CrateRecord)> {
         conveyor: reader.number()?,
         // The flag before them is unused.
         pushes: reader.truth().and_then(|_| reader.vector())?.into(),
+        drift: 0.0,
+        was_pushed: [false; 2],
         mover: wreck.map_or_else(|| mover(reader).map(|(mover, _)| mover), Ok)?,
     };
     Ok((tag, record))

@@ -12,7 +12,8 @@ use super::reader::{Reader, Result, ensure};
 use crate::api::validate::Validator;
 use crate::lanes::{WIDTH, Words};
 use crate::store::{
-    Aabb, Columns, Crate, Crates, Geometry, Key, Path, Platforms, Polygon, Table, Trajectory,
+    Aabb, Columns, Crate, Crates, Geometry, Key, Path, PathControl, Platforms, Polygon, Table,
+    Trajectory,
 };
 use crate::{Error, OnBlocked, PathMode, Rect, Surface, Vec2, limits};
 
@@ -87,6 +88,7 @@ pub(super) enum Course {
         leg: u32,
         speed: f32,
         covered: f32,
+        control: PathControl,
     },
 }
 
@@ -98,12 +100,16 @@ impl Course {
         Ok(match reader.choice(&[0, 1, 2])? {
             0 => Self::Velocity(reader.vector()?),
             1 => Self::Target(reader.vector()?),
-            _ => Self::Path {
-                start: read_start(reader)?,
-                leg: reader.word()?,
-                speed: reader.number()?,
-                covered: reader.number()?,
-            },
+            _ => {
+                let (start, leg) = (read_start(reader)?, reader.word()?);
+                let (speed, covered) = (reader.number()?, reader.number()?);
+                let mut control = PathControl::new(speed.abs());
+                if reader.format >= 2 {
+                    (control.speed, control.paused) = (reader.number()?, reader.truth()?);
+                    (control.was_backward, control.reversed) = (reader.truth()?, reader.truth()?);
+                }
+                Self::Path { start, leg, speed, covered, control }
+            }
         })
     }
 
@@ -115,7 +121,8 @@ impl Course {
             Self::Target(target) => {
                 Self::Target(check.signed(["target.x", "target.y"], target, check.range)?)
             }
-            Self::Path { start, leg, speed, covered } => Self::Path {
+            Self::Path { start, leg, speed, covered, control } => Self::Path {
+                control: PathControl { speed: check.speed("speed", control.speed)?, ..control },
                 start: check.signed(["path.x", "path.y"], start, check.range)?,
                 leg,
                 speed: check.snapped("speed", speed, -limits::SPEED, limits::SPEED)?,
@@ -151,7 +158,7 @@ pub(super) fn read_path(reader: &mut Reader) -> Result<Path> {
     let points = reader.points()?;
     ensure(points.len() >= 2, "a path is too short")?;
     let mode = reader.choice(&[PathMode::PingPong, PathMode::Loop, PathMode::Once])?;
-    Ok(Path { points: points.into(), mode, leg: 0 })
+    Ok(Path { points: points.into(), mode, leg: 0, control: PathControl::new(0.0) })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -176,6 +183,7 @@ impl PlatformRecord {
                 leg: path.leg,
                 speed: trajectory.speed.get(lane),
                 covered: trajectory.covered.get(lane),
+                control: path.control,
             },
             None if trajectory.on_leg.get(lane) == 0 => {
                 Course::Velocity(trajectory.direction.get(lane))
@@ -200,10 +208,12 @@ impl PlatformRecord {
         match self.course {
             Course::Velocity(velocity) => trajectory.set_velocity(0, velocity),
             Course::Target(target) => trajectory.set_target(0, target),
-            Course::Path { start, leg, speed, covered } => {
+            Course::Path { start, leg, speed, covered, control } => {
+                let runs = !control.paused && speed.abs() == control.speed;
+                ensure(runs || speed == 0.0, "the platform has two speeds")?;
                 let path = path.ok_or(Error::DamagedSnapshot("the platform has no path"))?;
                 ensure(leg < path.legs(), "the platform's path has too few legs")?;
-                let path = route.path.insert(Path { leg, ..path.clone() });
+                let path = route.path.insert(Path { leg, control, ..path.clone() });
                 if start != path.points[0] {
                     path.points = check.shifted_path(&path.points, start - path.points[0])?;
                 }
@@ -247,18 +257,31 @@ pub(super) struct CrateRecord {
     pub support: Key,
     pub conveyor: f32,
     pub pushes: [f32; 2],
+    pub drift: f32,
+    pub was_pushed: [bool; 2],
 }
 
 impl CrateRecord {
     #[inline(always)]
     pub fn of(crates: &Crates, index: usize) -> Self {
-        let Crate { destroyed, mask, fall_speed, support, conveyor, pushes, .. } =
-            crates.arena[index];
+        let Crate {
+            destroyed, mask, fall_speed, support, conveyor, pushes, drift, was_pushed, ..
+        } = crates.arena[index];
         let mover = match destroyed {
             Some((at, layers)) => Mover::at_rest(at.rect(), Surface { layers, ..Surface::SOLID }),
             None => Mover::of(&crates.table, index),
         };
-        Self { mover, destroyed: destroyed.is_some(), mask, fall_speed, support, conveyor, pushes }
+        Self {
+            mover,
+            destroyed: destroyed.is_some(),
+            mask,
+            fall_speed,
+            support,
+            conveyor,
+            pushes,
+            drift,
+            was_pushed,
+        }
     }
 
     pub fn read(reader: &mut Reader) -> Result<Self> {
@@ -270,6 +293,8 @@ impl CrateRecord {
             support: reader.key()?,
             conveyor: reader.number()?,
             pushes: reader.vector()?.into(),
+            drift: reader.number()?,
+            was_pushed: [reader.truth()?, reader.truth()?],
         })
     }
 
@@ -278,9 +303,15 @@ impl CrateRecord {
         check.body_size(mover.rect.size())?;
         let plain = Surface { layers: mover.surface.layers, ..Surface::SOLID };
         ensure(mover.surface == plain, "a box is not plain")?;
+        let velocity =
+            check.velocity(["drift", "fall_speed"], Vec2::new(self.drift, self.fall_speed))?;
+        let is_thrown = velocity.x != 0.0 || velocity.y < 0.0;
+        let stands = self.support.is_some() || self.conveyor != 0.0;
+        ensure(!(is_thrown && stands), "a thrown crate is on the ground")?;
         Ok(Self {
             mover,
-            fall_speed: check.speed("fall_speed", self.fall_speed)?,
+            drift: velocity.x,
+            fall_speed: velocity.y,
             conveyor: check.snapped("conveyor", self.conveyor, -limits::SPEED, limits::SPEED)?,
             pushes: [check.speed("push", self.pushes[0])?, check.speed("push", self.pushes[1])?],
             ..self
@@ -289,21 +320,41 @@ impl CrateRecord {
 
     /// Returns what is kept in the arena.
     pub fn put(&self, table: &mut Table, key: Key, tag: u64) -> Crate {
-        let Self { mover, destroyed, mask, fall_speed, support, conveyor, pushes } = *self;
+        let Self {
+            mover,
+            destroyed,
+            mask,
+            fall_speed,
+            support,
+            conveyor,
+            pushes,
+            drift,
+            was_pushed,
+        } = *self;
         mover.put(table, key, None);
         if destroyed {
             table.clear(key.index());
         }
         let destroyed = destroyed.then_some((mover.bounds(), mover.surface.layers));
-        Crate { destroyed, fall_speed, support, conveyor, pushes, ..Crate::new(mask, tag) }
+        Crate {
+            destroyed,
+            fall_speed,
+            support,
+            conveyor,
+            pushes,
+            drift,
+            was_pushed,
+            ..Crate::new(mask, tag)
+        }
     }
 }
 
 encode_as! {
     Mover: |it| it.rect, it.surface, it.moved, it.blocking, it.teleported;
+    PathControl: |it| it.speed, it.paused, it.was_backward, it.reversed;
     PlatformRecord: |it| it.mover, it.course;
     CrateRecord: |it| it.mover, it.destroyed, it.mask, it.fall_speed, it.support, it.conveyor,
-        Vec2::from(it.pushes);
+        Vec2::from(it.pushes), it.drift, it.was_pushed[0], it.was_pushed[1];
 }
 
 impl Encode for Course {
@@ -312,8 +363,8 @@ impl Encode for Course {
         match *self {
             Self::Velocity(velocity) => put!(sink; 0u32, velocity),
             Self::Target(target) => put!(sink; 1u32, target),
-            Self::Path { start, leg, speed, covered } => {
-                put!(sink; 2u32, start, leg, speed, covered)
+            Self::Path { start, leg, speed, covered, control } => {
+                put!(sink; 2u32, start, leg, speed, covered, control)
             }
         }
     }

@@ -41,7 +41,7 @@ const BUTTONS: u32 = 0x7f;
 const DRIVEN: u32 = 1 << 7;
 const WAS_HELD_SHIFT: u32 = 8;
 /// Each flag with the number of its bit.
-const FLAGS: [(Status, u32); 12] = [
+const FLAGS: [(Status, u32); 13] = [
     (Status::ALIVE, 15),
     (Status::GROUNDED, 16),
     (Status::CAPSULE, 17),
@@ -54,6 +54,7 @@ const FLAGS: [(Status, u32); 12] = [
     (Status::WALL_LEFT, 27),
     (Status::WALL_RIGHT, 28),
     (Status::WALL_JUMPED, 29),
+    (Status::PUSHING, 31),
 ];
 const MOVE_SHIFT: u32 = 24;
 const MOVES: [Move; 7] = {

@@ -2,6 +2,7 @@
 
 use super::chain::Bounds;
 use super::contact::Span;
+use super::fall::Footing;
 use super::vector::DVec2;
 use crate::api::{ObstacleKind, Vec2};
 use crate::store::{Aabb, Key, Place, Polygon};
@@ -21,6 +22,8 @@ pub(crate) struct BodyDef {
     pub motion: Vec2,
     /// The speed at which players push it. A carry the same way counts toward that.
     pub push: f32,
+    /// For a crate that moves by itself: how fast it starts to fall once it has lost its ground.
+    pub gravity: f32,
     /// The crate that carries it.
     pub carrier: Option<Place>,
     /// Its own horizontal speed, if it is grounded. Only a walker steps onto a one-way.
@@ -121,6 +124,7 @@ pub(super) struct Body {
     pub has_had_event: bool,
     /// It may still be a skin above its ground, as the lanes left it.
     pub has_skin: bool,
+    pub footing: Footing,
     /// Whether the solver has worked on it, rather than only come near it.
     pub is_involved: bool,
 
@@ -173,6 +177,7 @@ impl Body {
             events: 0,
             has_had_event: false,
             has_skin: def.follows_ground,
+            footing: Footing::Standing,
             is_involved: false,
             carrier: None,
             first_rider: None,

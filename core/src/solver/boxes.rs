@@ -53,6 +53,7 @@ impl BoxSolver {
             layers: 0,
             motion: body.motion,
             push: 0.0,
+            gravity: 0.0,
             carrier: None,
             walk: grounded.then_some(velocity.x),
             follows_ground: velocity.y >= 0.0,

@@ -49,7 +49,7 @@ impl Solver<'_> {
         let mut ride = body.carrier.map_or(DVec2::ZERO, |at| self.bodies[at].next_velocity);
         let push = f64::from(body.def.push);
         ride.x += push - ride.x.clamp(push.min(0.0), push.max(0.0));
-        ride + body.def.motion.into()
+        ride + body.def.motion.into() + self.new_fall(index)
     }
 
     /// Works out what is forced on each member, and relieves any that has no velocity left.

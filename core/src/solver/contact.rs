@@ -217,6 +217,7 @@ impl<'a> Solver<'a> {
             });
         }
         self.bodies[index].contacts.replace(self.contacts, first);
+        self.find_footing(index);
     }
 
     #[inline]

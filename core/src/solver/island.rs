@@ -191,7 +191,8 @@ impl Solver<'_> {
         change
     }
 
-    /// Feet land on a corner. Otherwise the face of it that turns the body less comes first.
+    /// Feet land on a corner, but a crate that slides toward one in the air meets its side. Otherwise
+    /// the face that turns the body less comes first.
     fn faces_in_order(&self, index: usize, contact: &Contact) -> (DVec2, Option<DVec2>) {
         let &Contact { pair, normal, second, .. } = contact;
         let motion = self.bodies[index].next_velocity - self.velocity_of(&pair);
@@ -199,7 +200,8 @@ impl Solver<'_> {
             let is_ground = self.settings.is_walkable(normal)
                 || pair.body.is_some() && normal.x == 0.0
                 || pair.one_way && normal.y < 0.0;
-            (is_ground, normal.dot(motion), normal.y.abs())
+            let is_side = self.is_falling(index) && normal.y == 0.0 && motion.y > 0.0;
+            (is_side, is_ground, normal.dot(motion), normal.y.abs())
         };
         match second {
             Some(second) if rank(second) > rank(normal) => (second, Some(normal)),

@@ -18,6 +18,7 @@ mod chain;
 mod contact;
 mod crush;
 mod escape;
+mod fall;
 mod geometry;
 mod island;
 mod limits;

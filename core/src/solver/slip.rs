@@ -2,6 +2,7 @@
 //! crush. Neither takes any time.
 
 use super::contact::{Contact, Pair};
+use super::fall::Footing;
 use super::geometry::Relative;
 use super::island::Change;
 use super::shove::{Moves, Shove};
@@ -52,7 +53,8 @@ impl Solver<'_> {
         let is_only_carried_at = pair
             .body()
             .is_some_and(|other| !self.is_pushed(other, normal) && velocity.x * normal.x >= 0.0);
-        if pair.one_way && !walks_in || is_only_carried_at {
+        let falls_past = self.is_falling(index) && normal.y == 0.0;
+        if pair.one_way && !walks_in || is_only_carried_at || falls_past {
             return false;
         }
         let lift_for = |pair: &Pair, relative: &Relative, normal: DVec2| {
@@ -85,6 +87,7 @@ impl Solver<'_> {
         let steps = self.shove(index, &shove).is_ok();
         if steps {
             self.bodies[index].has_skin = false;
+            self.bodies[index].footing = Footing::Stepping;
             self.count_event(index);
         }
         steps

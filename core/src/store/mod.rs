@@ -46,7 +46,7 @@ pub(crate) use list::{List, SharedList};
 pub(crate) use obstacles::{Obstacles, View};
 pub(crate) use pieces::Pieces;
 pub(crate) use place::{Place, Places};
-pub(crate) use platforms::{Path, Platform, Platforms, Trajectory};
+pub(crate) use platforms::{Path, PathControl, Platform, Platforms, Trajectory};
 pub(crate) use player_index::{LazyPlayerIndex, PlayerIndex, Targets};
 pub(crate) use players::{Block, Columns, MoveState, PlayerEntry, Players};
 pub(crate) use polygon::{Face, Polygon};

@@ -109,7 +109,7 @@ impl Obstacles {
     }
 
     pub fn rebuild_crate_grid(&mut self) {
-        let Crates { arena, table } = &self.crates;
+        let Crates { arena, table, .. } = &self.crates;
         if arena.len() != 0 || !self.crate_grid.is_empty() {
             self.crate_grid.rebuild(table.ways(), Place::of_crate, arena.len());
         }
@@ -166,6 +166,7 @@ pub(crate) struct View<'a> {
     grids: [&'a Grid; View::GRIDS],
     grid_count: usize,
     pub terrain: &'a Pieces,
+    pub crates: &'a Crates,
     /// Something may have appeared on somebody since the last tick.
     pub edited: bool,
 }
@@ -191,6 +192,7 @@ impl<'a> View<'a> {
             grids: [&terrain.grid; Self::GRIDS],
             grid_count: 0,
             terrain,
+            crates,
             edited,
         };
         view.with_grid(&terrain.grid).with_grid(platform_grid)

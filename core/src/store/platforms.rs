@@ -17,9 +17,32 @@ pub(crate) struct Path {
     pub mode: PathMode,
     /// The leg from this point to the next.
     pub leg: u32,
+    pub control: PathControl,
+}
+
+/// What the host has asked of a path. The tick goes by the trajectory's speed, which follows from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PathControl {
+    pub speed: f32,
+    pub paused: bool,
+    /// Which way it is headed, while its trajectory has no speed to tell.
+    pub was_backward: bool,
+    /// The host last turned it toward its start, so that is where a path that stops does so.
+    pub reversed: bool,
+}
+
+impl PathControl {
+    pub fn new(speed: f32) -> Self {
+        Self { speed, paused: false, was_backward: false, reversed: false }
+    }
 }
 
 impl Path {
+    /// Whether it is headed for its start, given its trajectory's speed.
+    pub fn is_backward(&self, speed: f32) -> bool {
+        if speed == 0.0 { self.control.was_backward } else { speed < 0.0 }
+    }
+
     pub fn legs(&self) -> u32 {
         self.points.len() as u32 - u32::from(self.mode != PathMode::Loop)
     }

@@ -82,10 +82,10 @@ impl Block {
         self.status.is_in(current)
     }
 
-    /// Crouching counts too.
+    /// Crouching and pushing count too.
     #[inline(always)]
     pub fn is_in_any_move(&self) -> Mask {
-        !self.status.lacks(Status::MOVE | Status::LOW)
+        !self.status.lacks(Status::MOVE | Status::LOW | Status::PUSHING)
     }
 
     #[inline(always)]
@@ -140,6 +140,10 @@ pub(crate) struct PlayerEntry {
 impl PlayerEntry {
     pub fn new(slot: usize, tag: u64) -> Self {
         Self { slot: slot as u32, tag: bytemuck::cast(tag) }
+    }
+
+    pub fn set_tag(&mut self, tag: u64) {
+        self.tag = bytemuck::cast(tag);
     }
 
     pub fn tag(&self) -> u64 {

@@ -35,6 +35,8 @@ bitflags::bitflags! {
         const WALL_RIGHT = 1 << 13;
         /// Its drift is from a wall jump, so steering takes over from it.
         const WALL_JUMPED = 1 << 14;
+        /// It pushed a crate at the end of the last tick.
+        const PUSHING = 1 << 26;
 
         /// What outlives a death.
         const LASTING = Self::CAPSULE.bits() | Self::FACES_LEFT.bits();

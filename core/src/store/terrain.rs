@@ -128,6 +128,10 @@ impl Terrain {
         pieces.update(Key::new(kind, index as u32), Some(&old), Some(parts));
     }
 
+    pub fn set_tag(&mut self, kind: ObstacleKind, index: usize, tag: u64) {
+        TerrainDefs::edit(&mut self.defs).kinds[kind as usize][index].tag = tag;
+    }
+
     pub fn set_tile(&mut self, key: Key, column: usize, row: usize, kind: u8) {
         let (defs, pieces) = self.edit();
         let map = defs.map_mut(key);

@@ -7,8 +7,8 @@ use crate::collide::Rules;
 use crate::lanes::{Lanes, Mask, WIDTH};
 use crate::solver::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Solver};
 use crate::store::{
-    Aabb, Block, Crates, Flags, Grid, Keys, Obstacles, Place, Places, Players, Polygon, RawEvent,
-    Status, View,
+    Aabb, Block, Crate, Crates, Flags, Grid, Keys, Obstacles, Place, Places, Players, Polygon,
+    RawEvent, Status, View,
 };
 
 /// Memory for solving crates and players together.
@@ -76,7 +76,14 @@ pub(super) fn solve(
     let view = View::new(terrain, platforms, platform_grid, crates, may_be_inside);
     let source = PlatformsAndTerrain { view, phase };
     let player_grid = scratch.player_grid(players, &rules.config);
-    let mut bodies = Bodies { phase, crates, crate_grid, players, player_grid };
+    let mut bodies = Bodies {
+        phase,
+        gravity: rules.config.crate_gravity,
+        crates,
+        crate_grid,
+        players,
+        player_grid,
+    };
     if phase == Phase::Crates {
         // The grid has each crate's way up to now, but not the way that it is about to go.
         for &place in &worker.contested {
@@ -138,6 +145,7 @@ impl ObstacleSource for PlatformsAndTerrain<'_> {
 
 struct Bodies<'a> {
     phase: Phase,
+    gravity: f32,
     crates: &'a Crates,
     crate_grid: &'a mut Grid,
     players: &'a Players,
@@ -166,7 +174,7 @@ impl BodySource for Bodies<'_> {
         if place.is_player() {
             player_def(&self.players.blocks[place.index() / WIDTH], place, self.crates, self.phase)
         } else {
-            crate_def(self.crates, place, self.phase)
+            crate_def(self.crates, place, self.phase, self.gravity)
         }
     }
 
@@ -203,17 +211,20 @@ pub(super) fn player_def(block: &Block, place: Place, crates: &Crates, phase: Ph
         layers: 0,
         motion: position - start,
         push: 0.0,
+        gravity: 0.0,
         carrier: carrier(crates, block.support.get(lane), bounds, phase),
         walk: status.contains(Status::GROUNDED).then_some(velocity.x),
         follows_ground: velocity.y >= 0.0 && !status.contains(Status::HOLDING),
     }
 }
 
-fn crate_def(crates: &Crates, place: Place, phase: Phase) -> BodyDef {
+fn crate_def(crates: &Crates, place: Place, phase: Phase, gravity: f32) -> BodyDef {
     let (record, state) = (&crates.table.records[place.index()], &crates.arena[place.index()]);
     let (bounds, motion, push) = match phase {
         Phase::Platforms => (record.before(), record.moved.into(), 0.0),
-        _ => (record.bounds, Vec2::new(state.conveyor, state.fall_speed), state.push()),
+        _ => {
+            (record.bounds, Vec2::new(state.conveyor + state.drift, state.fall_speed), state.push())
+        }
     };
     // Pushed along a conveyor, it still keeps to the speed limit.
     let push = (push + motion.x).clamp(-limits::SPEED, limits::SPEED) - motion.x;
@@ -226,9 +237,10 @@ fn crate_def(crates: &Crates, place: Place, phase: Phase) -> BodyDef {
         layers: record.layers,
         motion,
         push,
+        gravity: if phase == Phase::Crates && state.had_own_motion { gravity } else { 0.0 },
         carrier: carrier(crates, state.support, bounds, phase),
         walk: state.support.is_some().then_some(0.0),
-        follows_ground: true,
+        follows_ground: state.fall_speed >= 0.0,
     }
 }
 
@@ -286,13 +298,33 @@ fn accept_for_crate(
         return crates.destroy(index);
     }
 
+    let moved = outcome.position - crates.table.records[index].bounds.position();
     crates.move_to(index, outcome.position);
     let state = &mut crates.arena[index];
     if phase == Phase::Crates {
-        let speed = rules.floor(Lanes::splat(outcome.fall_speed)).get(0);
-        state.fall_speed = state.fall_speed.min(speed.max(0.0));
-    } else if let Some((lifter, _)) = outcome.lifter {
-        let conveyor = if lifter == state.support { state.conveyor } else { 0.0 };
-        (state.support, state.conveyor, state.fall_speed) = (lifter, conveyor, 0.0);
+        let end_speed = rules.floor(Lanes::splat(outcome.fall_speed)).get(0);
+        lose_speed(state, moved, end_speed);
+    } else if let Some((lifter, _)) = outcome.lifter.filter(|it| state.fall_speed >= it.1.min(0.0))
+    {
+        state.land(lifter, if lifter == state.support { state.conveyor } else { 0.0 });
     }
+}
+
+/// Takes from a crate the speed that its contacts did not allow, given how far it has `moved` and
+/// how fast it was falling at the end.
+fn lose_speed(state: &mut Crate, moved: Vec2, end_speed: f32) {
+    let wished = (state.drift + state.push()).clamp(-limits::SPEED, limits::SPEED);
+    let meets_wall = (moved.x - wished) * state.drift < 0.0;
+    if meets_wall || state.fall_speed > 0.0 && end_speed <= 0.0 {
+        state.drift = 0.0;
+    }
+    state.fall_speed = if state.fall_speed >= 0.0 {
+        // Heads and platforms are at rest in this phase. A crate that stays on one goes down as
+        // far as that has sunk since the last tick, and so keeps its speed.
+        state.fall_speed.min(end_speed.max(moved.y).max(0.0))
+    } else if moved.y == state.fall_speed {
+        state.fall_speed
+    } else {
+        0.0
+    };
 }

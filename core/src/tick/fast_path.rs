@@ -52,8 +52,11 @@ pub(super) fn run(
     block: &mut Block,
     move_state: &mut MoveState,
 ) -> Outcome {
-    const UNUSUAL: Status =
-        Status::MOVE.union(Status::LIFTED).union(Status::ON_MATERIAL).union(Status::WALL_JUMPED);
+    const UNUSUAL: Status = Status::MOVE
+        .union(Status::LIFTED)
+        .union(Status::ON_MATERIAL)
+        .union(Status::WALL_JUMPED)
+        .union(Status::PUSHING);
     let valid = boxes.hold(block)
         & block.status.matches(Status::ALIVE | UNUSUAL, Status::ALIVE)
         & !block.is_driven();

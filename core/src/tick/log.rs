@@ -34,6 +34,7 @@ pub(super) fn begin(rules: &Rules, obstacles: &Obstacles, log: Option<&mut TickL
         state.destroyed.is_none().then_some(Intent {
             body: BodyId::Crate(id(ObstacleKind::Crate, index)?),
             motion: [right - left, fall].map(f64::from),
+            throw: state.drift.into(),
             support: obstacles.id(state.support),
             passes_one_ways: false,
         })
@@ -59,7 +60,7 @@ pub(super) fn flush_moves(worker: &mut Worker, players: &Players, log: Option<&m
         }));
         log.intents.extend(intents.into_iter().filter_map(|(player, motion, passes_one_ways)| {
             let motion = [motion.x, motion.y].map(f64::from);
-            Some(Intent { body: body(player)?, motion, support: None, passes_one_ways })
+            Some(Intent { body: body(player)?, motion, throw: 0.0, support: None, passes_one_ways })
         }));
     }
 }

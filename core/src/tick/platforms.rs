@@ -103,7 +103,8 @@ fn start_next_leg(trajectory: &mut Trajectory, lane: usize, path: &mut Path, uni
     if !at_end || path.mode == PathMode::Loop {
         path.leg = (path.leg + if speed > 0.0 { 1 } else { path.legs() - 1 }) % path.legs();
         trajectory.set_leg(lane, path, speed, unit);
-    } else if path.mode == PathMode::Once && speed > 0.0 {
+    } else if path.mode == PathMode::Once && (speed < 0.0) == path.control.reversed {
+        path.control.was_backward = speed < 0.0;
         trajectory.speed.set(lane, 0.0);
     } else {
         trajectory.reverse(lane);

@@ -3,7 +3,8 @@
 use crate::collide::{Body, Candidates, CollisionFilter};
 use crate::lanes::{Mask, Vector, Words};
 use crate::store::{
-    Aabb, Crate, Detail, Fixed, Geometry, Key, Keys, Parts, Path, Place, Platform, Table,
+    Aabb, Crate, Detail, Fixed, Geometry, Key, Keys, Parts, Path, PathControl, Place, Platform,
+    Table,
 };
 use crate::tick::stand_crate;
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
 enum ValidMotion {
     Velocity(Vec2),
     Target(Vec2),
-    Path(Path, f32),
+    Path(Path),
 }
 
 impl World {
@@ -67,6 +68,7 @@ impl World {
     pub fn add_crate(&mut self, def: &CrateDef) -> Result<ObstacleId, Error> {
         let key = Key::new(ObstacleKind::Crate, self.obstacles.crates.arena.vacancy("crates")?);
         let mut state = Crate::new(def.mask, def.tag);
+        state.throw(self.check().velocity(["velocity.x", "velocity.y"], def.velocity)?);
         let bounds = self.room_for_crate(key, def.rect.position(), def.rect.size(), &mut state)?;
         let id = ObstacleId { key, generation: self.obstacles.crates.arena.insert(state) };
         self.put_mover(
@@ -152,10 +154,8 @@ impl World {
 
     /// Changes how a platform moves, from where it is now.
     pub fn set_motion(&mut self, id: ObstacleId, motion: &Motion) -> Result<(), Error> {
+        self.check_kind(id, ObstacleKind::Platform)?;
         let position = self.obstacle(id)?.rect.position();
-        if id.kind() != ObstacleKind::Platform {
-            return Err(Error::WrongKind(id));
-        }
         let motion = self.check_motion(motion, position)?;
         self.apply_motion(id.index(), motion);
         self.note_change(id);
@@ -273,7 +273,7 @@ impl World {
     }
 
     /// Gives an obstacle that is not a tile map a new shape and place.
-    fn replace(
+    pub(super) fn replace(
         &mut self,
         id: ObstacleId,
         mut geometry: Geometry,
@@ -379,10 +379,12 @@ impl World {
                 }
                 Ok(match points.len() {
                     ..2 => ValidMotion::Velocity(Vec2::ZERO),
-                    _ => ValidMotion::Path(
-                        Path { points: points.into(), mode: *mode, leg: 0 },
-                        speed,
-                    ),
+                    _ => ValidMotion::Path(Path {
+                        points: points.into(),
+                        mode: *mode,
+                        leg: 0,
+                        control: PathControl::new(speed),
+                    }),
                 })
             }
         }
@@ -394,10 +396,10 @@ impl World {
         match &motion {
             ValidMotion::Velocity(velocity) => trajectory.set_velocity(lane, *velocity),
             ValidMotion::Target(target) => trajectory.set_target(lane, *target),
-            ValidMotion::Path(path, speed) => trajectory.set_leg(lane, path, *speed, unit),
+            ValidMotion::Path(path) => trajectory.set_leg(lane, path, path.control.speed, unit),
         }
         platforms.arena[index].path =
-            if let ValidMotion::Path(path, _) = motion { Some(path) } else { None };
+            if let ValidMotion::Path(path) = motion { Some(path) } else { None };
     }
 
     /// Moves a platform's path or target, unless that takes it out of the range.

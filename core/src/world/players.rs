@@ -144,6 +144,13 @@ impl World {
         Ok(())
     }
 
+    /// Gives a player another tag.
+    pub fn set_player_tag(&mut self, id: PlayerId, tag: u64) -> Result<(), Error> {
+        self.locate(id)?;
+        self.players.arena[id.index()].set_tag(tag);
+        Ok(())
+    }
+
     /// Changes the layers that a player is on.
     pub fn set_player_layers(&mut self, id: PlayerId, layers: u32) -> Result<(), Error> {
         let (block, lane) = self.locate(id)?;

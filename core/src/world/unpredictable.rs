@@ -39,6 +39,7 @@ impl World {
     fn is_stirred(&self, index: usize, state: &Crate) -> bool {
         let is_active = state.had_own_motion
             || state.pushes != [0.0; 2]
+            || state.was_pushed != [false; 2]
             || state.conveyor != 0.0
             || !self.obstacles.crate_has_kept_its_place(index);
         state.changed_for >= self.tick || state.destroyed.is_none() && is_active

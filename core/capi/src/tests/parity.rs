@@ -6,6 +6,7 @@ use surefoot::*;
 use super::*;
 use crate::events::*;
 use crate::inputs::*;
+use crate::obstacle_controls::*;
 use crate::obstacles::*;
 use crate::platforms::*;
 use crate::players::*;
@@ -234,6 +235,50 @@ fn platforms() {
             |it| it.set_motion(id.into(), &rust),
         );
     }
+}
+
+#[test]
+fn obstacle_controls() {
+    let (mut twins, bounds, throw) = (Twins::new(), rect(50.0, 2.0, 3.0, 4.0), vec2(1.0, -2.0));
+    let loose = twins.add(
+        sf_add_crate,
+        with!(defaults(sf_crate_def_init), rect: bounds, velocity: throw),
+        |world| world.add_crate(&with!(CrateDef::new(bounds), velocity: throw.into())),
+    );
+    assert_eq!(got(|out| sf_get_crate_velocity(Some(&twins.c), loose, out)), throw);
+    let (id, to) = (loose.into(), vec2(-3.0, 4.0));
+    twins.both(|it| sf_set_crate_velocity(it, loose, to), |it| it.set_crate_velocity(id, to));
+    twins.both(|it| sf_set_obstacle_tag(it, loose, 9), |it| it.set_obstacle_tag(id, 9));
+    twins.both(|it| sf_set_obstacle_layers(it, loose, 6), |it| it.set_obstacle_layers(id, 6));
+
+    let points = [vec2(0.0, 0.0), vec2(2.0, 0.0), vec2(2.0, 40.0)];
+    let motion = with!(SfMotion::default(), kind: SfMotionKind::Path as u32, speed: 2.0,
+        points: points.as_ptr(), point_count: 3, mode: SfPathMode::Once as u32);
+    let def =
+        with!(defaults(sf_platform_def_init), outline: boxed(0.0, 0.0, 8.0, 8.0), motion: motion);
+    let twin = PlatformDef::new([0.0, 0.0, 8.0, 8.0], Motion::path(points, 2.0, PathMode::Once));
+    let lift = twins.add(sf_add_platform, def, |world| world.add_platform(&twin));
+    let id = lift.into();
+    twins.step();
+    twins.step();
+    twins.both(|it| sf_set_blocking(it, lift, 0), |it| it.set_blocking(id, false));
+    twins.both(|it| sf_pause_path(it, lift), |it| it.pause_path(id));
+    twins.both(|it| sf_set_path_speed(it, lift, 0.5), |it| it.set_path_speed(id, 0.5));
+    let world = Some(&*twins.c);
+    assert_eq!(
+        sized(|out, size| unsafe { sf_get_platform_motion(world, lift, out, size) }),
+        with!(SfPlatformMotion::default(), kind: 2, mode: 2, speed: 0.5, leg: 1, distance: 2.0,
+            paused: 1)
+    );
+    let read =
+        listed(|out, room, count| unsafe { sf_get_path_points(world, lift, out, room, count) });
+    assert_eq!(read, points);
+    twins.both(|it| sf_reverse_path(it, lift), |it| it.reverse_path(id));
+    twins.both(|it| sf_resume_path(it, lift), |it| it.resume_path(id));
+
+    let def = with!(defaults(sf_player_def_init), position: vec2(90.0, 0.0));
+    let hero = twins.add(sf_add_player, def, |it| it.add_player(&PlayerDef::new([90.0, 0.0])));
+    twins.both(|it| sf_set_player_tag(it, hero, 8), |it| it.set_player_tag(hero.into(), 8));
 }
 
 #[test]

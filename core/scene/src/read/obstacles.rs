@@ -9,7 +9,7 @@ use crate::{Error, Platform, Tile, Tiles, limits};
 
 pub(super) const TILES_KEYS: &[&str] = &["size", "origin", "rows"];
 pub(super) const ZONE_KEYS: &[&str] = &["rect", "layers", "tag"];
-pub(super) const CRATE_KEYS: &[&str] = &["mask"];
+pub(super) const CRATE_KEYS: &[&str] = &["mask", "velocity"];
 pub(super) const SOLID_KEYS: &[&str] =
     &["rect", "polygon", "one_way", "layers", "conveyor", "grip", "tag"];
 pub(super) const PLATFORM_KEYS: &[&str] =
@@ -97,6 +97,7 @@ pub(super) fn loose_crate(value: Value<'_>) -> Result<CrateDef, Error> {
     let mut def = CrateDef::new(table.require("rect", Value::rect)?);
     table.set("layers", &mut def.layers, Value::count)?;
     table.set("mask", &mut def.mask, Value::count)?;
+    table.set("velocity", &mut def.velocity, Value::pair)?;
     def.tag = table.tag()?;
     Ok(def)
 }

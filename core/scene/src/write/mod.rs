@@ -156,6 +156,7 @@ fn loose_crate(f: &mut String, def: &CrateDef) -> fmt::Result {
     key(f, "rect", Toml(def.rect))?;
     key_if(f, def.layers != default.layers, "layers", def.layers)?;
     key_if(f, def.mask != default.mask, "mask", def.mask)?;
+    key_if(f, def.velocity != default.velocity, "velocity", Toml(def.velocity))?;
     tag(f, def.tag)
 }
 

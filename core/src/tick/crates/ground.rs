@@ -42,15 +42,19 @@ impl Footing {
     }
 
     fn apply(&self, state: &mut Crate) {
-        (state.support, state.conveyor) = (self.support, self.conveyor);
         if self.support.is_some() {
-            state.fall_speed = 0.0;
+            state.land(self.support, self.conveyor);
+        } else {
+            (state.support, state.conveyor) = (Key::NONE, 0.0);
         }
     }
 }
 
 /// For a crate that has just been put at `body`. Returns where it comes to stand.
 pub(crate) fn stand_crate(candidates: &mut Candidates, body: &Body, state: &mut Crate) -> Vec2 {
+    if state.is_thrown() {
+        return body.position.get(0);
+    }
     let reach = candidates.rules.snap_distance;
     let [footing, ..] = Footing::find(candidates, body, reach, Keys::NONE, Mask::first(1));
     footing.apply(state);
@@ -62,7 +66,8 @@ pub(in crate::tick) fn notice_edits(rules: &Rules, obstacles: &mut Obstacles, wo
     if obstacles.edited.is_empty() {
         return;
     }
-    worker.contested.extend(obstacles.crates.living_mut().map(|(index, _)| Place::of_crate(index)));
+    let crates = obstacles.crates.living_mut().filter(|(_, state)| !state.is_thrown());
+    worker.contested.extend(crates.map(|(index, _)| Place::of_crate(index)));
     for places in worker.contested.chunks(WIDTH) {
         let footings = check(rules, obstacles, places, Lanes::ZERO, &mut worker.cache);
         for (place, footing) in places.iter().zip(footings) {
@@ -86,7 +91,10 @@ pub(in crate::tick) fn find_ground(
     let crates = obstacles.crates.arena.iter().filter(|(.., state)| state.destroyed.is_none());
     let loose = crates.filter(|&(index, ..)| !obstacles.crate_has_kept_its_place(index));
     wave.extend(loose.map(|(index, ..)| Place::of_crate(index)));
-    wave.retain(|place| obstacles.crates.arena[place.index()].destroyed.is_none());
+    wave.retain(|place| {
+        let state = &obstacles.crates.arena[place.index()];
+        state.destroyed.is_none() && state.fall_speed >= 0.0
+    });
 
     // All of a wave look at the crates as they were before it, so their order does not matter.
     let mut footings = std::mem::take(&mut scratch.footings);

@@ -131,7 +131,32 @@ impl<'a, 'b> Caller<'a, 'b> {
         }
     }
 
+    fn obstacle_control(&mut self) -> Call {
+        let (platform, loose) = (Some(ObstacleKind::Platform), Some(ObstacleKind::Crate));
+        match self.dice.int(0..=11) {
+            0 | 1 => call!(self, id = self.obstacle(loose), to = self.velocity();
+                set_crate_velocity(id, to)),
+            2 => call!(self, id = self.obstacle(loose); crate_velocity(id)),
+            3 => call!(self, id = self.obstacle(platform); pause_path(id)),
+            4 => call!(self, id = self.obstacle(platform); resume_path(id)),
+            5 => call!(self, id = self.obstacle(platform); reverse_path(id)),
+            6 => call!(self, id = self.obstacle(platform), to = self.speed();
+                set_path_speed(id, to)),
+            7 => call!(self, id = self.obstacle(platform); platform_motion(id)),
+            8 => call!(self, id = self.obstacle(platform), to = self.dice.one_in(2);
+                set_blocking(id, to)),
+            9 => call!(self, id = self.obstacle(None), to = self.layers();
+                set_obstacle_layers(id, to)),
+            10 => call!(self, id = self.obstacle(None), to = self.dice.bits();
+                set_obstacle_tag(id, to)),
+            _ => call!(self, id = self.player(), to = self.dice.bits(); set_player_tag(id, to)),
+        }
+    }
+
     fn obstacle_call(&mut self) -> Call {
+        if self.dice.one_in(3) {
+            return self.obstacle_control();
+        }
         match self.dice.int(0..=7) {
             0 => {
                 call!(self, id = self.obstacle(None), to = self.place(); teleport_obstacle(id, to))
@@ -225,6 +250,11 @@ impl<'a, 'b> Caller<'a, 'b> {
 
     fn velocity(&mut self) -> Vec2 {
         self.vector(|dice| dice.pick(&[0.0, 0.0, 1.0, 2.0, 8.0, 40.0]) * dice.sign())
+    }
+
+    fn speed(&mut self) -> f32 {
+        let speed = self.dice.pick(&[0.0, 0.5, 2.0, 30.0, -1.0]);
+        self.number(speed)
     }
 
     /// A query's reach, which may be infinite.

@@ -117,6 +117,10 @@ impl Builder<'_, '_> {
             let mut def = CrateDef::new(rect);
             def.layers = self.layers(def.layers);
             def.mask = self.layers(def.mask);
+            if self.dice.one_in(4) {
+                let mut speed = || self.dice.pick(&[0.0, 0.25, 3.0, 7.5, 60.0]) * self.dice.sign();
+                def.velocity = Vec2::new(speed(), speed());
+            }
             if self.world.add_crate(&def).is_ok() {
                 self.placed.push(rect);
                 self.scene.crates.push(def);

@@ -1,5 +1,6 @@
 //! The seeded property tests. `SUREFOOT_SEEDS=10` runs ten times as many seeds.
 
+mod crates;
 mod levels;
 mod neighbours;
 mod pins;

@@ -1,0 +1,80 @@
+//! Reading a platform's motion, and changing how it goes along its path.
+
+use crate::lanes::WIDTH;
+use crate::store::PathControl;
+use crate::{Error, ObstacleId, ObstacleKind, PathMode, PathProgress, PlatformMotion, World};
+
+impl World {
+    /// How a platform is moving now, and where it is on its path.
+    pub fn platform_motion(&self, id: ObstacleId) -> Result<PlatformMotion<'_>, Error> {
+        self.check_kind(id, ObstacleKind::Platform)?;
+        let platforms = &self.obstacles.platforms;
+        let (trajectory, lane) = (&platforms.trajectories[id.index() / WIDTH], id.index() % WIDTH);
+        let Some(path) = &platforms.arena[id.index()].path else {
+            return Ok(match trajectory.on_leg.get(lane) {
+                0 => PlatformMotion::Velocity(trajectory.direction.get(lane)),
+                _ => PlatformMotion::Target(trajectory.to.get(lane)),
+            });
+        };
+        let PathControl { speed, paused, reversed, .. } = path.control;
+        let (distance, backward) =
+            (trajectory.covered.get(lane), path.is_backward(trajectory.speed.get(lane)));
+        let end = if reversed { (0, 0.0) } else { (path.legs() - 1, trajectory.length.get(lane)) };
+        Ok(PlatformMotion::Path(PathProgress {
+            points: &path.points,
+            mode: path.mode,
+            speed,
+            leg: path.leg,
+            distance,
+            backward,
+            paused,
+            finished: path.mode == PathMode::Once
+                && backward == reversed
+                && (path.leg, distance) == end,
+        }))
+    }
+
+    /// Stops a platform where it is on its path, until [`resume_path`](Self::resume_path).
+    pub fn pause_path(&mut self, id: ObstacleId) -> Result<(), Error> {
+        self.control_path(id, |control| control.paused = true)
+    }
+
+    /// Lets a paused platform go on, the way it was headed.
+    pub fn resume_path(&mut self, id: ObstacleId) -> Result<(), Error> {
+        self.control_path(id, |control| control.paused = false)
+    }
+
+    /// Turns a platform round where it is on its path. One with [`PathMode::Once`] then stops at the
+    /// other end, even if it had finished: a door closes again. A paused one stays paused.
+    pub fn reverse_path(&mut self, id: ObstacleId) -> Result<(), Error> {
+        self.control_path(id, |control| {
+            control.was_backward ^= true;
+            control.reversed = control.was_backward;
+        })
+    }
+
+    /// Changes a platform's speed along its path, in px/tick. It keeps its place and its heading,
+    /// and a paused one stays paused.
+    pub fn set_path_speed(&mut self, id: ObstacleId, speed: f32) -> Result<(), Error> {
+        let speed = self.check().speed("speed", speed)?;
+        self.control_path(id, |control| control.speed = speed)
+    }
+
+    fn control_path(
+        &mut self,
+        id: ObstacleId,
+        change: impl FnOnce(&mut PathControl),
+    ) -> Result<(), Error> {
+        self.check_kind(id, ObstacleKind::Platform)?;
+        let platforms = &mut self.obstacles.platforms;
+        let path = platforms.arena[id.index()].path.as_mut().ok_or(Error::NoPath(id))?;
+        let (trajectory, lane) =
+            (&mut platforms.trajectories[id.index() / WIDTH], id.index() % WIDTH);
+        path.control.was_backward = path.is_backward(trajectory.speed.get(lane));
+        change(&mut path.control);
+        let speed = if path.control.paused { 0.0 } else { path.control.speed };
+        trajectory.speed.set(lane, if path.control.was_backward { 0.0 - speed } else { speed });
+        self.note_change(id);
+        Ok(())
+    }
+}
