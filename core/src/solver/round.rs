@@ -6,6 +6,7 @@
 
 use super::body::Status;
 use super::contact::Pair;
+use super::geometry::Relative;
 use super::vector::{DVec2, Direction};
 use super::{Solver, TOUCH};
 use crate::api::{CrushCause, LegKind};
@@ -99,7 +100,15 @@ impl Solver<'_> {
         self.planes.clear();
         for at in self.bodies[index].pairs.range() {
             let (pair, relative) = (&self.pairs[at], self.relative(index, &self.pairs[at]));
-            let separation = relative.separation();
+            let mut separation = relative.separation();
+            // The very top of a round head clears a corner by less than the lanes may err. They
+            // make no error where its whole box is clear.
+            if separation.gap < relative.round_head_error(separation.normal) {
+                let as_box = Relative { radius: 0.0, ..relative }.separation();
+                if as_box.gap >= -TOUCH && !as_box.normal.is_slanted() {
+                    separation = as_box;
+                }
+            }
             let (gap, normal) = (separation.gap, separation.normal);
             let holds = one_ways && gap >= -TOUCH && normal.y < 0.0;
             if pair.body.is_none() && gap <= reach && (holds || !pair.one_way) {
