@@ -1,6 +1,7 @@
 //! The world that counts, and what each player is told of it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -41,6 +42,13 @@ pub struct Server {
     packet: Vec<u8>,
     rng: Rng,
     pub bytes_sent: usize,
+}
+
+/// The seats whose turn it is. They are side by side, which is far kinder to the cache than every
+/// twelfth would be.
+fn turn(seats: usize, turn: usize, turns: usize) -> Range<usize> {
+    let size = seats.div_ceil(turns);
+    (turn * size).min(seats)..((turn + 1) * size).min(seats)
 }
 
 impl Server {
@@ -123,9 +131,9 @@ impl Server {
 
     fn refresh_interest(&mut self) -> Result<()> {
         let group = self.world.tick() as usize % INTEREST_FRAMES;
-        let ids: Vec<_> = self.seats.iter().copied().skip(group).step_by(INTEREST_FRAMES).collect();
+        let ids = &self.seats[turn(self.seats.len(), group, INTEREST_FRAMES)];
         let filter = Filter::PLAYERS.with_platforms(true).with_one_ways(true);
-        self.world.neighbours(&ids, VIEW, &filter, &mut self.interest[group])?;
+        self.world.neighbours(ids, VIEW, &filter, &mut self.interest[group])?;
         Ok(())
     }
 
@@ -143,8 +151,9 @@ impl Server {
             positions.push(Some((player.id, player.position)));
         }
 
-        for seat in (tick as usize % UPDATE_FRAMES..seats.len()).step_by(UPDATE_FRAMES) {
-            let (seen, at) = (&interest[seat % INTEREST_FRAMES], seat / INTEREST_FRAMES);
+        let group_size = seats.len().div_ceil(INTEREST_FRAMES);
+        for seat in turn(seats.len(), tick as usize % UPDATE_FRAMES, UPDATE_FRAMES) {
+            let (seen, at) = (&interest[seat / group_size], seat % group_size);
             packet.clear();
             packet.extend(tick.to_le_bytes());
             put_state(packet, &world.player_state(seats[seat])?.to_bytes());

@@ -39,7 +39,7 @@ impl Camera {
 
     /// Moves by `pixels` of the canvas.
     pub fn pan(&mut self, pixels: Vec2) {
-        self.centre = self.centre + pixels * self.scale.recip();
+        self.centre += pixels * self.scale.recip();
     }
 
     pub fn view(&self, size: Vec2) -> View {

@@ -30,8 +30,8 @@ impl Effects {
     pub fn step(&mut self, hero: &Player, events: &[EventKind]) {
         self.mark = self.mark.and_then(|(place, ticks)| Some((place, ticks.checked_sub(1)?)));
         self.particles.retain_mut(|particle| {
-            particle.position = particle.position + particle.velocity;
-            particle.velocity = particle.velocity * 0.9;
+            particle.position += particle.velocity;
+            particle.velocity *= 0.9;
             particle.age += 1.0;
             particle.age < LIFE_TICKS
         });

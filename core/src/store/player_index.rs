@@ -71,6 +71,8 @@ pub(crate) struct PlayerIndex {
     pub grid: Grid,
     /// By slot.
     targets: Vec<Target>,
+    /// Updates do not reshape the grid, so after as many as it has entries it is built anew.
+    updates_left: usize,
 }
 
 impl PlayerIndex {
@@ -88,6 +90,7 @@ impl PlayerIndex {
             let targets = Targets::from_rows(rows);
             (targets.bounds, targets.are_on(u32::MAX))
         });
+        self.updates_left = count + WIDTH;
         self.grid.adopt(config);
         self.grid.tolerate_crowding();
         self.grid.rebuild_within(&extent, listed, (Place::of_player(0), count), &Inline);
@@ -95,17 +98,14 @@ impl PlayerIndex {
 
     fn update(&mut self, players: &Players, slot: usize) {
         self.targets.resize(self.targets.len().max(slot + 1), Target::zeroed());
-        let (target, place) = (&mut self.targets[slot], Place::of_player(slot));
-        if target.layers != 0 {
-            self.grid.remove(target.bounds, place);
-        }
-        *target = Target::zeroed();
+        let mut new = Target::zeroed();
         if slot < players.len() {
-            *target = Targets::of(players, slot / WIDTH).to_rows()[slot % WIDTH];
+            new = Targets::of(players, slot / WIDTH).to_rows()[slot % WIDTH];
         }
-        if target.layers != 0 {
-            self.grid.insert(target.bounds, place);
-        }
+        let old = std::mem::replace(&mut self.targets[slot], new);
+        let listed = |target: Target| if target.layers == 0 { Aabb::EMPTY } else { target.bounds };
+        self.grid.relist(listed(old), listed(new), Place::of_player(slot));
+        self.updates_left -= 1;
     }
 
     /// The players at these places. `Place::NONE` gives some player, or none.
@@ -138,8 +138,11 @@ impl LazyPlayerIndex {
     pub fn get(&self, players: &Players, config: &Config) -> &PlayerIndex {
         self.built.get_or_init(|| {
             let spare = lock(&self.spare).take();
-            let mut index = spare
-                .unwrap_or_else(|| PlayerIndex { grid: Grid::new(config), targets: Vec::new() });
+            let mut index = spare.unwrap_or_else(|| PlayerIndex {
+                grid: Grid::new(config),
+                targets: Vec::new(),
+                updates_left: 0,
+            });
             index.rebuild(players, config);
             index
         })
@@ -155,8 +158,9 @@ impl LazyPlayerIndex {
 
     /// For when the player in one slot has come, changed or gone.
     pub fn update(&mut self, players: &Players, slot: usize) {
-        if let Some(built) = self.built.get_mut() {
-            built.update(players, slot);
+        match self.built.get_mut() {
+            Some(built) if built.updates_left > 0 => built.update(players, slot),
+            _ => self.forget(),
         }
     }
 }

@@ -27,7 +27,7 @@ impl Obstacle {
         };
         let half = rect.size() * 0.5;
         let centre = rect.position() + half;
-        corners.iter_mut().for_each(|corner| *corner = *corner - centre);
+        corners.iter_mut().for_each(|corner| *corner -= centre);
         let step = Vec2::ZERO;
         Self { centre, half, step, surface, is_platform: false, is_present: true, corners }
     }

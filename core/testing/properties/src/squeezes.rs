@@ -143,7 +143,7 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Run>, Failure>
     let mut scene = with_pushes_alone(scene.clone());
     for platform in &mut scene.platforms {
         if let Motion::Velocity(velocity) = &mut platform.def.motion {
-            *velocity = *velocity * (1.0 / ticks.max(1) as f32);
+            *velocity *= 1.0 / ticks.max(1) as f32;
         }
     }
     let mut runner: Runner = Runner::new(&scene)?;

@@ -84,9 +84,9 @@ impl Drive {
     pub fn shift(&mut self, by: Vec2) {
         match self {
             Self::Velocity(_) => {}
-            Self::Target(target) => *target = *target + by,
+            Self::Target(target) => *target += by,
             Self::Path(path) => {
-                path.points.iter_mut().chain(&mut path.ends).for_each(|at| *at = *at + by)
+                path.points.iter_mut().chain(&mut path.ends).for_each(|at| *at += by)
             }
         }
     }

@@ -204,7 +204,7 @@ impl<'a> Surroundings<'a> {
             }
 
             slid.body = touching.shifted(Vec2::new(0.0, -step.unwrap_or(0.0)));
-            left = left - done;
+            left -= done;
             if step.is_none() {
                 if side {
                     (left.x, slid.stopped_x) = (0.0, true);

@@ -30,7 +30,7 @@ fn change(dice: &mut Dice, scene: &mut Scene) -> Option<()> {
             let factor = dice.pick(&[0.5, 0.75, 1.25, 1.5, 2.0]);
             match &mut one_of(dice, &mut scene.platforms)?.def.motion {
                 Motion::Path { speed, .. } => *speed *= factor,
-                Motion::Velocity(velocity) => *velocity = *velocity * factor,
+                Motion::Velocity(velocity) => *velocity *= factor,
                 _ => {}
             }
         }
