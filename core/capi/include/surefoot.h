@@ -147,7 +147,7 @@ typedef enum {
     SF_EVENT_KIND_CRUSHED = 0,
     // Killed at the edge of the range.
     SF_EVENT_KIND_LEFT_WORLD = 1,
-    // Came down on `obstacle`.
+    // Came down on `obstacle`, at `speed`.
     SF_EVENT_KIND_LANDED = 2,
     // Jumped from the ground, a ladder, or in coyote time.
     SF_EVENT_KIND_JUMPED = 3,
@@ -158,7 +158,7 @@ typedef enum {
     SF_EVENT_KIND_CRATE_CRUSHED = 5,
     // The crate `obstacle` was destroyed at the edge of the range.
     SF_EVENT_KIND_CRATE_LEFT_WORLD = 6,
-    // Began to overlap the sensor `obstacle`.
+    // Began to overlap the sensor `obstacle`, or a patch of its sensor tiles.
     SF_EVENT_KIND_ENTERED = 7,
     // Ceased to overlap the sensor `obstacle`, by moving or dying.
     SF_EVENT_KIND_LEFT = 8,
@@ -196,6 +196,16 @@ typedef enum {
     SF_EVENT_KIND_PUSHED_CRATE = 24,
     // Met more contacts in one move than the engine follows, and stopped at the last safe place.
     SF_EVENT_KIND_LIMIT_REACHED = 25,
+    // The wall or ceiling `obstacle` began to stop its `side`, and took `speed`.
+    SF_EVENT_KIND_BUMPED = 26,
+    // Began to overlap `other_player`, whose layer it senses, with its own `side` first.
+    SF_EVENT_KIND_TOUCHED = 27,
+    // Ceased to overlap `other_player`, or to sense it; or either of them died or was removed.
+    SF_EVENT_KIND_PARTED = 28,
+    // Killed by the sensor `obstacle`; or, with none, by the host before this tick.
+    SF_EVENT_KIND_KILLED = 29,
+    // Was thrown up by the surface of `obstacle`, which it met at `speed`.
+    SF_EVENT_KIND_BOUNCED = 30,
 } SfEventKind;
 
 // Which field of an `SfInput` counts.
@@ -298,6 +308,32 @@ typedef enum {
     // On a ladder.
     SF_STATE_LADDER = 8,
 } SfState;
+
+// A side of a player, as it is on the screen.
+typedef enum {
+    // The event has no side.
+    SF_SIDE_NONE = 0,
+    // Its head.
+    SF_SIDE_TOP = 1,
+    // Its feet.
+    SF_SIDE_BOTTOM = 2,
+    // Toward lower x.
+    SF_SIDE_LEFT = 3,
+    // Toward higher x.
+    SF_SIDE_RIGHT = 4,
+} SfSide;
+
+// What a kind of tile does to players. Later releases may add roles.
+typedef enum {
+    // It stops them, as its surface says.
+    SF_TILE_ROLE_SOLID = 0,
+    // It is a ladder, of the bounds of its outline. Those in a column join, with one top.
+    SF_TILE_ROLE_LADDER = 1,
+    // It is a sensor. Tiles of one kind whose outlines adjoin are entered and left as one.
+    SF_TILE_ROLE_SENSOR = 2,
+    // It is a sensor that kills.
+    SF_TILE_ROLE_DEADLY = 3,
+} SfTileRole;
 
 // What an `SfDebugShape` shows. Later releases may add kinds.
 typedef enum {
@@ -557,8 +593,12 @@ typedef struct {
     SfTuningId tuning;
     // Anything the host likes.
     uint64_t tag;
-    // Queries whose `players` share a bit with this see it. Default 1.
+    // Queries whose `players`, and players whose `senses`, share a bit with this see it. Default 1.
     uint32_t layers;
+    // It reports touches with the players whose `layers` share a bit with this. Default: none.
+    uint32_t senses;
+    // Whether each tick works out its `ledge_left` and `ledge_right`.
+    SfBool watches_ledges;
     // 0.
     uint32_t reserved;
 } SfPlayerDef;
@@ -596,6 +636,19 @@ typedef struct {
     uint64_t tag;
     // The layers that it is on.
     uint32_t layers;
+    // The layers of the players whose touch it reports.
+    uint32_t senses;
+    // Whether a wall stopped it going left in the last tick.
+    SfBool wall_left;
+    // Whether a wall stopped it going right in the last tick.
+    SfBool wall_right;
+    // Whether it stood, after the last tick, with no ground beyond its left foot. It is false
+    // unless it `watches_ledges`.
+    SfBool ledge_left;
+    // The same for its right foot.
+    SfBool ledge_right;
+    // Whether the ticks work out those two.
+    SfBool watches_ledges;
     // 0.
     uint32_t reserved;
 } SfPlayer;
@@ -608,6 +661,20 @@ typedef struct {
     SfVec2 normal;
 } SfContact;
 
+// One tile of a map, as an event, a contact or a hit names it. For no tile, every field is 0.
+typedef struct {
+    // From the left, counting from 0.
+    uint32_t column;
+    // From the top, counting from 0.
+    uint32_t row;
+    // Its number in the map: `n` is `kinds[n - 1]`.
+    uint32_t kind;
+    // 0.
+    uint32_t reserved;
+    // The tag of that kind.
+    uint64_t tag;
+} SfTileCell;
+
 // What a player touches on each side.
 typedef struct {
     // What it stands on.
@@ -618,6 +685,14 @@ typedef struct {
     SfContact left;
     // What stops it going right.
     SfContact right;
+    // Which tile `ground` is, if it is a tile map.
+    SfTileCell ground_tile;
+    // The same for `ceiling`.
+    SfTileCell ceiling_tile;
+    // The same for `left`.
+    SfTileCell left_tile;
+    // The same for `right`.
+    SfTileCell right_tile;
 } SfContacts;
 
 // What drives one player.
@@ -643,8 +718,10 @@ typedef struct {
     // Multiplies the `ground_accel` of whoever stands on it: ice is below 1. Default 1, at most
     // 1,024.
     float grip;
+    // Whatever lands or walks on it leaves upward at this speed, in px/tick. Default 0, for none.
+    float bounce;
     // All 0.
-    uint32_t reserved[4];
+    uint32_t reserved[3];
 } SfSurface;
 
 // An axis-aligned box.
@@ -691,6 +768,10 @@ typedef struct {
     uint32_t layers;
     // Anything the host likes.
     uint64_t tag;
+    // A player who enters this sensor dies. A ladder ignores it.
+    SfBool kills;
+    // 0.
+    uint32_t reserved;
 } SfZoneDef;
 
 // A box that falls, rides, stacks and is pushed.
@@ -796,8 +877,12 @@ typedef struct {
     SfBool shaped;
     // In pixels from the tile's top-left corner.
     SfOutline outline;
-    // How it meets players.
+    // How it meets players. Of a ladder or a sensor, only the `layers` count.
     SfSurface surface;
+    // An `SfTileRole`.
+    uint32_t role;
+    // Anything the host likes.
+    uint64_t tag;
 } SfTileKind;
 
 // A grid of tiles. To players it is one obstacle, with no seams.
@@ -822,7 +907,8 @@ typedef struct {
     uint64_t tag;
 } SfTileMapDef;
 
-// Something that happened in the last tick. Handles that its kind does not use are 0.
+// Something that happened in the last tick. Handles that its kind does not use are 0. It has the
+// tag of each thing that it names, even of one that has been removed.
 typedef struct {
     // An `SfEventKind`.
     uint32_t kind;
@@ -832,6 +918,22 @@ typedef struct {
     SfObstacleId obstacle;
     // A second obstacle.
     SfObstacleId other;
+    // The player that `player` touched, or parted from.
+    SfPlayerId other_player;
+    // An `SfSide`: that of `player` which landed, bumped or touched.
+    uint32_t side;
+    // The speed that a landing, a bounce or a bump took, in px/tick.
+    float speed;
+    // Which tile, if `obstacle` is a tile map.
+    SfTileCell tile;
+    // The tag of `player`.
+    uint64_t player_tag;
+    // The tag of `obstacle`. That of a tile's kind is in `tile`.
+    uint64_t obstacle_tag;
+    // The tag of `other`.
+    uint64_t other_tag;
+    // The tag of `other_player`.
+    uint64_t other_player_tag;
 } SfEvent;
 
 // What a query sees.
@@ -889,6 +991,8 @@ typedef struct {
     SfObstacleId obstacle;
     // The player that was hit, or 0. Only a filter with `players` gives one.
     SfPlayerId player;
+    // Which tile, if a tile map was hit.
+    SfTileCell tile;
 } SfHit;
 
 // How a shape lies to an obstacle.
@@ -1417,8 +1521,20 @@ SfStatus sf_get_tile_kinds(const SfWorld *world,
                            size_t capacity,
                            size_t *count);
 
-// Lists what happened in the last tick: to players, by their indices; then to obstacles; then who
-// entered and left sensors.
+// Kills a living player where it is. The next tick reports it as `SF_EVENT_KIND_KILLED`.
+SfStatus sf_kill_player(SfWorld *world, SfPlayerId id);
+
+// Changes the layers of the players whose touch a player reports.
+SfStatus sf_set_player_senses(SfWorld *world, SfPlayerId id, uint32_t senses);
+
+// Changes whether the ticks keep a player's `ledge_left` and `ledge_right`.
+SfStatus sf_set_player_watches_ledges(SfWorld *world, SfPlayerId id, SfBool watches);
+
+// Whether an obstacle is a sensor that kills. For a tile map, its kinds of tile tell.
+SfStatus sf_get_kills(const SfWorld *world, SfObstacleId id, SfBool *out);
+
+// Lists what happened in the last tick. First come the host's kills; then what happened to players,
+// by their indices; to obstacles; who entered and left sensors; touches; and whom sensors killed.
 SfStatus sf_get_events(const SfWorld *world,
                        SfEvent *out,
                        size_t size,

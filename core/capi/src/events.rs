@@ -7,6 +7,7 @@ use surefoot::{Event, EventKind};
 
 use crate::memory::{Room, name_of};
 use crate::status::SfStatus;
+use crate::tiles::SfTileCell;
 use crate::values::{SfObstacleId, SfPlayerId};
 use crate::world::{SfWorld, inspect};
 
@@ -19,7 +20,7 @@ pub enum SfEventKind {
     Crushed = 0,
     /// Killed at the edge of the range.
     LeftWorld = 1,
-    /// Came down on `obstacle`.
+    /// Came down on `obstacle`, at `speed`.
     Landed = 2,
     /// Jumped from the ground, a ladder, or in coyote time.
     Jumped = 3,
@@ -30,7 +31,7 @@ pub enum SfEventKind {
     CrateCrushed = 5,
     /// The crate `obstacle` was destroyed at the edge of the range.
     CrateLeftWorld = 6,
-    /// Began to overlap the sensor `obstacle`.
+    /// Began to overlap the sensor `obstacle`, or a patch of its sensor tiles.
     Entered = 7,
     /// Ceased to overlap the sensor `obstacle`, by moving or dying.
     Left = 8,
@@ -68,9 +69,35 @@ pub enum SfEventKind {
     PushedCrate = 24,
     /// Met more contacts in one move than the engine follows, and stopped at the last safe place.
     LimitReached = 25,
+    /// The wall or ceiling `obstacle` began to stop its `side`, and took `speed`.
+    Bumped = 26,
+    /// Began to overlap `other_player`, whose layer it senses, with its own `side` first.
+    Touched = 27,
+    /// Ceased to overlap `other_player`, or to sense it; or either of them died or was removed.
+    Parted = 28,
+    /// Killed by the sensor `obstacle`; or, with none, by the host before this tick.
+    Killed = 29,
+    /// Was thrown up by the surface of `obstacle`, which it met at `speed`.
+    Bounced = 30,
 }
 
-/// Something that happened in the last tick. Handles that its kind does not use are 0.
+/// A side of a player, as it is on the screen.
+#[repr(C)]
+pub enum SfSide {
+    /// The event has no side.
+    None = 0,
+    /// Its head.
+    Top = 1,
+    /// Its feet.
+    Bottom = 2,
+    /// Toward lower x.
+    Left = 3,
+    /// Toward higher x.
+    Right = 4,
+}
+
+/// Something that happened in the last tick. Handles that its kind does not use are 0. It has the
+/// tag of each thing that it names, even of one that has been removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct SfEvent {
@@ -82,6 +109,22 @@ pub struct SfEvent {
     pub obstacle: SfObstacleId,
     /// A second obstacle.
     pub other: SfObstacleId,
+    /// The player that `player` touched, or parted from.
+    pub other_player: SfPlayerId,
+    /// An `SfSide`: that of `player` which landed, bumped or touched.
+    pub side: u32,
+    /// The speed that a landing, a bounce or a bump took, in px/tick.
+    pub speed: f32,
+    /// Which tile, if `obstacle` is a tile map.
+    pub tile: SfTileCell,
+    /// The tag of `player`.
+    pub player_tag: u64,
+    /// The tag of `obstacle`. That of a tile's kind is in `tile`.
+    pub obstacle_tag: u64,
+    /// The tag of `other`.
+    pub other_tag: u64,
+    /// The tag of `other_player`.
+    pub other_player_tag: u64,
 }
 
 impl From<&Event> for SfEvent {
@@ -91,12 +134,20 @@ impl From<&Event> for SfEvent {
             player: event.player.into(),
             obstacle: event.obstacle.into(),
             other: event.other.into(),
+            other_player: event.other_player.into(),
+            side: event.side.map_or(SfSide::None as u32, |side| SfSide::Top as u32 + side as u32),
+            speed: event.speed,
+            tile: event.tile.into(),
+            player_tag: event.player_tag,
+            obstacle_tag: event.obstacle_tag,
+            other_tag: event.other_tag,
+            other_player_tag: event.other_player_tag,
         }
     }
 }
 
-/// Lists what happened in the last tick: to players, by their indices; then to obstacles; then who
-/// entered and left sensors.
+/// Lists what happened in the last tick. First come the host's kills; then what happened to players,
+/// by their indices; to obstacles; who entered and left sensors; touches; and whom sensors killed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_get_events(
     world: Option<&SfWorld>,

@@ -36,6 +36,8 @@ pub mod obstacle_controls;
 
 pub mod tiles;
 
+pub mod encounters;
+
 pub mod events;
 
 pub mod queries;

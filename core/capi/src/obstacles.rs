@@ -39,8 +39,10 @@ pub struct SfSurface {
     /// Multiplies the `ground_accel` of whoever stands on it: ice is below 1. Default 1, at most
     /// 1,024.
     pub grip: f32,
+    /// Whatever lands or walks on it leaves upward at this speed, in px/tick. Default 0, for none.
+    pub bounce: f32,
     /// All 0.
-    pub reserved: [u32; 4],
+    pub reserved: [u32; 3],
 }
 
 impl Default for SfSurface {
@@ -50,8 +52,8 @@ impl Default for SfSurface {
 }
 
 impl From<Surface> for SfSurface {
-    fn from(Surface { one_way, layers, conveyor, grip, .. }: Surface) -> Self {
-        Self { one_way: one_way.into(), layers, conveyor, grip, reserved: [0; 4] }
+    fn from(Surface { one_way, layers, conveyor, grip, bounce, .. }: Surface) -> Self {
+        Self { one_way: one_way.into(), layers, conveyor, grip, bounce, reserved: [0; 3] }
     }
 }
 
@@ -63,7 +65,7 @@ impl SfSurface {
         surface.layers = self.layers;
         surface.conveyor = self.conveyor;
         surface.grip = self.grip;
-        Ok(surface)
+        Ok(surface.with_bounce(self.bounce))
     }
 }
 
@@ -104,23 +106,27 @@ pub struct SfZoneDef {
     pub layers: u32,
     /// Anything the host likes.
     pub tag: u64,
+    /// A player who enters this sensor dies. A ladder ignores it.
+    pub kills: SfBool,
+    /// 0.
+    pub reserved: u32,
 }
 
-// SAFETY: it starts with its size, is all numbers, and ends in its widest.
+// SAFETY: it starts with its size, is all numbers, and has no padding at its end.
 unsafe impl Definition for SfZoneDef {}
 
 impl Default for SfZoneDef {
     fn default() -> Self {
         let ZoneDef { rect, layers, tag, .. } = ZoneDef::new(Rect::default());
-        Self { struct_size: 0, rect: rect.into(), layers, tag }
+        Self { struct_size: 0, rect: rect.into(), layers, tag, kills: 0, reserved: 0 }
     }
 }
 
 impl SfZoneDef {
-    fn to_rust(self) -> ZoneDef {
-        let mut def = ZoneDef::new(self.rect);
-        (def.layers, def.tag) = (self.layers, self.tag);
-        def
+    fn to_rust(self) -> Result<ZoneDef> {
+        check_unset("def", &[self.reserved])?;
+        let def = ZoneDef::new(self.rect).with_layers(self.layers).with_tag(self.tag);
+        Ok(def.with_kills(self.kills != 0))
     }
 }
 
@@ -252,7 +258,7 @@ pub unsafe extern "C" fn sf_add_ladder(
     out: Option<&mut MaybeUninit<SfObstacleId>>,
 ) -> SfStatus {
     // SAFETY: the crate's contract.
-    unsafe { add(world, def, out, |world, def| Ok(world.add_ladder(&def.to_rust())?)) }
+    unsafe { add(world, def, out, |world, def| Ok(world.add_ladder(&def.to_rust()?)?)) }
 }
 
 /// Adds a sensor, which gives `ENTERED` and `LEFT` events, even for a player who crosses it within
@@ -264,7 +270,7 @@ pub unsafe extern "C" fn sf_add_sensor(
     out: Option<&mut MaybeUninit<SfObstacleId>>,
 ) -> SfStatus {
     // SAFETY: the crate's contract.
-    unsafe { add(world, def, out, |world, def| Ok(world.add_sensor(&def.to_rust())?)) }
+    unsafe { add(world, def, out, |world, def| Ok(world.add_sensor(&def.to_rust()?)?)) }
 }
 
 /// A crate that meets everything, with no box yet.

@@ -7,6 +7,7 @@ use surefoot::{Contact, Contacts, Error, Player, PlayerDef, PlayerId, State, Vec
 
 use crate::memory::{self, Definition, Room, answer, name_of, put};
 use crate::status::{Result, SfStatus};
+use crate::tiles::SfTileCell;
 use crate::values::{SHAPES, SfBool, SfObstacleId, SfPlayerId, SfTuningId, SfVec2};
 use crate::world::{SfWorld, edit, inspect};
 
@@ -28,8 +29,12 @@ pub struct SfPlayerDef {
     pub tuning: SfTuningId,
     /// Anything the host likes.
     pub tag: u64,
-    /// Queries whose `players` share a bit with this see it. Default 1.
+    /// Queries whose `players`, and players whose `senses`, share a bit with this see it. Default 1.
     pub layers: u32,
+    /// It reports touches with the players whose `layers` share a bit with this. Default: none.
+    pub senses: u32,
+    /// Whether each tick works out its `ledge_left` and `ledge_right`.
+    pub watches_ledges: SfBool,
     /// 0.
     pub reserved: u32,
 }
@@ -44,7 +49,8 @@ impl Default for SfPlayerDef {
 }
 
 impl From<PlayerDef> for SfPlayerDef {
-    fn from(PlayerDef { position, size, shape, tuning, mask, layers, tag, .. }: PlayerDef) -> Self {
+    fn from(def: PlayerDef) -> Self {
+        let PlayerDef { position, size, shape, tuning, mask, layers, senses, tag, .. } = def;
         let (position, size, shape) = (position.into(), size.into(), SHAPES.number(shape));
         Self {
             struct_size: 0,
@@ -55,6 +61,8 @@ impl From<PlayerDef> for SfPlayerDef {
             tuning: tuning.into(),
             tag,
             layers,
+            senses,
+            watches_ledges: def.watches_ledges.into(),
             reserved: 0,
         }
     }
@@ -70,7 +78,7 @@ impl SfPlayerDef {
         def.mask = self.mask;
         def.tuning = self.tuning.into();
         def.tag = self.tag;
-        Ok(def)
+        Ok(def.with_senses(self.senses).with_watches_ledges(self.watches_ledges != 0))
     }
 }
 
@@ -132,6 +140,19 @@ pub struct SfPlayer {
     pub tag: u64,
     /// The layers that it is on.
     pub layers: u32,
+    /// The layers of the players whose touch it reports.
+    pub senses: u32,
+    /// Whether a wall stopped it going left in the last tick.
+    pub wall_left: SfBool,
+    /// Whether a wall stopped it going right in the last tick.
+    pub wall_right: SfBool,
+    /// Whether it stood, after the last tick, with no ground beyond its left foot. It is false
+    /// unless it `watches_ledges`.
+    pub ledge_left: SfBool,
+    /// The same for its right foot.
+    pub ledge_right: SfBool,
+    /// Whether the ticks work out those two.
+    pub watches_ledges: SfBool,
     /// 0.
     pub reserved: u32,
 }
@@ -154,6 +175,12 @@ impl From<Player> for SfPlayer {
             tuning: player.tuning.into(),
             tag: player.tag,
             layers: player.layers,
+            senses: player.senses,
+            wall_left: player.wall_left.into(),
+            wall_right: player.wall_right.into(),
+            ledge_left: player.ledge_left.into(),
+            ledge_right: player.ledge_right.into(),
+            watches_ledges: player.watches_ledges.into(),
             reserved: 0,
         }
     }
@@ -181,15 +208,25 @@ pub struct SfContacts {
     pub left: SfContact,
     /// What stops it going right.
     pub right: SfContact,
+    /// Which tile `ground` is, if it is a tile map.
+    pub ground_tile: SfTileCell,
+    /// The same for `ceiling`.
+    pub ceiling_tile: SfTileCell,
+    /// The same for `left`.
+    pub left_tile: SfTileCell,
+    /// The same for `right`.
+    pub right_tile: SfTileCell,
 }
 
 impl From<Contacts> for SfContacts {
     fn from(Contacts { ground, ceiling, left, right, .. }: Contacts) -> Self {
         let to_c =
             |it: Contact| SfContact { obstacle: it.obstacle.into(), normal: it.normal.into() };
+        let [ground_tile, ceiling_tile, left_tile, right_tile] =
+            [ground, ceiling, left, right].map(|side| side.and_then(|it| it.tile).into());
         let [ground, ceiling, left, right] =
             [ground, ceiling, left, right].map(|side| side.map(to_c).unwrap_or_default());
-        Self { ground, ceiling, left, right }
+        Self { ground, ceiling, left, right, ground_tile, ceiling_tile, left_tile, right_tile }
     }
 }
 

@@ -6,6 +6,7 @@ use surefoot::{Cast, Closest, Filter, Hit};
 
 use crate::memory::{self, Definition, Room, put, required};
 use crate::status::{Result, SfStatus};
+use crate::tiles::SfTileCell;
 use crate::values::{SfBool, SfCollider, SfObstacleId, SfPlayerId, SfVec2};
 use crate::world::{SfWorld, inspect};
 
@@ -101,16 +102,19 @@ pub struct SfHit {
     pub obstacle: SfObstacleId,
     /// The player that was hit, or 0. Only a filter with `players` gives one.
     pub player: SfPlayerId,
+    /// Which tile, if a tile map was hit.
+    pub tile: SfTileCell,
 }
 
 impl From<Hit> for SfHit {
-    fn from(Hit { obstacle, player, time, point, normal, .. }: Hit) -> Self {
+    fn from(Hit { obstacle, player, time, point, normal, tile, .. }: Hit) -> Self {
         Self {
             time,
             point: point.into(),
             normal: normal.into(),
             obstacle: obstacle.into(),
             player: player.into(),
+            tile: tile.into(),
         }
     }
 }

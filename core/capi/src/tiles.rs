@@ -2,13 +2,54 @@
 
 use std::mem::MaybeUninit;
 
-use surefoot::{TileKind, TileMapDef};
+use surefoot::{TileCell, TileKind, TileMapDef, TileRole};
 
 use crate::memory::{self, Definition, Room, put};
 use crate::obstacles::{SfSurface, add};
-use crate::status::{Result, SfStatus};
+use crate::status::{Failure, Result, SfStatus};
 use crate::values::{SfBool, SfObstacleId, SfOutline, SfVec2};
 use crate::world::{SfWorld, edit, inspect};
+
+/// What a kind of tile does to players. Later releases may add roles.
+#[repr(C)]
+pub enum SfTileRole {
+    /// It stops them, as its surface says.
+    Solid = 0,
+    /// It is a ladder, of the bounds of its outline. Those in a column join, with one top.
+    Ladder = 1,
+    /// It is a sensor. Tiles of one kind whose outlines adjoin are entered and left as one.
+    Sensor = 2,
+    /// It is a sensor that kills.
+    Deadly = 3,
+}
+
+/// One tile of a map, as an event, a contact or a hit names it. For no tile, every field is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SfTileCell {
+    /// From the left, counting from 0.
+    pub column: u32,
+    /// From the top, counting from 0.
+    pub row: u32,
+    /// Its number in the map: `n` is `kinds[n - 1]`.
+    pub kind: u32,
+    /// 0.
+    pub reserved: u32,
+    /// The tag of that kind.
+    pub tag: u64,
+}
+
+impl From<Option<TileCell>> for SfTileCell {
+    fn from(tile: Option<TileCell>) -> Self {
+        tile.map_or_else(Self::default, |TileCell { column, row, kind, tag, .. }| Self {
+            column,
+            row,
+            kind: kind.into(),
+            reserved: 0,
+            tag,
+        })
+    }
+}
 
 /// One entry in the palette of a tile map.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,11 +61,15 @@ pub struct SfTileKind {
     pub shaped: SfBool,
     /// In pixels from the tile's top-left corner.
     pub outline: SfOutline,
-    /// How it meets players.
+    /// How it meets players. Of a ladder or a sensor, only the `layers` count.
     pub surface: SfSurface,
+    /// An `SfTileRole`.
+    pub role: u32,
+    /// Anything the host likes.
+    pub tag: u64,
 }
 
-// SAFETY: it starts with its size, and is all 32-bit numbers.
+// SAFETY: it starts with its size, is all numbers, and ends in its widest.
 unsafe impl Definition for SfTileKind {}
 
 impl From<&TileKind> for SfTileKind {
@@ -34,6 +79,8 @@ impl From<&TileKind> for SfTileKind {
             shaped: kind.outline.is_some().into(),
             outline: kind.outline.as_ref().map(SfOutline::from).unwrap_or_default(),
             surface: kind.surface.into(),
+            role: kind.role as u32,
+            tag: kind.tag,
         }
     }
 }
@@ -42,7 +89,10 @@ impl SfTileKind {
     fn to_rust(self) -> Result<TileKind> {
         let mut kind = TileKind::full(self.surface.to_rust()?);
         kind.outline = (self.shaped != 0).then(|| self.outline.to_rust()).transpose()?;
-        Ok(kind)
+        let role = TileRole::ALL.get(self.role as usize).ok_or_else(|| {
+            Failure::new(SfStatus::OutOfRange, format_args!("{} is no role of a tile", self.role))
+        })?;
+        Ok(kind.with_role(*role).with_tag(self.tag))
     }
 }
 

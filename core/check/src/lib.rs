@@ -1,5 +1,5 @@
 //! Judges each tick of a [`surefoot::World`] against the engine's promises: never inside, never
-//! through, killed only when crushed.
+//! through, killed only when crushed or by a deadly sensor.
 //!
 //! The checker steps a copy of the world with [`World::step_logged`], which records each body's
 //! path and the reason for each crush. It verifies that log, and that the real world ends where the
@@ -26,6 +26,7 @@
 
 mod chain;
 mod crush;
+mod deadly;
 mod escape;
 mod free;
 mod geometry;
@@ -53,6 +54,7 @@ pub use violation::{Fault, Subject, Tally, Violation};
 #[derive(Default)]
 pub struct Checker {
     terrain: Tree<Thing>,
+    deadly: Tree<Thing>,
     terrain_checksum: Option<u64>,
     tally: Tally,
 }
@@ -74,7 +76,8 @@ impl Checker {
     pub fn before_with_log(&mut self, world: &World, log: TickLog) -> Watch<'_> {
         let checksum = Some(world.terrain_checksum());
         if self.terrain_checksum != checksum {
-            self.terrain = Tree::new(thing::terrain(world), Thing::swept);
+            [self.terrain, self.deadly] =
+                thing::terrain(world).map(|it| Tree::new(it, Thing::swept));
             self.terrain_checksum = checksum;
         }
         Watch { checker: self, movers: thing::movers(world), log }
@@ -107,10 +110,10 @@ impl Watch<'_> {
     /// Judges the one step that `world` has taken since. Each thing gets at most one violation.
     #[must_use]
     pub fn after(mut self, world: &World) -> Vec<Violation> {
-        let Checker { terrain, tally, .. } = self.checker;
+        let Checker { terrain, deadly, tally, .. } = self.checker;
         self.movers.retain_mut(|mover| mover.finish(world));
         thing::follow(&mut self.movers, &self.log, world.events());
-        let stage = Stage::new(world.config(), terrain, &self.movers, &self.log);
+        let stage = Stage::new(world.config(), [terrain, deadly], &self.movers, &self.log);
         tally.crushes += self.log.witnesses.len() as u64;
 
         let mut violations = Vec::new();

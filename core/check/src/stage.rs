@@ -37,6 +37,8 @@ pub struct Stage<'a> {
     pub crate_pushes: Bounds,
     pub set_tiles: HashSet<(ObstacleId, u32)>,
     terrain: &'a Tree<Thing>,
+    /// The sensors that kill.
+    pub deadly: &'a Tree<Thing>,
     /// Platforms and crates. Players are apart, so that a crowd costs its members nothing.
     pub obstacles: Tree<&'a Thing>,
     players: Tree<&'a Thing>,
@@ -79,7 +81,7 @@ pub type Shifts = HashMap<Subject, Point>;
 impl<'a> Stage<'a> {
     pub fn new(
         config: Config,
-        terrain: &'a Tree<Thing>,
+        [terrain, deadly]: [&'a Tree<Thing>; 2],
         movers: &'a [Thing],
         log: &'a TickLog,
     ) -> Self {
@@ -102,6 +104,7 @@ impl<'a> Stage<'a> {
             crate_pushes: pushes.map(Bounds::at).fold(Bounds::ZERO, Bounds::union),
             set_tiles: log.set_tiles.iter().copied().collect(),
             terrain,
+            deadly,
             obstacles: tree(false),
             players: tree(true),
             by_id: movers.iter().map(|mover| (mover.id, mover)).collect(),

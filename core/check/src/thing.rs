@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use surefoot::{
     Event, EventKind, LegKind, Obstacle, ObstacleId, ObstacleKind, Outline, Player, Shape, Surface,
-    TickLog, TileMapDef, Tuning, World,
+    TickLog, TileMapDef, TileRole, Tuning, World,
 };
 
 use crate::geometry::{Bounds, Point, edges, point};
@@ -190,24 +190,44 @@ impl Polygon {
     }
 }
 
-/// Solids, tiles and ladders.
-pub fn terrain(world: &World) -> Vec<Thing> {
-    let mut things = Vec::new();
+/// Solids, tiles and ladders; and apart from them, the sensors that kill.
+pub fn terrain(world: &World) -> [Vec<Thing>; 2] {
+    let (mut things, mut deadly) = (Vec::new(), Vec::new());
     for obstacle in world.obstacles() {
         if let Ok(map) = world.tile_map(obstacle.id) {
-            things.extend(tiles(obstacle.id, &map));
+            things.extend(tiles(obstacle.id, &map, TileRole::Solid));
+            things
+                .extend(ladders(tiles(obstacle.id, &map, TileRole::Ladder).collect(), map.columns));
+            deadly.extend(tiles(obstacle.id, &map, TileRole::Deadly));
+        } else if world.kills(obstacle.id) == Ok(true) {
+            deadly.extend(Thing::obstacle(world, &obstacle));
         } else if matches!(obstacle.id.kind(), ObstacleKind::Solid | ObstacleKind::Ladder) {
             things.extend(Thing::obstacle(world, &obstacle));
         }
     }
-    things
+    [things, deadly]
 }
 
-fn tiles(id: ObstacleId, map: &TileMapDef) -> impl Iterator<Item = Thing> {
+/// Joins the tiles of each ladder, so that only its top holds.
+fn ladders(mut tiles: Vec<Thing>, columns: u32) -> Vec<Thing> {
+    tiles.sort_by_key(|it| (it.tile % columns, it.tile));
+    let joins = |upper: &Thing, lower: &Thing| {
+        let (a, b) = (upper.bounds, lower.bounds);
+        (a.min.x, a.max.x, a.max.y, upper.surface) == (b.min.x, b.max.x, b.min.y, lower.surface)
+    };
+    let whole = |run: &[Thing]| {
+        let (top, size) = (&run[0], run[0].bounds.union(run[run.len() - 1].bounds).size());
+        let outline = Outline::from([0.0, 0.0, size.x as f32, size.y as f32]);
+        Thing { tile: top.tile, ..Thing::new(top.id, &outline, top.bounds.min, top.surface) }
+    };
+    tiles.chunk_by(joins).map(whole).collect()
+}
+
+fn tiles(id: ObstacleId, map: &TileMapDef, role: TileRole) -> impl Iterator<Item = Thing> {
     let size = Point::from(map.tile_size);
     let full = Outline::from([0.0, 0.0, map.tile_size.x, map.tile_size.y]);
     map.tiles.iter().zip(0..).filter_map(move |(&kind, tile): (_, u32)| {
-        let kind = map.kinds.get(usize::from(kind).checked_sub(1)?)?;
+        let kind = map.kinds.get(usize::from(kind).checked_sub(1)?).filter(|it| it.role == role)?;
         let [column, row] = [tile % map.columns, tile / map.columns].map(f64::from);
         let place = Point::from(map.origin) + point(column * size.x, row * size.y);
         let outline = kind.outline.as_ref().unwrap_or(&full);

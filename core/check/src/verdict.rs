@@ -8,12 +8,15 @@ use crate::path::{END, PLAYERS};
 use crate::stage::{Probe, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Objection, Subject, Verdict, require};
-use crate::{crush, free, moves, pushes};
+use crate::{crush, deadly, free, moves, pushes};
 
 pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
     use EventKind::{CrateCrushed, CrateLeftWorld, Crushed, LeftWorld};
-    let is_death =
-        |it: &&Event| matches!(it.kind, Crushed | CrateCrushed | LeftWorld | CrateLeftWorld);
+    // The host's kill names no obstacle, and came before the tick.
+    let is_death = |it: &&Event| {
+        matches!(it.kind, Crushed | CrateCrushed | LeftWorld | CrateLeftWorld)
+            || it.kind == EventKind::Killed && it.obstacle.is_some()
+    };
     let mut deaths = body.events.iter().filter(is_death);
     let death = match (body.alive, deaths.next(), deaths.next()) {
         ([false, false], None, _) => return require(thing.end == thing.bounds, Fault::TooFar),
@@ -23,7 +26,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
     };
     require(!body.garbled, Fault::Misreported)?;
     match death {
-        None => survives(stage, thing, body)?,
+        None => survives(stage, thing, body).and_then(|()| deadly::spared(stage, thing))?,
         Some(death) => dies(stage, thing, body, death)?,
     }
     // It leaves obstacles as if they had appeared on it, from wherever it had got to.
@@ -73,9 +76,12 @@ fn survives(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
     Err(Fault::TooFar.into())
 }
 
-/// It reached the edge of the range, or has a witness that its event agrees with. It is put back.
+/// It met a deadly sensor or the edge of the range, or has a witness that its event agrees with. It is put back.
 fn dies(stage: &Stage, thing: &Thing, body: &Body, death: &Event) -> Verdict {
-    if body.left_the_world() {
+    if death.kind == EventKind::Killed {
+        require(body.witness.is_none(), Fault::Misreported)?;
+        deadly::killed(stage, thing, death)?;
+    } else if body.left_the_world() {
         require(!stage.range.grown(-CONTACT).contains(logged_end(thing)), Fault::NeedlessDeath)?;
     } else {
         let witness = &stage.witnesses[body.witness.ok_or(Fault::NeedlessDeath)?];

@@ -55,9 +55,11 @@ pub mod limits {
     pub const COUNT: usize = 1 << 24;
     /// Tiles, in all maps together.
     pub const TILES: usize = 1 << 28;
-    /// Sensors that one player is in, or crosses, in one tick. Past this, no call fails: those with
+    /// Sensors and sensor tiles that one player is in, or crosses, in one tick. Past this, no call fails: those with
     /// the higher indices are left out, and it gets a `LimitReached` event.
     pub const SENSORS: usize = 1024;
+    /// Players that one player senses and touches in one tick. More are left out in the same way.
+    pub const TOUCHES: usize = 1024;
     /// Players and obstacles that one call of [`neighbours`](crate::World::neighbours) finds.
     pub const NEIGHBOURS: usize = 1 << 25;
     /// Any duration in a [`Tuning`](crate::Tuning), in ticks, and the number of air jumps.

@@ -1,9 +1,11 @@
 //! What happened in a tick.
 
-use super::{ObstacleId, PlayerId};
+use super::{ObstacleId, PlayerId, TileCell, Vec2};
 
 /// Something that happened in the last tick. [`EventKind`] says which fields are set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// It has the tag of each thing that it names, even of one that has been removed; and else 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Event {
@@ -15,6 +17,85 @@ pub struct Event {
     pub obstacle: Option<ObstacleId>,
     /// A second obstacle.
     pub other: Option<ObstacleId>,
+    /// The player that `player` touched, or parted from.
+    pub other_player: Option<PlayerId>,
+    /// The side of `player` that landed, bumped or touched.
+    pub side: Option<Side>,
+    /// The speed that a landing, a bounce or a bump took, in px/tick. It is never negative.
+    pub speed: f32,
+    /// Which tile, if `obstacle` is a tile map: of several, the one that is overlapped most.
+    pub tile: Option<TileCell>,
+    /// The tag of `player`.
+    pub player_tag: u64,
+    /// The tag of `obstacle`. That of a tile's kind is in `tile`.
+    pub obstacle_tag: u64,
+    /// The tag of `other`.
+    pub other_tag: u64,
+    /// The tag of `other_player`.
+    pub other_player_tag: u64,
+}
+
+/// Its speed is never NaN.
+impl Eq for Event {}
+
+impl Event {
+    /// One that names nothing.
+    pub(crate) const fn new(kind: EventKind) -> Self {
+        Self {
+            kind,
+            player: None,
+            obstacle: None,
+            other: None,
+            other_player: None,
+            side: None,
+            speed: 0.0,
+            tile: None,
+            player_tag: 0,
+            obstacle_tag: 0,
+            other_tag: 0,
+            other_player_tag: 0,
+        }
+    }
+}
+
+/// A side of a player, as it is on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+pub enum Side {
+    /// Its head.
+    Top,
+    /// Its feet.
+    Bottom,
+    /// Toward lower x.
+    Left,
+    /// Toward higher x.
+    Right,
+}
+
+impl Side {
+    /// Every side.
+    pub const ALL: [Self; 4] = [Self::Top, Self::Bottom, Self::Left, Self::Right];
+
+    /// The name in a scene file, such as `"top"`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Top => "top",
+            Self::Bottom => "bottom",
+            Self::Left => "left",
+            Self::Right => "right",
+        }
+    }
+
+    /// The side that is toward a face with this normal.
+    pub(crate) fn facing(normal: Vec2) -> Self {
+        match (normal.x.abs() > normal.y.abs(), normal.x > 0.0, normal.y > 0.0) {
+            (true, true, _) => Self::Left,
+            (true, false, _) => Self::Right,
+            (false, _, true) => Self::Top,
+            (false, _, false) => Self::Bottom,
+        }
+    }
 }
 
 macro_rules! event_kinds {
@@ -49,7 +130,7 @@ event_kinds! {
     Crushed = "crushed",
     /// Killed at the edge of the range.
     LeftWorld = "left_world",
-    /// Came down on `obstacle`.
+    /// Came down on `obstacle`, at `speed`.
     Landed = "landed",
     /// Jumped from the ground, a ladder, or in coyote time.
     Jumped = "jumped",
@@ -60,7 +141,7 @@ event_kinds! {
     CrateCrushed = "crate_crushed",
     /// The crate `obstacle` was destroyed at the edge of the range.
     CrateLeftWorld = "crate_left_world",
-    /// Began to overlap the sensor `obstacle`.
+    /// Began to overlap the sensor `obstacle`, or a patch of its sensor tiles.
     Entered = "entered",
     /// Ceased to overlap the sensor `obstacle`, by moving or dying.
     Left = "left",
@@ -97,6 +178,16 @@ event_kinds! {
     /// Walked into the crate `obstacle`, which feels the push on the next tick.
     PushedCrate = "pushed_crate",
     /// Met more contacts in one tick than the engine follows, and was left at a safe place; or met
-    /// too many sensors. With no `player`, it is about the crate `obstacle`.
+    /// too many sensors or players. With no `player`, it is about the crate `obstacle`.
     LimitReached = "limit_reached",
+    /// The wall or ceiling `obstacle` began to stop its `side`, and took `speed`.
+    Bumped = "bumped",
+    /// Began to overlap `other_player`, whose layer it senses, with its own `side` first.
+    Touched = "touched",
+    /// Ceased to overlap `other_player`, or to sense it; or either of them died or was removed.
+    Parted = "parted",
+    /// Killed by the sensor `obstacle`; or, with none, by the host before this tick.
+    Killed = "killed",
+    /// Was thrown up by the surface of `obstacle`, which it met at `speed`.
+    Bounced = "bounced",
 }

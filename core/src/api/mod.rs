@@ -39,7 +39,7 @@ use serde_as_bits;
 
 pub use config::{Config, limits};
 pub use error::{Error, PolygonFault};
-pub use event::{Event, EventKind};
+pub use event::{Event, EventKind, Side};
 pub use geometry::{Collider, Outline, Rect, Shape, Vec2};
 pub use id::{ObstacleId, ObstacleKind, PlayerId, TuningId};
 pub use input::{Buttons, Input};
@@ -53,7 +53,7 @@ pub use log::{
 };
 pub use obstacle::{
     CrateDef, Motion, Obstacle, OnBlocked, PathMode, PathProgress, PlatformDef, PlatformMotion,
-    SolidDef, Surface, TileKind, TileMapDef, ZoneDef,
+    SolidDef, Surface, TileCell, TileKind, TileMapDef, TileRole, ZoneDef,
 };
 pub use player::{Contact, Contacts, Player, PlayerDef, State};
 pub use query::{Cast, Closest, Filter, Hit};

@@ -16,11 +16,14 @@ pub struct Surface {
     pub conveyor: f32,
     /// Multiplies the `ground_accel` of whoever stands on it: ice is below 1. At most 1,024.
     pub grip: f32,
+    /// Whatever lands or walks on it leaves upward at this speed, in px/tick. Default 0, for none.
+    pub bounce: f32,
 }
 
 impl Surface {
     /// Blocks from every side. The default.
-    pub const SOLID: Self = Self { one_way: false, layers: 1, conveyor: 0.0, grip: 1.0 };
+    pub const SOLID: Self =
+        Self { one_way: false, layers: 1, conveyor: 0.0, grip: 1.0, bounce: 0.0 };
     /// Holds only from above.
     pub const ONE_WAY: Self = Self { one_way: true, ..Self::SOLID };
 }
@@ -187,6 +190,48 @@ impl PlatformDef {
     }
 }
 
+/// What a kind of tile does to players.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum TileRole {
+    /// It stops them, as its surface says.
+    #[default]
+    Solid,
+    /// It is a ladder, of the bounds of its outline. Those in a column join, with one top.
+    Ladder,
+    /// It is a sensor. Tiles of one kind whose outlines adjoin are entered and left as one.
+    Sensor,
+    /// It is a sensor that kills.
+    Deadly,
+}
+
+impl TileRole {
+    /// Every role.
+    pub const ALL: &'static [Self] = &[Self::Solid, Self::Ladder, Self::Sensor, Self::Deadly];
+
+    /// Whether it is a sensor, deadly or not.
+    pub const fn is_sensor(self) -> bool {
+        matches!(self, Self::Sensor | Self::Deadly)
+    }
+}
+
+/// One tile of a map, as an event, a contact or a hit names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct TileCell {
+    /// From the left, counting from 0.
+    pub column: u32,
+    /// From the top, counting from 0.
+    pub row: u32,
+    /// Its number in the map: `n` is `kinds[n - 1]`.
+    pub kind: u8,
+    /// The tag of that kind.
+    pub tag: u64,
+}
+
 /// One entry in the palette of a tile map.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -195,19 +240,23 @@ impl PlatformDef {
 pub struct TileKind {
     /// The part of the tile that is filled, in pixels from its top-left corner; `None` for all.
     pub outline: Option<Outline>,
-    /// How it meets players.
+    /// How it meets players. Of a ladder or a sensor, only the `layers` count.
     pub surface: Surface,
+    /// Whether it is solid, a ladder or a sensor.
+    pub role: TileRole,
+    /// Anything the host likes.
+    pub tag: u64,
 }
 
 impl TileKind {
     /// A full tile.
     pub fn full(surface: Surface) -> Self {
-        Self { outline: None, surface }
+        Self { surface, ..Self::default() }
     }
 
     /// A slope of any gradient, a half tile, or any other part of a tile.
     pub fn shaped(outline: impl Into<Outline>, surface: Surface) -> Self {
-        Self { outline: Some(outline.into()), surface }
+        Self { outline: Some(outline.into()), ..Self::full(surface) }
     }
 }
 
@@ -282,12 +331,15 @@ pub struct ZoneDef {
     pub layers: u32,
     /// Anything the host likes.
     pub tag: u64,
+    /// A player who enters this sensor dies. A ladder ignores it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub kills: bool,
 }
 
 impl ZoneDef {
     /// A zone on layer 1.
     pub fn new(rect: impl Into<Rect>) -> Self {
-        Self { rect: rect.into(), layers: 1, tag: 0 }
+        Self { rect: rect.into(), layers: 1, tag: 0, kills: false }
     }
 }
 

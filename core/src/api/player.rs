@@ -1,6 +1,6 @@
 //! A player, as defined and as read back.
 
-use super::{Collider, ObstacleId, PlayerId, Rect, Shape, TuningId, Vec2};
+use super::{Collider, ObstacleId, PlayerId, Rect, Shape, TileCell, TuningId, Vec2};
 
 /// A new player.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,8 +18,13 @@ pub struct PlayerDef {
     pub tuning: TuningId,
     /// It meets obstacles whose `layers` share a bit with this. Default: all.
     pub mask: u32,
-    /// Queries whose `players` share a bit with this see it. Default 1.
+    /// Queries whose `players`, and players whose `senses`, share a bit with this see it. Default 1.
     pub layers: u32,
+    /// It reports touches with the players whose `layers` share a bit with this. Default: none.
+    pub senses: u32,
+    /// Whether each tick works out its [`ledge_left`](Player::ledge_left) and
+    /// [`ledge_right`](Player::ledge_right). Default false.
+    pub watches_ledges: bool,
     /// Anything the host likes.
     pub tag: u64,
 }
@@ -40,6 +45,8 @@ impl Default for PlayerDef {
             tuning: TuningId::DEFAULT,
             mask: u32::MAX,
             layers: 1,
+            senses: 0,
+            watches_ledges: false,
             tag: 0,
         }
     }
@@ -127,6 +134,17 @@ pub struct Player {
     pub state: State,
     /// Whether it last steered left.
     pub faces_left: bool,
+    /// Whether a wall stopped it going left in the last tick.
+    pub wall_left: bool,
+    /// Whether a wall stopped it going right in the last tick.
+    pub wall_right: bool,
+    /// Whether it stood, after the last tick, with no ground beyond its left foot. It is false
+    /// unless it `watches_ledges`.
+    pub ledge_left: bool,
+    /// The same for its right foot.
+    pub ledge_right: bool,
+    /// Whether the ticks work out those two.
+    pub watches_ledges: bool,
     /// What it stands on or hangs from.
     pub support: Option<ObstacleId>,
     /// Its tuning.
@@ -135,6 +153,8 @@ pub struct Player {
     pub mask: u32,
     /// The layers that it is on.
     pub layers: u32,
+    /// The layers of the players whose touch it reports.
+    pub senses: u32,
     /// The tag it was given.
     pub tag: u64,
 }
@@ -160,6 +180,8 @@ pub struct Contact {
     pub obstacle: ObstacleId,
     /// Of length 1, from the surface toward the player: `[0, -1]` on level ground.
     pub normal: Vec2,
+    /// Which tile, if it is a tile map: of several, the one that is overlapped most.
+    pub tile: Option<TileCell>,
 }
 
 /// What a player touches on each side.

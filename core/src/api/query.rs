@@ -1,6 +1,6 @@
 //! Arguments and results of queries.
 
-use super::{Collider, ObstacleId, PlayerId, Rect, Vec2};
+use super::{Collider, ObstacleId, PlayerId, Rect, TileCell, Vec2};
 
 /// What a query sees. By default, the obstacles that a player would meet, and no players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +94,8 @@ pub struct Hit {
     pub point: Vec2,
     /// Of length 1, out of the obstacle.
     pub normal: Vec2,
+    /// Which tile, if a tile map was hit: of several, the one that the shape overlaps most.
+    pub tile: Option<TileCell>,
 }
 
 /// How a shape lies to an obstacle, or to a player in its place.

@@ -2,8 +2,8 @@
 
 use super::{
     Config, CrateDef, Filter, Motion, ObstacleId, OnBlocked, Outline, PlatformDef, PlatformJump,
-    PlayerDef, PlayerId, Rect, Shape, SlopeSpeed, SolidDef, Surface, TileKind, TileMapDef, Tuning,
-    TuningId, Vec2, ZoneDef,
+    PlayerDef, PlayerId, Rect, Shape, SlopeSpeed, SolidDef, Surface, TileKind, TileMapDef,
+    TileRole, Tuning, TuningId, Vec2, ZoneDef,
 };
 
 macro_rules! setters {
@@ -35,6 +35,8 @@ setters! {
         with_tuning(tuning: TuningId),
         with_mask(mask: u32),
         with_layers(layers: u32),
+        with_senses(senses: u32),
+        with_watches_ledges(watches_ledges: bool),
         with_tag(tag: u64),
     }
     Surface {
@@ -42,6 +44,7 @@ setters! {
         with_layers(layers: u32),
         with_conveyor(conveyor: f32),
         with_grip(grip: f32),
+        with_bounce(bounce: f32),
     }
     SolidDef {
         with_outline(outline: impl Into<Outline>),
@@ -59,6 +62,8 @@ setters! {
     TileKind {
         with_outline(outline: impl Into<Option<Outline>>),
         with_surface(surface: Surface),
+        with_role(role: TileRole),
+        with_tag(tag: u64),
     }
     TileMapDef {
         with_origin(origin: impl Into<Vec2>),
@@ -79,6 +84,7 @@ setters! {
         with_rect(rect: impl Into<Rect>),
         with_layers(layers: u32),
         with_tag(tag: u64),
+        with_kills(kills: bool),
     }
     Filter {
         with_mask(mask: u32),

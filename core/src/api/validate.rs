@@ -95,6 +95,7 @@ impl Validator {
         Ok(Surface {
             conveyor: self.snapped("conveyor", surface.conveyor, -limits::SPEED, limits::SPEED)?,
             grip: within("grip", surface.grip, 0.0, 1024.0)?,
+            bounce: self.speed("bounce", surface.bounce)?,
             ..surface
         })
     }

@@ -4,7 +4,7 @@
 //! the space that it is about to look at, and if the guess was too small the candidates are
 //! gathered again. So no candidate is ever missed, and the guess changes only the speed.
 
-use super::{CollisionFilter, Faces, Hull, Rules, Slot, Trace, load_faces};
+use super::{CollisionFilter, Faces, Hull, Part, Rules, Slot, Trace, Waypoints, load_faces};
 use crate::LegKind;
 use crate::lanes::{Bounds, Lanes, Mask, Vector};
 use crate::store::{FlaggedKeys, Flags, Grid, Rows, View};
@@ -22,6 +22,7 @@ pub(crate) struct CandidateCache {
     faces: Vec<Faces>,
     /// There only while the moves of a logged tick are made.
     pub trace: Option<Box<Trace>>,
+    pub waypoints: Waypoints,
 }
 
 impl CandidateCache {
@@ -121,11 +122,20 @@ impl<'a> Candidates<'a> {
         self.cache.trace.as_deref_mut()
     }
 
+    /// Where the corners of the players' paths go, if they are wanted.
+    #[inline(always)]
+    pub fn waypoints(&mut self) -> Option<&mut Waypoints> {
+        self.cache.waypoints.players.is_some().then_some(&mut self.cache.waypoints)
+    }
+
     /// Notes a leg of the players in `lanes`, if the tick is logged.
     #[inline(always)]
     pub fn log(&mut self, kind: LegKind, from: Vector, to: Vector, lanes: Mask) {
         if let Some(trace) = self.trace() {
             trace.leg(kind, from, to, lanes);
+        }
+        if kind == LegKind::Nudge {
+            self.cache.waypoints.push_lanes(Part::Nudge, Lanes::ZERO, to - from, lanes);
         }
     }
 

@@ -20,9 +20,11 @@ mod pushed;
 mod rules;
 mod slide;
 mod slot;
+mod stop;
 mod sweep;
 mod trace;
 mod wall;
+mod waypoints;
 
 pub(crate) use body::Body;
 pub(crate) use candidates::{CandidateCache, Candidates};
@@ -40,3 +42,4 @@ pub(crate) use slot::{Faces, Hull, Slot, load_faces};
 pub(crate) use sweep::{SweepHit, comes_near, sweep};
 pub(crate) use trace::Trace;
 pub(crate) use wall::Walls;
+pub(crate) use waypoints::{Part, Waypoint, Waypoints};

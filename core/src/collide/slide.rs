@@ -15,7 +15,8 @@
 
 use super::cast::Hit;
 use super::floor::normal_of;
-use super::{Body, Candidates, CastFilter, SweepHit};
+use super::stop::Stops;
+use super::{Body, Candidates, CastFilter, Part, SweepHit};
 use crate::LegKind;
 use crate::lanes::{Lanes, Mask, Select, Vector};
 use crate::store::{FlaggedKeys, Flags};
@@ -61,6 +62,7 @@ pub(crate) struct SlideResult {
     /// The last face that it touched, or zero.
     pub normal: Vector,
     pub out_of_legs: Mask,
+    pub(super) stops: Stops,
 }
 
 /// A move in progress.
@@ -69,6 +71,9 @@ struct Slide<'a> {
     left: Vector,
     options: SlideOptions,
     result: &'a mut SlideResult,
+    /// For its waypoints: where it began, and the share of the tick that it has used.
+    origin: Vector,
+    time: Lanes,
 }
 
 /// All that the next leg of a move depends on.
@@ -124,12 +129,18 @@ impl Candidates<'_> {
         if self.trace().is_some() {
             eventful = Mask::ALL;
         }
+        if self.waypoints().is_some() {
+            // One that is stopped on the way has a corner in its path.
+            let is_cut = |part: Lanes, whole: Lanes| !(part.eq(whole) | part.is_zero());
+            eventful |= is_cut(clamped.x, motion.x) | is_cut(clamped.y, motion.y);
+        }
         eventful &= !motion.is_zero();
         let mut result = SlideResult {
             position: body.position + clamped,
             kept: eventful.select(Vector::both(Lanes::ONE), is_whole),
             normal: Vector::ZERO,
             out_of_legs: Mask::NONE,
+            stops: Stops::NONE,
         };
         if eventful.any() {
             self.slide_in_legs(body, motion, options, eventful, &mut result);
@@ -164,7 +175,8 @@ impl Candidates<'_> {
         result: &mut SlideResult,
     ) {
         let body = body.at(active.select(body.position, result.position));
-        let slide = &mut Slide { body, left: motion.only(active), options, result };
+        let (left, origin, time) = (motion.only(active), body.position, Lanes::ZERO);
+        let slide = &mut Slide { body, left, options, result, origin, time };
         let mut hit = Hit::NONE;
         // Brent's test for a cycle: each leg is compared with the last whose number is a power of two.
         let mut earlier = slide.progress();
@@ -217,10 +229,29 @@ impl Candidates<'_> {
         self.log(slide.options.kind, start, start + done, active);
         self.log(LegKind::Step, start + done, slide.body.position, active);
         let spent = if self.has_polygons() { rules.snap(done.x * cost) } else { done.x };
-        slide.left =
-            Vector::new(toward_zero(slide.left.x, spent), toward_zero(slide.left.y, done.y));
+        let left = Vector::new(toward_zero(slide.left.x, spent), toward_zero(slide.left.y, done.y));
+        if let Some(waypoints) = self.waypoints().filter(|_| slide.options.kind == LegKind::Move) {
+            let is_wide = slide.left.x.abs().ge(slide.left.y.abs());
+            let share = is_wide.select(left.x / slide.left.x, left.y / slide.left.y);
+            slide.time.update(active, Lanes::ONE - (Lanes::ONE - slide.time) * share);
+            let (reached, stepped) = (start + done, slide.body.position);
+            waypoints.push_lanes(Part::Move, slide.time, reached - slide.origin, active);
+            waypoints.push_lanes(
+                Part::Move,
+                slide.time,
+                stepped - slide.origin,
+                !stepped.eq(reached),
+            );
+        }
+        slide.left = left;
         if turned.any() {
             hit.contact.hits = turned;
+            slide.result.stops.note(
+                &hit.contact,
+                hit.key(),
+                slide.body.position,
+                slide.result.kept,
+            );
             self.turn(slide, &hit.contact);
         }
     }

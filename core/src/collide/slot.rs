@@ -36,7 +36,7 @@ impl Slot {
     ) {
         (self.bounds, self.moved, self.word, self.places) = (*bounds, moved, word, places);
         self.one_way = word.has(Flags::ONE_WAY);
-        self.solid = !(word.is_none() | self.one_way | word.is(ObstacleKind::Sensor));
+        self.solid = !(word.is_none() | self.one_way | word.has(Flags::SENSOR));
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
 //! `up` and `down` climb a ladder. Letting go of them holds still; a tap of `down` drops off.
 
 use super::{PlayerBatch, Steering};
+use crate::EventKind;
 use crate::lanes::{Lanes, Mask, Order, Select, Vector};
-use crate::store::{Keys, Move, Status};
-use crate::{EventKind, ObstacleKind};
+use crate::store::{Flags, Keys, Move, Status};
 
 /// A press of `down` no longer than this many ticks is a tap.
 const TAP_TICKS: Lanes = Lanes::splat(5.0);
@@ -81,7 +81,7 @@ impl PlayerBatch<'_, '_> {
             let narrower = body.size.x.min(slot.bounds.max.x - slot.bounds.min.x);
             let centred = hull.shared_width(&body).ge(narrower * Lanes::HALF);
             let touches = active
-                & slot.is(ObstacleKind::Ladder)
+                & slot.word.has(Flags::LADDER)
                 & centred
                 & !gaps.min.y.is_positive()
                 & gaps.max.y.is_positive();

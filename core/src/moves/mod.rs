@@ -13,6 +13,8 @@
 //! 6. a wall slide;
 //! 7. crouching, running and falling.
 
+mod bounce;
+mod bump;
 mod buttons;
 mod corner;
 mod crate_push;
@@ -30,6 +32,7 @@ mod wall_grab;
 mod wall_jump;
 mod wall_slide;
 
+pub(crate) use bounce::bounce_under;
 pub(crate) use buttons::{ButtonState, presses_jump};
 pub(crate) use crate_push::push_speed;
 pub(crate) use ground::stand;

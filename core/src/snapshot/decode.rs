@@ -2,14 +2,14 @@
 
 use super::movers::{CrateRecord, PlatformDefinition, PlatformRecord};
 use super::reader::{Reader, Result, ensure};
-use super::{format_1, players};
+use super::{events, format_1, players};
 use crate::api::validate::Validator;
 use crate::lanes::WIDTH;
 use crate::moves::TuningEntry;
 use crate::store::{Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, TerrainDefs};
 use crate::{
-    Config, Error, Event, EventKind, ObstacleId, ObstacleKind, Outline, PlatformJump, PlayerId,
-    Rect, SlopeSpeed, Surface, TileKind, TileMapDef, Tuning, TuningValue, Vec2, World, limits,
+    Config, Error, ObstacleKind, Outline, PlatformJump, Rect, SlopeSpeed, Surface, TileKind,
+    TileMapDef, TileRole, Tuning, TuningValue, Vec2, World, limits,
 };
 
 /// `level` has the terrain, if the bytes do not.
@@ -37,17 +37,8 @@ pub(super) fn world(reader: &mut Reader, level: Option<&World>) -> Result<World>
     check.crates(reader, &mut world)?;
     check.players(reader, &mut world)?;
     world.obstacles.edited = reader.list(|reader, _| reader.key())?;
-    let player = |reader: &mut Reader| reader.long().map(PlayerId::from_bits);
-    let obstacle = |reader: &mut Reader| reader.long().map(ObstacleId::from_bits);
-    world.occupants = reader.list(|reader, _| Ok((player(reader)?, obstacle(reader)?)))?;
-    world.events = reader.list(|reader, _| {
-        Ok(Event {
-            kind: reader.choice(EventKind::ALL)?,
-            player: reader.option(player)?,
-            obstacle: reader.option(obstacle)?,
-            other: reader.option(obstacle)?,
-        })
-    })?;
+    world.encounters = events::encounters(reader, &world)?;
+    world.events = reader.list(|reader, _| events::event(reader, &world))?;
 
     check_references(&world)?;
     Ok(world)
@@ -74,7 +65,6 @@ fn check_references(world: &World) -> Result<()> {
         |key: Key| key.kind().is_none_or(|kind| key.index() < world.obstacles.indices_used(kind));
     ensure(keys.all(was_given_out), "a support does not exist")?;
     ensure(world.obstacles.edited.iter().all(|&key| was_given_out(key)), "an edit is of nothing")?;
-    ensure(world.occupants.is_sorted(), "the sensors' occupants are out of order")?;
     ensure(
         world.tick.max(world.obstacles.platforms.next_order) < 1 << 63,
         "a counter is about to wrap",
@@ -136,7 +126,9 @@ impl Check {
                     _ => Parts::Piece(self.piece(reader, kind)?),
                 };
                 defs.tile_count += parts.tile_count();
-                Ok(Fixed { parts, tag })
+                let kills = kind != ObstacleKind::Tiles && reader.format >= 2 && reader.truth()?;
+                ensure(!kills || kind == ObstacleKind::Sensor, "only a sensor can kill")?;
+                Ok(Fixed { parts, tag, kills })
             })?;
             *arena = read.into_shared();
         }
@@ -149,6 +141,12 @@ impl Check {
             Ok(TileKind {
                 outline: reader.option(|reader| self.outline(reader.rect()?, &reader.points()?))?,
                 surface: reader.surface()?,
+                role: if reader.format >= 2 {
+                    reader.choice(TileRole::ALL)?
+                } else {
+                    TileRole::Solid
+                },
+                tag: if reader.format >= 2 { reader.long()? } else { 0 },
             })
         })?;
         let count = reader.word()? as usize;
@@ -236,6 +234,7 @@ impl Check {
             tuning.ok_or(Error::DamagedSnapshot("a player's tuning does not exist"))?.users += 1;
             Ok(entry)
         })?;
+        (players.may_sense, players.may_watch) = (true, true);
         Ok(())
     }
 }

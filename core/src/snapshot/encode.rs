@@ -8,11 +8,10 @@ use super::players::{self, Records, Row};
 use super::words;
 use crate::lanes::WIDTH;
 use crate::store::{
-    Arena, Entry, Geometry, Key, List, Parts, Players, Polygon, TerrainDefs, TileMap,
+    Arena, Entry, Geometry, Key, Kind, List, Parts, Players, Polygon, TerrainDefs, TileMap,
 };
 use crate::{
-    Event, ObstacleId, OnBlocked, PathMode, PlayerId, Rect, Surface, Tuning, TuningValue, Vec2,
-    World,
+    ObstacleId, OnBlocked, PathMode, PlayerId, Rect, Surface, Tuning, TuningValue, Vec2, World,
 };
 
 pub(super) trait Sink {
@@ -108,12 +107,12 @@ encode_as! {
     f32: |it| (*it + 0.0).to_bits();
     Vec2: |it| it.x, it.y;
     Rect: |it| it.position(), it.size();
-    Surface: |it| it.one_way, it.layers, it.conveyor, it.grip;
+    Surface: |it| it.one_way, it.layers, it.conveyor, it.grip, it.bounce;
     Geometry: |it| it.bounds.rect(), corners(&it.polygon);
     Key: |it| words::from_key(*it);
     PlayerId: |it| it.to_bits();
     ObstacleId: |it| it.to_bits();
-    Event: |it| it.kind as u32, it.player, it.obstacle, it.other;
+    Kind: |it| it.geometry, it.surface, it.role as u32, it.tag;
     PathMode: |it| *it as u32;
 }
 
@@ -196,7 +195,7 @@ impl Encode for TerrainDefs {
     fn encode(&self, sink: &mut impl Sink) {
         for kind in &self.kinds {
             arena(kind, sink, |_, fixed, sink| match &fixed.parts {
-                Parts::Piece(piece) => put!(sink; fixed.tag, piece),
+                Parts::Piece(piece) => put!(sink; fixed.tag, piece, fixed.kills),
                 Parts::Tiles(map) => put!(sink; fixed.tag, map),
             });
         }
@@ -232,6 +231,6 @@ impl World {
             put!(sink; state.tag, CrateRecord::of(crates, index));
         });
         sink.players(&self.players);
-        put!(sink; self.obstacles.edited, self.occupants);
+        put!(sink; self.obstacles.edited, self.encounters);
     }
 }

@@ -9,6 +9,7 @@ mod encode;
 
 mod decode;
 mod envelope;
+mod events;
 mod format_1;
 mod hash;
 mod movers;
@@ -107,7 +108,7 @@ impl World {
         self.obstacles.platforms.clone_from(&from.obstacles.platforms);
         self.obstacles.crates.clone_from(&from.obstacles.crates);
         self.obstacles.edited.clone_from(&from.obstacles.edited);
-        self.occupants.clone_from(&from.occupants);
+        self.encounters.clone_from(&from.encounters);
         // As much room as the source has, so that a busier tick than the last still fits.
         self.events.clear();
         self.events.reserve_exact(from.events.capacity());

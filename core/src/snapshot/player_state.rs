@@ -148,7 +148,7 @@ impl World {
     }
 
     /// Overwrites all of a player but its handle and tag. The state may be any player's, from any
-    /// world. It is then in the sensors that it overlaps, with no event.
+    /// world. It is then in the sensors, and touches the players, that it overlaps, with no event.
     ///
     /// It is refused if its support or tuning is not in this world, or if it would be outside the
     /// range or inside an obstacle. So set the platforms and crates near it first.
@@ -172,7 +172,9 @@ impl World {
         self.set_player_tuning(id, state.tuning)?;
         (self.players.blocks[index], self.players.move_states[index]) = (block, move_state);
         self.reindex(index, lane);
+        self.players.note_interests(index, lane);
         self.set_sensed(&self.player(id)?, state.is_sensed);
+        self.set_touching(&self.player(id)?);
         Ok(())
     }
 }

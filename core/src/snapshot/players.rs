@@ -32,6 +32,8 @@ pub(super) struct Records {
     ground_velocity: Vector,
     timers: [Lanes; 7],
     layers: Words,
+    senses: Words,
+    more_status: Words,
 }
 
 impl Columns for Records {}
@@ -61,6 +63,8 @@ impl Records {
             ground_velocity: state.ground_velocity.map(number),
             timers: words::timers(state).map(|timer| number(*timer)),
             layers: state.layers,
+            senses: state.senses,
+            more_status: words::from_more_status(block.status),
         }
     }
 
@@ -154,5 +158,9 @@ pub(super) fn read(
 
     let layers = if reader.format >= 2 { reader.word()? } else { PlayerDef::default().layers };
     state.layers.set(lane, layers);
+    if reader.format >= 2 {
+        state.senses.set(lane, reader.word()?);
+        block.status.set(lane, words::with_more_status(status, reader.word()?)?);
+    }
     Ok(())
 }

@@ -64,7 +64,9 @@ impl<'a> Reader<'a> {
 
     pub fn surface(&mut self) -> Result<Surface> {
         let (one_way, layers) = (self.truth()?, self.word()?);
-        Ok(Surface { one_way, layers, conveyor: self.number()?, grip: self.number()? })
+        let (conveyor, grip) = (self.number()?, self.number()?);
+        let bounce = if self.format >= 2 { self.number()? } else { 0.0 };
+        Ok(Surface { one_way, layers, conveyor, grip, bounce })
     }
 
     /// Reads the generation that goes with a key.

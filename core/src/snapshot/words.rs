@@ -95,6 +95,36 @@ pub(super) fn to_status(word: u32) -> Result<(Status, InputState)> {
     Ok((status, input))
 }
 
+/// The flags of the second word, from its lowest bit. New ones go at the end.
+const MORE_FLAGS: &[Status] = &[
+    Status::STOPPED_LEFT,
+    Status::STOPPED_RIGHT,
+    Status::STOPPED_ABOVE,
+    Status::LEDGE_LEFT,
+    Status::LEDGE_RIGHT,
+    Status::WATCHES_LEDGES,
+    Status::PLACED,
+];
+
+#[inline(always)]
+pub(super) fn from_more_status(status: Column<Status>) -> Words {
+    let mut word = Words::ZERO;
+    for (bit, &flag) in MORE_FLAGS.iter().enumerate() {
+        word.assign(1 << bit, status.has(flag));
+    }
+    word
+}
+
+pub(super) fn with_more_status(status: Status, word: u32) -> Result<Status> {
+    let flags = MORE_FLAGS.iter().enumerate().filter(|(bit, _)| word >> bit & 1 != 0);
+    let status = flags.fold(status, |status, (_, &flag)| status | flag);
+    let fits = status.contains(Status::ALIVE) || Status::LASTING.contains(status);
+    let at_ledge = status.intersects(Status::LEDGE_LEFT | Status::LEDGE_RIGHT);
+    let fits = fits && (!at_ledge || status.contains(Status::WATCHES_LEDGES));
+    ensure(fits && word >> MORE_FLAGS.len() == 0, "a player's state is impossible")?;
+    Ok(status)
+}
+
 /// Borrows a [`MoveState`]'s timers, in the order in which they are saved.
 macro_rules! saved_timers {
     ($state:expr) => {{
@@ -110,6 +140,7 @@ macro_rules! saved_timers {
             standing_size: _,
             ground_velocity: _,
             layers: _,
+            senses: _,
         } = $state;
         [coyote, jump_buffer, dash, steering_lock, hold_lock, descent, air_jumps_used]
     }};

@@ -197,7 +197,7 @@ impl Solver<'_> {
             });
             named = [pusher.pair.key, against.map_or(Key::NONE, |it| it.pair.key)];
         }
-        let contacts = self.log.is_some().then(|| {
+        let contacts = self.logs_witnesses().then(|| {
             let entry = |link: &Link| {
                 (
                     self.bodies[link.body].def.key,
@@ -220,7 +220,7 @@ impl Solver<'_> {
     ) {
         self.bodies[index].is_involved = true;
         self.remove(index, Status::Crushed(named));
-        if let Some(log) = &mut self.log {
+        if let Some(log) = self.log.as_mut().filter(|log| !log.is_legs_only) {
             let victim = self.bodies[index].def.key;
             log.witnesses.push(RawWitness { victim, time: self.time, cause, contacts });
         }

@@ -97,7 +97,7 @@ impl Solver<'_> {
         let entry =
             |pair: &Pair| (key, pair.key, self.relative(index, pair).separation().normal.into());
         let contacts =
-            if self.log.is_some() { inside.iter().map(entry).collect() } else { Vec::new() };
+            if self.logs_witnesses() { inside.iter().map(entry).collect() } else { Vec::new() };
         let against = if blocker == by { Key::NONE } else { blocker };
         self.kill(index, [by, against], CrushCause::Buried, contacts);
     }

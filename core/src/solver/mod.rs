@@ -92,6 +92,8 @@ pub(crate) struct RawLog {
     /// The body, what moved it, when, and to where.
     pub legs: Vec<(Key, LegKind, f64, [f64; 2])>,
     pub witnesses: Vec<RawWitness>,
+    /// Witnesses take memory of their own, so an ordinary tick does without them.
+    pub is_legs_only: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -402,6 +404,10 @@ impl Solver<'_> {
             self.announce(index, DVec2::ZERO);
             self.log_leg(index, kind);
         }
+    }
+
+    fn logs_witnesses(&self) -> bool {
+        self.log.as_ref().is_some_and(|log| !log.is_legs_only)
     }
 
     fn log_leg(&mut self, index: usize, kind: LegKind) {

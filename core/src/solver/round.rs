@@ -230,7 +230,7 @@ impl Solver<'_> {
         let by = keys.next().unwrap_or(Key::NONE);
         let named = [by, keys.find(|&other| other != by).unwrap_or(Key::NONE)];
         let contacts = self.planes.iter().map(|plane| (key, plane.0, plane.1.into()));
-        let contacts = if self.log.is_some() { contacts.collect() } else { Vec::new() };
+        let contacts = if self.logs_witnesses() { contacts.collect() } else { Vec::new() };
         self.kill(index, named, CrushCause::OffGrid, contacts);
     }
 }

@@ -48,8 +48,12 @@ bitflags::bitflags! {
     pub(crate) struct Flags: u32 {
         const ONE_WAY = 1 << 27;
         const POLYGON = 1 << 28;
-        /// It has a conveyor or a grip.
+        /// It has a conveyor, a grip or a bounce.
         const HAS_MATERIAL = 1 << 29;
+        const LADDER = 1 << 30;
+        const SENSOR = 1 << 31;
+        /// A sensor that kills. Sensors have a grid of their own, so no move takes one for a ladder.
+        const DEADLY = Self::SENSOR.bits() | Self::LADDER.bits();
     }
 }
 
@@ -71,6 +75,11 @@ impl FlaggedKey {
     #[inline(always)]
     pub const fn key(self) -> Key {
         Key::from_bits(self.0 & Key::NONE.bits())
+    }
+
+    #[inline(always)]
+    pub const fn with(self, flags: Flags) -> Self {
+        Self(self.0 | flags.bits())
     }
 
     /// Whether all of `flags` are set.

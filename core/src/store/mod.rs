@@ -17,7 +17,9 @@ macro_rules! clone_in_place {
 }
 
 mod arena;
+mod cells;
 mod crates;
+mod encounters;
 mod events;
 mod grid;
 mod input;
@@ -38,7 +40,8 @@ mod tiles;
 
 pub(crate) use arena::{Arena, Entry, SharedArena};
 pub(crate) use crates::{Crate, Crates};
-pub(crate) use events::{EventSink, RawEvent};
+pub(crate) use encounters::{Encounters, Occupant, Tagged, Touch};
+pub(crate) use events::{EventSink, Impact, RawEvent};
 pub(crate) use grid::{Grid, Rows};
 pub(crate) use input::InputState;
 pub(crate) use keys::{FlaggedKey, FlaggedKeys, Flags, Keys};
@@ -54,6 +57,6 @@ pub(crate) use record::{Aabb, Detail, Geometry, Record, Records, Table};
 pub(crate) use sorter::Sorter;
 pub(crate) use status::{Move, Status};
 pub(crate) use terrain::{Fixed, Parts, Terrain, TerrainDefs};
-pub(crate) use tiles::{Patch, TileEdit, TileMap};
+pub(crate) use tiles::{Kind, Patch, TileEdit, TileMap};
 
 pub(crate) use crate::api::Key;

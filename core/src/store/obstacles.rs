@@ -1,8 +1,8 @@
 //! All obstacles together, and the grids that find them.
 
 use super::{
-    Aabb, Crates, Detail, Grid, Key, Keys, List, Pieces, Place, Places, Platforms, Record, Records,
-    Table, Terrain,
+    Aabb, Crates, Detail, Entry, Grid, Key, Keys, List, Pieces, Place, Places, Platforms, Record,
+    Records, Table, Terrain, TileMap,
 };
 use crate::lanes::{Bounds, Mask, Vector, WIDTH};
 use crate::{Config, Jobs, ObstacleId, ObstacleKind};
@@ -52,6 +52,27 @@ impl Obstacles {
             kind => self.terrain.arena(kind).generation(index),
         };
         Some(ObstacleId { key, generation: generation? })
+    }
+
+    /// The same with its tag.
+    #[inline]
+    pub fn tagged(&self, key: Key) -> Option<(ObstacleId, u64)> {
+        fn of<T>(entry: Option<&Entry<T>>, tag: fn(&T) -> u64) -> Option<(u32, u64)> {
+            Some((entry?.generation, tag(entry?.value.as_ref()?)))
+        }
+        let index = key.index();
+        let (generation, tag) = match key.kind()? {
+            ObstacleKind::Platform => of(self.platforms.arena.entries.at(index), |it| it.tag),
+            ObstacleKind::Crate => of(self.crates.arena.entries.at(index), |it| it.tag),
+            kind => of(self.terrain.arena(kind).entries.at(index), |it| it.tag),
+        }?;
+        Some((ObstacleId { key, generation }, tag))
+    }
+
+    /// The tile map with this key, if it is one.
+    #[inline]
+    pub fn map(&self, key: Key) -> Option<&TileMap> {
+        key.is(ObstacleKind::Tiles).then(|| self.terrain.map(key.index()))?
     }
 
     /// One more than the highest index that an obstacle of this kind has ever had.

@@ -3,8 +3,13 @@
 //! It follows from the definitions, so no snapshot holds it. [`Pieces::update`] brings it from one
 //! definition of an obstacle to another, for an edit and for a restore alike.
 
-use super::{Aabb, Geometry, Grid, Key, Parts, Patch, Place, Record, Table, TileEdit, TileMap};
-use crate::{Config, ObstacleKind, Surface};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{
+    Aabb, Fixed, Flags, Geometry, Grid, Key, Parts, Patch, Place, Record, Table, TileEdit, TileMap,
+};
+use crate::{Config, ObstacleKind, Surface, TileRole};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pieces {
@@ -17,6 +22,8 @@ pub(crate) struct Pieces {
     pub changes: Changes,
     /// By kind and index: the pieces that each obstacle became.
     made: [Vec<Made>; 4],
+    /// Those made of ladder tiles, by map, column and first row; each with the row after its last.
+    ladders: BTreeMap<(Key, usize, usize), (usize, u32)>,
     /// Removed pieces that a crowded grid still lists: `grid`'s, then `sensor_grid`'s. Their records
     /// are `Record::NONE`, and they are not given out again until `purge`.
     stale: [Vec<(Aabb, Place)>; 2],
@@ -92,6 +99,7 @@ impl Pieces {
             sensor_grid: Grid::new(config),
             changes: Changes::NONE,
             made: Default::default(),
+            ladders: BTreeMap::new(),
             stale: Default::default(),
             free: Vec::new(),
             count: 0,
@@ -105,35 +113,51 @@ impl Pieces {
     }
 
     /// Makes the pieces of an obstacle those of `new`, where they were those of `old`.
-    pub fn update(&mut self, key: Key, old: Option<&Parts>, new: Option<&Parts>) {
-        match (old, new) {
+    pub fn update(&mut self, key: Key, old: Option<&Fixed>, new: Option<&Fixed>) {
+        let is_as_deadly = old.map(|it| it.kills) == new.map(|it| it.kills);
+        match (old.map(|it| &it.parts), new.map(|it| &it.parts)) {
             (None, None) => {}
-            (Some(Parts::Piece(old)), Some(Parts::Piece(new))) if old == new => {}
+            (Some(Parts::Piece(old)), Some(Parts::Piece(new))) if old == new && is_as_deadly => {}
             (Some(Parts::Tiles(old)), Some(Parts::Tiles(new))) if old.is_version_of(new) => {
-                old.compare(new, |chunk| self.update_chunk(key, new, chunk));
+                old.compare(new, |chunk| {
+                    self.update_chunk(key, new, chunk);
+                    self.update_ladders(key, new, new.cells_of(chunk));
+                });
             }
             _ => self.remake(key, new),
         }
     }
 
-    fn remake(&mut self, key: Key, parts: Option<&Parts>) {
+    fn remake(&mut self, key: Key, fixed: Option<&Fixed>) {
         match std::mem::take(self.made(key)) {
             Made::Nothing => {}
             Made::Piece(piece) => self.remove(piece),
             Made::Tiles(chunks) => {
                 let patches = chunks.iter().flat_map(|it| it.merged.iter().chain(&it.fresh));
                 patches.for_each(|&(_, piece)| self.remove(piece));
+                while let Some((&at, _)) =
+                    self.ladders.range((key, 0, 0)..(key, usize::MAX, 0)).next()
+                {
+                    self.remove_ladder(at);
+                }
             }
         }
-        match parts {
+        match fixed.map(|it| &it.parts) {
             None => {}
             Some(Parts::Piece(piece)) => {
-                *self.made(key) = Made::Piece(self.add(key, piece.clone(), false))
+                let role = match key.kind() {
+                    _ if fixed.is_some_and(|it| it.kills) => TileRole::Deadly,
+                    Some(ObstacleKind::Sensor) => TileRole::Sensor,
+                    Some(ObstacleKind::Ladder) => TileRole::Ladder,
+                    _ => TileRole::Solid,
+                };
+                *self.made(key) = Made::Piece(self.add(key, role, piece.clone(), false))
             }
             Some(Parts::Tiles(map)) => {
                 *self.made(key) = Made::Tiles(vec![ChunkPieces::default(); map.chunk_count()]);
                 self.grid.expect(map.bounds(), 0);
                 (0..map.chunk_count()).for_each(|chunk| self.update_chunk(key, map, chunk));
+                self.update_ladders(key, map, [0..map.columns, 0..map.rows]);
             }
         }
     }
@@ -157,10 +181,51 @@ impl Pieces {
             if fresh.get(at).is_some_and(|(other, _)| other.first == patch.first) {
                 pieces.remove(fresh.remove(at).1);
             }
-            if patch.kind != 0 {
+            if map.is_patched(patch.kind) {
                 fresh.insert(at, (patch, pieces.add_patch((key, map, chunk), patch)));
             }
         });
+        let (column, row) = map.cell_of(chunk, patch);
+        self.update_ladders(key, map, [column..column + 1, row..row + 1]);
+    }
+
+    /// Makes anew the ladders that are in these cells, or that end at them.
+    fn update_ladders(&mut self, key: Key, map: &TileMap, [columns, rows]: [Range<usize>; 2]) {
+        let (top, end) = (rows.start.saturating_sub(1), (rows.end + 1).min(map.rows));
+        for column in map.has_ladders().then_some(columns).into_iter().flatten() {
+            self.remove_ladders(key, column, top..end);
+            let mut row = top;
+            while row < end {
+                row += 1;
+                if let Some((rows, bounds, layers)) = map.ladder_through(column, row - 1) {
+                    // It may reach into another chunk that has changed, and whose turn is to come.
+                    self.remove_ladders(key, column, rows.clone());
+                    let shape = (
+                        Geometry { bounds, polygon: None },
+                        Surface { layers, ..Surface::ONE_WAY },
+                    );
+                    let piece = self.add(key, TileRole::Ladder, shape, false);
+                    self.ladders.insert((key, column, rows.start), (rows.end, piece));
+                    row = rows.end;
+                }
+            }
+        }
+    }
+
+    /// Removes the ladders that have a tile in these rows.
+    fn remove_ladders(&mut self, key: Key, column: usize, rows: Range<usize>) {
+        while let Some((&at, &(end, _))) =
+            self.ladders.range((key, column, 0)..(key, column, rows.end)).next_back()
+            && end > rows.start
+        {
+            self.remove_ladder(at);
+        }
+    }
+
+    fn remove_ladder(&mut self, at: (Key, usize, usize)) {
+        if let Some((_, piece)) = self.ladders.remove(&at) {
+            self.remove(piece);
+        }
     }
 
     fn made(&mut self, key: Key) -> &mut Made {
@@ -206,25 +271,46 @@ impl Pieces {
     }
 
     fn add_patch(&mut self, (key, map, chunk): Source, patch: Patch) -> u32 {
-        self.add(key, map.piece(chunk, patch), patch.fresh)
+        let role = map.kinds[usize::from(patch.kind) - 1].role;
+        let piece = self.add(key, role, map.piece(chunk, patch), patch.fresh);
+        let (column, row) = map.cell_of(chunk, patch);
+        self.table.details[piece as usize].tile = (row * map.columns + column) as u32;
+        piece
     }
 
-    fn add(&mut self, key: Key, (geometry, surface): (Geometry, Surface), fresh: bool) -> u32 {
+    fn add(
+        &mut self,
+        key: Key,
+        role: TileRole,
+        (geometry, surface): (Geometry, Surface),
+        fresh: bool,
+    ) -> u32 {
         let piece = self.free.pop().unwrap_or_else(|| {
             self.count += 1;
             self.count
         });
         let insert = if fresh { Grid::insert_briefly } else { Grid::insert };
-        insert(self.edit_grid(key, geometry.bounds).0, geometry.bounds, Place::of_piece(piece));
+        insert(
+            self.edit_grid(role.is_sensor(), geometry.bounds).0,
+            geometry.bounds,
+            Place::of_piece(piece),
+        );
         self.table.set(piece as usize, key, geometry, surface);
         self.table.details[piece as usize].fresh = fresh;
+        let word = &mut self.table.records[piece as usize].word;
+        *word = word.with(match role {
+            TileRole::Solid => Flags::empty(),
+            TileRole::Ladder => Flags::LADDER,
+            TileRole::Sensor => Flags::SENSOR,
+            TileRole::Deadly => Flags::DEADLY,
+        });
         piece
     }
 
     fn remove(&mut self, piece: u32) {
         let (record, place) = (self.table.records[piece as usize], Place::of_piece(piece));
         self.table.clear(piece as usize);
-        let (grid, stale) = self.edit_grid(record.key(), record.bounds);
+        let (grid, stale) = self.edit_grid(record.has(Flags::SENSOR), record.bounds);
         if grid.remove_if_cheap(record.bounds, place) {
             self.free.push(piece);
         } else {
@@ -237,8 +323,8 @@ impl Pieces {
     }
 
     /// The grid for a piece that is about to come or go, and its stale pieces.
-    fn edit_grid(&mut self, key: Key, bounds: Aabb) -> (&mut Grid, &mut Vec<(Aabb, Place)>) {
-        if key.is(ObstacleKind::Sensor) {
+    fn edit_grid(&mut self, is_sensor: bool, bounds: Aabb) -> (&mut Grid, &mut Vec<(Aabb, Place)>) {
+        if is_sensor {
             return (&mut self.sensor_grid, &mut self.stale[1]);
         }
         self.changes.record(bounds);

@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-use super::{Arena, InputState, Keys, Move, Status};
+use super::{Arena, InputState, Keys, Move, Status, Tagged};
 use crate::lanes::{Column, Lanes, Mask, Select, Vector, WIDTH, Words};
-use crate::{Collider, Shape};
+use crate::{Collider, PlayerId, Shape};
 
 /// What every tick needs of eight players. An empty lane is all zeros.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -49,6 +49,8 @@ pub(crate) struct MoveState {
     pub air_jumps_used: Lanes,
     /// The layers that it is on.
     pub layers: Words,
+    /// The layers of the players whose touch it reports.
+    pub senses: Words,
 }
 
 impl MoveState {
@@ -156,8 +158,12 @@ pub(crate) struct Players {
     pub arena: Arena<PlayerEntry>,
     pub blocks: Vec<Block>,
     pub move_states: Vec<MoveState>,
+    /// While these are false, nobody senses players, and nobody watches for ledges. A tick clears
+    /// them once it finds that so.
+    pub may_sense: bool,
+    pub may_watch: bool,
 }
-clone_in_place!(Players: arena, blocks, move_states);
+clone_in_place!(Players: arena, blocks, move_states, may_sense, may_watch);
 
 impl Players {
     pub fn len(&self) -> usize {
@@ -169,6 +175,20 @@ impl Players {
     pub fn locate(&self, index: usize) -> (usize, usize) {
         let slot = self.arena[index].slot as usize;
         (slot / WIDTH, slot % WIDTH)
+    }
+
+    /// The handle and tag of the player with this index, if there is one.
+    #[inline]
+    pub fn tagged(&self, index: u32) -> Option<Tagged> {
+        let entry = self.arena.entries.get(index as usize)?;
+        let id = PlayerId { key: index, generation: entry.generation };
+        Some(Tagged { id, tag: entry.value?.tag() })
+    }
+
+    /// For a player who may have begun to sense, or to watch for ledges.
+    pub fn note_interests(&mut self, block: usize, lane: usize) {
+        self.may_sense |= self.move_states[block].senses.get(lane) != 0;
+        self.may_watch |= self.blocks[block].status.get(lane).contains(Status::WATCHES_LEDGES);
     }
 
     /// Makes sure that `slot` exists.

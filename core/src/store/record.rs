@@ -221,6 +221,9 @@ pub(crate) struct Detail {
     pub polygon: Option<Arc<Polygon>>,
     pub conveyor: f32,
     pub grip: f32,
+    pub bounce: f32,
+    /// Which tile a sensor tile is, counted along the rows of its map.
+    pub tile: u32,
     /// It is a platform that blocks others.
     pub blocking: bool,
     /// It was teleported since the last tick, so it carries nobody in the next.
@@ -234,6 +237,8 @@ impl Detail {
         polygon: None,
         conveyor: 0.0,
         grip: 1.0,
+        bounce: 0.0,
+        tile: 0,
         blocking: false,
         teleported: false,
         fresh: false,
@@ -256,13 +261,16 @@ impl Table {
         let mut flags = Flags::empty();
         flags.set(Flags::ONE_WAY, surface.one_way);
         flags.set(Flags::POLYGON, geometry.polygon.is_some());
-        flags.set(Flags::HAS_MATERIAL, surface.conveyor != 0.0 || surface.grip != 1.0);
+        flags.set(
+            Flags::HAS_MATERIAL,
+            (surface.conveyor, surface.grip, surface.bounce) != (0.0, 1.0, 0.0),
+        );
         let word = FlaggedKey::new(key, flags);
         self.records[index] =
             Record { bounds: geometry.bounds, moved: [0.0; 2], layers: surface.layers, word };
         let detail = &mut self.details[index];
-        (detail.polygon, detail.conveyor, detail.grip) =
-            (geometry.polygon, surface.conveyor, surface.grip);
+        (detail.polygon, detail.conveyor, detail.grip, detail.bounce) =
+            (geometry.polygon, surface.conveyor, surface.grip, surface.bounce);
     }
 
     pub fn make_room(&mut self, count: usize) {
@@ -292,6 +300,7 @@ impl Table {
             layers: record.layers,
             conveyor: detail.conveyor,
             grip: detail.grip,
+            bounce: detail.bounce,
         }
     }
 

@@ -37,9 +37,20 @@ bitflags::bitflags! {
         const WALL_JUMPED = 1 << 14;
         /// It pushed a crate at the end of the last tick.
         const PUSHING = 1 << 26;
+        /// A wall or a ceiling stopped its last move.
+        const STOPPED_LEFT = 1 << 20;
+        const STOPPED_RIGHT = 1 << 21;
+        const STOPPED_ABOVE = 1 << 22;
+        const STOPPED = 7 << 20;
+        /// The ground ends at its feet. Only a player who watches for that has these.
+        const LEDGE_LEFT = 1 << 23;
+        const LEDGE_RIGHT = 1 << 24;
+        const WATCHES_LEDGES = 1 << 25;
+        /// The host has put it in its place since the last tick, so its touches there are yet to begin.
+        const PLACED = 1 << 29;
 
         /// What outlives a death.
-        const LASTING = Self::CAPSULE.bits() | Self::FACES_LEFT.bits();
+        const LASTING = Self::CAPSULE.bits() | Self::FACES_LEFT.bits() | Self::WATCHES_LEDGES.bits();
     }
 }
 

@@ -12,6 +12,8 @@ use crate::{Config, ObstacleKind, Surface};
 pub(crate) struct Fixed {
     pub parts: Parts,
     pub tag: u64,
+    /// It is a sensor that kills.
+    pub kills: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -107,25 +109,25 @@ impl Terrain {
     /// `index` is its arena's vacancy. Returns the generation.
     pub fn add(&mut self, kind: ObstacleKind, index: u32, fixed: Fixed) -> u32 {
         let (defs, pieces) = self.edit();
-        pieces.update(Key::new(kind, index), None, Some(&fixed.parts));
+        pieces.update(Key::new(kind, index), None, Some(&fixed));
         defs.tile_count += fixed.parts.tile_count();
         defs.kinds[kind as usize].insert(fixed)
     }
 
     pub fn remove(&mut self, kind: ObstacleKind, index: usize) {
         let (defs, pieces) = self.edit();
-        if let Some(Fixed { parts, .. }) = defs.kinds[kind as usize].remove(index) {
-            pieces.update(Key::new(kind, index as u32), Some(&parts), None);
-            defs.tile_count -= parts.tile_count();
+        if let Some(fixed) = defs.kinds[kind as usize].remove(index) {
+            pieces.update(Key::new(kind, index as u32), Some(&fixed), None);
+            defs.tile_count -= fixed.parts.tile_count();
         }
     }
 
     /// For any kind but a tile map.
     pub fn replace(&mut self, kind: ObstacleKind, index: usize, piece: (Geometry, Surface)) {
         let (defs, pieces) = self.edit();
-        let parts = &mut defs.kinds[kind as usize][index].parts;
-        let old = std::mem::replace(parts, Parts::Piece(piece));
-        pieces.update(Key::new(kind, index as u32), Some(&old), Some(parts));
+        let fixed = &mut defs.kinds[kind as usize][index];
+        let old = std::mem::replace(fixed, Fixed { parts: Parts::Piece(piece), ..*fixed });
+        pieces.update(Key::new(kind, index as u32), Some(&old), Some(fixed));
     }
 
     pub fn set_tag(&mut self, kind: ObstacleKind, index: usize, tag: u64) {
@@ -173,13 +175,13 @@ impl Terrain {
             self.pieces = pieces;
             return true;
         }
-        fn parts(entry: Option<&Entry<Fixed>>) -> Option<&Parts> {
-            Some(&entry?.value.as_ref()?.parts)
+        fn fixed(entry: Option<&Entry<Fixed>>) -> Option<&Fixed> {
+            entry?.value.as_ref()
         }
         let pieces = self.edit_pieces();
         for ((kind, old), new) in ObstacleKind::ALL.into_iter().zip(&old.kinds).zip(&defs.kinds) {
             old.entries.compare(&new.entries, &mut |index, old, new| {
-                pieces.update(Key::new(kind, index as u32), parts(old), parts(new));
+                pieces.update(Key::new(kind, index as u32), fixed(old), fixed(new));
             });
         }
         self.purge();

@@ -1,16 +1,26 @@
 //! Tile maps, and the merging of their tiles into large boxes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Aabb, Geometry, List, SharedList};
-use crate::{Surface, Vec2};
+use crate::{Surface, TileRole, Vec2};
 
 /// The side of the squares that are stored and merged on their own, in tiles. It bounds the cost of
 /// an edit. A row of one fits the bits of a `u64`.
 const CHUNK: usize = 64;
 
-/// A geometry of `None` fills the tile; others are relative to its top-left corner.
-pub(crate) type Kinds = Arc<[(Option<Geometry>, Surface)]>;
+/// A valid [`TileKind`](crate::TileKind).
+#[derive(Clone, Debug)]
+pub(crate) struct Kind {
+    /// `None` fills the tile; others are relative to its top-left corner.
+    pub geometry: Option<Geometry>,
+    pub surface: Surface,
+    pub role: TileRole,
+    pub tag: u64,
+}
+
+pub(crate) type Kinds = Arc<[Kind]>;
 
 /// Its copies share every chunk that neither has changed.
 #[derive(Clone, Debug)]
@@ -80,7 +90,7 @@ impl TileMap {
         Aabb::new(self.origin, self.span(self.columns, self.rows))
     }
 
-    fn span(&self, columns: usize, rows: usize) -> Vec2 {
+    pub(super) fn span(&self, columns: usize, rows: usize) -> Vec2 {
         Vec2::new(columns as f32 * self.tile_size.x, rows as f32 * self.tile_size.y)
     }
 
@@ -106,6 +116,24 @@ impl TileMap {
         (chunk % across * CHUNK, chunk / across * CHUNK)
     }
 
+    /// The columns and rows of a chunk.
+    pub fn cells_of(&self, chunk: usize) -> [Range<usize>; 2] {
+        let (left, top) = self.corner_of(chunk);
+        [left..(left + CHUNK).min(self.columns), top..(top + CHUNK).min(self.rows)]
+    }
+
+    /// The column and row of a patch's first tile.
+    pub fn cell_of(&self, chunk: usize, patch: Patch) -> (usize, usize) {
+        let ((left, top), first) = (self.corner_of(chunk), usize::from(patch.first));
+        (left + first % CHUNK, top + first / CHUNK)
+    }
+
+    /// Whether tiles of this kind become patches. Ladders do not, since they reach across chunks.
+    pub fn is_patched(&self, kind: u8) -> bool {
+        self.kind(kind).is_some_and(|kind| kind.role != TileRole::Ladder)
+    }
+
+    #[inline]
     pub fn tile(&self, column: usize, row: usize) -> u8 {
         let chunk = self.chunk(self.chunk_of(column, row));
         chunk.tiles[row % CHUNK * chunk.width + column % CHUNK]
@@ -179,7 +207,7 @@ impl TileMap {
         let patch = |(column, row)| {
             Patch::of_fresh_tile(column, row, chunk.tiles[row * chunk.width + column])
         };
-        chunk.fresh_tiles().map(patch).filter(|patch| patch.kind != 0).for_each(each);
+        chunk.fresh_tiles().map(patch).filter(|patch| self.is_patched(patch.kind)).for_each(each);
     }
 
     /// Covers a chunk's other tiles with patches, in order: each as wide as it can be, then as tall.
@@ -195,9 +223,10 @@ impl TileMap {
             while uncovered[row] != 0 {
                 let column = uncovered[row].trailing_zeros() as usize;
                 let kind = line(row)[column];
-                let (geometry, surface) = &self.kinds[usize::from(kind) - 1];
-                let most =
-                    if geometry.is_some() { 1 } else { (uncovered[row] >> column).trailing_ones() };
+                let Kind { geometry, surface, role, .. } = &self.kinds[usize::from(kind) - 1];
+                // Events name single sensor tiles.
+                let is_single = geometry.is_some() || *role != TileRole::Solid;
+                let most = if is_single { 1 } else { (uncovered[row] >> column).trailing_ones() };
                 let run = &line(row)[column..][..most as usize];
                 let run = &run[..run.iter().take_while(|&&other| other == kind).count()];
                 let span = u64::MAX >> (CHUNK - run.len()) << column;
@@ -206,20 +235,22 @@ impl TileMap {
                     uncovered[below] & span == span && line(below)[column..].starts_with(run)
                 };
                 // Each one-way tile in a column has a top of its own.
-                let last = if geometry.is_some() || surface.one_way { row + 1 } else { height };
+                let last = if is_single || surface.one_way { row + 1 } else { height };
                 let rows = 1 + (row + 1..last).take_while(joins).count();
                 uncovered[row..row + rows].iter_mut().for_each(|bits| *bits &= !span);
                 let (first, columns, rows) =
                     ((row * CHUNK + column) as u16, run.len() as u8, rows as u8);
-                each(Patch { first, columns, rows, kind, fresh: false });
+                if self.is_patched(kind) {
+                    each(Patch { first, columns, rows, kind, fresh: false });
+                }
             }
         }
     }
 
     pub fn piece(&self, chunk: usize, patch: Patch) -> (Geometry, Surface) {
-        let ((left, top), first) = (self.corner_of(chunk), usize::from(patch.first));
-        let corner = self.origin + self.span(left + first % CHUNK, top + first / CHUNK);
-        let (geometry, surface) = &self.kinds[usize::from(patch.kind) - 1];
+        let (column, row) = self.cell_of(chunk, patch);
+        let corner = self.origin + self.span(column, row);
+        let Kind { geometry, surface, .. } = &self.kinds[usize::from(patch.kind) - 1];
         let geometry = match geometry {
             Some(geometry) => {
                 Geometry { bounds: geometry.bounds.shifted(corner), ..geometry.clone() }

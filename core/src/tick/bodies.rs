@@ -1,9 +1,10 @@
 //! The world as the solver sees it, and the solver's outcomes taken back into the world.
 
 use super::crates::Footing;
+use super::paths;
 use super::workers::Worker;
 use crate::api::{Config, EventKind, Key, ObstacleKind, Phase, Vec2, limits};
-use crate::collide::Rules;
+use crate::collide::{Part, Rules};
 use crate::lanes::{Lanes, Mask, WIDTH};
 use crate::solver::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Solver};
 use crate::store::{
@@ -17,6 +18,8 @@ pub(super) struct Scratch {
     /// Lists each player over all that it has covered in this tick, once a crate needs that.
     player_grid: Grid,
     has_players: bool,
+    /// Whether this tick needs the paths that players take.
+    pub keeps_paths: bool,
     outcomes: Vec<Outcome>,
     /// The crates that the solver has worked on in this tick, maybe twice.
     pub solved_crates: Vec<Place>,
@@ -27,7 +30,14 @@ impl Default for Scratch {
     fn default() -> Self {
         let player_grid = Grid::new(&Config::default());
         let (outcomes, solved_crates, footings) = Default::default();
-        Self { player_grid, has_players: false, outcomes, solved_crates, footings }
+        Self {
+            player_grid,
+            has_players: false,
+            keeps_paths: false,
+            outcomes,
+            solved_crates,
+            footings,
+        }
     }
 }
 
@@ -75,6 +85,7 @@ pub(super) fn solve(
     let Obstacles { terrain, platforms, platform_grid, crates, crate_grid, .. } = obstacles;
     let view = View::new(terrain, platforms, platform_grid, crates, may_be_inside);
     let source = PlatformsAndTerrain { view, phase };
+    let keeps_paths = scratch.keeps_paths;
     let player_grid = scratch.player_grid(players, &rules.config);
     let mut bodies = Bodies {
         phase,
@@ -91,9 +102,25 @@ pub(super) fn solve(
             bodies.extend(place, bounds.union(bounds.shifted(motion)));
         }
     }
-    let (log, memory) = (worker.log.as_mut(), &mut worker.solver);
+    if keeps_paths {
+        worker.expect_paths(bodies.players.len());
+    }
+    let log = worker.log.as_mut().or(keeps_paths.then_some(&mut worker.legs));
+    let memory = &mut worker.solver;
     let mut solver = Solver::new(&rules.config, &source, Some(&mut bodies), log, memory);
     solver.solve_places(worker.contested.drain(..), may_be_inside, |it| outcomes.push(it));
+    if keeps_paths {
+        let is_first = phase == Phase::Platforms;
+        let start = |index| {
+            let (at, lane) = players.locate(index);
+            if is_first { players.blocks[at].previous } else { players.blocks[at].position }
+                .get(lane)
+        };
+        let legs = &worker.log.as_ref().unwrap_or(&worker.legs).legs;
+        let part = if is_first { Part::Platforms } else { Part::Crates };
+        paths::note_legs(legs, part, start, &mut worker.cache.waypoints);
+        worker.legs.legs.clear();
+    }
 
     for outcome in outcomes.drain(..) {
         if outcome.place.is_player() {
@@ -125,7 +152,7 @@ impl ObstacleSource for PlatformsAndTerrain<'_> {
         self.view.query(region, |place| {
             let record = self.view.record(place);
             let moves = self.phase == Phase::Platforms;
-            if record.layers & body.mask != 0 && !record.key().is(ObstacleKind::Sensor) {
+            if record.layers & body.mask != 0 {
                 found(ObstacleDef {
                     key: record.key(),
                     polygon: record.has(Flags::POLYGON).then_some(place),
@@ -252,7 +279,7 @@ pub(super) fn accept_for_player(
 ) {
     let (lane, player) = (outcome.place.index() % WIDTH, outcome.key.index() as u32);
     let mut emit = |kind, [obstacle, other]: [Key; 2]| {
-        raw_events.push(RawEvent { player, kind, obstacle, other });
+        raw_events.push(RawEvent { other, ..RawEvent::new(player, kind, obstacle) });
     };
     if outcome.reached_limit {
         emit(EventKind::LimitReached, [Key::NONE; 2]);
@@ -270,8 +297,9 @@ pub(super) fn accept_for_player(
     // A push from below lands a player there and then, unless it is the faster of the two.
     let is_caught = |&(_, fall): &(Key, f32)| block.velocity.y.get(lane) >= fall.min(0.0);
     if let Some((lifter, _)) = outcome.lifter.filter(is_caught) {
+        let fall = block.velocity.y.get(lane);
         if block.lift(Mask::from_bits(1 << lane), Keys::splat(lifter)).any() {
-            emit(EventKind::Landed, [lifter, Key::NONE]);
+            raw_events.push(RawEvent::landing(player, EventKind::Landed, lifter, fall));
         }
     }
 }

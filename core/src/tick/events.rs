@@ -1,30 +1,98 @@
-//! Raw events become the host's.
+//! Raw events become the host's, with handles, tags and tiles.
 
-use crate::api::{Event, PlayerId};
-use crate::store::{Obstacles, Players, RawEvent};
+use super::sensors::Visit;
+use crate::api::{Event, EventKind, PlayerId, Side, TileCell, TileRole};
+use crate::collide::Rules;
+use crate::lanes::Mask;
+use crate::store::{Aabb, Impact, Obstacles, Occupant, Players, RawEvent, Status, Tagged, TileMap};
 
-/// Replaces `events`. Those of sensors are added later.
+/// Replaces `events` with the host's kills and these. Those of sensors and touches are added later.
 pub(super) fn publish(
-    raw_events: &Vec<RawEvent>,
+    (killed, raw_events): (&mut Vec<Tagged>, &Vec<RawEvent>),
+    rules: &Rules,
     players: &Players,
     obstacles: &Obstacles,
     events: &mut Vec<Event>,
 ) {
     events.clear();
     events.reserve(raw_events.capacity());
-    events.extend(raw_events.iter().map(|raw| with_handles(raw, players, obstacles)));
+    events.extend(killed.drain(..).map(|player| player.event(EventKind::Killed)));
+    events.extend(raw_events.iter().map(|raw| {
+        let player = players.tagged(raw.player);
+        let (obstacle, other) = (obstacles.tagged(raw.obstacle), obstacles.tagged(raw.other));
+        let map = player.and_then(|_| obstacles.map(raw.obstacle));
+        Event {
+            player: player.map(|it| it.id),
+            player_tag: player.map_or(0, |it| it.tag),
+            obstacle: obstacle.map(|it| it.0),
+            obstacle_tag: obstacle.map_or(0, |it| it.1),
+            other: other.map(|it| it.0),
+            other_tag: other.map_or(0, |it| it.1),
+            side: match raw.impact {
+                Impact::None => None,
+                Impact::Landing => Some(Side::Bottom),
+                Impact::Bump { side, .. } => Some(side),
+            },
+            speed: raw.speed + 0.0,
+            tile: map.and_then(|map| tile_of(raw, map, rules, players)),
+            ..Event::new(raw.kind)
+        }
+    }));
 }
 
-fn with_handles(raw: &RawEvent, players: &Players, obstacles: &Obstacles) -> Event {
-    Event {
-        kind: raw.kind,
-        player: player_id(players, raw.player),
-        obstacle: obstacles.id(raw.obstacle),
-        other: obstacles.id(raw.other),
+/// The tile that a player's event is about.
+#[inline(never)]
+fn tile_of(raw: &RawEvent, map: &TileMap, rules: &Rules, players: &Players) -> Option<TileCell> {
+    let (at, lane) = players.locate(raw.player as usize);
+    let (block, reach) = (&players.blocks[at], rules.touch_below.get(0));
+    let (mask, size) = (block.mask.get(lane), block.size.get(lane));
+    let [start, end] = [block.previous, block.position].map(|it| Aabb::new(it.get(lane), size));
+    let faces_left = block.status.get(lane).contains(Status::FACES_LEFT);
+    let [ahead, behind] =
+        if faces_left { [Side::Left, Side::Right] } else { [Side::Right, Side::Left] };
+    let among = |region, role| {
+        map.most_overlapped(region, |kind, _| kind.role == role && kind.surface.layers & mask != 0)
+    };
+    match (raw.impact, raw.kind) {
+        (Impact::Bump { face, at, .. }, _) => map.against(Aabb::new(at, size), face, reach, mask),
+        (_, EventKind::Bounced) => map
+            .most_overlapped(end.beside(Side::Bottom, reach), |kind, _| {
+                kind.surface.bounce > 0.0 && kind.surface.layers & mask != 0
+            }),
+        (Impact::Landing, _) => map.against(end, Side::Bottom, reach, mask),
+        (_, EventKind::DroppedThrough) => map.against(start, Side::Bottom, reach, mask),
+        (_, EventKind::WallJumped) => map.against(start, behind, reach, mask),
+        (_, EventKind::CornerCorrected) => {
+            among(start.union(end).beside(Side::Top, 0.0).union(start), TileRole::Solid)
+        }
+        (_, EventKind::GrabbedLadder) => among(start.grown(reach), TileRole::Ladder),
+        (_, EventKind::Crushed) => among(start, TileRole::Solid),
+        _ => map.against(end, ahead, reach, mask),
+    }
+}
+
+/// Kills the players who have met deadly sensors.
+pub(super) fn kill(
+    deaths: &mut Vec<Visit>,
+    players: &mut Players,
+    obstacles: &Obstacles,
+    events: &mut Vec<Event>,
+) {
+    for Visit { player, sensor, tile, .. } in deaths.drain(..) {
+        let cause =
+            players.tagged(player).and_then(|it| Occupant::new(it, sensor, tile, obstacles));
+        events.extend(cause.map(|cause| cause.event(EventKind::Killed)));
+        let (at, lane) = players.locate(player as usize);
+        players.blocks[at].kill(Mask::from_bits(1 << lane));
+    }
+}
+
+impl Tagged {
+    pub(super) fn event(self, kind: EventKind) -> Event {
+        Event { player: Some(self.id), player_tag: self.tag, ..Event::new(kind) }
     }
 }
 
 pub(super) fn player_id(players: &Players, index: u32) -> Option<PlayerId> {
-    let generation = players.arena.generation(index as usize)?;
-    Some(PlayerId { key: index, generation })
+    players.tagged(index).map(|player| player.id)
 }

@@ -6,7 +6,7 @@
 
 use crate::api::ObstacleKind;
 use crate::collide::{FreeBoxes, Rules};
-use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, Words};
+use crate::lanes::{Bounds, Column, Lanes, Mask, Select, Vector, Words};
 use crate::moves::{ButtonState, TuningLanes};
 use crate::store::{Block, Flags, Keys, MoveState, Obstacles, Status, View};
 
@@ -20,6 +20,8 @@ pub(super) struct Surroundings<'a> {
     pub view: &'a View<'a>,
     /// Whether platforms have carried and pushed the players already.
     pub are_pushed: bool,
+    /// Whether sensors or touches need the corners of players' paths.
+    pub keeps_paths: bool,
 }
 
 /// Lanes, as bits.
@@ -28,6 +30,8 @@ pub(super) struct Outcome {
     pub done: u8,
     pub jumped: u8,
     pub landed: u8,
+    /// The speed at which they were falling.
+    pub fall: Lanes,
 }
 
 /// The players' tick so far. It is right only in the `valid` lanes.
@@ -42,6 +46,8 @@ struct Trial {
     rides: Mask,
     deck: [Lanes; 2],
     support_velocity: Vector,
+    /// The flag of the wall that stops them, if any.
+    stopped: Words,
 }
 
 #[inline(always)]
@@ -71,8 +77,15 @@ pub(super) fn run(
         trial.valid &= !with_moves | starts_no_move(tuning, buttons, block, move_state);
     }
     let jumped = trial.steer(tuning, buttons, block);
-    let (start, was_grounded) = (trial.position, trial.grounded);
+    let (start, was_grounded, fall) = (trial.position, trial.grounded, trial.velocity.y);
     trial.slide_and_stand(world.rules, tuning, boxes, block.support);
+    // A stop that begins is a bump.
+    trial.valid &= (block.status.words() & trial.stopped).eq(trial.stopped);
+    if world.keeps_paths {
+        let meets_wall = !trial.stopped.eq(Words::ZERO) & !trial.position.x.eq(start.x);
+        let meets_floor = !was_grounded & (start.y + fall).gt(trial.position.y);
+        trial.valid &= !(meets_wall | meets_floor);
+    }
     if with_moves.any() {
         // Walls and ledges offer them holds.
         let inside = boxes.places.grown(Vector::horizontal(-world.rules.clearance));
@@ -89,7 +102,7 @@ pub(super) fn run(
     trial.keep(block, buttons, boxes, done);
     let bits = |lanes: Mask| (lanes & done).bits() as u8;
     let landed = trial.grounded & !was_grounded;
-    Outcome { done: bits(Mask::ALL), jumped: bits(jumped), landed: bits(landed) }
+    Outcome { done: bits(Mask::ALL), jumped: bits(jumped), landed: bits(landed), fall }
 }
 
 /// The lanes in which no move begins or ends. A crouch may go on.
@@ -143,6 +156,7 @@ impl Trial {
             rides: Mask::NONE,
             deck: [Lanes::ZERO; 2],
             support_velocity: Vector::ZERO,
+            stopped: Words::ZERO,
         };
         let Some(supports) = world.view.supports(block.support) else { return trial };
         let has_support = block.support.is(ObstacleKind::Platform);
@@ -198,6 +212,9 @@ impl Trial {
         self.position.x = goal.x.clamp(places.min.x, places.max.x);
         let is_free = self.position.x.eq(goal.x);
         let wall = goal.x.lt(start.x).select(boxes.walls[0], boxes.walls[1]);
+        let [left, right] =
+            [Status::STOPPED_LEFT, Status::STOPPED_RIGHT].map(|it| Words::splat(it.bits()));
+        self.stopped = is_free.select(Words::ZERO, goal.x.lt(start.x).select(left, right));
         self.valid &= is_free | highest.gt(wall) & !self.rides;
 
         let rises = self.velocity.y.is_negative();
@@ -265,7 +282,9 @@ impl Trial {
         block.drift.update(done, self.drift);
         block.support.update(done & !self.rides, self.grounded.select(boxes.floor_key, Keys::NONE));
 
-        let mut status = block.status;
+        let others =
+            block.status.words() & Words::splat(!(Status::STOPPED | Status::PLACED).bits());
+        let mut status = Column::<Status>::from_words(others | self.stopped);
         status.assign(Status::GROUNDED, self.grounded);
         let keeps_facing = buttons.steer.is_zero() & block.is(Status::FACES_LEFT);
         status.assign(Status::FACES_LEFT, buttons.steer.is_negative() | keeps_facing);

@@ -7,23 +7,28 @@ mod crates;
 mod events;
 mod fast_path;
 mod free_boxes;
+mod ledges;
 mod log;
+mod occupancy;
 mod packing;
+mod paths;
 mod platforms;
 mod players;
 mod push;
 mod sensors;
+mod touches;
 mod workers;
 
 pub(crate) use crates::stand_crate;
-pub(crate) use sensors::Occupants;
+pub(crate) use sensors::for_each_sensor_on;
+pub(crate) use touches::Figure;
 use workers::Workers;
 
 use crate::api::{Event, Jobs, Phase, TickLog};
 use crate::collide::{CandidateCache, Rules};
 use crate::lanes::Lanes;
 use crate::moves::Tunings;
-use crate::store::{Obstacles, Players, Sorter};
+use crate::store::{Encounters, Obstacles, Players, Sorter};
 
 /// The parts of a world that a tick reads and writes.
 pub(crate) struct State<'a> {
@@ -31,7 +36,7 @@ pub(crate) struct State<'a> {
     pub tunings: &'a Tunings,
     pub players: &'a mut Players,
     pub obstacles: &'a mut Obstacles,
-    pub occupants: &'a mut Occupants,
+    pub encounters: &'a mut Encounters,
     pub events: &'a mut Vec<Event>,
 }
 
@@ -52,7 +57,10 @@ pub(crate) struct Scratch {
     covered_before: Vec<Lanes>,
     blockers: blocking::Blockers,
     bodies: bodies::Scratch,
-    sensors: sensors::Scratch,
+    paths: paths::Paths,
+    deaths: Vec<sensors::Visit>,
+    occupancy: occupancy::Scratch,
+    touches: touches::Scratch,
 }
 
 impl Clone for Scratch {
@@ -73,12 +81,15 @@ impl Scratch {
 }
 
 pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
-    let State { rules, tunings, players, obstacles, occupants, events } = state;
+    let State { rules, tunings, players, obstacles, encounters, events } = state;
     let Scratch { workers, sorter, covered_before, blockers, bodies, .. } = scratch;
+    let Scratch { paths, deaths, occupancy, touches, .. } = scratch;
     let Options { jobs, mut log, on_phase } = options;
 
     sorter.advance(players, rules.config.cell_size);
     workers.begin(players.len() + obstacles.platforms.arena.len(), log.is_some());
+    workers.keeps_paths = players.may_sense || !obstacles.terrain.pieces.sensor_grid.is_empty();
+    bodies.keeps_paths = workers.keeps_paths;
     workers.free_boxes.update(rules, &obstacles.terrain.pieces, players.blocks.len());
     crates::notice_edits(rules, obstacles, workers.first());
     log::begin(rules, obstacles, log.as_deref_mut());
@@ -112,11 +123,18 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     log::flush_moves(workers.first(), players, log);
     on_phase("move players");
 
-    sensors::sense(rules, obstacles, players, workers, jobs);
+    ledges::watch(rules, obstacles, players, workers, jobs);
+    if workers.keeps_paths {
+        paths.collect(rules, players, workers);
+        sensors::sense(rules, obstacles, (players, paths), (workers, jobs), deaths);
+        touches::sense(&rules.config, (players, paths, deaths), (workers, jobs), touches);
+    }
     let raw_events = workers.sorted_events();
-    events::publish(raw_events, players, obstacles, events);
+    events::publish((&mut encounters.killed, raw_events), rules, players, obstacles, events);
     crates::record_pushes(raw_events, players, tunings, &mut obstacles.crates);
-    sensors::report(workers, players, obstacles, (occupants, &mut scratch.sensors), events);
+    occupancy::report(workers, players, obstacles, (&mut encounters.occupants, occupancy), events);
+    touches::report(players, &mut encounters.touches, touches, events);
+    events::kill(deaths, players, obstacles, events);
     obstacles.settle();
     on_phase("events");
 }

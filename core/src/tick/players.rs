@@ -23,10 +23,15 @@ pub(super) fn move_all(
     jobs: &dyn Jobs,
     are_pushed: bool,
 ) {
-    let world = &Surroundings { rules, obstacles, view: &obstacles.view(), are_pushed };
+    let (keeps_paths, count) = (workers.keeps_paths, players.len());
+    let world =
+        &Surroundings { rules, obstacles, view: &obstacles.view(), are_pushed, keeps_paths };
     workers.for_each_share(jobs, players, &|worker, mut share| {
         worker.tunings.forget();
         worker.solver.reserve(1);
+        if keeps_paths {
+            worker.expect_paths(count);
+        }
         if worker.log.is_some() {
             let blocks = share.blocks.iter_mut().zip(share.move_states);
             return blocks.for_each(|block| move_block(world, tunings, worker, block));
@@ -64,12 +69,17 @@ fn move_the_rest(
     outcomes: &[Outcome],
 ) {
     let mut queue = Queue::default();
-    for (index, &Outcome { done, jumped, landed }) in outcomes.iter().enumerate() {
+    for (index, &Outcome { done, jumped, landed, fall }) in outcomes.iter().enumerate() {
         let block = &mut share.blocks[index];
         if jumped | landed != 0 {
             let mut events = EventSink { raw_events: &mut worker.raw_events, players: block.index };
             events.emit(EventKind::Jumped, Mask::from_bits(jumped.into()));
-            events.emit_with(EventKind::Landed, Mask::from_bits(landed.into()), block.support);
+            events.emit_landing(
+                EventKind::Landed,
+                Mask::from_bits(landed.into()),
+                block.support,
+                fall,
+            );
         }
         if done == 0 {
             move_block(world, tunings, worker, (block, &mut share.move_states[index]));
@@ -127,12 +137,13 @@ fn renew_boxes(world: &Surroundings, worker: &mut Worker, share: &mut Share, out
 /// The general way, for one block.
 #[inline(never)]
 fn move_block(
-    &Surroundings { rules, obstacles, view, are_pushed }: &Surroundings,
+    &Surroundings { rules, obstacles, view, are_pushed, keeps_paths }: &Surroundings,
     tunings: &Tunings,
     worker: &mut Worker,
     (block, move_state): (&mut Block, &mut MoveState),
 ) {
-    let Worker { tunings: tuning_cache, cache, solver, raw_events, .. } = worker;
+    let Worker { tunings: tuning_cache, cache, solver, legs, raw_events, .. } = worker;
+    cache.waypoints.players = keeps_paths.then_some(block.index);
     let tuning = tuning_cache.get(tunings, block.tuning);
     if !are_pushed {
         carry::players(rules, view, block);
@@ -142,14 +153,14 @@ fn move_block(
     let reach = usual_reach(rules, block, move_state, tuning);
     candidates.expect(reach.swept(block.previous - block.position), block.is(Status::ALIVE));
     if !are_pushed {
-        push::alone(candidates, obstacles, block, solver, raw_events);
+        push::alone(candidates, obstacles, block, (solver, legs), raw_events);
     }
     candidates.set_start(&block.body().at(block.previous).bounds(), block.is(Status::GROUNDED));
 
     let events = EventSink { raw_events, players: block.index };
     let batch = &mut PlayerBatch { candidates, tuning, events, block, move_state };
-    let on_one_ways = walk(batch);
-    settle(batch, on_one_ways);
+    let (on_one_ways, fall) = walk(batch);
+    settle(batch, on_one_ways, fall);
 }
 
 /// A guess at all that players will look at. No result depends on it.
@@ -172,27 +183,30 @@ fn usual_reach(rules: &Rules, block: &Block, state: &MoveState, tuning: &TuningL
     bounds
 }
 
-/// Input, and the swept move. Returns the lanes that one-ways hold.
+/// Input, and the swept move. Returns the lanes that one-ways hold, and how fast each was falling.
 #[inline(never)]
-fn walk(batch: &mut PlayerBatch) -> Mask {
+fn walk(batch: &mut PlayerBatch) -> (Mask, Lanes) {
     // A platform that stays within the range can still carry its rider out.
     leave_world(batch);
     let intent = batch.steer();
     let alive = batch.block.is(Status::ALIVE);
-    let slid = batch.candidates.slide(&batch.block.body(), intent.motion, intent.options, alive);
+    let attempt = batch.attempt(intent.motion);
+    let slid = batch.candidates.slide(&attempt.body, intent.motion, intent.options, alive);
     batch.events.emit(EventKind::LimitReached, slid.out_of_legs);
     batch.block.position = slid.position;
     batch.after_move(&slid);
+    batch.notice_bumps(&attempt, &slid);
     leave_world(batch);
-    intent.options.filter.one_ways
+    (intent.options.filter.one_ways, attempt.velocity.y)
 }
 
 /// The ground check, and the holds that it leaves players free to take.
 #[inline(never)]
-fn settle(batch: &mut PlayerBatch, on_one_ways: Mask) {
+fn settle(batch: &mut PlayerBatch, on_one_ways: Mask, fall: Lanes) {
     let (reach, checked) = batch.ground_reach(on_one_ways);
     let landed = stand(batch.candidates, batch.block, reach, checked);
-    batch.events.emit_with(EventKind::Landed, landed, batch.block.support);
+    batch.events.emit_landing(EventKind::Landed, landed, batch.block.support, fall);
+    batch.bounce(fall);
     batch.after_ground();
 }
 

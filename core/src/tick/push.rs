@@ -1,12 +1,12 @@
 //! Platforms carry and push bodies: in lanes where that is all, and in the solver where it is not.
 
 use super::bodies::{self, PlatformsAndTerrain};
-use super::carry;
 use super::workers::Workers;
+use super::{carry, paths};
 use crate::api::{EventKind, Jobs, Phase};
-use crate::collide::{Candidates, CastFilter, CollisionFilter, Rules, clamp_by};
+use crate::collide::{Candidates, CastFilter, CollisionFilter, Part, Rules, clamp_by};
 use crate::lanes::{Lanes, Mask, Select, Vector, WIDTH};
-use crate::solver::{self, Solver};
+use crate::solver::{self, RawLog, Solver};
 use crate::store::{
     Block, EventSink, Flags, Keys, Obstacles, Place, Places, Players, RawEvent, Status,
 };
@@ -17,16 +17,17 @@ pub(super) fn alone(
     candidates: &mut Candidates,
     obstacles: &Obstacles,
     block: &mut Block,
-    scratch: &mut solver::Scratch,
+    (scratch, legs): (&mut solver::Scratch, &mut RawLog),
     raw_events: &mut Vec<RawEvent>,
 ) {
     let mut contested = carry::contested(candidates, block);
-    if contested.any() {
+    // Only the solver knows when a push begins and ends.
+    if contested.any() && candidates.waypoints().is_none() {
         let events = &mut EventSink { raw_events, players: block.index };
         contested = clamp(candidates, block, contested, events);
     }
     if contested.any() {
-        solve(candidates.rules, obstacles, (block, contested), scratch, raw_events);
+        solve(candidates, obstacles, (block, contested), (scratch, legs), raw_events);
     }
 }
 
@@ -73,25 +74,33 @@ fn clamp(
     let settled = active & !unsettled;
     block.position += push.only(settled);
     let lands = settled & lifts & !moved.is_zero() & block.velocity.y.ge(moved.y.min(Lanes::ZERO));
-    events.emit_with(EventKind::Landed, block.lift(lands, key), key);
+    let fall = block.velocity.y;
+    events.emit_landing(EventKind::Landed, block.lift(lands, key), key, fall);
     active & unsettled
 }
 
 #[inline(never)]
 fn solve(
-    rules: &Rules,
+    candidates: &mut Candidates,
     obstacles: &Obstacles,
     (block, contested): (&mut Block, Mask),
-    scratch: &mut solver::Scratch,
+    (scratch, legs): (&mut solver::Scratch, &mut RawLog),
     raw_events: &mut Vec<RawEvent>,
 ) {
     let source = PlatformsAndTerrain::new(obstacles, Phase::Platforms);
-    let mut solver = Solver::new(&rules.config, &source, None, None, scratch);
+    let (rules, log) = (candidates.rules, candidates.waypoints().map(|_| &mut *legs));
+    let mut solver = Solver::new(&rules.config, &source, None, log, scratch);
     for place in contested.lanes().map(Place::of_player) {
         let def = bodies::player_def(block, place, &obstacles.crates, Phase::Platforms);
         solver.solve(def, !obstacles.edited.is_empty(), |outcome| {
             bodies::accept_for_player(rules, block, &outcome, raw_events);
         });
+    }
+    if let Some(waypoints) = candidates.waypoints() {
+        let lane = |index| contested.lanes().find(|&lane| block.index.get(lane) as usize == index);
+        let start = |index| block.previous.get(lane(index).unwrap_or(0));
+        paths::note_legs(&legs.legs, Part::Platforms, start, waypoints);
+        legs.legs.clear();
     }
 }
 

@@ -1,169 +1,186 @@
-//! Who has entered and left which sensor.
-//!
-//! Blocks list every sensor that a player is in, or went right through. Comparing that with the
-//! last tick's list gives the events, so adding, removing and teleporting give them too.
+//! Which sensors each player has met along its path, and whom they kill.
 
-use super::events::player_id;
+use super::paths::Paths;
 use super::workers::{Worker, Workers};
-use crate::api::{Event, EventKind, Jobs, Key, ObstacleId, PlayerId, limits};
-use crate::collide::{Candidates, CollisionFilter, Rules, overlaps, sweep};
-use crate::lanes::Mask;
-use crate::store::{Block, Obstacles, Players, RawEvent, Status, View};
+use crate::api::{EventKind, Jobs, Key, ObstacleKind, limits};
+use crate::collide::{Candidates, CollisionFilter, Hull, Rules, overlaps, sweep};
+use crate::lanes::{Lanes, Mask, Select, Vector, WIDTH};
+use crate::store::{Block, Flags, Obstacles, Players, RawEvent, Status, View};
 
-/// The players that are in sensors, sorted.
-pub(crate) type Occupants = Vec<(PlayerId, ObstacleId)>;
-
-/// A sensor that a player met: its key, after a bit that is set if the player only crossed it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Visit(u32);
+/// A sensor, or one sensor tile, that a player was in at some time in the tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Visit {
+    /// Its index.
+    pub player: u32,
+    pub sensor: Key,
+    /// Counted along the rows of its map.
+    pub tile: u32,
+    /// When it began; and the width and height that the two shared then, added up.
+    pub time: f32,
+    pub overlap: f32,
+    /// It lasts to the end of the tick.
+    pub lasts: bool,
+    kills: bool,
+}
 
 impl Visit {
-    const CROSSED: u32 = 1 << 31;
-
-    fn key(self) -> Key {
-        Key::from_bits(self.0 & !Self::CROSSED)
-    }
-
-    fn is_inside(self) -> bool {
-        self.0 & Self::CROSSED == 0
-    }
+    pub const NONE: Self = Self {
+        player: 0,
+        sensor: Key::NONE,
+        tile: 0,
+        time: 0.0,
+        overlap: 0.0,
+        lasts: false,
+        kills: false,
+    };
 }
 
-/// Memory that ticks reuse.
-#[derive(Debug, Default)]
-pub(super) struct Scratch {
-    /// Each player's in turn.
-    visits: Vec<Visit>,
-    /// By a player's index: where its visits end.
-    ends: Vec<usize>,
-    occupants: Occupants,
-}
-
-/// Leaves each visit with some worker.
+/// Leaves each visit with some worker. Those that kill are also put in `deaths`, by player.
 pub(super) fn sense(
     rules: &Rules,
     obstacles: &Obstacles,
-    players: &mut Players,
-    workers: &mut Workers,
-    jobs: &dyn Jobs,
+    (players, paths): (&mut Players, &Paths),
+    (workers, jobs): (&mut Workers, &dyn Jobs),
+    deaths: &mut Vec<Visit>,
 ) {
-    if !obstacles.terrain.pieces.sensor_grid.is_empty() {
-        let view = &obstacles.view();
-        workers.first().visits.reserve(players.len());
-        workers.for_each_share(jobs, players, &|worker, share| {
-            share.blocks.iter().for_each(|block| sense_block(rules, view, block, worker));
-        });
+    if obstacles.terrain.pieces.sensor_grid.is_empty() {
+        return;
     }
+    let view = &obstacles.view();
+    workers.first().visits.reserve(2 * players.len() + 16);
+    deaths.reserve(players.len());
+    workers.for_each_share(jobs, players, &|worker, share| {
+        for (at, block) in (share.first_slot / WIDTH..).zip(&*share.blocks) {
+            sense_block(rules, view, paths, (at, block), worker);
+        }
+    });
+    for worker in workers.iter_mut() {
+        deaths.extend(worker.visits.iter().filter(|visit| visit.kills));
+    }
+    deaths.sort_unstable_by_key(|visit| visit.player);
 }
 
 #[inline(always)]
-fn sense_block(rules: &Rules, view: &View, block: &Block, worker: &mut Worker) {
+fn sense_block(
+    rules: &Rules,
+    view: &View,
+    paths: &Paths,
+    (at, block): (usize, &Block),
+    worker: &mut Worker,
+) {
     let Worker { cache, visits, raw_events, .. } = worker;
     let (body, alive) = (block.body().with_round_feet(), block.is(Status::ALIVE));
-    let (from, motion) = (body.at(block.previous), block.position - block.previous);
     let filter = CollisionFilter::between_ticks(block.mask);
     let mut candidates = Candidates::new(rules, view, cache, filter);
-    candidates.expect_only(&view.terrain.sensor_grid, from.bounds().swept(motion), alive);
+    candidates.expect_only(&view.terrain.sensor_grid, paths.covered(at, block), alive);
 
-    let first = visits.len();
+    let (first, mut dying) = (visits.len(), Mask::NONE);
     for hull in candidates.hulls() {
-        let sensor = alive & hull.slot.word.is_some();
+        let (slot, sensor) = (hull.slot, alive & hull.slot.word.is_some());
         let inside = overlaps(hull, &body, sensor);
-        let crossed =
-            sweep(hull, &from, motion, sensor & !inside).map_or(Mask::NONE, |contact| contact.hits);
-        let mut words = hull.slot.key().words();
-        words.assign(Visit::CROSSED, crossed);
-        let lanes = (inside | crossed).lanes();
-        visits.extend(lanes.map(|lane| (block.index.get(lane), Visit(words.get(lane)))));
+        let (met, time, place) = first_meeting(hull, paths, (at, block), sensor);
+        let (time, place) = (met.select(time, Lanes::ONE), met.select(place, block.position));
+        let shared = (place + block.size).min(slot.bounds.max) - place.max(slot.bounds.min);
+        let (overlap, kills) = (shared.x + shared.y, slot.word.has(Flags::DEADLY));
+        dying |= (met | inside) & kills;
+        visits.extend((met | inside).lanes().map(|lane| {
+            let sensor = slot.key().get(lane);
+            let is_tile = sensor.is(ObstacleKind::Tiles);
+            Visit {
+                player: block.index.get(lane),
+                sensor,
+                tile: if is_tile { view.detail(slot.places.get(lane)).tile } else { 0 },
+                time: time.get(lane),
+                overlap: overlap.get(lane),
+                lasts: inside.get(lane),
+                kills: kills.get(lane),
+            }
+        }));
+    }
+    for lane in dying.lanes() {
+        end_at_death(visits, first, block.index.get(lane));
     }
     if visits.len() - first > limits::SENSORS {
         drop_the_excess(visits, first, raw_events);
     }
 }
 
-/// Keeps the first visits of each player, from `first` on.
+/// The lanes whose paths meet a sensor, when they first do, and where the body is then.
+#[inline(always)]
+fn first_meeting(
+    hull: Hull,
+    paths: &Paths,
+    (at, block): (usize, &Block),
+    active: Mask,
+) -> (Mask, Lanes, Vector) {
+    let (body, mut place) = (block.body().with_round_feet(), block.previous);
+    let (mut met, mut time) = (overlaps(hull, &body.at(place), active), Lanes::ZERO);
+    for leg in paths.legs(at, block) {
+        let (open, motion) = (active & leg.lanes & !met, leg.to - leg.from);
+        if open.none() {
+            break;
+        }
+        if let Some(hit) = sweep(hull, &body.at(leg.from), motion, open) {
+            let [start, end] = leg.times;
+            time.update(hit.hits, start + (end - start) * hit.time);
+            // On a grid, so that the place is the same anywhere in the world.
+            let done = (motion * hit.time.only(hit.hits)).map(|it| (it * GRAIN).round() / GRAIN);
+            place.update(hit.hits, leg.from + done);
+            met |= hit.hits;
+        }
+    }
+    (met, time, place)
+}
+
+/// Parts of a pixel that `f32` holds exactly in every world's range.
+const GRAIN: Lanes = Lanes::splat(16.0);
+
+/// Of a player's visits from `first` on, only the earliest deadly one kills, and no later one happens.
+#[inline(never)]
+fn end_at_death(visits: &mut Vec<Visit>, first: usize, player: u32) {
+    let deadly = visits[first..].iter().filter(|it| it.player == player && it.kills);
+    let rank = |it: &Visit| (it.time, -it.overlap, it.sensor, it.tile);
+    let Some(&death) = deadly.reduce(|a, b| if rank(b) < rank(a) { b } else { a }) else { return };
+    for at in (first..visits.len()).rev() {
+        let visit = &mut visits[at];
+        if visit.player == player {
+            (visit.lasts, visit.kills) = (false, rank(visit) == rank(&death));
+            if visit.time > death.time {
+                visits.swap_remove(at);
+            }
+        }
+    }
+}
+
+/// Keeps the first visits of each player, from `first` on, and any that kills.
 #[cold]
-fn drop_the_excess(visits: &mut Vec<(u32, Visit)>, first: usize, raw_events: &mut Vec<RawEvent>) {
+fn drop_the_excess(visits: &mut Vec<Visit>, first: usize, raw_events: &mut Vec<RawEvent>) {
     let mut rest = visits.split_off(first);
-    while let Some(&(player, _)) = rest.first() {
-        let mut own: Vec<_> = rest.extract_if(.., |visit| visit.0 == player).collect();
+    while let Some(&Visit { player, .. }) = rest.first() {
+        let mut own: Vec<_> = rest.extract_if(.., |visit| visit.player == player).collect();
         if own.len() > limits::SENSORS {
-            own.select_nth_unstable_by_key(limits::SENSORS, |visit| visit.1);
-            let event = RawEvent::about_obstacle(EventKind::LimitReached, Key::NONE, Key::NONE);
-            raw_events.push(RawEvent { player, ..event });
+            own.select_nth_unstable_by_key(limits::SENSORS, |it| (!it.kills, it.sensor, it.tile));
+            raw_events.push(RawEvent::new(player, EventKind::LimitReached, Key::NONE));
         }
         visits.extend(own.iter().take(limits::SENSORS));
     }
 }
 
-/// Turns what `sense` found into events, and `before` into the new list of occupants.
-pub(super) fn report(
-    workers: &mut Workers,
-    players: &Players,
-    obstacles: &Obstacles,
-    (before, scratch): (&mut Occupants, &mut Scratch),
-    events: &mut Vec<Event>,
+/// Calls `found` with the key and tile of each sensor that one living player overlaps now.
+pub(crate) fn for_each_sensor_on(
+    (rules, obstacles): (&Rules, &Obstacles),
+    (block, lane): (&Block, usize),
+    mut found: impl FnMut(Key, u32),
 ) {
-    let mut report = |kind, (player, sensor)| {
-        events.push(Event { kind, player: Some(player), obstacle: Some(sensor), other: None });
-    };
-    sort_by_player(workers, players, scratch);
-    let Scratch { visits, ends, occupants: now } = scratch;
-    now.clear();
-    let (mut start, mut rest) = (0, &before[..]);
-    for (index, &end) in ends.iter().enumerate() {
-        let visits = &mut visits[std::mem::replace(&mut start, end)..end];
-        if visits.is_empty() {
-            continue;
+    let (view, cache) = (obstacles.view(), &mut Default::default());
+    let active = Mask::from_bits(1 << lane) & block.is(Status::ALIVE);
+    let filter = CollisionFilter::between_ticks(block.mask);
+    let mut candidates = Candidates::new(rules, &view, cache, filter);
+    candidates.expect_only(&view.terrain.sensor_grid, block.body().bounds(), active);
+    for hull in candidates.hulls() {
+        if overlaps(hull, &block.body().with_round_feet(), active & hull.slot.word.is_some()).any()
+        {
+            found(hull.slot.key().get(lane), view.detail(hull.slot.places.get(lane)).tile);
         }
-        let Some(player) = player_id(players, index as u32) else { continue };
-        rest = &rest[rest.iter().take_while(|pair| pair.0 < player).count()..];
-        let known = &rest[..rest.iter().take_while(|pair| pair.0 == player).count()];
-        visits.sort_unstable();
-        for (at, visit) in visits.iter().enumerate() {
-            let Some(sensor) = obstacles.id(visit.key()) else { continue };
-            let pair = (player, sensor);
-            // Most are where they were, and so need no search.
-            let is_new = known.get(at) != Some(&pair) && known.binary_search(&pair).is_err();
-            if is_new {
-                report(EventKind::Entered, pair);
-            }
-            if visit.is_inside() {
-                now.push(pair);
-            } else if is_new {
-                report(EventKind::Left, pair);
-            }
-        }
-    }
-    let mut staying = now.iter().peekable();
-    for pair in before.iter() {
-        while staying.next_if(|&other| other != pair && other < pair).is_some() {}
-        if staying.next_if_eq(&pair).is_none() {
-            report(EventKind::Left, *pair);
-        }
-    }
-    before.clone_from(now);
-}
-
-/// A counting sort, which takes the visits from the workers.
-fn sort_by_player(workers: &mut Workers, players: &Players, scratch: &mut Scratch) {
-    let Scratch { visits, ends, .. } = scratch;
-    ends.clear();
-    visits.reserve(workers.first().visits.capacity().saturating_sub(visits.len()));
-    if workers.iter_mut().all(|worker| worker.visits.is_empty()) {
-        return;
-    }
-    ends.resize(players.arena.entries.len(), 0);
-    for worker in workers.iter_mut() {
-        worker.visits.iter().for_each(|&(player, _)| ends[player as usize] += 1);
-    }
-    let mut total = 0;
-    for start in ends.iter_mut() {
-        total += std::mem::replace(start, total);
-    }
-    visits.resize(total, Visit::default());
-    for (player, visit) in workers.iter_mut().flat_map(|worker| worker.visits.drain(..)) {
-        visits[ends[player as usize]] = visit;
-        ends[player as usize] += 1;
     }
 }

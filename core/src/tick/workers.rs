@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::free_boxes::{Backoff, BoxCache};
 use super::sensors::Visit;
+use super::touches::Find;
 use crate::api::{Jobs, lock, share_out};
 use crate::collide::{CandidateCache, FreeBoxes};
 use crate::lanes::{Bounds, WIDTH};
@@ -25,8 +26,11 @@ pub(super) struct Worker {
     pub cache: CandidateCache,
     pub tunings: TuningCache,
     pub raw_events: Vec<RawEvent>,
-    /// The sensors that players met, each with the player's index.
-    pub visits: Vec<(u32, Visit)>,
+    /// The sensors that players met, and the players that they touched.
+    pub visits: Vec<Visit>,
+    pub finds: Vec<Find>,
+    /// Gets the solver's legs, in a tick that needs players' paths and has no `log`.
+    pub legs: RawLog,
     /// The bodies that are waiting for the solver, or the platforms that need a closer look.
     pub contested: Vec<Place>,
     /// All that its share of the platforms has covered in this tick.
@@ -46,10 +50,22 @@ pub(super) struct Share<'a> {
     pub backoffs: &'a mut [Backoff],
 }
 
+impl Worker {
+    /// Makes room for the paths of this many players, so that only an extraordinary tick allocates.
+    pub fn expect_paths(&mut self, players: usize) {
+        self.legs.is_legs_only = true;
+        self.legs.legs.reserve(2 * players + 64);
+        let waypoints = &mut self.cache.waypoints.list;
+        waypoints.reserve((4 * players + 64).saturating_sub(waypoints.len()));
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Workers {
     all: Vec<Mutex<Worker>>,
     pub free_boxes: BoxCache,
+    /// Whether this tick needs the paths that players take.
+    pub keeps_paths: bool,
 }
 
 impl Workers {
@@ -89,7 +105,7 @@ impl Workers {
     /// The tick's events, in the order that the host sees them.
     pub fn sorted_events(&mut self) -> &Vec<RawEvent> {
         let raw_events = &mut self.merged().raw_events;
-        raw_events.sort_unstable();
+        raw_events.sort_unstable_by(RawEvent::cmp);
         raw_events
     }
 

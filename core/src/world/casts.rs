@@ -6,7 +6,8 @@ use super::search::{Finds, Group, Search, rank, thickened};
 use crate::api::validate::{self, within};
 use crate::collide::{Body, Hull, SweepHit, overlaps, sweep};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH};
-use crate::{Cast, Error, Filter, Hit, Shape, World};
+use crate::store::Aabb;
+use crate::{Cast, Error, Filter, Hit, ObstacleKind, Shape, Side, TileCell, Vec2, World};
 
 impl World {
     /// The first thing that a ray or shape meets. Sliding along a surface or leaving it is no hit.
@@ -31,6 +32,12 @@ impl World {
         let search = Search::new(self, filter);
         for (casts, out) in casts.chunks(WIDTH).zip(out.chunks_mut(WIDTH)) {
             cast_eight(&search, self.rules.config.cell_size, casts, out);
+            for (cast, hit) in casts.iter().zip(out) {
+                if let Some(hit) = hit.as_mut().filter(|it| it.obstacle.key.is(ObstacleKind::Tiles))
+                {
+                    hit.tile = tile_hit(&search, cast, hit, self.rules.touch.get(0));
+                }
+            }
         }
         Ok(())
     }
@@ -42,6 +49,27 @@ impl World {
         within("motion.y", cast.motion.y, -longest, longest)?;
         self.check_collider(&cast.collider)
     }
+}
+
+/// The tile that is most against the part of the shape that touches, to within `reach`.
+fn tile_hit(search: &Search, cast: &Cast, hit: &Hit, reach: f32) -> Option<TileCell> {
+    let (Cast { collider, motion }, normal) = (cast, hit.normal);
+    let (size, side) = (collider.rect.size(), Side::facing(normal));
+    let shape = Aabb::new(collider.rect.position() + *motion * hit.time, size);
+    let region = if normal.x != 0.0 && normal.y != 0.0 {
+        Aabb::new(hit.point - normal * (reach / 2.0), Vec2::ZERO).grown(reach)
+    } else {
+        // The shape's flat side, where the obstacle's face is. They differ for a start inside.
+        let radius = if collider.shape == Shape::Capsule { size.x.min(size.y) / 2.0 } else { 0.0 };
+        let (flat, Vec2 { x, y }) = (shape.grown(-radius), hit.point);
+        let (low, high) = (flat.position(), flat.far_corner());
+        let face = match normal.x == 0.0 {
+            true => Aabb { left: low.x.min(x), right: high.x.max(x), top: y, bottom: y },
+            false => Aabb { top: low.y.min(y), bottom: high.y.max(y), left: x, right: x },
+        };
+        face.beside(side, reach)
+    };
+    search.tile(hit.obstacle, region, normal.y < 0.0)
 }
 
 /// Eight casts, one in each lane.
@@ -120,8 +148,10 @@ fn meet(search: &Search, casts: &[Cast], finds: &Finds, group: Group, out: &mut 
     for lane in hits.lanes() {
         let Some((obstacle, player)) = search.handles(&group, lane) else { continue };
         let (time, point, normal) = (time.get(lane) + 0.0, point.get(lane), normal.get(lane));
-        let (hit, first) =
-            (Hit { obstacle, player, time, point, normal }, &mut out[finds.queries[lane]]);
+        let (hit, first) = (
+            Hit { obstacle, player, time, point, normal, tile: None },
+            &mut out[finds.queries[lane]],
+        );
         if first.is_none_or(|first| rank(&hit) < rank(&first)) {
             *first = Some(hit);
         }

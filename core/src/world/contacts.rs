@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use crate::api::lock;
 use crate::collide::{CandidateCache, Candidates, CastFilter, CollisionFilter};
 use crate::lanes::{Lanes, Mask, Vector};
-use crate::store::{Keys, Status};
-use crate::{Contact, Contacts, Error, PlayerId, Vec2, World};
+use crate::store::{Aabb, Keys, Status};
+use crate::{Contact, Contacts, Error, PlayerId, Side, Vec2, World};
 
 /// Memory that `contacts` reuses: one cache for each thread that has ever been in it at once.
 #[derive(Debug, Default)]
@@ -39,7 +39,11 @@ impl World {
             return Contacts::default();
         }
         let contact = |key: Keys, normal: Vector| {
-            Some(Contact { obstacle: self.obstacles.id(key.get(lane))?, normal: normal.get(lane) })
+            let (key, normal, reach) = (key.get(lane), normal.get(lane), rules.touch_below.get(0));
+            let (bounds, mask) = (Aabb::of(&body.bounds(), lane), block.mask.get(lane));
+            let map = self.obstacles.map(key);
+            let tile = map.and_then(|map| map.against(bounds, Side::facing(normal), reach, mask));
+            Some(Contact { obstacle: self.obstacles.id(key)?, normal, tile })
         };
 
         let grounded = active & block.is(Status::GROUNDED);

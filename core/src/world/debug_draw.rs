@@ -2,8 +2,9 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
+use crate::TileRole;
 use crate::api::validate::within;
-use crate::store::TileMap;
+use crate::store::{Kind, TileMap};
 use crate::{
     Collider, Error, Filter, ObstacleId, ObstacleKind, Outline, Player, PlayerId, Rect, Shape,
     Vec2, World,
@@ -165,14 +166,18 @@ fn draw_tiles(id: ObstacleId, map: &TileMap, view: Rect, draw: Draw) {
     };
     for row in cells(from.y, view.h, size.y, map.rows) {
         for column in cells(from.x, view.w, size.x, map.columns) {
-            let index = usize::from(map.tile(column, row)).checked_sub(1);
-            let kind = index.map(|index| &map.kinds[index]);
-            let Some((geometry, surface)) = kind.filter(|(_, it)| it.layers != 0) else { continue };
+            let kind = map.kind(map.tile(column, row)).filter(|it| it.surface.layers != 0);
+            let Some(Kind { geometry, surface, role, .. }) = kind else { continue };
             let full = Outline::Rect(Rect::new(0.0, 0.0, size.x, size.y));
             let mut points = corners(geometry.as_ref().map_or(full, |it| it.outline()));
             let corner = map.origin + Vec2::new(column as f32 * size.x, row as f32 * size.y);
             points.iter_mut().for_each(|point| *point += corner);
-            let kind = if surface.one_way { DebugKind::OneWay } else { DebugKind::Solid };
+            let kind = match role {
+                TileRole::Ladder => DebugKind::Ladder,
+                TileRole::Sensor | TileRole::Deadly => DebugKind::Sensor,
+                TileRole::Solid if surface.one_way => DebugKind::OneWay,
+                TileRole::Solid => DebugKind::Solid,
+            };
             draw(DebugShape { points: &points, kind, obstacle: Some(id), player: None });
         }
     }

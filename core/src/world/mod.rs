@@ -3,6 +3,7 @@
 mod casts;
 mod contacts;
 mod debug_draw;
+mod encounters;
 mod free_spot;
 mod neighbours;
 mod obstacle_controls;
@@ -11,7 +12,6 @@ mod paths;
 mod players;
 mod queries;
 mod search;
-mod sensors;
 mod tiles;
 mod tunings;
 mod unpredictable;
@@ -24,8 +24,8 @@ use crate::api::Inline;
 use crate::api::validate::Validator;
 use crate::collide::Rules;
 use crate::moves::{TuningEntry, Tunings};
-use crate::store::{LazyPlayerIndex, Obstacles, Players};
-use crate::tick::{self, Occupants, Options, Scratch, State};
+use crate::store::{Encounters, LazyPlayerIndex, Obstacles, Players};
+use crate::tick::{self, Options, Scratch, State};
 use crate::{Config, Error, Event, Jobs, TickLog, Tuning};
 
 /// Players and obstacles, and the tick that moves them.
@@ -40,7 +40,7 @@ pub struct World {
     pub(crate) tunings: Tunings,
     pub(crate) players: Players,
     pub(crate) obstacles: Obstacles,
-    pub(crate) occupants: Occupants,
+    pub(crate) encounters: Encounters,
     pub(crate) events: Vec<Event>,
     pub(crate) scratch: Scratch,
     pub(crate) player_index: LazyPlayerIndex,
@@ -68,7 +68,7 @@ impl World {
             tunings,
             players: Players::default(),
             obstacles: Obstacles::new(&config),
-            occupants: Occupants::new(),
+            encounters: Encounters::default(),
             events: Vec::new(),
             scratch: Scratch::default(),
             player_index: LazyPlayerIndex::default(),
@@ -111,9 +111,9 @@ impl World {
     }
 
     fn run_tick(&mut self, options: Options) {
-        let Self { rules, tunings, players, obstacles, occupants, events, scratch, .. } = self;
+        let Self { rules, tunings, players, obstacles, encounters, events, scratch, .. } = self;
         tick::run(
-            State { rules, tunings, players, obstacles, occupants, events },
+            State { rules, tunings, players, obstacles, encounters, events },
             scratch,
             options,
         );
@@ -121,8 +121,8 @@ impl World {
         self.tick += 1;
     }
 
-    /// What happened in the last tick: to players, by their indices; then to obstacles; then who
-    /// entered and left sensors.
+    /// What happened in the last tick. First come the host's kills; then what happened to players, by
+    /// their indices; to obstacles; who entered and left sensors; touches; and whom sensors killed.
     pub fn events(&self) -> &[Event] {
         &self.events
     }

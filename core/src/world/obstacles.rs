@@ -22,20 +22,20 @@ enum ValidMotion {
 impl World {
     /// Adds a fixed box or polygon. A player that it appears on is moved out in the next tick.
     pub fn add_solid(&mut self, def: &SolidDef) -> Result<ObstacleId, Error> {
-        self.add_piece(ObstacleKind::Solid, &def.outline, def.surface, def.tag)
+        self.add_piece(ObstacleKind::Solid, &def.outline, def.surface, def.tag, false)
     }
 
     /// Adds a ladder, which players with a `climb_speed` can climb. Its top is one-way ground.
     pub fn add_ladder(&mut self, def: &ZoneDef) -> Result<ObstacleId, Error> {
         let surface = Surface { layers: def.layers, ..Surface::ONE_WAY };
-        self.add_piece(ObstacleKind::Ladder, &def.rect.into(), surface, def.tag)
+        self.add_piece(ObstacleKind::Ladder, &def.rect.into(), surface, def.tag, false)
     }
 
     /// Adds a sensor, which gives [`Entered`](crate::EventKind::Entered) and
     /// [`Left`](crate::EventKind::Left) events, even for a player who crosses it within one tick.
     pub fn add_sensor(&mut self, def: &ZoneDef) -> Result<ObstacleId, Error> {
         let surface = Surface { layers: def.layers, ..Surface::SOLID };
-        self.add_piece(ObstacleKind::Sensor, &def.rect.into(), surface, def.tag)
+        self.add_piece(ObstacleKind::Sensor, &def.rect.into(), surface, def.tag, def.kills)
     }
 
     /// Adds a platform. It moves after all those that were added before it.
@@ -199,7 +199,7 @@ impl World {
                 }
             },
             kind => {
-                let Fixed { parts, tag } = &obstacles.terrain.arena(kind)[index];
+                let Fixed { parts, tag, .. } = &obstacles.terrain.arena(kind)[index];
                 at_rest(parts.bounds(), *tag)
             }
         })
@@ -256,9 +256,10 @@ impl World {
         outline: &Outline,
         surface: Surface,
         tag: u64,
+        kills: bool,
     ) -> Result<ObstacleId, Error> {
         let (geometry, surface) = (self.check().outline(outline)?, self.check().surface(surface)?);
-        self.add_fixed(kind, Fixed { parts: Parts::Piece((geometry, surface)), tag })
+        self.add_fixed(kind, Fixed { parts: Parts::Piece((geometry, surface)), tag, kills })
     }
 
     pub(super) fn add_fixed(

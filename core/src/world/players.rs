@@ -31,9 +31,13 @@ impl World {
         block.index.set(lane, index);
         block.mask.set(lane, def.mask);
         block.tuning.set(lane, def.tuning.key);
-        block.status.set(lane, status_of(def.shape));
+        let mut status = status_of(def.shape);
+        status.set(Status::WATCHES_LEDGES, def.watches_ledges);
+        block.status.set(lane, status);
         self.players.move_states[slot / WIDTH].standing_size.set(lane, size);
         self.players.move_states[slot / WIDTH].layers.set(lane, def.layers);
+        self.players.move_states[slot / WIDTH].senses.set(lane, def.senses);
+        self.players.note_interests(slot / WIDTH, lane);
         self.start_afresh(slot / WIDTH, lane, position);
         Ok(PlayerId { key: index, generation })
     }
@@ -239,7 +243,7 @@ impl World {
         self.player_index.update(&self.players, block * WIDTH + lane);
     }
 
-    fn living(&self, id: PlayerId) -> Result<Player, Error> {
+    pub(super) fn living(&self, id: PlayerId) -> Result<Player, Error> {
         Some(self.player(id)?).filter(|player| player.alive).ok_or(Error::Dead(id))
     }
 
@@ -285,6 +289,11 @@ impl World {
                 Move::None => State::Air,
             },
             faces_left: is(Status::FACES_LEFT),
+            wall_left: is(Status::STOPPED_LEFT),
+            wall_right: is(Status::STOPPED_RIGHT),
+            ledge_left: is(Status::LEDGE_LEFT),
+            ledge_right: is(Status::LEDGE_RIGHT),
+            watches_ledges: is(Status::WATCHES_LEDGES),
             support: self.obstacles.id(block.support.get(lane)),
             tuning: TuningId {
                 key: tuning,
@@ -292,6 +301,7 @@ impl World {
             },
             mask: block.mask.get(lane),
             layers: move_state.layers.get(lane),
+            senses: move_state.senses.get(lane),
             tag: self.players.arena[id.index()].tag(),
         }
     }
@@ -319,7 +329,7 @@ impl World {
             (&mut self.players.blocks[index], &mut self.players.move_states[index]);
         let mut fresh = MoveState::zeroed();
         (fresh.command, fresh.standing_size) = (move_state.command, move_state.standing_size);
-        fresh.layers = move_state.layers;
+        (fresh.layers, fresh.senses) = (move_state.layers, move_state.senses);
         move_state.copy_lane(&fresh, lane);
         block.size.set(lane, move_state.standing_size.get(lane));
         block.velocity.set(lane, Vec2::ZERO);
@@ -345,6 +355,11 @@ impl World {
         block.position.set(lane, position);
         block.support.set(lane, Key::NONE);
         block.clear_status(lane, Status::WALL_LEFT | Status::WALL_RIGHT);
+        block.edit_status(
+            lane,
+            Status::STOPPED | Status::LEDGE_LEFT | Status::LEDGE_RIGHT,
+            Status::PLACED,
+        );
         self.players.move_states[index].coyote.set(lane, 0.0);
         self.with_candidates(index, lane, |candidates, block, active| {
             stand(candidates, block, candidates.rules.snap_distance, active);

@@ -5,7 +5,10 @@ use bytemuck::Zeroable;
 use crate::collide::{Body, Faces, Hull, Slot, load_faces};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
 use crate::store::{Aabb, Flags, Grid, Key, Keys, Place, PlayerIndex, Targets, View};
-use crate::{Collider, Filter, ObstacleId, ObstacleKind, PlayerId, Shape, Vec2, World, limits};
+use crate::{
+    Collider, Filter, ObstacleId, ObstacleKind, PlayerId, Shape, TileCell, TileRole, Vec2, World,
+    limits,
+};
 
 /// A ray has this much width across an axis that it runs along, so that it cannot slip through the
 /// seam between two tiles. It is far less than a grid unit.
@@ -137,7 +140,7 @@ impl<'a> Search<'a> {
     pub fn load_obstacles(&self, finds: &Finds, visit: impl FnOnce(Group)) {
         let (filter, records) = (self.filter, self.view.records(|lane| finds.places[lane]));
         let is = |kind, wanted: bool| records.word.is(kind) & Mask::splat(wanted);
-        let zone = is(ObstacleKind::Ladder, filter.zones) | is(ObstacleKind::Sensor, filter.zones);
+        let zone = !records.word.lacks(Flags::LADDER | Flags::SENSOR) & Mask::splat(filter.zones);
         let wanted = is(ObstacleKind::Solid, filter.terrain)
             | is(ObstacleKind::Tiles, filter.terrain)
             | is(ObstacleKind::Ladder, filter.terrain)
@@ -193,6 +196,17 @@ impl<'a> Search<'a> {
                 players: Some(targets),
             });
         });
+    }
+
+    /// Of the tiles of `id` that it sees, the one that `region` overlaps most. One-ways count only
+    /// `from_above`.
+    pub fn tile(&self, id: ObstacleId, region: Aabb, from_above: bool) -> Option<TileCell> {
+        let Filter { mask, terrain, one_ways, zones, .. } = *self.filter;
+        self.world.obstacles.map(id.key)?.most_overlapped(region, |kind, _| {
+            let stops = !kind.role.is_sensor() && (!kind.surface.one_way || one_ways && from_above);
+            let is_seen = zones && kind.role != TileRole::Solid || terrain && stops;
+            is_seen && kind.surface.layers & mask != 0
+        })
     }
 
     /// The handle of what is in a lane, in the form that results have.

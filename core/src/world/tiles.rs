@@ -1,7 +1,7 @@
 //! Tile maps.
 
 use crate::api::validate;
-use crate::store::{Fixed, Geometry, Parts, TileMap};
+use crate::store::{Fixed, Geometry, Kind, Parts, TileMap};
 use crate::{Error, ObstacleId, ObstacleKind, TileKind, TileMapDef, World, limits};
 
 impl World {
@@ -10,7 +10,7 @@ impl World {
         let count = self.obstacles.terrain.defs.tile_count + def.tiles.len();
         validate::count("the number of tiles", count, 1, limits::TILES)?;
         let parts = Parts::Tiles(self.check().tile_map(def)?.into());
-        self.add_fixed(ObstacleKind::Tiles, Fixed { parts, tag: def.tag })
+        self.add_fixed(ObstacleKind::Tiles, Fixed { parts, tag: def.tag, kills: false })
     }
 
     /// Changes one tile: 0 is empty, and `n` is the map's `kinds[n - 1]`. The cost does not depend
@@ -41,9 +41,11 @@ impl World {
     /// A copy of a whole tile map, as snapped to the world's grid.
     pub fn tile_map(&self, id: ObstacleId) -> Result<TileMapDef, Error> {
         let map = self.map(id)?;
-        let kind = |(geometry, surface): &(Option<Geometry>, _)| TileKind {
+        let kind = |&Kind { ref geometry, surface, role, tag }: &Kind| TileKind {
             outline: geometry.as_ref().map(Geometry::outline),
-            surface: *surface,
+            surface,
+            role,
+            tag,
         };
         let mut tiles = Vec::new();
         map.append_tiles(&mut tiles);

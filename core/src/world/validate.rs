@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::api::validate::{self, Validator, within};
-use crate::store::{Aabb, Geometry, Polygon, TileMap};
-use crate::{Error, Outline, Rect, TileKind, TileMapDef, Vec2, limits};
+use crate::store::{Aabb, Geometry, Kind, Polygon, TileMap};
+use crate::{Error, Outline, Rect, Surface, TileKind, TileMapDef, TileRole, Vec2, limits};
 
 impl Validator {
     pub fn rect(self, rect: Rect) -> Result<Aabb, Error> {
@@ -62,7 +62,20 @@ impl Validator {
                     within("y in a tile's outline", y, 0.0, tile_size.y)?;
                 }
             }
-            Ok((geometry, self.surface(kind.surface)?))
+            let (surface, role) = (self.surface(kind.surface)?, kind.role);
+            let (zone, is_ladder) =
+                (Surface::SOLID.with_layers(surface.layers), role == TileRole::Ladder);
+            Ok(Kind {
+                geometry: geometry
+                    .map(|it| Geometry { polygon: it.polygon.filter(|_| !is_ladder), ..it }),
+                surface: if role == TileRole::Solid {
+                    surface
+                } else {
+                    zone.with_one_way(is_ladder)
+                },
+                role,
+                tag: kind.tag,
+            })
         };
         let kinds = def.kinds.iter().map(kind).collect::<Result<_, Error>>()?;
         Ok(TileMap::new(origin, tile_size, kinds, columns, &def.tiles))

@@ -348,7 +348,7 @@ fn one_player() {
         tuning,
         tag: 9,
         layers: 1,
-        reserved: 0,
+        ..SfPlayer::default()
     };
     assert_eq!(sized(|out, size| unsafe { sf_get_player(world, id, out, size) }), expected);
     let ground = SfContact { obstacle: floor, normal: vec2(0.0, -1.0) };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use surefoot::{EventKind, State};
+use surefoot::{EventKind, Side, State};
 
 /// Checks on one thing over a span of ticks.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,12 +16,28 @@ pub struct Expectation {
     pub subject: Subject,
     /// All of these must hold. A file has room for one of each kind.
     pub checks: Vec<Check>,
+    /// Which events count for [`Check::Event`] and [`Check::NoEvent`].
+    pub events: EventFilter,
+}
+
+/// What an event must have. By default, nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct EventFilter {
+    /// The player's own side.
+    pub side: Option<Side>,
+    /// The least and the most speed lost.
+    pub speed: Option<[f64; 2]>,
+    /// The column and row.
+    pub tile: Option<[u32; 2]>,
+    /// An index in [`Scene::players`](crate::Scene::players).
+    pub other_player: Option<usize>,
 }
 
 impl Expectation {
     /// `checks` on `subject`, on ticks `from` to `to`.
     pub fn new(from: u64, to: u64, subject: Subject, checks: impl Into<Vec<Check>>) -> Self {
-        Self { from, to, subject, checks: checks.into() }
+        Self { from, to, subject, checks: checks.into(), events: EventFilter::default() }
     }
 }
 

@@ -8,7 +8,7 @@ mod tiles;
 
 use surefoot::{Config, CrateDef, PlatformDef, SolidDef, Tuning, ZoneDef};
 
-pub use expect::{Check, Expectation, Quantity, Subject};
+pub use expect::{Check, EventFilter, Expectation, Quantity, Subject};
 pub use player::{Control, InputSpan, Player};
 pub use room::{Neighbour, Room, RoomSide};
 pub use thing::{Cells, EditorId, Properties, Property, Reference, Thing, ThingShape};

@@ -20,6 +20,10 @@ pub struct Player {
     pub mask: u32,
     /// The layers that it is on.
     pub layers: u32,
+    /// The layers of the players whose touch it reports.
+    pub senses: u32,
+    /// Whether the ticks work out if it is at a ledge.
+    pub watches_ledges: bool,
     /// What drives it.
     pub control: Control,
     /// Before the tick after its death it is revived at `position`, or at a free spot near it.
@@ -31,9 +35,22 @@ pub struct Player {
 impl Player {
     /// An 8 × 16 px box that holds no button.
     pub fn new(position: impl Into<Vec2>) -> Self {
-        let PlayerDef { position, size, shape, mask, layers, .. } = PlayerDef::new(position);
+        let PlayerDef { position, size, shape, mask, layers, senses, watches_ledges, .. } =
+            PlayerDef::new(position);
         let control = Control::default();
-        Self { position, size, shape, tuning: None, mask, layers, control, respawn: false, tag: 0 }
+        Self {
+            position,
+            size,
+            shape,
+            tuning: None,
+            mask,
+            layers,
+            senses,
+            watches_ledges,
+            control,
+            respawn: false,
+            tag: 0,
+        }
     }
 
     /// An 8 × 16 px box that plays at random, from `seed`.
@@ -46,7 +63,7 @@ impl Player {
         let mut def = PlayerDef::new(self.position);
         (def.size, def.shape, def.mask) = (self.size, self.shape, self.mask);
         (def.layers, def.tuning, def.tag) = (self.layers, tuning, self.tag);
-        def
+        def.with_senses(self.senses).with_watches_ledges(self.watches_ledges)
     }
 }
 

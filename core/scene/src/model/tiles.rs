@@ -17,14 +17,16 @@ pub enum Tile {
     Rising,
     /// `\`: a floor that falls to the right.
     Falling,
+    /// The entry of [`Tiles::legend`] with this index.
+    Legend(u8),
 }
 
 impl Tile {
-    /// Every tile. Its place here is its number in [`Tiles::to_def`].
+    /// Every tile that needs no legend. Its place here is its number in [`Tiles::to_def`].
     pub const ALL: &'static [Self] =
         &[Self::Empty, Self::Solid, Self::OneWay, Self::Rising, Self::Falling];
 
-    /// Its character in a file.
+    /// Its character in a file; for one of a legend, see [`Tiles::symbol`].
     pub const fn symbol(self) -> char {
         match self {
             Self::Empty => '.',
@@ -32,6 +34,7 @@ impl Tile {
             Self::OneWay => '-',
             Self::Rising => '/',
             Self::Falling => '\\',
+            Self::Legend(_) => '?',
         }
     }
 
@@ -41,18 +44,30 @@ impl Tile {
         Self::ALL.iter().copied().find(|tile| tile.symbol() == symbol)
     }
 
-    /// What it fills of a cell of `size`, if anything.
+    /// What it fills of a cell of `size`, if anything; for one of a legend, see [`Tiles::kind`].
     pub fn kind(self, size: Vec2) -> Option<TileKind> {
         let slope = |peak: f32| {
             let corners = [[peak, 0.0], [size.x, size.y], [0.0, size.y]];
             TileKind::shaped(Outline::polygon(corners), Surface::SOLID)
         };
         match self {
-            Self::Empty => None,
+            Self::Empty | Self::Legend(_) => None,
             Self::Solid => Some(TileKind::full(Surface::SOLID)),
             Self::OneWay => Some(TileKind::full(Surface::ONE_WAY)),
             Self::Rising => Some(slope(size.x)),
             Self::Falling => Some(slope(0.0)),
+        }
+    }
+
+    /// One that is past the end of any legend gets a number that the engine refuses.
+    fn number(self) -> u8 {
+        match self {
+            Self::Empty => 0,
+            Self::Solid => 1,
+            Self::OneWay => 2,
+            Self::Rising => 3,
+            Self::Falling => 4,
+            Self::Legend(index) => index.saturating_add(Self::ALL.len() as u8),
         }
     }
 }
@@ -69,13 +84,36 @@ pub struct Tiles {
     pub columns: usize,
     /// Row after row, from the top.
     pub cells: Vec<Tile>,
+    /// More kinds of tile, each with its character. A file gives them in the order of those.
+    pub legend: Vec<(char, TileKind)>,
 }
 
 impl Tiles {
     /// An empty grid at the origin.
     pub fn new(size: impl Into<Vec2>, columns: usize, rows: usize) -> Self {
         let cells = vec![Tile::Empty; columns * rows];
-        Self { size: size.into(), origin: Vec2::ZERO, columns, cells }
+        Self { size: size.into(), origin: Vec2::ZERO, columns, cells, legend: Vec::new() }
+    }
+
+    /// The tile that `symbol` stands for in this grid.
+    pub fn tile_of(&self, symbol: char) -> Option<Tile> {
+        let index = || self.legend.iter().position(|entry| entry.0 == symbol);
+        Tile::from_symbol(symbol).or_else(|| u8::try_from(index()?).ok().map(Tile::Legend))
+    }
+
+    /// The character of any of its tiles.
+    pub fn symbol(&self, tile: Tile) -> char {
+        self.entry(tile).map_or(tile.symbol(), |entry| entry.0)
+    }
+
+    /// What any of its tiles is, unless it is empty.
+    pub fn kind(&self, tile: Tile) -> Option<TileKind> {
+        self.entry(tile).map(|entry| entry.1.clone()).or_else(|| tile.kind(self.size))
+    }
+
+    fn entry(&self, tile: Tile) -> Option<&(char, TileKind)> {
+        let Tile::Legend(index) = tile else { return None };
+        self.legend.get(usize::from(index))
     }
 
     /// How many rows it has.
@@ -95,15 +133,19 @@ impl Tiles {
         }
     }
 
-    /// The engine's definition of this grid. Its palette has slopes only if the grid does.
+    /// The engine's definition of this grid. Its palette has slopes only if the grid has them or
+    /// a legend, whose kinds come after them.
     pub fn to_def(&self) -> TileMapDef {
-        let numbers: Vec<u8> = self.cells.iter().map(|&tile| tile as u8).collect();
-        let highest = numbers.iter().copied().fold(Tile::OneWay as u8, u8::max);
-        let palette = &Tile::ALL[..=usize::from(highest)];
+        let numbers: Vec<u8> = self.cells.iter().map(|tile| tile.number()).collect();
+        let highest = numbers.iter().copied().fold(Tile::OneWay.number(), u8::max);
+        let is_plain = self.legend.is_empty();
+        let palette =
+            Tile::ALL.get(..=usize::from(highest)).filter(|_| is_plain).unwrap_or(Tile::ALL);
         let columns = u32::try_from(self.columns).unwrap_or(u32::MAX);
         let mut def = TileMapDef::new(self.size, columns, numbers);
         def.origin = self.origin;
         def.kinds = palette.iter().filter_map(|tile| tile.kind(self.size)).collect();
+        def.kinds.extend(self.legend.iter().map(|entry| entry.1.clone()));
         def
     }
 

@@ -1,14 +1,15 @@
 //! `[[expect]]`.
 
-use surefoot::{EventKind, State};
+use surefoot::{EventKind, Side, State};
 
 use super::value::Value;
 use super::{span, tick};
-use crate::{Check, Error, Expectation, Quantity, Subject};
+use crate::{Check, Error, EventFilter, Expectation, Quantity, Subject};
 
 const WHEN: &[&str] = &["tick", "from", "to"];
 const SUBJECTS: &[&str] = &["player", "platform", "crate"];
-pub(super) const KEYS: &[&[&str]] = &[WHEN, SUBJECTS, CHECKS];
+pub(super) const KEYS: &[&[&str]] = &[WHEN, SUBJECTS, CHECKS, FILTERS];
+const FILTERS: &[&str] = &["side", "speed", "tile", "other_player"];
 const CHECKS: &[&str] =
     &["x", "y", "w", "h", "vx", "vy", "alive", "grounded", "state", "still", "event", "no_event"];
 
@@ -17,6 +18,7 @@ pub(super) struct Entry {
     span: Option<(u64, u64)>,
     subject: Subject,
     checks: Vec<Check>,
+    events: EventFilter,
 }
 
 impl Entry {
@@ -30,7 +32,7 @@ impl Entry {
         let is_event = |check: &Check| matches!(check, Check::Event(_) | Check::NoEvent(_));
         let start = if self.checks.iter().all(is_event) { 0 } else { ticks };
         let (from, to) = self.span.unwrap_or((start, ticks));
-        Expectation::new(from, to, self.subject, self.checks)
+        Expectation { events: self.events, ..Expectation::new(from, to, self.subject, self.checks) }
     }
 }
 
@@ -57,15 +59,25 @@ pub(super) fn expectation(value: Value<'_>) -> Result<Entry, Error> {
     checks.extend(table.get("still", Value::flag)?.map(Check::Still));
     checks.extend(table.get("event", event)?.map(Check::Event));
     checks.extend(table.get("no_event", event)?.map(Check::NoEvent));
-    Ok(Entry { span, subject, checks })
+    let events = EventFilter {
+        side: table
+            .get("side", |value| value.choice(Side::ALL.map(|it| (it.name(), it)).into_iter()))?,
+        speed: table.get("speed", range)?,
+        tile: table.get("tile", |value| value.tuple("a tile [column, row]", Value::count))?,
+        other_player: table.get("other_player", index)?,
+    };
+    Ok(Entry { span, subject, checks, events })
 }
 
 fn within(value: Value<'_>, quantity: Quantity) -> Result<Check, Error> {
+    range(value).map(|[low, high]| Check::Within(quantity, low, high))
+}
+
+fn range(value: Value<'_>) -> Result<[f64; 2], Error> {
     if !value.is_list() {
-        return Ok(Check::exactly(quantity, value.bound()?));
+        return Ok([value.bound()?; 2]);
     }
-    let [low, high] = value.tuple("a number, or a range [low, high]", Value::bound)?;
-    Ok(Check::Within(quantity, low, high))
+    value.tuple("a number, or a range [low, high]", Value::bound)
 }
 
 fn state(value: Value<'_>) -> Result<State, Error> {

@@ -2,6 +2,7 @@
 //! it ends by building a world, and traces a refusal's key back to its line.
 
 mod expect;
+mod legend;
 mod obstacles;
 mod players;
 mod settings;
@@ -27,17 +28,18 @@ const KEYS: &[&str] = &[
 
 /// The tables that have `key`, in words, if any does.
 fn homes(key: &str) -> Option<String> {
-    use obstacles::{CRATE_KEYS, PLATFORM_KEYS, SOLID_KEYS, TILES_KEYS, ZONE_KEYS};
-    let tables: [(&str, &[&[&str]]); 14] = [
+    use obstacles::{CRATE_KEYS, PLATFORM_KEYS, SENSOR_KEYS, SOLID_KEYS, TILES_KEYS, ZONE_KEYS};
+    let tables: [(&str, &[&[&str]]); 15] = [
         ("at the top of the file, before the first table", &[KEYS]),
         ("in [config]", &[Config::KEYS]),
         ("in [tuning]", &[Tuning::KEYS, settings::DERIVED_KEYS]),
         ("in [tiles]", &[TILES_KEYS]),
+        ("in [tiles.legend]", legend::KEYS),
         ("in [[solid]]", &[SOLID_KEYS]),
         ("in [[platform]]", &[SOLID_KEYS, PLATFORM_KEYS]),
         ("in [[crate]]", &[ZONE_KEYS, CRATE_KEYS]),
         ("in [[ladder]]", &[ZONE_KEYS]),
-        ("in [[sensor]]", &[ZONE_KEYS]),
+        ("in [[sensor]]", &[ZONE_KEYS, SENSOR_KEYS]),
         ("in [[player]]", &[players::KEYS]),
         ("in a player's `input`", &[players::INPUT_KEYS]),
         ("in [[expect]]", expect::KEYS),
@@ -165,8 +167,8 @@ fn scene(root: Value<'_>) -> Result<Scene, Error> {
     table.set("tuning", &mut scene.tuning, |value| settings::tuning(value, classic))?;
     scene.tiles = table.get("tiles", obstacles::tiles)?;
     scene.solids = table.list("solid", obstacles::solid)?;
-    scene.ladders = table.list("ladder", obstacles::zone)?;
-    scene.sensors = table.list("sensor", obstacles::zone)?;
+    scene.ladders = table.list("ladder", obstacles::ladder)?;
+    scene.sensors = table.list("sensor", obstacles::sensor)?;
     scene.platforms = table.list("platform", obstacles::platform)?;
     scene.crates = table.list("crate", obstacles::loose_crate)?;
     let mut players = players::Players::new(scene.tuning);

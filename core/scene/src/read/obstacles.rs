@@ -1,17 +1,20 @@
 //! `[tiles]`, `[[solid]]`, `[[platform]]`, `[[crate]]`, `[[ladder]]` and `[[sensor]]`.
 
-use surefoot::{CrateDef, Motion, Outline, PlatformDef, SolidDef, Surface, Vec2, ZoneDef};
+use surefoot::{
+    CrateDef, Motion, Outline, PlatformDef, SolidDef, Surface, TileKind, Vec2, ZoneDef,
+};
 
-use super::tick;
 use super::value::{Table, Value};
+use super::{legend, tick};
 use crate::names::{ON_BLOCKED, PATH_MODES};
-use crate::{Error, Platform, Tile, Tiles, limits};
+use crate::{Error, Platform, Tiles, limits};
 
-pub(super) const TILES_KEYS: &[&str] = &["size", "origin", "rows"];
+pub(super) const TILES_KEYS: &[&str] = &["size", "origin", "rows", "legend"];
 pub(super) const ZONE_KEYS: &[&str] = &["rect", "layers", "tag"];
+pub(super) const SENSOR_KEYS: &[&str] = &["kills"];
 pub(super) const CRATE_KEYS: &[&str] = &["mask", "velocity"];
 pub(super) const SOLID_KEYS: &[&str] =
-    &["rect", "polygon", "one_way", "layers", "conveyor", "grip", "tag"];
+    &["rect", "polygon", "one_way", "layers", "conveyor", "grip", "bounce", "tag"];
 pub(super) const PLATFORM_KEYS: &[&str] =
     &["velocity", "path", "target", "speed", "mode", "on_blocked", "blocking", "appear"];
 const DEFAULT_TILE_SIZE: Vec2 = Vec2::new(16.0, 16.0);
@@ -19,7 +22,8 @@ const DEFAULT_PATH_SPEED: f32 = 1.0;
 
 pub(super) fn tiles(value: Value<'_>) -> Result<Tiles, Error> {
     let table = value.table(&[TILES_KEYS])?;
-    let mut tiles = table.require("rows", rows)?;
+    let legend = table.get("legend", legend::legend)?.unwrap_or_default();
+    let mut tiles = table.require("rows", |value| rows(value, legend))?;
     table.set("origin", &mut tiles.origin, Value::pair)?;
     table.set("size", &mut tiles.size, |size| {
         if size.is_list() { size.pair() } else { size.number().map(|side| Vec2::new(side, side)) }
@@ -28,7 +32,7 @@ pub(super) fn tiles(value: Value<'_>) -> Result<Tiles, Error> {
 }
 
 /// Short rows are padded, so spaces at the end of a row, and blank rows at the end, mean nothing.
-fn rows(value: Value<'_>) -> Result<Tiles, Error> {
+fn rows(value: Value<'_>, legend: Vec<(char, TileKind)>) -> Result<Tiles, Error> {
     if let Some(offset) = line_continuation(value.source()) {
         let cause = "between \"\"\", a final \\ joins this row to the next; use ''' instead";
         return Err(value.refuse_at(offset, cause));
@@ -45,14 +49,16 @@ fn rows(value: Value<'_>) -> Result<Tiles, Error> {
     }
 
     let mut tiles = Tiles::new(DEFAULT_TILE_SIZE, columns, rows);
+    tiles.legend = legend;
     for (row, line) in lines.enumerate() {
         for (column, symbol) in line.chars().enumerate() {
-            let Some(tile) = Tile::from_symbol(symbol) else {
+            let Some(tile) = tiles.tile_of(symbol) else {
                 let source = value.source();
                 let quotes = source.len() - source.trim_start_matches(['\'', '"']).len();
                 let offset = source[quotes..].find(symbol).map_or(0, |offset| quotes + offset);
+                let more: String = tiles.legend.iter().flat_map(|entry| [entry.0, ' ']).collect();
                 let cause = format!(
-                    "unknown tile {symbol:?} in column {}; the tiles are # - / \\ . and space",
+                    "unknown tile {symbol:?} in column {}; the tiles are {more}# - / \\ . and space",
                     column + 1
                 );
                 return Err(value.refuse_at(offset, cause));
@@ -102,15 +108,23 @@ pub(super) fn loose_crate(value: Value<'_>) -> Result<CrateDef, Error> {
     Ok(def)
 }
 
-pub(super) fn zone(value: Value<'_>) -> Result<ZoneDef, Error> {
-    let table = value.table(&[ZONE_KEYS])?;
+pub(super) fn ladder(value: Value<'_>) -> Result<ZoneDef, Error> {
+    zone(value.table(&[ZONE_KEYS])?)
+}
+
+pub(super) fn sensor(value: Value<'_>) -> Result<ZoneDef, Error> {
+    let table = value.table(&[ZONE_KEYS, SENSOR_KEYS])?;
+    Ok(zone(table)?.with_kills(table.get("kills", Value::flag)?.unwrap_or(false)))
+}
+
+fn zone(table: Table<'_>) -> Result<ZoneDef, Error> {
     let mut def = ZoneDef::new(table.require("rect", Value::rect)?);
     table.set("layers", &mut def.layers, Value::count)?;
     def.tag = table.tag()?;
     Ok(def)
 }
 
-fn outline(table: Table<'_>) -> Result<Outline, Error> {
+pub(super) fn outline(table: Table<'_>) -> Result<Outline, Error> {
     table.at_most_one_of(&["rect", "polygon"])?;
     match (table.get("rect", Value::rect)?, table.get("polygon", Value::points)?) {
         (Some(rect), _) => Ok(Outline::Rect(rect)),
@@ -119,12 +133,13 @@ fn outline(table: Table<'_>) -> Result<Outline, Error> {
     }
 }
 
-fn surface(table: Table<'_>) -> Result<Surface, Error> {
+pub(super) fn surface(table: Table<'_>) -> Result<Surface, Error> {
     let mut surface = Surface::default();
     table.set("one_way", &mut surface.one_way, Value::flag)?;
     table.set("layers", &mut surface.layers, Value::count)?;
     table.set("conveyor", &mut surface.conveyor, Value::number)?;
     table.set("grip", &mut surface.grip, Value::number)?;
+    table.set("bounce", &mut surface.bounce, Value::number)?;
     Ok(surface)
 }
 

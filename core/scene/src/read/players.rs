@@ -10,8 +10,20 @@ use super::{settings, span};
 use crate::names::{BUTTONS, SHAPES};
 use crate::{Control, Error, InputSpan, Player};
 
-pub(super) const KEYS: &[&str] =
-    &["position", "size", "shape", "tuning", "mask", "layers", "input", "bot", "respawn", "tag"];
+pub(super) const KEYS: &[&str] = &[
+    "position",
+    "size",
+    "shape",
+    "tuning",
+    "mask",
+    "layers",
+    "senses",
+    "watches_ledges",
+    "input",
+    "bot",
+    "respawn",
+    "tag",
+];
 pub(super) const INPUT_KEYS: &[&str] = &["from", "to", "hold", "velocity", "impulse"];
 
 /// Reads players. Those with equal tunings share one, as they would in a game.
@@ -33,6 +45,8 @@ impl Players {
         table.set("shape", &mut player.shape, |value| value.word(SHAPES))?;
         table.set("mask", &mut player.mask, Value::count)?;
         table.set("layers", &mut player.layers, Value::count)?;
+        table.set("senses", &mut player.senses, Value::count)?;
+        table.set("watches_ledges", &mut player.watches_ledges, Value::flag)?;
         table.set("respawn", &mut player.respawn, Value::flag)?;
         player.tag = table.tag()?;
         player.tuning = table.get("tuning", |value| self.tuning(value))?;

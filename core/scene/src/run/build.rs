@@ -8,7 +8,7 @@ use surefoot::{ObstacleId, ObstacleKind, Outline, Rect, Tuning, TuningId};
 use super::engine::{EngineError, ObstacleDef};
 use super::script::Script;
 use super::{Arrival, Bot, Engine, ObstacleName, Progress, Runner};
-use crate::{Control, Error, Scene};
+use crate::{Control, Error, Scene, Tile};
 
 impl<E: Engine> Runner<E> {
     /// Builds the scene's world, at tick 0. All that the engine would refuse is refused now, also
@@ -159,8 +159,10 @@ fn key_of(field: &'static str, def: Option<ObstacleDef<'_>>) -> &'static str {
     match (field, def) {
         ("origin", _) => "origin",
         ("columns" | "the number of tiles", _) => "rows",
+        ("tile_size" | "the width of the tiles" | "the height of the tiles", _) => "size",
+        (_, Some(ObstacleDef::Tiles(def))) if def.kinds.len() >= Tile::ALL.len() => "legend",
         (_, Some(ObstacleDef::Tiles(_))) => "size",
-        ("conveyor" | "grip" | "speed" | "velocity" | "path", _) => field,
+        ("conveyor" | "grip" | "bounce" | "speed" | "velocity" | "path", _) => field,
         ("target" | "the step to target", _) => "target",
         (_, Some(def)) => outline_key(def),
         ("width" | "height", None) => "size",
@@ -172,6 +174,7 @@ fn outline_key(def: ObstacleDef<'_>) -> &'static str {
     let outline = match def {
         ObstacleDef::Solid(def) => &def.outline,
         ObstacleDef::Platform(def) => &def.outline,
+        ObstacleDef::Tiles(def) if def.kinds.len() >= Tile::ALL.len() => return "legend",
         ObstacleDef::Tiles(_) => return "size",
         _ => return "rect",
     };

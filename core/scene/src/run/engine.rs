@@ -5,7 +5,7 @@
 
 use surefoot::{
     Config, CrateDef, EventKind, Input, Jobs, ObstacleId, ObstacleKind, PlatformDef, PlayerDef,
-    PlayerId, SolidDef, TileMapDef, Tuning, TuningId, Vec2, World, ZoneDef,
+    PlayerId, Side, SolidDef, TileMapDef, Tuning, TuningId, Vec2, World, ZoneDef,
 };
 
 use super::{CrateFrame, PlayerFrame};
@@ -24,6 +24,14 @@ pub struct EngineEvent {
     pub obstacle: Option<ObstacleId>,
     /// A second obstacle, as in a crush.
     pub other: Option<ObstacleId>,
+    /// A second player, as in a touch.
+    pub other_player: Option<PlayerId>,
+    /// The player's own side.
+    pub side: Option<Side>,
+    /// The speed that was lost, or 0.
+    pub speed: f32,
+    /// The column and row, on a tile map.
+    pub tile: Option<[u32; 2]>,
 }
 
 /// A definition of any obstacle.
@@ -160,6 +168,10 @@ impl Engine for World {
             player: event.player,
             obstacle: event.obstacle,
             other: event.other,
+            other_player: event.other_player,
+            side: event.side,
+            speed: event.speed,
+            tile: event.tile.map(|tile| [tile.column, tile.row]),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use surefoot::{EventKind, ObstacleKind, State, Vec2};
+use surefoot::{EventKind, ObstacleKind, Side, State, Vec2};
 
 use super::bot::mix;
 
@@ -68,7 +68,7 @@ pub struct CrateFrame {
 }
 
 /// An [`Event`](surefoot::Event), with its things named as in the scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EventFrame {
     /// What happened.
@@ -79,6 +79,27 @@ pub struct EventFrame {
     pub obstacle: Option<ObstacleName>,
     /// A second obstacle.
     pub other: Option<ObstacleName>,
+    /// The index of a second player.
+    pub other_player: Option<usize>,
+    /// The player's own side.
+    pub side: Option<Side>,
+    /// The speed that was lost, for the kinds that have one.
+    pub speed: Option<f32>,
+    /// The column and row, on a tile map.
+    pub tile: Option<[u32; 2]>,
+}
+
+/// Its speed is never NaN.
+impl Eq for EventFrame {}
+
+impl EventFrame {
+    /// Its side, speed, tile and other player, each as JSON after a comma.
+    pub(super) fn write_details(&self, f: &mut impl fmt::Write) -> fmt::Result {
+        self.side.iter().try_for_each(|side| write!(f, r#","side":"{}""#, side.name()))?;
+        self.speed.iter().try_for_each(|&speed| write!(f, r#","speed":{}"#, exact(speed)))?;
+        self.tile.iter().try_for_each(|[column, row]| write!(f, r#","tile":[{column},{row}]"#))?;
+        self.other_player.iter().try_for_each(|index| write!(f, r#","other_player":{index}"#))
+    }
 }
 
 /// An obstacle by its place in a scene. It prints as its key: `platform[2]`, or `tiles`.
@@ -150,6 +171,7 @@ impl Display for Frame {
             event.player.iter().try_for_each(|player| write!(f, r#","player":{player}"#))?;
             event.obstacle.iter().try_for_each(|name| write!(f, r#","obstacle":"{name}""#))?;
             event.other.iter().try_for_each(|name| write!(f, r#","other":"{name}""#))?;
+            event.write_details(f)?;
             f.write_str("}")
         })?;
         f.write_str("}")

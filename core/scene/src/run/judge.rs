@@ -1,13 +1,13 @@
 //! Checks a scene's expectations against a run.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt;
 
 use surefoot::{EventKind, ObstacleKind, Vec2};
 
 use super::frame::exact;
 use super::{Engine, EventFrame, PlayerFrame, Runner};
-use crate::{Check, Error, Expectation, Quantity, Scene, Subject};
+use crate::{Check, Error, EventFilter, Expectation, Quantity, Scene, Subject};
 
 /// Checks a scene's expectations. Show it the run at tick 0 and after every tick.
 #[derive(Clone, Debug)]
@@ -45,7 +45,12 @@ impl Judge {
         let mut waiting = Vec::with_capacity(scene.expectations.len());
         for (index, expectation) in scene.expectations.iter().enumerate() {
             check(expectation, scene).map_err(|e| e.under(format_args!("expect[{index}]")))?;
-            waiting.push(Watch { index, expectation: expectation.clone(), previous: None });
+            waiting.push(Watch {
+                index,
+                expectation: expectation.clone(),
+                previous: None,
+                near_miss: None,
+            });
         }
         waiting.sort_by_key(|watch| std::cmp::Reverse((watch.expectation.from, watch.index)));
         Ok(Self { waiting, open: Vec::new(), passed: 0, failures: Vec::new() })
@@ -62,7 +67,10 @@ impl Judge {
             return;
         }
 
-        let events: HashSet<_> = runner.events().filter_map(happened).collect();
+        let mut events = Events::new();
+        for event in runner.events() {
+            happened(event).into_iter().for_each(|key| events.entry(key).or_default().push(event));
+        }
         self.open.retain_mut(|watch| {
             let Expectation { to, subject, .. } = watch.expectation;
             let faults = watch.faults(tick, subject_frame(runner, subject), &events);
@@ -92,12 +100,16 @@ impl Judge {
     }
 }
 
+type Events = HashMap<(Subject, EventKind), Vec<EventFrame>>;
+
 #[derive(Clone, Debug)]
 struct Watch {
     index: usize,
     /// An `Event` check is taken out when its event comes.
     expectation: Expectation,
     previous: Option<Vec2>,
+    /// The last event of the wanted kind that the filter did not take, and its tick.
+    near_miss: Option<(u64, EventFrame)>,
 }
 
 impl Watch {
@@ -105,13 +117,13 @@ impl Watch {
         &mut self,
         tick: u64,
         subject_frame: Option<PlayerFrame>,
-        events: &HashSet<(Subject, EventKind)>,
+        events: &Events,
     ) -> Vec<String> {
         let previous = std::mem::replace(
             &mut self.previous,
             subject_frame.map(|subject_frame| subject_frame.position),
         );
-        let Expectation { from, to, subject, ref mut checks } = self.expectation;
+        let Expectation { from, to, subject, ref mut checks, events: filter } = self.expectation;
         if tick < from {
             return Vec::new();
         }
@@ -119,8 +131,14 @@ impl Watch {
             return vec!["it is not in the world".to_owned()];
         };
 
-        let happened = |kind| events.contains(&(subject, kind));
+        let of_kind = |kind| events.get(&(subject, kind)).into_iter().flatten();
+        let happened = |kind| of_kind(kind).any(|event| takes(&filter, event));
         checks.retain(|check| !matches!(*check, Check::Event(kind) if happened(kind)));
+        for check in checks.iter() {
+            if let Check::Event(kind) = *check {
+                self.near_miss = of_kind(kind).last().map(|&it| (tick, it)).or(self.near_miss);
+            }
+        }
         let fault = |&check: &Check| match check {
             Check::Within(quantity, low, high) => within(&subject_frame, quantity, low, high),
             Check::Alive(wanted) => differs(check, subject_frame.alive, wanted),
@@ -128,7 +146,9 @@ impl Watch {
             Check::State(wanted) => differs(check, subject_frame.state.name(), wanted.name()),
             Check::Still(wanted) => still(previous?, subject_frame.position, wanted),
             Check::Event(kind) => {
-                (tick >= to).then(|| format!("no {} event on ticks {from} to {to}", kind.name()))
+                let miss = || self.near_miss.map(describe_miss).unwrap_or_default();
+                (tick >= to)
+                    .then(|| format!("no {} event on ticks {from} to {to}{}", kind.name(), miss()))
             }
             Check::NoEvent(kind) => {
                 happened(kind).then(|| format!("a {} event, expected none", kind.name()))
@@ -136,6 +156,21 @@ impl Watch {
         };
         checks.iter().filter_map(fault).collect()
     }
+}
+
+fn takes(filter: &EventFilter, event: &EventFrame) -> bool {
+    let is_within =
+        |[low, high]: [f64; 2]| event.speed.is_some_and(|it| (low..=high).contains(&exact(it)));
+    filter.side.is_none_or(|side| event.side == Some(side))
+        && filter.speed.is_none_or(is_within)
+        && filter.tile.is_none_or(|tile| event.tile == Some(tile))
+        && filter.other_player.is_none_or(|index| event.other_player == Some(index))
+}
+
+fn describe_miss((tick, event): (u64, EventFrame)) -> String {
+    let mut details = String::new();
+    event.write_details(&mut details).expect("writing to a string cannot fail");
+    format!(" is as expected; that of tick {tick} has {{{}}}", details.trim_start_matches(','))
 }
 
 fn differs<T: PartialEq + fmt::Display>(check: Check, found: T, wanted: T) -> Option<String> {
@@ -192,7 +227,7 @@ fn happened(event: EventFrame) -> Option<(Subject, EventKind)> {
 }
 
 fn check(expectation: &Expectation, scene: &Scene) -> Result<(), Error> {
-    let Expectation { from, to, subject, ref checks } = *expectation;
+    let Expectation { from, to, subject, ref checks, events } = *expectation;
     let refuse = |key: &str, cause: String| Err(Error::new(cause).under(key));
     let [from_key, to_key] = if from == to { ["tick"; 2] } else { ["from", "to"] };
     super::check_span(from, to)?;
@@ -216,6 +251,19 @@ fn check(expectation: &Expectation, scene: &Scene) -> Result<(), Error> {
         return refuse(from_key, format!("{subject} does not appear until tick {appear}"));
     }
 
+    let is_about_events = checks.iter().any(|it| matches!(it, Check::Event(_) | Check::NoEvent(_)));
+    if events != EventFilter::default() && !is_about_events {
+        let cause = "`side`, `speed`, `tile` and `other_player` narrow an event";
+        return Err(Error::new(format!("{cause}; give `event` or `no_event`")));
+    }
+    if let Some(index) = events.other_player.filter(|&index| index >= scene.players.len()) {
+        let count = scene.players.len();
+        let cause = format!("there is no player {index}: the scene has {count}, counted from 0");
+        return refuse("other_player", cause);
+    }
+    if let Some([low, high]) = events.speed.filter(|&[low, high]| !(low..=high).contains(&low)) {
+        return refuse("speed", format!("the range from {low} to {high} is empty"));
+    }
     if checks.is_empty() {
         return Err(Error::new("it checks nothing; give a key such as `x` or `grounded`"));
     }

@@ -157,7 +157,7 @@ impl<E: Engine> Runner<E> {
         self.progress.phase = Phase::Stepped;
 
         for EngineEvent { kind, player, .. } in self.world.engine_events() {
-            if matches!(kind, EventKind::Crushed | EventKind::LeftWorld)
+            if matches!(kind, EventKind::Crushed | EventKind::LeftWorld | EventKind::Killed)
                 && let Some(index) = player.and_then(|id| self.player_index(id))
                 && self.starts[index].is_some()
             {
@@ -245,11 +245,16 @@ impl<E: Engine> Runner<E> {
 
     /// What happened in the last tick.
     pub fn events(&self) -> impl Iterator<Item = EventFrame> {
-        self.world.engine_events().map(|EngineEvent { kind, player, obstacle, other }| EventFrame {
-            kind,
-            player: player.and_then(|id| self.player_index(id)),
-            obstacle: obstacle.and_then(|id| self.obstacle_name(id)),
-            other: other.and_then(|id| self.obstacle_name(id)),
+        use EventKind::{Bounced, Bumped, Landed};
+        self.world.engine_events().map(|event| EventFrame {
+            kind: event.kind,
+            player: event.player.and_then(|id| self.player_index(id)),
+            obstacle: event.obstacle.and_then(|id| self.obstacle_name(id)),
+            other: event.other.and_then(|id| self.obstacle_name(id)),
+            other_player: event.other_player.and_then(|id| self.player_index(id)),
+            side: event.side,
+            speed: matches!(event.kind, Landed | Bumped | Bounced).then_some(event.speed),
+            tile: event.tile,
         })
     }
 

@@ -7,14 +7,16 @@ use std::fmt;
 use std::path::Path;
 
 use surefoot::{
-    Buttons, Config, CrateDef, Motion, OnBlocked, Outline, PathMode, Surface, Tuning, Vec2, ZoneDef,
+    Buttons, Config, CrateDef, Motion, OnBlocked, Outline, PathMode, Surface, TileKind, TileRole,
+    Tuning, Vec2, ZoneDef,
 };
 use toml_writer::{TomlStringBuilder, TomlWrite, WriteTomlValue};
 
 use self::toml::{InlineTable, Lines, Pair, Toml, entries, key, key_if, pair, table};
 use crate::names::{self, Setting, Settings, Words};
 use crate::{
-    Check, Control, Error, Expectation, InputSpan, Platform, Player, Scene, Subject, Tiles, limits,
+    Check, Control, Error, EventFilter, Expectation, InputSpan, Platform, Player, Scene, Subject,
+    Tiles, limits,
 };
 
 impl Scene {
@@ -48,7 +50,10 @@ fn scene(f: &mut String, scene: &Scene) -> fmt::Result {
     scene.tiles.iter().try_for_each(|map| tiles(f, map))?;
     entries(f, "solid", &scene.solids, |f, def| solid(f, &def.outline, def.surface, def.tag))?;
     entries(f, "ladder", &scene.ladders, zone)?;
-    entries(f, "sensor", &scene.sensors, zone)?;
+    entries(f, "sensor", &scene.sensors, |f, def| {
+        zone(f, def)?;
+        key_if(f, def.kills, "kills", true)
+    })?;
     entries(f, "platform", &scene.platforms, platform)?;
     entries(f, "crate", &scene.crates, loose_crate)?;
     entries(f, "player", &scene.players, |f, entry| player(f, entry, scene.tuning))?;
@@ -104,25 +109,60 @@ fn tiles(f: &mut String, tiles: &Tiles) -> fmt::Result {
     key_if(f, tiles.origin != Vec2::ZERO, "origin", Toml(tiles.origin))?;
     let mut rows = String::new();
     for row in tiles.cells.chunks(tiles.columns.max(1)) {
-        rows.extend(row.iter().map(|tile| tile.symbol()).chain(['\n']));
+        rows.extend(row.iter().map(|&tile| tiles.symbol(tile)).chain(['\n']));
     }
     // A literal string shows the backslash of a slope as one character, so the columns line up.
     let rows = TomlStringBuilder::new(&rows);
-    key(f, "rows", rows.as_ml_literal().unwrap_or_else(|| rows.as_default()))
+    key(f, "rows", rows.as_ml_literal().unwrap_or_else(|| rows.as_default()))?;
+    if !tiles.legend.is_empty() {
+        f.push_str("\n[tiles.legend]\n");
+    }
+    tiles.legend.iter().try_for_each(|(symbol, kind)| key(f, &symbol.to_string(), tile_kind(kind)))
+}
+
+fn tile_kind(kind: &TileKind) -> InlineTable {
+    let mut keys: Vec<_> = kind.outline.iter().map(outline_key).collect();
+    let is_solid = kind.role == TileRole::Solid;
+    keys.extend(surface_keys(if is_solid {
+        kind.surface
+    } else {
+        Surface::SOLID.with_layers(kind.surface.layers)
+    }));
+    let roles = [
+        ("ladder", kind.role == TileRole::Ladder),
+        ("sensor", kind.role.is_sensor()),
+        ("kills", kind.role == TileRole::Deadly),
+    ];
+    keys.extend(roles.into_iter().filter(|role| role.1).map(|(name, on)| pair(name, on)));
+    keys.extend((kind.tag != 0).then(|| pair("tag", kind.tag.cast_signed())));
+    InlineTable(keys)
 }
 
 fn solid(f: &mut String, outline: &Outline, surface: Surface, own_tag: u64) -> fmt::Result {
-    match outline {
-        Outline::Rect(rect) => key(f, "rect", Toml(*rect))?,
-        Outline::Polygon(corners) => key(f, "polygon", Toml(&corners[..]))?,
-        other => key(f, "outline", format!("{other:?}"))?,
-    }
-    let default = Surface::default();
-    key_if(f, surface.one_way != default.one_way, "one_way", surface.one_way)?;
-    key_if(f, surface.layers != default.layers, "layers", surface.layers)?;
-    key_if(f, surface.conveyor != default.conveyor, "conveyor", Toml(surface.conveyor))?;
-    key_if(f, surface.grip != default.grip, "grip", Toml(surface.grip))?;
+    let mut keys = std::iter::once(outline_key(outline)).chain(surface_keys(surface));
+    keys.try_for_each(|(name, value)| key(f, &name, value))?;
     tag(f, own_tag)
+}
+
+fn outline_key(outline: &Outline) -> Pair {
+    match outline {
+        Outline::Rect(rect) => pair("rect", Toml(*rect)),
+        Outline::Polygon(corners) => pair("polygon", Toml(&corners[..])),
+        other => pair("outline", format!("{other:?}")),
+    }
+}
+
+fn surface_keys(surface: Surface) -> impl Iterator<Item = Pair> {
+    let (Surface { one_way, layers, conveyor, grip, bounce, .. }, default) =
+        (surface, Surface::default());
+    let keys = [
+        (one_way != default.one_way).then(|| pair("one_way", one_way)),
+        (layers != default.layers).then(|| pair("layers", layers)),
+        (conveyor != default.conveyor).then(|| pair("conveyor", Toml(conveyor))),
+        (grip != default.grip).then(|| pair("grip", Toml(grip))),
+        (bounce != default.bounce).then(|| pair("bounce", Toml(bounce))),
+    ];
+    keys.into_iter().flatten()
 }
 
 fn platform(f: &mut String, Platform { def, appear }: &Platform) -> fmt::Result {
@@ -167,6 +207,8 @@ fn player(f: &mut String, player: &Player, base: Tuning) -> fmt::Result {
     key_if(f, player.shape != default.shape, "shape", word(names::SHAPES, player.shape))?;
     key_if(f, player.mask != default.mask, "mask", player.mask)?;
     key_if(f, player.layers != default.layers, "layers", player.layers)?;
+    key_if(f, player.senses != default.senses, "senses", player.senses)?;
+    key_if(f, player.watches_ledges, "watches_ledges", true)?;
     key_if(f, player.respawn, "respawn", player.respawn)?;
     tag(f, player.tag)?;
     if let Some(tuning) = &player.tuning {
@@ -195,7 +237,7 @@ fn input_span(&InputSpan { from, to, hold, velocity, impulse }: &InputSpan) -> I
 }
 
 fn expectation(f: &mut String, expectation: &Expectation) -> fmt::Result {
-    let Expectation { from, to, subject, ref checks } = *expectation;
+    let Expectation { from, to, subject, ref checks, events } = *expectation;
     key_if(f, from == to, "tick", from)?;
     key_if(f, from != to, "from", from)?;
     key_if(f, from != to, "to", to)?;
@@ -209,5 +251,17 @@ fn expectation(f: &mut String, expectation: &Expectation) -> fmt::Result {
             Check::State(state) => key(f, name, state.name()),
             Check::Event(kind) | Check::NoEvent(kind) => key(f, name, kind.name()),
         }
-    })
+    })?;
+    let EventFilter { side, speed, tile, other_player } = events;
+    let range = |[low, high]: [f64; 2]| match low == high {
+        true => pair("speed", Toml(low)),
+        false => pair("speed", [low, high].map(Toml)),
+    };
+    let keys = [
+        side.map(|side| pair("side", side.name())),
+        speed.map(range),
+        tile.map(|tile| pair("tile", tile)),
+        other_player.map(|index| pair("other_player", index as u64)),
+    ];
+    keys.iter().flatten().try_for_each(|(name, value)| key(f, name, value))
 }

@@ -3,7 +3,7 @@
 use crate::api::{Key, LegKind, Vec2};
 use crate::collide::{Body, CandidateCache, Candidates, CollisionFilter, Rules};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
-use crate::moves::material_under;
+use crate::moves::{bounce_under, material_under};
 use crate::store::{Aabb, Crate, Flags, Keys, Obstacles, Place, Players, Records, Status};
 use crate::tick::bodies;
 use crate::tick::workers::Worker;
@@ -15,10 +15,12 @@ pub(in crate::tick) struct Footing {
     /// How far below it that is.
     drop: f32,
     conveyor: f32,
+    /// The speed at which a surface throws it up, or 0.
+    bounce: f32,
 }
 
 impl Footing {
-    const NONE: Self = Self { support: Key::NONE, drop: 0.0, conveyor: 0.0 };
+    const NONE: Self = Self { support: Key::NONE, drop: 0.0, conveyor: 0.0, bounce: 0.0 };
 
     fn find(
         candidates: &mut Candidates,
@@ -30,19 +32,23 @@ impl Footing {
         let ground = candidates.ground_at_rest(body, reach, support, active);
         let has_material = ground.word.has(Flags::HAS_MATERIAL);
         let mut conveyor = Lanes::ZERO;
+        let standing = body.shifted(Vector::vertical(ground.rest));
+        let (bounce, _) = bounce_under(candidates, &standing, ground.holds);
         if has_material.any() {
-            let standing = body.shifted(Vector::vertical(ground.rest));
             conveyor = material_under(candidates, &standing, ground.key(), has_material).0;
         }
         std::array::from_fn(|lane| Self {
             support: ground.key().get(lane),
             drop: ground.rest.get(lane),
             conveyor: conveyor.get(lane),
+            bounce: bounce.get(lane),
         })
     }
 
     fn apply(&self, state: &mut Crate) {
-        if self.support.is_some() {
+        if self.bounce > 0.0 {
+            state.throw(Vec2::new(0.0, -self.bounce));
+        } else if self.support.is_some() {
             state.land(self.support, self.conveyor);
         } else {
             (state.support, state.conveyor) = (Key::NONE, 0.0);

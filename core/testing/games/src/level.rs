@@ -49,6 +49,14 @@ pub(crate) fn build(game: Game, players: u32) -> Result<World, Error> {
             world.add_ladder(&ZoneDef::new([ladder.x, ladder.y - 64.0, 16.0, 64.0]))?;
             world.add_sensor(&ZoneDef::new([sensor.x, sensor.y - 40.0, 30.0, 40.0]))?;
         }
+        for _ in 0..2 {
+            let [spike, spring] = [on_a_floor(rng), on_a_floor(rng)];
+            world.add_sensor(&ZoneDef::new([spike.x, spike.y - 4.0, 6.0, 4.0]).with_kills(true))?;
+            let surface = Surface::SOLID.with_bounce(number(rng, 3.0, 7.0));
+            world.add_solid(
+                &SolidDef::new([spring.x, spring.y - 1.0, 16.0, 1.0]).with_surface(surface),
+            )?;
+        }
     }
     for _ in 0..if game == Game::Crates { 40 } else { 0 } {
         let size = Vec2::new(number(rng, 8.0, 20.0), number(rng, 8.0, 20.0));
@@ -62,6 +70,7 @@ pub(crate) fn build(game: Game, players: u32) -> Result<World, Error> {
         def.shape = if has_slopes && index % 3 != 0 { Shape::Capsule } else { Shape::Box };
         def.position = free_spot(&world, rng, def.size, def.shape);
         (def.tuning, def.tag) = (tunings[index as usize % 2], index.into());
+        (def.senses, def.watches_ledges) = (u32::from(has_moves && index % 8 == 0), index % 8 == 1);
         world.add_player(&def)?;
     }
     Ok(world)

@@ -6,6 +6,7 @@
 
 pub mod calls;
 mod dice;
+pub mod encounters;
 mod failure;
 pub mod games;
 pub mod generate;

@@ -124,6 +124,7 @@ pub fn alone_as_in_a_crowd(scene: &Scene) -> Outcome {
         for (alone, frame) in frames::<World>(&solo)?.iter().zip(&together) {
             let mut part = frame.clone();
             part.players = vec![frame.players[index]];
+            part.events.retain(|event| event.other_player.is_none());
             part.events.retain(|event| event.player.is_none_or(|player| player == index));
             part.events.iter_mut().for_each(|event| event.player = event.player.map(|_| 0));
             same_frame("alone against in a crowd", alone, &part)?;

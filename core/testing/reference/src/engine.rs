@@ -86,6 +86,10 @@ impl Engine for World {
             player: event.player,
             obstacle: event.obstacle,
             other: event.other,
+            other_player: None,
+            side: event.side,
+            speed: event.speed,
+            tile: event.tile,
         })
     }
 

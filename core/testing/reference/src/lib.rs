@@ -12,6 +12,7 @@ mod grid;
 mod platform;
 mod player;
 mod surroundings;
+mod tiles;
 mod world;
 
 pub use player::Player;

@@ -1,6 +1,6 @@
 //! One player's tick.
 
-use surefoot::{Buttons, EventKind, Input, ObstacleId, PlatformJump, Tuning, Vec2, limits};
+use surefoot::{Buttons, EventKind, Input, ObstacleId, PlatformJump, Side, Tuning, Vec2, limits};
 
 use crate::geometry::{Area, max, min};
 use crate::surroundings::{CastFilter, Surroundings, handle};
@@ -25,6 +25,17 @@ pub struct Player {
     pub(crate) own: Vec2,
     drift: f32,
     held_jump: bool,
+    /// The sides on which its last move was stopped.
+    pub(crate) stopped: [Option<Side>; 2],
+    /// For the tick's `landed` and `bumped` events, in the order that they were reported.
+    pub(crate) impacts: Vec<Impact>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    pub side: Side,
+    pub speed: f32,
+    pub body: Area,
 }
 
 /// Takes an event's kind and the keys of its obstacles.
@@ -50,6 +61,8 @@ impl Player {
             own,
             drift: 0.0,
             held_jump: false,
+            stopped: [None; 2],
+            impacts: Vec::new(),
         }
     }
 
@@ -101,16 +114,31 @@ impl Player {
         {
             if !self.grounded {
                 report(EventKind::Landed, Some(lifter), None);
+                self.land(self.own.y);
             }
             (self.grounded, self.support, self.own.y) = (true, Some(handle(lifter)), 0.0);
             carry = carry_of(lifter);
         }
 
+        let mut fall = 0.0;
         if world.rules.range.contains(self.area()) {
             let motion = self.steer(world, tuning, carry, &mut report);
             let filter = CastFilter { one_ways: true, walking: self.grounded && motion.y >= 0.0 };
             let slid = world.slide(self.area(), motion, filter);
-            self.position = slid.body.min;
+            (self.position, fall) = (slid.body.min, self.own.y);
+            let across = if motion.x < 0.0 { Side::Left } else { Side::Right };
+            let stops = [
+                (slid.wall, across, (self.own.x + self.drift) * motion.x.signum(), motion.x),
+                (slid.ceiling, Side::Top, -self.own.y, motion.y),
+            ];
+            for (axis, (stop, side, lost, motion)) in stops.into_iter().enumerate().rev() {
+                let before = std::mem::replace(&mut self.stopped[axis], stop.map(|_| side));
+                if let Some((key, body)) = stop.filter(|_| before != Some(side)) {
+                    report(EventKind::Bumped, Some(key), None);
+                    let speed = if lost > 0.0 { lost } else { motion.abs() };
+                    self.impacts.push(Impact { side, speed, body });
+                }
+            }
             if slid.stopped_x {
                 (self.own.x, self.drift) = (0.0, 0.0);
             }
@@ -127,7 +155,12 @@ impl Player {
         self.stand(world);
         if self.grounded && !was_grounded {
             report(EventKind::Landed, self.support_key(), None);
+            self.land(fall);
         }
+    }
+
+    fn land(&mut self, fall: f32) {
+        self.impacts.push(Impact { side: Side::Bottom, speed: max(fall, 0.0), body: self.area() });
     }
 
     /// Returns the motion to make.
@@ -208,6 +241,11 @@ impl Player {
     }
 
     fn die(&mut self, at: Area) {
-        *self = Self { alive: false, ..Self::at_rest(at.min, self.size, self.input, self.tuning) };
+        let impacts = std::mem::take(&mut self.impacts);
+        *self = Self {
+            alive: false,
+            impacts,
+            ..Self::at_rest(at.min, self.size, self.input, self.tuning)
+        };
     }
 }

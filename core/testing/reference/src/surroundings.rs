@@ -53,6 +53,9 @@ pub struct SlideResult {
     pub body: Area,
     pub stopped_x: bool,
     pub stopped_y: bool,
+    /// The wall and the ceiling that stopped it: each one's key, and the body at that moment.
+    pub wall: Option<(u32, Area)>,
+    pub ceiling: Option<(u32, Area)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -178,7 +181,8 @@ impl<'a> Surroundings<'a> {
     }
 
     pub fn slide(&mut self, body: Area, mut left: Vec2, mut filter: CastFilter) -> SlideResult {
-        let mut slid = SlideResult { body, stopped_x: false, stopped_y: false };
+        let mut slid =
+            SlideResult { body, stopped_x: false, stopped_y: false, wall: None, ceiling: None };
         while left != Vec2::ZERO {
             let Some((contact, piece)) = self.cast(slid.body, left, filter) else {
                 slid.body = slid.body.shifted(left);
@@ -208,7 +212,9 @@ impl<'a> Surroundings<'a> {
             if step.is_none() {
                 if side {
                     (left.x, slid.stopped_x) = (0.0, true);
+                    slid.wall = Some((piece.key, slid.body));
                 } else {
+                    slid.ceiling = (contact.face != Face::Top).then_some((piece.key, slid.body));
                     (left.y, slid.stopped_y) = (0.0, true);
                 }
             }

@@ -4,13 +4,14 @@ use std::fmt;
 
 use surefoot::{
     Config, EventKind, Input, Motion, ObstacleId, ObstacleKind, OnBlocked, Outline, PlatformDef,
-    PlayerDef, PlayerId, Shape, SolidDef, Surface, TileMapDef, Tuning, TuningId, Vec2,
+    PlayerDef, PlayerId, Shape, Side, SolidDef, Surface, TileMapDef, Tuning, TuningId, Vec2,
 };
 
 use crate::Player;
 use crate::geometry::{Area, Rules};
 use crate::platform::{Drive, runs_into};
 use crate::surroundings::{Layer, Piece, Scratch, Surroundings, handle};
+use crate::tiles::Map;
 
 /// Why the reference refused a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +37,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// The same as the engine's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Event {
     /// What happened.
     pub kind: EventKind,
@@ -46,6 +47,19 @@ pub struct Event {
     pub obstacle: Option<ObstacleId>,
     /// And against what.
     pub other: Option<ObstacleId>,
+    /// With which side.
+    pub side: Option<Side>,
+    /// The speed that was lost.
+    pub speed: f32,
+    /// The column and row.
+    pub tile: Option<[u32; 2]>,
+}
+
+impl Event {
+    fn new(kind: EventKind, player: Option<PlayerId>, keys: [Option<u32>; 2]) -> Self {
+        let [obstacle, other] = keys.map(|key| key.map(handle));
+        Self { kind, player, obstacle, other, side: None, speed: 0.0, tile: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +87,7 @@ pub struct World {
     stale: [bool; 2],
     /// How many solids and tile maps have been added.
     counts: [u32; 2],
+    maps: Vec<Map>,
     scratch: Scratch,
     events: Vec<Event>,
 }
@@ -97,6 +112,7 @@ impl World {
             layers: Default::default(),
             stale: [true; 2],
             counts: [0; 2],
+            maps: Vec::new(),
             scratch: Scratch::default(),
             events: Vec::new(),
         })
@@ -130,8 +146,10 @@ impl World {
                 if let Some(kind) =
                     run[0].checked_sub(1).map(|index| &def.kinds[usize::from(index)])
                 {
-                    if kind.outline.is_some() {
-                        return Err(Error::Unsupported("shaped tiles"));
+                    if kind.outline.is_some() || kind.role != surefoot::TileRole::Solid {
+                        return Err(Error::Unsupported(
+                            "shaped tiles, or tiles that are not solid",
+                        ));
                     }
                     let corner = origin + Vec2::new(column as f32 * size.x, row as f32 * size.y);
                     let area = Area::new(corner, Vec2::new(run.len() as f32 * size.x, size.y));
@@ -146,6 +164,9 @@ impl World {
             }
         }
         self.layers[TERRAIN].pieces.extend(pieces);
+        let kind = |&tile: &u8| def.kinds.get(usize::from(tile).checked_sub(1)?);
+        let tiles = def.tiles.iter().map(|tile| kind(tile).map(|it| it.surface.one_way)).collect();
+        self.maps.push(Map { origin, size, columns: def.columns as usize, tiles });
         (self.counts[1], self.stale[TERRAIN]) = (self.counts[1] + 1, true);
         Ok(handle(key))
     }
@@ -170,8 +191,8 @@ impl World {
     }
 
     pub fn add_player(&mut self, def: &PlayerDef) -> Result<PlayerId, Error> {
-        if def.shape != Shape::Box || def.mask & 1 == 0 {
-            return Err(Error::Unsupported("capsules or masks"));
+        if def.shape != Shape::Box || def.mask & 1 == 0 || def.senses != 0 {
+            return Err(Error::Unsupported("capsules, masks or touches"));
         }
         let player = Player::at_rest(
             def.position,
@@ -293,22 +314,38 @@ impl World {
                 guess,
             );
             let (id, first) = (Some(PlayerId::from_bits(1 << 32 | index as u64)), events.len());
+            let start = player.area();
             player.tick(
                 &mut world,
                 tuning,
                 carry,
                 carry_of,
                 |kind, obstacle: Option<u32>, other: Option<u32>| {
-                    events.push(Event {
-                        kind,
-                        player: id,
-                        obstacle: obstacle.map(handle),
-                        other: other.map(handle),
-                    });
+                    events.push(Event::new(kind, id, [obstacle, other]));
                 },
             );
+            let mut impacts = std::mem::take(&mut player.impacts);
+            impacts.reverse();
+            for event in &mut events[first..] {
+                let mut place = None;
+                if matches!(event.kind, EventKind::Landed | EventKind::Bumped)
+                    && let Some(impact) = impacts.pop()
+                {
+                    (event.side, event.speed) = (Some(impact.side), impact.speed + 0.0);
+                    place = Some((impact.body, impact.side));
+                } else if event.kind == EventKind::DroppedThrough {
+                    place = Some((start, Side::Bottom));
+                }
+                let map = event.obstacle.filter(|id| id.kind() == ObstacleKind::Tiles);
+                event.tile = map
+                    .zip(place)
+                    .and_then(|(map, (body, side))| self.maps[map.index()].against(body, side));
+            }
+            player.impacts = impacts;
             if events.len() > first + 1 {
-                events[first..].sort_unstable_by_key(|event| (event.kind, event.obstacle));
+                events[first..].sort_unstable_by_key(|event| {
+                    (event.kind, event.obstacle, event.side, event.speed.to_bits())
+                });
             }
         }
         self.events.rotate_left(blocked);
@@ -358,13 +395,11 @@ impl World {
                 if platform.reverses {
                     platform.drive.reverse();
                 }
-                let obstacle = Some(handle(piece.key));
-                self.events.push(Event {
-                    kind: EventKind::PlatformBlocked,
-                    player: None,
-                    obstacle,
-                    other: other.map(handle),
-                });
+                self.events.push(Event::new(
+                    EventKind::PlatformBlocked,
+                    None,
+                    [Some(piece.key), other],
+                ));
             } else {
                 (piece.area, piece.moved) = (area.shifted(step), step);
                 platform.drive.step_taken();
@@ -393,6 +428,7 @@ impl World {
 
     fn put(&mut self, mut player: Player, position: Vec2) -> Result<Player, Error> {
         self.refresh_grids();
+        player.stopped = [None; 2];
         (player.position, player.support) = (self.rules.snap_vector(position), None);
         let mut world =
             Surroundings::new(&self.rules, &self.layers, &mut self.scratch, None, player.area());

@@ -3,7 +3,7 @@
 use surefoot::{
     Buttons, Cast, Collider, CrateDef, Filter, Input, Motion, ObstacleId, ObstacleKind, Outline,
     PathMode, PlatformDef, PlayerDef, PlayerId, Rect, Shape, SolidDef, Surface, TileKind,
-    TileMapDef, Tuning, TuningId, Vec2, World, ZoneDef,
+    TileMapDef, TileRole, Tuning, TuningId, Vec2, World, ZoneDef,
 };
 
 use super::Call;
@@ -108,12 +108,26 @@ impl<'a, 'b> Caller<'a, 'b> {
             10 if self.dice.one_in(2) => {
                 call!(self, def = ZoneDef::new(self.rect()); add_ladder(&def))
             }
-            10 => call!(self, def = ZoneDef::new(self.rect()); add_sensor(&def)),
+            10 => {
+                call!(self, def = ZoneDef::new(self.rect()).with_kills(self.dice.one_in(4)); add_sensor(&def))
+            }
             _ => call!(self, tuning = self.tuning(); add_tuning(&tuning)),
         }
     }
 
+    fn encounter_call(&mut self) -> Call {
+        match self.dice.int(0..=3) {
+            0 => call!(self, id = self.player(); kill_player(id)),
+            1 => call!(self, id = self.player(), on = self.dice.one_in(2);
+                set_player_watches_ledges(id, on)),
+            _ => call!(self, id = self.player(), to = self.layers(); set_player_senses(id, to)),
+        }
+    }
+
     fn player_call(&mut self) -> Call {
+        if self.dice.one_in(6) {
+            return self.encounter_call();
+        }
         match self.dice.int(0..=12) {
             0..=2 => call!(self, id = self.player(), input = self.input(); set_input(id, input)),
             3 => call!(self, inputs = [(); 3].map(|()| (self.player(), self.input()));
@@ -303,6 +317,8 @@ impl<'a, 'b> Caller<'a, 'b> {
         let conveyor = self.dice.mostly(0.0, &[1.0, -3.0]);
         (surface.conveyor, surface.grip) = (self.number(conveyor), self.number(1.0));
         surface.layers = self.layers();
+        let bounce = self.dice.mostly(0.0, &[6.0]);
+        surface.bounce = self.number(bounce);
         surface
     }
 
@@ -327,14 +343,16 @@ impl<'a, 'b> Caller<'a, 'b> {
         def.origin = self.place();
         let Vec2 { x: w, y: h } = self.vector(|dice| dice.pick(&[16.0, 8.0]));
         let slope = Outline::Polygon(polygon(self.dice, Rect::new(0.0, 0.0, w, h), 0.25));
-        def.kinds.push(TileKind::shaped(slope, self.surface()));
+        let role = self.dice.mostly(TileRole::Solid, TileRole::ALL);
+        def.kinds.push(TileKind::shaped(slope, self.surface()).with_role(role));
+        def.kinds[1].role = self.dice.mostly(TileRole::Solid, TileRole::ALL);
         def
     }
 
     fn player_def(&mut self) -> PlayerDef {
         let mut def = PlayerDef::new(self.place());
         (def.size, def.shape, def.tuning) = (self.size(), self.shape(), self.tuning_id());
-        def
+        def.with_senses(self.dice.mostly(0, &[1])).with_watches_ledges(self.dice.one_in(4))
     }
 
     fn input(&mut self) -> Input {

@@ -1,8 +1,8 @@
 //! Terrain, platforms, zones and crates.
 
 use surefoot::{
-    CrateDef, Motion, OnBlocked, Outline, PathMode, PlatformDef, Rect, SolidDef, Surface, Vec2,
-    ZoneDef,
+    CrateDef, Motion, OnBlocked, Outline, PathMode, PlatformDef, Rect, SolidDef, Surface, TileKind,
+    TileRole, Vec2, ZoneDef,
 };
 use surefoot_scene::{Platform, Runner, Tile, Tiles};
 
@@ -40,9 +40,14 @@ impl Builder<'_, '_> {
         tiles.origin = self.arena.position();
         let palette = [Tile::Solid, Tile::OneWay, Tile::Solid, Tile::Rising, Tile::Falling];
         let palette = &palette[..if self.kind >= Kind::Shapes { 5 } else { 3 }];
+        let mut palette = palette.to_vec();
+        if self.kind >= Kind::Moves && self.dice.one_in(2) {
+            tiles.legend = ('a'..='c').map(|symbol| (symbol, self.tile_kind(size))).collect();
+            palette.extend([0, 1, 2].map(Tile::Legend));
+        }
         for _ in 0..=self.dice.count(10) {
             let (column, row) = (self.dice.count(columns - 1), self.dice.count(rows - 1));
-            let tile = self.dice.pick(palette);
+            let tile = self.dice.pick(&palette);
             // A floor, a wall, or a diagonal: stairs, or an unbroken slope.
             let (right, down) = self.dice.pick(&[(1, 0), (1, 0), (0, 1), (1, 1), (1, -1)]);
             for i in 0..=self.dice.count(7) {
@@ -54,6 +59,19 @@ impl Builder<'_, '_> {
         if self.world.add_tile_map(&tiles.to_def()).is_ok() {
             self.scene.tiles = Some(tiles);
         }
+    }
+
+    fn tile_kind(&mut self, size: f32) -> TileKind {
+        use TileRole::{Deadly, Ladder, Sensor, Solid};
+        let role = self.dice.pick(&[Sensor, Ladder, Solid, Sensor, Ladder, Deadly]);
+        let surface = if role == Solid { self.surface() } else { Surface::SOLID };
+        let part = self.dice.pick(&[[0.0, 0.5, 1.0, 0.5], [0.25, 0.0, 0.5, 1.0], [0.25; 4]]);
+        let part = Rect::from(part.map(|share| share * size));
+        let outline = self.dice.one_in(2).then(|| self.outline(part));
+        TileKind::full(surface)
+            .with_role(role)
+            .with_outline(outline)
+            .with_tag(self.dice.count(3) as u64)
     }
 
     pub(super) fn add_platforms(&mut self) {
@@ -102,7 +120,7 @@ impl Builder<'_, '_> {
             let zone = ZoneDef::new(self.place(size));
             self.placed.push(zone.rect);
             if self.dice.one_in(3) {
-                self.scene.sensors.push(zone);
+                self.scene.sensors.push(zone.with_kills(self.dice.one_in(4)));
             } else {
                 self.scene.ladders.push(zone);
             }
@@ -154,6 +172,9 @@ impl Builder<'_, '_> {
         if self.kind >= Kind::Moves && self.dice.one_in(6) {
             surface.conveyor = self.speed() * self.dice.sign();
             surface.grip = self.dice.pick(&[1.0, 0.0, 0.125, 4.0]);
+        }
+        if self.kind >= Kind::Moves && self.dice.one_in(16) {
+            surface.bounce = self.speed();
         }
         surface
     }

@@ -17,6 +17,11 @@ impl Builder<'_, '_> {
             let Some(def) = (0..TRIES).find_map(|_| self.spawn()) else { continue };
             let mut player = Player::new(def.position);
             (player.size, player.shape, player.mask) = (def.size, def.shape, def.mask);
+            if self.kind >= Kind::Moves {
+                player.layers = self.dice.mostly(1, &[2, 3, 0]);
+                player.senses = self.dice.mostly(0, &[1, 2, 3]);
+                player.watches_ledges = self.dice.one_in(4);
+            }
             player.tuning = self.dice.one_in(8).then(|| Arc::new(self.tuning()));
             player.control = match self.dice.int(0..=5) {
                 0 => Control::default(),

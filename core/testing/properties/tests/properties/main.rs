@@ -1,6 +1,7 @@
 //! The seeded property tests. `SUREFOOT_SEEDS=10` runs ten times as many seeds.
 
 mod crates;
+mod encounters;
 mod levels;
 mod neighbours;
 mod pins;
