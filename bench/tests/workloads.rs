@@ -93,6 +93,13 @@ fn the_crowd_keeps_to_its_square_among_300_platforms() {
 }
 
 #[test]
+fn dense_rooms_stay_busy() {
+    let sampler = sampler(&small(Workload::Dense), |_| {});
+    assert!(sampler.least().moving >= 0.6 && sampler.least().in_air >= 0.2, "\n{sampler}");
+    assert!(sampler.least().riding > 0.0, "\n{sampler}");
+}
+
+#[test]
 fn crush_kills_a_hundredth_every_second() {
     let mut crushed = [0; 10];
     assert_busy(&sampler(&small(Workload::Crush), |runner| {

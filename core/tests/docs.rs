@@ -24,11 +24,15 @@ fn unindented(code: &str) -> String {
 }
 
 #[test]
-fn the_recipe_for_throwing_is_run() {
-    let (_, recipe) =
-        include_str!("../../docs/moves.md").split_once("### Throwing a crate").unwrap();
-    let block = recipe.split("```").nth(1).unwrap().trim_start_matches("rust");
-    assert!(unindented(include_str!("obstacle_controls.rs")).contains(&unindented(block)));
+fn every_recipe_is_run() {
+    let (_, recipes) = include_str!("../../docs/moves.md").split_once("## Recipes").unwrap();
+    let tests =
+        [include_str!("obstacle_controls.rs"), include_str!("moves/recipes.rs")].map(unindented);
+    let blocks: Vec<_> = recipes.split("```").filter_map(|it| it.strip_prefix("rust")).collect();
+    assert_eq!(blocks.len(), 3);
+    for block in blocks {
+        assert!(tests.iter().any(|test| test.contains(&unindented(block))), "no test has:{block}");
+    }
 }
 
 #[test]

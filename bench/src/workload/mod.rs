@@ -6,6 +6,7 @@
 mod level;
 mod platforms;
 mod players;
+mod rooms;
 mod terrain;
 
 use std::fmt;
@@ -32,6 +33,8 @@ pub enum Workload {
     Riders,
     /// Everyone is within 1,024 px square, among 300 of the platforms.
     Crowd,
+    /// Rooms of 96 px square, each with a platform in it.
+    Dense,
     /// The lifts are presses that come down to the floor.
     Crush,
     /// Platforms and players move at 20 to 60 px a tick.
@@ -48,6 +51,7 @@ impl Workload {
         Self::Standard,
         Self::Riders,
         Self::Crowd,
+        Self::Dense,
         Self::Crush,
         Self::Fast,
         Self::Slopes,
@@ -70,6 +74,7 @@ impl Workload {
             Self::Standard => "standard",
             Self::Riders => "riders",
             Self::Crowd => "crowd",
+            Self::Dense => "dense",
             Self::Crush => "crush",
             Self::Fast => "fast",
             Self::Slopes => "slopes",
@@ -104,6 +109,9 @@ impl Workload {
         }
 
         let rng = &mut Rng::with_seed(seed);
+        if self == Self::Dense {
+            return Ok(rooms::scene(players, platforms, rng));
+        }
         let scale = f64::max(
             players as f64 / Self::PLAYERS as f64,
             platforms as f64 / Self::PLATFORMS as f64,

@@ -41,6 +41,8 @@ pub enum SfInputKind {
     Buttons = 0,
     /// See `sf_set_velocity`.
     Velocity = 1,
+    /// See `sf_set_stick`. The stick is in `velocity`.
+    Stick = 2,
 }
 
 /// What drives one player.
@@ -53,7 +55,7 @@ pub struct SfInput {
     pub kind: u32,
     /// Each `SfButton` that is held.
     pub buttons: u32,
-    /// In px/tick.
+    /// In px/tick; or the stick.
     pub velocity: SfVec2,
 }
 
@@ -65,6 +67,10 @@ impl SfInput {
             Input::Velocity(velocity) => {
                 Self { kind: SfInputKind::Velocity as u32, velocity: velocity.into(), ..idle }
             }
+            Input::Stick(stick, buttons) => {
+                let (kind, buttons) = (SfInputKind::Stick as u32, buttons.bits().into());
+                Self { player, kind, buttons, velocity: stick.into() }
+            }
             _ => unreachable!("an input that the ABI lacks"),
         }
     }
@@ -73,7 +79,8 @@ impl SfInput {
         match self.kind {
             0 => held(self.buttons).map(Input::Buttons),
             1 => Ok(Input::Velocity(self.velocity.into())),
-            kind => Err(too_high("kind", kind as usize, 1)),
+            2 => Ok(Input::Stick(self.velocity.into(), held(self.buttons)?)),
+            kind => Err(too_high("kind", kind as usize, 2)),
         }
     }
 }
@@ -86,6 +93,18 @@ pub extern "C" fn sf_set_buttons(
     buttons: u32,
 ) -> SfStatus {
     edit(world, |world| Ok(world.set_input(id.into(), held(buttons)?)?))
+}
+
+/// The same with an analog stick, whose parts are from -1 to 1. It scales running and climbing, and
+/// past a half it counts as that button. A button that is held outweighs it on its axis.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_set_stick(
+    world: Option<&mut SfWorld>,
+    id: SfPlayerId,
+    stick: SfVec2,
+    buttons: u32,
+) -> SfStatus {
+    edit(world, |world| Ok(world.set_input(id.into(), Input::Stick(stick.into(), held(buttons)?))?))
 }
 
 /// Drives a player at the host's own velocity, with no gravity or moves, until its input is set
@@ -124,17 +143,4 @@ pub extern "C" fn sf_get_input(
     out: Option<&mut MaybeUninit<SfInput>>,
 ) -> SfStatus {
     inspect(world, |world| put("out", out, SfInput::new(id, world.input(id.into())?)))
-}
-
-/// Adds to a living player's velocity, as a spring or a blow does, and ends any dash or hold.
-///
-/// In the air, the horizontal part lasts until the player lands or meets a wall. On the ground it
-/// is run off by `ground_accel`, which without one takes a single tick.
-#[unsafe(no_mangle)]
-pub extern "C" fn sf_add_impulse(
-    world: Option<&mut SfWorld>,
-    id: SfPlayerId,
-    impulse: SfVec2,
-) -> SfStatus {
-    edit(world, |world| Ok(world.add_impulse(id.into(), impulse)?))
 }

@@ -48,6 +48,7 @@ pub mod snapshots;
 
 pub mod states;
 
+pub mod control;
 pub mod debug_draw;
 
 #[cfg(feature = "levels")]

@@ -322,8 +322,9 @@ pub extern "C" fn sf_set_player_layers(
     edit(world, |world| Ok(world.set_player_layers(id.into(), layers)?))
 }
 
-/// Gives a living player a new standing collider, with the same feet and centre, if it fits.
-/// `shape` is an `SfShape`.
+/// Gives a player a new standing collider, with the same feet and centre. Where that does not fit,
+/// the player is shifted by as little as makes it fit, but never clear of where it was. The dead
+/// always fit. `shape` is an `SfShape`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_set_player_collider(
     world: Option<&mut SfWorld>,

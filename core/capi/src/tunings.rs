@@ -98,6 +98,20 @@ pub struct SfTuning {
     pub ledge_grab: SfBool,
     /// Walking into a crate pushes it at this speed. Or `SF_OFF`.
     pub push_speed: f32,
+    /// The ways that a dash can go: 2, 4 or 8. Default 2, which is left and right.
+    pub dash_directions: u32,
+    /// In place of `gravity` while not rising. Or `SF_OFF`.
+    pub fall_gravity: f32,
+    /// Below this vertical speed, and while `jump` is held, `apex_gravity` applies. Or `SF_OFF`.
+    pub apex_speed: f32,
+    /// In place of `gravity` at the top of a held jump. Or `SF_OFF`.
+    pub apex_gravity: f32,
+    /// In place of `max_fall` while `down` is held. Or `SF_OFF`.
+    pub fast_fall: f32,
+    /// A jump this soon after its platform slowed still takes the earlier velocity.
+    pub lift_grace_ticks: u32,
+    /// Steering against the speed from an impulse or a jump takes this off it on each tick. Or `SF_OFF`.
+    pub air_brake: f32,
 }
 
 // SAFETY: it starts with its size, and is all 32-bit numbers.
@@ -177,8 +191,8 @@ pub unsafe extern "C" fn sf_tuning_init_agile(out: *mut SfTuning, size: usize) -
     guard(|| unsafe { memory::define(Tuning::agile().into(), out, size) })
 }
 
-/// Sets `gravity` and `jump_speed` so that a held jump rises `height` pixels in `ticks_to_apex`
-/// ticks, to within the snapping of the two.
+/// Sets `gravity` and `jump_speed` so that a held jump rises `height` pixels, to within 1 px, in
+/// about `ticks_to_apex` ticks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_tuning_set_jump(
     tuning: *mut SfTuning,
@@ -190,6 +204,17 @@ pub unsafe extern "C" fn sf_tuning_set_jump(
         let old = memory::read("tuning", tuning)?;
         let Tuning { gravity, jump_speed, .. } = Tuning::default().with_jump(height, ticks_to_apex);
         memory::define(SfTuning { gravity, jump_speed, ..old }, tuning, old.struct_size as usize)
+    })
+}
+
+/// Gives a tuning that was made for `from` ticks a second the same feel at `to`. Times are rounded to
+/// whole ticks, and a jump keeps its height and a dash its length.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_tuning_rescale(tuning: *mut SfTuning, from: f32, to: f32) -> SfStatus {
+    // SAFETY: the crate's contract. The struct is written back at the size that it gave.
+    guard(|| unsafe {
+        let old = memory::read("tuning", tuning)?;
+        memory::define(old.to_rust()?.rescaled(from, to).into(), tuning, old.struct_size as usize)
     })
 }
 

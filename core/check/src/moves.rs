@@ -1,6 +1,6 @@
 //! What explains the legs of a player's own move. The motion that it intended is taken from the log.
 
-use surefoot::{EventKind, LegKind};
+use surefoot::{EventKind, LegKind, ObstacleKind};
 
 use crate::geometry::{Bounds, CONTACT, DOWN, Point, point};
 use crate::path::{END, Leg, Moment, PLAYERS};
@@ -26,10 +26,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
                 let sinks = Bounds::up_to(point(0.0, 2.0 * stage.skin_below));
                 has(EventKind::DroppedThrough) && sinks.contains(Bounds::at(motion))
             }
-            LegKind::Nudge => {
-                let reach = f64::from(body.tuning.corner_correction) + body.intent.x.abs();
-                has(EventKind::CornerCorrected) && motion.y == 0.0 && motion.x.abs() <= reach
-            }
+            LegKind::Nudge => has(EventKind::CornerCorrected) && is_nudge(stage, thing, body, leg),
             LegKind::Catch => is_catch(stage, thing, body, leg),
             LegKind::Mantle => {
                 let speed = body.tuning.climb_speed.map_or(0.0, f64::from).max(PULL_UP_SPEED);
@@ -63,6 +60,8 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
         match leg.kind {
             LegKind::Snap | LegKind::Catch | LegKind::Mantle => break,
             LegKind::Step => {
+                // A step while rising is a part of that rise.
+                done.y = (done.y + motion.y).max(body.intent.y).min(done.y);
                 may_bend = true;
                 touched.extend(contacts(leg.from, leg.size, stage.skin));
             }
@@ -103,8 +102,32 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
     let is_nudged = body.event(EventKind::CornerCorrected).is_some();
     let settles = (-stage.skin..0.0).contains(&lost.y) && is_stopped(DOWN);
     is_direct
-        && (is_nudged || is_stopped(point(lost.x, 0.0)))
+        && (is_nudged || is_stopped(point(lost.x, 0.0)) || met_low_slot(stage, thing, body, legs))
         && (settles || is_stopped(point(0.0, lost.y)))
+}
+
+/// A dash goes up or down, and a head sideways, by `corner_correction`. A climber is drawn sideways
+/// by up to its width, to a ladder.
+fn is_nudge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
+    let (Point { x, y }, reach) = (leg.motion(), f64::from(body.tuning.corner_correction));
+    let near = stage.near(thing, Bounds::new(leg.to, leg.size).grown(stage.skin), END);
+    let at_ladder = near.into_iter().any(|it| it.is(ObstacleKind::Ladder));
+    let sideways = body.intent.x.abs() + if at_ladder { reach.max(leg.size.x) } else { reach };
+    y == 0.0 && x.abs() <= sideways || x == 0.0 && body.intent.y == 0.0 && y.abs() <= reach
+}
+
+/// A capsule ended flush with the side of a sill that it passed, and on which its box has no room.
+fn met_low_slot(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bool {
+    let (end, heading) =
+        (legs.last().map_or(thing.end, |it| Bounds::new(it.to, it.size)), body.intent.x.signum());
+    let near = stage.near(thing, end.grown(end.size().y + body.intent.y.abs()), END);
+    let solids = || near.iter().filter(|it| it.is_solid()).map(|it| it.end);
+    let is_low = |sill: Bounds| {
+        let side = if heading > 0.0 { sill.min.x - end.max.x } else { end.min.x - sill.max.x };
+        let on_sill = end.shifted(point(heading * stage.unit, sill.min.y - end.max.y));
+        side == 0.0 && solids().any(|other| other.touches(on_sill.grown(-CONTACT)))
+    };
+    body.round && solids().any(is_low)
 }
 
 /// A new collider keeps its centre and its feet, except as a slope lifts it or lets it down.

@@ -20,6 +20,16 @@ pub enum Error {
         /// The most that is accepted.
         max: f64,
     },
+    /// A number is none of the few that are accepted.
+    #[non_exhaustive]
+    NotOneOf {
+        /// The field, such as `"dash_directions"`.
+        name: &'static str,
+        /// What was given.
+        value: u32,
+        /// What is accepted.
+        choices: &'static [u32],
+    },
     /// The corners do not make a convex polygon.
     Polygon(PolygonFault),
     /// The player was removed, or the handle was never given out.
@@ -103,6 +113,9 @@ impl fmt::Display for Error {
             Self::OutOfRange { name, value, min, max } => {
                 let [value, min, max] = [value, min, max].map(Shortest);
                 write!(f, "{name} is {value}, but must be from {min} to {max}")
+            }
+            Self::NotOneOf { name, value, choices } => {
+                write!(f, "{name} is {value}, but must be one of {choices:?}")
             }
             Self::Polygon(fault) => fault.fmt(f),
             Self::StalePlayer(id) => write!(f, "{id:?} is not in this world"),

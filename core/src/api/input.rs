@@ -101,6 +101,9 @@ pub enum Input {
     /// The host's own velocity, with no gravity or moves. Platforms still carry and push. None of
     /// it lingers: back on buttons, the player starts from rest.
     Velocity(Vec2),
+    /// An analog stick, with each part from −1 to 1, and buttons. It scales running and climbing, and
+    /// past a half it counts as that button. A button that is held outweighs it on its axis.
+    Stick(Vec2, Buttons),
 }
 
 impl Default for Input {

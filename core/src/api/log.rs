@@ -93,7 +93,7 @@ pub enum LegKind {
     Resize(Vec2),
     /// Just into the one-way ground that it drops through.
     Drop,
-    /// Sideways past the corner of a ceiling.
+    /// Sideways past the corner of a ceiling or a hatch, or in a dash up or down past an edge.
     Nudge,
     /// Back to a ledge that it fell past.
     Catch,

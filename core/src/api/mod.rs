@@ -1,6 +1,7 @@
 //! The plain values that cross the public API, and the checks on them.
 
 mod config;
+mod counters;
 mod error;
 mod event;
 mod geometry;
@@ -38,6 +39,7 @@ macro_rules! serde_as_bits {
 use serde_as_bits;
 
 pub use config::{Config, limits};
+pub use counters::Counters;
 pub use error::{Error, PolygonFault};
 pub use event::{Event, EventKind, Side};
 pub use geometry::{Collider, Outline, Rect, Shape, Vec2};

@@ -71,8 +71,10 @@ impl<'a> TuningValue<'a> {
 /// The values that a key accepts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Range {
-    /// From 0 to `limits::SPEED`, in px/tick or px/tick².
+    /// From 0 to `limits::SPEED`, in px/tick.
     Speed,
+    /// The same in px/tick².
+    Accel,
     /// From 0 to the highest step, in pixels.
     Step,
     /// From one grid unit to `limits::BODY_SIZE`, in pixels.
@@ -80,7 +82,10 @@ pub(crate) enum Range {
     /// From 0 to 1. It is not snapped.
     Share,
     /// From this to `limits::TICKS`.
-    CountFrom(u32),
+    TicksFrom(u32),
+    /// From 0 to `limits::TICKS`, and not a time.
+    Count,
+    OneOf(&'static [u32]),
     /// Every value of its type.
     Any,
 }

@@ -24,6 +24,10 @@ pub(crate) fn count(name: &'static str, value: usize, min: usize, max: usize) ->
     }
 }
 
+pub(crate) fn stick(Vec2 { x, y }: Vec2) -> Result<Vec2, Error> {
+    Ok(Vec2::new(within("stick.x", x, -1.0, 1.0)?, within("stick.y", y, -1.0, 1.0)?))
+}
+
 pub(crate) fn config(config: Config) -> Result<Config, Error> {
     count("subpixel_bits", config.subpixel_bits as usize, 4, 8)?;
     let check = Validator::new(&config);
@@ -61,7 +65,13 @@ impl Validator {
     }
 
     pub fn speed(self, name: &'static str, value: f32) -> Result<f32, Error> {
-        self.snapped(name, value, 0.0, limits::SPEED)
+        within(name, value, 0.0, limits::SPEED).map(|value| self.snap_speed(value))
+    }
+
+    /// What moves never snaps to rest.
+    pub fn snap_speed(self, value: f32) -> f32 {
+        let is_slight = value != 0.0 && value.abs() < self.unit;
+        if is_slight { self.unit.copysign(value) } else { self.snap(value) }
     }
 
     pub fn vector(self, names: Names, value: Vec2, min: f32, max: Vec2) -> Result<Vec2, Error> {
@@ -70,7 +80,14 @@ impl Validator {
     }
 
     pub fn velocity(self, names: Names, value: Vec2) -> Result<Vec2, Error> {
-        self.signed(names, value, limits::SPEED)
+        let mut snapped = self.signed(names, value, limits::SPEED)?;
+        // The lesser part may be only the error of a sine.
+        if value.x.abs() >= value.y.abs() {
+            snapped.x = self.snap_speed(value.x);
+        } else {
+            snapped.y = self.snap_speed(value.y);
+        }
+        Ok(snapped)
     }
 
     /// Each part is within ±`most`.
@@ -93,7 +110,12 @@ impl Validator {
 
     pub fn surface(self, surface: Surface) -> Result<Surface, Error> {
         Ok(Surface {
-            conveyor: self.snapped("conveyor", surface.conveyor, -limits::SPEED, limits::SPEED)?,
+            conveyor: self.snap_speed(within(
+                "conveyor",
+                surface.conveyor,
+                -limits::SPEED,
+                limits::SPEED,
+            )?),
             grip: within("grip", surface.grip, 0.0, 1024.0)?,
             bounce: self.speed("bounce", surface.bounce)?,
             ..surface
@@ -104,6 +126,7 @@ impl Validator {
     pub fn input(self, input: Input) -> Result<Input, Error> {
         match input {
             Input::Buttons(_) => Ok(input),
+            Input::Stick(stick, buttons) => Ok(Input::Stick(self::stick(stick)?, buttons)),
             Input::Velocity(velocity) => {
                 self.velocity(["velocity.x", "velocity.y"], velocity).map(Input::Velocity)
             }
@@ -113,18 +136,26 @@ impl Validator {
     pub fn tuning(self, tuning: &Tuning) -> Result<Tuning, Error> {
         let mut valid = *tuning;
         for (key, value) in valid.fields_with_info() {
-            if let (Range::CountFrom(min), TuningValue::Count(value)) = (key.range, &value) {
-                count(key.name, **value as usize, min as usize, limits::TICKS as usize)?;
+            if let TuningValue::Count(&mut value) = value {
+                match key.range {
+                    Range::OneOf(choices) if !choices.contains(&value) => {
+                        return Err(Error::NotOneOf { name: key.name, value, choices });
+                    }
+                    Range::TicksFrom(min) => {
+                        count(key.name, value as _, min as _, limits::TICKS as _)
+                    }
+                    _ => count(key.name, value as _, 0, limits::TICKS as _),
+                }?;
             }
             let is_pair = matches!(value, TuningValue::OptionalPair(_));
             let names = if is_pair { key.part_names } else { [key.name; 2] };
             for (name, number) in names.into_iter().zip(value.numbers()) {
                 *number = match key.range {
-                    Range::Speed => self.speed(name, *number)?,
+                    Range::Speed | Range::Accel => self.speed(name, *number)?,
                     Range::Step => self.snapped(name, *number, 0.0, MAX_STEP)?,
                     Range::Size => self.snapped(name, *number, self.unit, limits::BODY_SIZE)?,
                     Range::Share => within(name, *number, 0.0, 1.0)?,
-                    Range::CountFrom(_) | Range::Any => {
+                    Range::TicksFrom(_) | Range::Count | Range::OneOf(_) | Range::Any => {
                         unreachable!("{name} needs a range of numbers")
                     }
                 };

@@ -116,6 +116,21 @@ impl Candidates<'_> {
         self.hulls().fold(Mask::NONE, |any, hull| any | touches(hull))
     }
 
+    /// How fast a body would climb the walkable ground that is under it, or that `motion` takes it
+    /// into, at the horizontal speed of that.
+    pub fn climb_ahead(&mut self, body: &Body, motion: Vector, active: Mask) -> Lanes {
+        let below = Vector::vertical(self.rules.snap_distance + self.rules.touch_below);
+        self.cover(body.bounds().swept(motion).swept(below), active);
+        if !self.has_polygons() {
+            return Lanes::ZERO;
+        }
+        let under = self.segment(body, motion.x, CastFilter::ALL, active);
+        let met = self.cast(body, motion, CastFilter::ALL, active).contact;
+        let climb = |gradient: Lanes, lanes: Mask| (-gradient * motion.x).only(lanes);
+        let is_ground = met.hits & met.is_walkable(self.rules.max_slope);
+        climb(under.gradient, under.found).max(climb(met.gradient, is_ground))
+    }
+
     /// The walkable ground that carries on from under the feet, for a body that is to go `run`
     /// pixels sideways. Away from polygons none is found, and the body goes straight.
     pub(super) fn segment(

@@ -67,6 +67,12 @@ impl Rules {
         (value * self.per_unit).round() * self.unit
     }
 
+    /// The same, but what moves never snaps to rest.
+    #[inline(always)]
+    pub fn snap_speed(&self, value: Lanes) -> Lanes {
+        value.abs().lt(self.unit).select(value.sign() * self.unit, self.snap(value))
+    }
+
     #[inline(always)]
     pub fn floor(&self, value: Lanes) -> Lanes {
         (value * self.per_unit).floor() * self.unit

@@ -3,8 +3,9 @@
 //! What is left depends on what was met:
 //!
 //! - walkable ground ends the vertical motion, and is followed at the same horizontal speed;
-//! - a low edge is stepped onto, at no loss;
-//! - a wall or steep face takes the horizontal motion into it, and never adds height;
+//! - a low edge is stepped onto, at no loss of speed, and out of any rise that is left;
+//! - a wall or steep face takes the horizontal motion into it, and never adds height, unless the body
+//!   comes to an opening in it that fits;
 //! - a ceiling deflects the motion along itself;
 //! - a second face that would send the body back into the first is a wedge, and stops it dead. So
 //!   do legs that go round in a cycle, as where a ceiling leaves no room for a slope's skin.
@@ -43,6 +44,8 @@ pub(crate) struct SlideOptions {
     pub grounded: Mask,
     /// The lanes whose horizontal motion is spent along the surface.
     pub along_surface: Mask,
+    /// The lanes that go into any hole that fits, and take no step out of it.
+    pub ducks: Mask,
 }
 
 impl SlideOptions {
@@ -51,6 +54,7 @@ impl SlideOptions {
         kind: LegKind::Move,
         grounded: Mask::NONE,
         along_surface: Mask::NONE,
+        ducks: Mask::NONE,
     };
 }
 
@@ -63,6 +67,8 @@ pub(crate) struct SlideResult {
     pub normal: Vector,
     pub out_of_legs: Mask,
     pub(super) stops: Stops,
+    /// How much more its steps lifted it than was left of a rising move.
+    pub unpaid_rise: Lanes,
 }
 
 /// A move in progress.
@@ -110,7 +116,40 @@ impl Candidates<'_> {
         options: SlideOptions,
         active: Mask,
     ) -> SlideResult {
-        let motion = motion.only(active);
+        let mut motion = motion.only(active);
+        let (mut stops, mut sinks) = (Mask::NONE, Mask::NONE);
+        let may_wedge = body.radius.is_positive() & !options.grounded & !motion.x.is_zero();
+        if may_wedge.any() {
+            let side;
+            (stops, side) = self.low_slot(body, motion, may_wedge);
+            motion.x.update(stops, side);
+        }
+        let may_sink = options.ducks & options.grounded & motion.y.is_zero() & !motion.x.is_zero();
+        if may_sink.any() {
+            let hole;
+            (sinks, hole) = self.hole_in_floor(body, motion.x, may_sink);
+            motion.update(sinks, hole);
+        }
+        let mut result = self.slide_all_of(body, motion, options, active);
+        if (stops | sinks).any() {
+            let (end, sink) = (result.position, Vector::vertical(self.rules.unit));
+            let is_there = end.x.eq(body.position.x + motion.x);
+            result.kept.x = result.kept.x.only(!(stops & is_there));
+            sinks &= end.eq(body.position + motion);
+            result.position += sink.only(sinks);
+            self.log(options.kind, end, end + sink, sinks);
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn slide_all_of(
+        &mut self,
+        body: &Body,
+        motion: Vector,
+        options: SlideOptions,
+        active: Mask,
+    ) -> SlideResult {
         let below = Vector::vertical(self.rules.snap_distance + self.rules.touch_below);
         let way = body.bounds().swept(motion).swept(below.only(options.grounded));
         self.cover(way, active);
@@ -141,6 +180,7 @@ impl Candidates<'_> {
             normal: Vector::ZERO,
             out_of_legs: Mask::NONE,
             stops: Stops::NONE,
+            unpaid_rise: Lanes::ZERO,
         };
         if eventful.any() {
             self.slide_in_legs(body, motion, options, eventful, &mut result);
@@ -219,7 +259,9 @@ impl Candidates<'_> {
             done.update(turned, self.way_to_contact(slide, leg, contact));
             let low = contact.may_be_step(leg, hit.word, rules) & !contact.normal.y.is_positive();
             let heads_in = (slide.left.x * contact.normal.x).is_negative();
-            let at_edge = turned & low & heads_in & !contact.is_walkable(rules.max_slope);
+            let drops_in = slide.options.ducks & !slide.options.grounded & leg.y.is_positive();
+            let at_edge =
+                turned & low & heads_in & !(contact.is_walkable(rules.max_slope) | drops_in);
             if at_edge.any() {
                 turned &= !self.take_step(slide, &mut done, contact, hit.word, at_edge);
             }
@@ -244,6 +286,15 @@ impl Candidates<'_> {
             );
         }
         slide.left = left;
+        let lift = (start.y + done.y - slide.body.position.y)
+            .only(leg.y.is_negative() & !slide.options.grounded);
+        slide.result.unpaid_rise += (lift + slide.left.y).max(Lanes::ZERO).only(lift.is_positive());
+        slide.left.y = toward_zero(slide.left.y, -lift);
+
+        let along_wall = turned & contact.normal.y.is_zero() & slide.left.is_slanted();
+        if along_wall.any() {
+            turned &= !self.enter_opening(slide, along_wall);
+        }
         if turned.any() {
             hit.contact.hits = turned;
             slide.result.stops.note(
@@ -254,6 +305,26 @@ impl Candidates<'_> {
             );
             self.turn(slide, &hit.contact);
         }
+    }
+
+    /// Takes the bodies that would slide past an opening to its sill or lintel, and just into it.
+    #[inline(never)]
+    fn enter_opening(&mut self, slide: &mut Slide, active: Mask) -> Mask {
+        let (start, left, options) = (slide.body.position, slide.left, slide.options);
+        let way = (left.x.sign(), left.y);
+        let (enters, shift) = self.opening_in_wall(&slide.body, way, options.filter, active);
+        let into = Vector::horizontal(way.0 * self.rules.unit);
+        self.log(options.kind, start, start + shift, enters);
+        self.log(options.kind, start + shift, start + shift + into, enters);
+        slide.body.position += (shift + into).only(enters);
+        if let Some(waypoints) = self.waypoints().filter(|_| options.kind == LegKind::Move) {
+            slide.time.update(enters, slide.time + (Lanes::ONE - slide.time) * (shift.y / left.y));
+            waypoints.push_lanes(Part::Move, slide.time, start + shift - slide.origin, enters);
+        }
+        // The wall took its share of the sideways motion, for the time that they slid along it.
+        let run = self.rules.snap(left.x * ((left.y - shift.y) / left.y));
+        slide.left.update(enters, Vector::new(toward_zero(run, into.x), left.y - shift.y));
+        enters
     }
 
     /// The next leg along the ground, and how much of the horizontal motion each pixel of it takes.
@@ -367,6 +438,11 @@ impl Candidates<'_> {
                 )
                 .any;
             steps &= !self.cast(&at_edge, up, filter, steps).contact.hits;
+        }
+        let onto_sill = steps & slide.body.radius.is_positive() & contact.normal.y.is_zero();
+        if onto_sill.any() {
+            let whole = Body::player(beyond.position + up, beyond.size, Mask::NONE);
+            steps &= !onto_sill | self.fits(&whole, onto_sill);
         }
         slide.body.position += up.only(steps);
         // Over a slanted face the edge is still ahead, and falling on would only meet it again.

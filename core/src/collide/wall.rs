@@ -26,10 +26,38 @@ impl Walls {
 impl Candidates<'_> {
     /// To a `grounded` body, an edge that it would step onto is no wall.
     pub fn walls(&mut self, body: &Body, grounded: Mask, active: Mask) -> Walls {
+        self.walls_at(body, |_| *body, grounded, active)
+    }
+
+    /// The walls that a body in the air touched before the platforms moved.
+    pub fn walls_before(&mut self, body: &Body, active: Mask) -> Walls {
+        self.walls_at(body, |hull| body.shifted(hull.slot.moved), Mask::NONE, active)
+    }
+
+    /// The least speed toward `heading` among the walls on that side; zero if there are none.
+    pub fn wall_speed(&mut self, body: &Body, heading: Lanes, active: Mask) -> Lanes {
+        self.cover(body.bounds().grown(Vector::both(self.rules.touch)), active);
+        let mut least = Lanes::INFINITY;
+        for hull in self.hulls() {
+            let (left, right) = self.sides_touched(hull, body, Mask::NONE, active);
+            let touches = heading.is_negative().select(left, right);
+            least.update(touches, least.min(hull.slot.moved.x * heading));
+        }
+        least.only(least.lt(Lanes::INFINITY))
+    }
+
+    #[inline(always)]
+    fn walls_at(
+        &mut self,
+        body: &Body,
+        as_seen_by: impl Fn(Hull) -> Body,
+        grounded: Mask,
+        active: Mask,
+    ) -> Walls {
         self.cover(body.bounds().grown(Vector::both(self.rules.touch)), active);
         let mut walls = Walls::NONE;
         for hull in self.hulls() {
-            let (left, right) = self.sides_touched(hull, body, grounded, active);
+            let (left, right) = self.sides_touched(hull, &as_seen_by(hull), grounded, active);
             let key = hull.slot.key();
             walls.left.update(left & key.lt(walls.left), key);
             walls.right.update(right & key.lt(walls.right), key);

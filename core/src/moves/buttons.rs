@@ -1,12 +1,14 @@
 //! The buttons of eight players.
 
 use crate::Buttons;
-use crate::lanes::{Lanes, Mask};
-use crate::store::{Block, Status};
+use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::store::{Block, MoveState, Status};
 
 /// Nothing is held for the dead, or for those whom the host drives.
 #[derive(Clone, Copy)]
 pub(crate) struct ButtonState {
+    /// How hard it runs and climbs, from −1 for left and up to 1.
+    pub stick: Vector,
     /// −1 for left, 1 for right.
     pub steer: Lanes,
     pub up: Mask,
@@ -18,24 +20,36 @@ pub(crate) struct ButtonState {
 }
 
 #[inline(always)]
-pub(crate) fn presses_jump(block: &Block) -> Mask {
-    block.input.only(block.is(Status::ALIVE)).presses(Buttons::JUMP)
+pub(crate) fn presses(block: &Block, button: Buttons) -> Mask {
+    block.input.only(block.is(Status::ALIVE)).presses(button)
 }
 
 impl ButtonState {
     #[inline(always)]
-    pub fn read(block: &Block) -> Self {
+    pub fn read(block: &Block, move_state: &MoveState) -> Self {
         let input = block.input.only(block.is(Status::ALIVE));
         let held = |button| input.holds(button);
-        Self {
-            steer: Lanes::ONE.only(held(Buttons::RIGHT)) - Lanes::ONE.only(held(Buttons::LEFT)),
+        let steer = Lanes::ONE.only(held(Buttons::RIGHT)) - Lanes::ONE.only(held(Buttons::LEFT));
+        let mut buttons = Self {
+            stick: Vector::horizontal(steer),
+            steer,
             up: held(Buttons::UP),
             down: held(Buttons::DOWN),
             grab: held(Buttons::GRAB),
             jump: held(Buttons::JUMP),
             jump_pressed: input.presses(Buttons::JUMP),
             dash_pressed: input.presses(Buttons::DASH),
+        };
+        buttons.stick.y = buttons.climb();
+        if input.has_stick().any() {
+            let Vector { x, y } = move_state.command.only(input.has_stick());
+            buttons.stick.x.update(steer.is_zero(), x);
+            buttons.stick.y.update(buttons.stick.y.is_zero(), y);
+            buttons.steer = buttons.stick.x.sign().only(buttons.stick.x.abs().gt(Lanes::HALF));
+            buttons.up |= buttons.stick.y.lt(-Lanes::HALF);
+            buttons.down |= buttons.stick.y.gt(Lanes::HALF);
         }
+        buttons
     }
 
     /// −1 for up, 1 for down.

@@ -32,6 +32,7 @@ impl PlayerBatch<'_, '_> {
         let across = self.block.velocity.x + steering.extra.x - ground_velocity.x;
         let gradient = ground.gradient.clamp(-rules.max_slope, rules.max_slope);
         let downhill = rules.ceil(gradient * across).max(Lanes::ZERO);
+        self.end_dash(drops);
         self.candidates.log(LegKind::Drop, body.position, body.position + sink, drops);
         self.block.position += sink.only(drops);
         self.block.velocity.y.update(drops, Rules::limit_speed(sinking + downhill));
@@ -40,7 +41,7 @@ impl PlayerBatch<'_, '_> {
         self.events.emit_with(EventKind::DroppedThrough, drops, ground.key());
         self.block.support.update(drops, Keys::NONE);
         self.clear(drops, Status::GROUNDED);
-        self.end_dash(drops);
+        self.set(drops & sinking.is_positive(), Status::DROPPING);
         self.move_state.coyote = self.move_state.coyote.only(!(drops & steering.with_moves));
         steering.buttons.jump_pressed &= !drops;
     }

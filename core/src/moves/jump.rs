@@ -2,9 +2,9 @@
 
 use super::{PlayerBatch, Steering};
 use crate::EventKind;
-use crate::collide::Rules;
+use crate::collide::{CastFilter, Rules};
 use crate::lanes::{Lanes, Mask, Select, Vector};
-use crate::store::{Keys, Move, Status};
+use crate::store::{Move, Status};
 
 impl PlayerBatch<'_, '_> {
     pub(super) fn jump(&mut self, steering: &mut Steering) {
@@ -17,29 +17,32 @@ impl PlayerBatch<'_, '_> {
                 with_moves & self.move_state.jump_buffer.is_positive() & !self.block.is_driven();
             late = with_moves & !(grounded | holding) & self.move_state.coyote.is_positive();
             let velocity = self.support_velocity(steering);
-            self.move_state.time_coyote(with_moves, grounded, tuning.coyote_ticks, velocity);
+            super::remember_ground(self.move_state, tuning, with_moves, grounded, velocity);
         }
 
-        let mut jumps = Mask::NONE;
+        let (mut jumps, mut is_faster) = (Mask::NONE, Mask::NONE);
         if wants.any() {
             // A dash in the air is seen through.
-            let may = wants & (grounded | late | !self.is_dashing());
+            let mut may = wants & (grounded | late | !self.is_dashing());
+            let before = self.block.velocity.y;
             let off_wall = self.jump_off_wall(steering, may & !grounded & !late);
-            let off_support = may & (grounded | holding | late) & !off_wall;
-            let mut in_air = Mask::NONE;
-            if with_moves.any() {
-                in_air = may
-                    & with_moves
-                    & pressed
-                    & !(off_wall | off_support)
-                    & self.move_state.air_jumps_used.lt(tuning.air_jumps);
-                self.move_state.air_jumps_used += Lanes::ONE.only(in_air);
-            }
+            let has_support = grounded | holding | late;
+            let has_air_jump =
+                with_moves & pressed & self.move_state.air_jumps_used.lt(tuning.air_jumps);
+            may = self.may_rise(may & !off_wall & (has_support | has_air_jump));
+            let (off_support, in_air) = (may & has_support, may & !has_support);
+            self.move_state.air_jumps_used += Lanes::ONE.only(in_air);
             self.events.emit(EventKind::Jumped, off_support);
             self.events.emit(EventKind::AirJumped, in_air);
-            self.block.velocity.y.update(off_support | in_air, -tuning.jump_speed);
-            jumps = off_wall | off_support | in_air;
-            self.leave_support(steering, jumps, late & off_support);
+
+            jumps = off_wall | may;
+            self.end_dash(jumps);
+            self.block.velocity.y.update(may, -tuning.jump_speed);
+            self.outrun_slope(steering, may & grounded);
+            self.leave_support(steering, jumps, off_support & (late | with_moves & grounded));
+            let speed = self.block.velocity.y;
+            is_faster = jumps & !holding & before.is_negative() & before.lt(speed);
+            self.block.velocity.y.update(is_faster, before);
         }
 
         if with_moves.any() {
@@ -51,35 +54,43 @@ impl PlayerBatch<'_, '_> {
             move_state.jump_buffer.update(with_moves, waiting.only(!jumps));
             move_state.coyote = move_state.coyote.only(!(with_moves & jumps));
             self.lock_holds(jumps & holding);
-            self.end_dash(jumps);
             self.enter(jumps, Move::None);
-            self.set(with_moves & jumps, Status::JUMPING);
+            self.set(with_moves & jumps & !is_faster, Status::JUMPING);
         }
     }
 
-    /// Adds the support's velocity. This tick's share of it has been made already, by the carry and
-    /// the conveyor, and is not made twice; except in coyote time, when the support is long gone.
-    fn leave_support(&mut self, steering: &mut Steering, jumps: Mask, late: Mask) {
-        let tuning = self.tuning;
-        let mut taken = self.support_velocity(steering);
-        if late.any() {
-            taken.update(late, self.move_state.ground_velocity);
+    /// All but those who are flush under a level ceiling, and would not be nudged past it.
+    #[inline(always)]
+    fn may_rise(&mut self, lanes: Mask) -> Mask {
+        if lanes.none() {
+            return lanes;
         }
-        taken = taken.only(jumps & tuning.inherits);
-        taken.y.update(!tuning.inherits_fall, taken.y.min(Lanes::ZERO));
+        let (body, up) = (self.block.body(), Vector::vertical(-self.candidates.rules.unit));
+        let above = self.candidates.cast(&body, up, CastFilter::SOLIDS, lanes).contact;
+        let blocked = above.hits & above.normal.x.is_zero();
+        let reach = self.tuning.corner_correction;
+        let may_pass = blocked & reach.is_positive() & !self.is_holding();
+        let motion = Vector::vertical(-self.tuning.jump_speed);
+        lanes & (!blocked | self.find_nudge(motion, reach, may_pass).passes)
+    }
 
-        let block = &mut *self.block;
-        let before = Vector::new(block.drift, block.velocity.y);
-        block.drift = Rules::limit_speed(before.x + taken.x);
-        block.velocity.y.update(jumps, Rules::limit_speed(before.y + taken.y).min(tuning.max_fall));
-        steering.extra -= (Vector::new(block.drift, block.velocity.y) - before).only(!late);
-        block.support.update(jumps, Keys::NONE);
-        self.clear(jumps, Status::GROUNDED);
-        steering.descends &= !jumps;
+    /// A jump from ground that the run climbs faster than half of `jump_speed` gains the excess.
+    #[inline(always)]
+    fn outrun_slope(&mut self, steering: &Steering, lanes: Mask) {
+        if lanes.any() {
+            let motion =
+                Vector::new(self.block.velocity.x + steering.extra.x, self.block.velocity.y);
+            let climb = self.candidates.climb_ahead(&self.block.body(), motion, lanes);
+            let excess = self.candidates.rules.ceil(climb - self.tuning.jump_speed * Lanes::HALF);
+            let speed = self.block.velocity.y - excess.max(Lanes::ZERO).only(lanes);
+            self.block.velocity.y = Rules::limit_speed(speed);
+        }
     }
 
     pub(super) fn cut_jump(&mut self, steering: &Steering) {
-        let jumping = steering.with_moves & self.block.is(Status::JUMPING);
+        // A launch gets its first tick whole, as a jump does.
+        let jumping = steering.with_moves
+            & self.block.status.matches(Status::JUMPING | Status::SKIPS_GRAVITY, Status::JUMPING);
         let rising = self.block.velocity.y.is_negative();
         let cuts = jumping
             & rising

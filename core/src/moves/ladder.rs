@@ -27,13 +27,15 @@ impl PlayerBatch<'_, '_> {
             return;
         }
 
-        let ladder = self.ladder_in_reach(on | reaches);
+        let ladder = self.ladder_in_reach(Vector::ZERO, on | reaches);
         let grounded = self.block.is(Status::GROUNDED);
         let mut gets_on = reaches & ladder.overlaps & (buttons.up | !grounded);
         let from_above = reaches & grounded & buttons.down & ladder.below.is_positive();
         if from_above.any() {
             let rung = Vector::vertical(self.candidates.rules.touch_below);
             gets_on |= self.candidates.is_clear(&self.block.body(), rung, from_above);
+            let nudge = self.find_nudge(rung, self.block.size.x, from_above & !gets_on);
+            gets_on |= self.is_at_ladder(nudge.shift, nudge.passes);
         }
         self.take_hold(gets_on, Move::Ladder);
         self.events.emit_with(EventKind::GrabbedLadder, gets_on, ladder.key);
@@ -49,14 +51,11 @@ impl PlayerBatch<'_, '_> {
             .update(on, (descent + Lanes::ONE).min(TAP_TICKS + Lanes::ONE).only(buttons.down));
 
         // One-ways that the ladder runs through do not hold its climber; one that it stands on does.
-        steering.descends = on & buttons.climb().is_positive() & ladder.below.is_positive();
-        let climb = buttons.climb() * speed;
-        let velocity = Vector::new(
-            buttons.steer * speed,
-            steering.descends.select(climb.min(ladder.below), climb),
-        );
+        steering.descends = on & buttons.stick.y.is_positive() & ladder.below.is_positive();
+        let mut velocity = (buttons.stick * speed).map(|it| self.candidates.rules.snap_speed(it));
+        velocity.y.update(steering.descends, velocity.y.min(ladder.below));
         self.block.velocity.update(on, velocity + Vector::ZERO);
-        self.face(on & !buttons.steer.is_zero(), buttons.steer.is_negative());
+        self.face(on & !buttons.stick.x.is_zero(), buttons.stick.x.is_negative());
         self.block.support.update(steering.descends, Keys::NONE);
         self.clear(steering.descends, Status::GROUNDED);
     }
@@ -65,15 +64,20 @@ impl PlayerBatch<'_, '_> {
     pub(super) fn keep_ladder(&mut self, stopped_falling: Mask) {
         let on = self.block.is_in(Move::Ladder);
         if on.any() {
-            let ladder = self.ladder_in_reach(on);
+            let ladder = self.ladder_in_reach(Vector::ZERO, on);
             self.let_go(on & (stopped_falling | !ladder.overlaps));
         }
     }
 
+    /// The `lanes` that would have a ladder in reach after `shift`.
+    pub(super) fn is_at_ladder(&mut self, shift: Vector, lanes: Mask) -> Mask {
+        if lanes.none() { lanes } else { self.ladder_in_reach(shift, lanes).key.is_some() }
+    }
+
     /// Of the ladders that are at the body's middle, or that it covers the middle of, the one that
     /// reaches lowest.
-    fn ladder_in_reach(&mut self, active: Mask) -> Ladder {
-        let body = self.block.body();
+    fn ladder_in_reach(&mut self, shift: Vector, active: Mask) -> Ladder {
+        let body = self.block.body().shifted(shift);
         self.candidates.cover(body.bounds(), active);
         let mut best = Ladder { key: Keys::NONE, below: -Lanes::INFINITY, overlaps: Mask::NONE };
         for hull in self.candidates.hulls() {

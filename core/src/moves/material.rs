@@ -9,7 +9,7 @@ impl PlayerBatch<'_, '_> {
     /// The conveyor and the grip of the ground.
     #[inline(always)]
     pub(super) fn material(&mut self) -> (Lanes, Lanes) {
-        let has_material = self.block.is(Status::ON_MATERIAL | Status::GROUNDED);
+        let has_material = self.block.is(Status::ON_MATERIAL);
         if has_material.any() {
             material_under(self.candidates, &self.block.body(), self.block.support, has_material)
         } else {

@@ -20,6 +20,8 @@ mod corner;
 mod crate_push;
 mod dash;
 mod drop_through;
+mod fall;
+mod gap;
 mod ground;
 mod jump;
 mod ladder;
@@ -27,23 +29,25 @@ mod ledge;
 mod material;
 mod run;
 mod stance;
+mod support;
 mod tunings;
 mod wall_grab;
 mod wall_jump;
 mod wall_slide;
 
 pub(crate) use bounce::bounce_under;
-pub(crate) use buttons::{ButtonState, presses_jump};
+pub(crate) use buttons::{ButtonState, presses};
 pub(crate) use crate_push::push_speed;
 pub(crate) use ground::stand;
 pub(crate) use material::material_under;
 pub(crate) use stance::resize;
+pub(crate) use support::remember_ground;
 pub(crate) use tunings::{TuningCache, TuningEntry, TuningLanes, Tunings};
 
 use crate::collide::{Candidates, CastFilter, Rules, SlideOptions, SlideResult, Walls};
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector};
-use crate::store::{Block, EventSink, Move, MoveState, Status};
-use crate::{EventKind, LegKind};
+use crate::store::{Block, EventSink, Keys, Move, MoveState, Status};
+use crate::{Buttons, EventKind, LegKind};
 
 /// After leaving a wall, ledge or ladder on purpose, no hold is taken for this many ticks: long
 /// enough for a jump or a fall to get out of reach of the same one.
@@ -62,6 +66,8 @@ pub(crate) struct PlayerBatch<'a, 'world> {
 pub(crate) struct Intent {
     pub motion: Vector,
     pub options: SlideOptions,
+    /// The part of `motion` that is the ground's.
+    conveyor: Lanes,
 }
 
 /// What the stages of `steer` hand on to each other, besides the block.
@@ -87,8 +93,7 @@ pub(crate) fn reach(
 ) -> Bounds {
     let dash_reach = tuning.dash_speed + tuning.slide_size.x * Lanes::HALF;
     let growth = (move_state.standing_size.y - block.size.y).max(Lanes::ZERO);
-    let mut reach =
-        usual.grown(Vector::horizontal(dash_reach.only(ButtonState::read(block).dash_pressed)));
+    let mut reach = usual.grown(Vector::horizontal(dash_reach.only(presses(block, Buttons::DASH))));
     reach.min.y -= growth + tuning.jump_speed.only(move_state.jump_buffer.is_positive());
     reach
 }
@@ -110,7 +115,8 @@ impl PlayerBatch<'_, '_> {
             trace.players = self.block.index;
         }
         let (conveyor, grip) = self.material();
-        let (buttons, with_moves) = (ButtonState::read(self.block), self.with_moves());
+        let (buttons, with_moves) =
+            (ButtonState::read(self.block, self.move_state), self.with_moves());
         let mut steering = Steering {
             buttons,
             with_moves,
@@ -118,7 +124,7 @@ impl PlayerBatch<'_, '_> {
             extra: Vector::horizontal(conveyor),
             descends: Mask::NONE,
         };
-        let any_moves = with_moves.any();
+        let (any_moves, thrown) = (with_moves.any(), self.are_thrown());
 
         if any_moves {
             self.count_down(&steering);
@@ -131,6 +137,10 @@ impl PlayerBatch<'_, '_> {
             self.crouch_or_stand(&steering);
         }
         self.run_and_fall(&mut steering, grip);
+        if thrown.any() {
+            let is_free = !(self.is_holding() | self.is_dashing() | self.block.is_driven());
+            self.leave_support(&mut steering, thrown & is_free, Mask::NONE);
+        }
         if any_moves {
             self.slide_down_wall(&steering);
         }
@@ -148,37 +158,53 @@ impl PlayerBatch<'_, '_> {
         let mut motion = (block.velocity + steering.extra + Vector::horizontal(block.drift))
             .map(Rules::limit_speed);
         let grounded = block.is(Status::GROUNDED) & !motion.y.is_negative();
-        block.input.advance(block.is(Status::ALIVE));
+        block.input.advance(block.is(Status::ALIVE) & !block.is_driven());
         if let Some(trace) = self.candidates.trace() {
             trace.intent(motion, steering.descends, block.is(Status::ALIVE));
         }
         if any_moves {
-            self.correct_corner(&mut motion, with_moves);
+            self.correct_corner(&mut motion, &steering);
         }
         let filter = CastFilter { one_ways: !steering.descends, walking: grounded };
         let along_surface =
             self.tuning.along_surface & !self.block.is_driven() & !self.block.is(Status::PUSHING);
-        Intent {
-            motion,
-            options: SlideOptions { filter, kind: LegKind::Move, grounded, along_surface },
-        }
+        let ducks = steering.buttons.down & !self.is_holding();
+        let options = SlideOptions { filter, kind: LegKind::Move, grounded, along_surface, ducks };
+        Intent { motion, options, conveyor }
     }
 
     /// Loses the speed that contacts took, and the holds that are out of reach now.
     #[inline(always)]
-    pub fn after_move(&mut self, slid: &SlideResult) {
+    pub fn after_move(&mut self, intent: &Intent, slid: &SlideResult) {
+        let at_wall = slid.kept.x.is_zero() & !self.block.velocity.x.is_zero();
+        let pace = if at_wall.any() { self.pace_of_wall(intent, at_wall) } else { Lanes::ZERO };
         let (block, rules) = (&mut *self.block, self.candidates.rules);
         let stopped_rising = block.velocity.y.is_negative() & slid.kept.y.is_zero();
         let stopped_falling = block.velocity.y.is_positive() & slid.kept.y.is_zero();
         block.velocity = Vector::new(
-            block.velocity.x.only(slid.kept.x.is_positive()),
+            slid.kept.x.is_positive().select(block.velocity.x, pace),
             rules.snap(block.velocity.y * slid.kept.y),
         );
         block.drift = block.drift.only(slid.kept.x.is_positive());
+        let owes = slid.unpaid_rise.is_positive() & block.velocity.y.is_negative();
+        if owes.any() {
+            let is_free = !(self.is_holding() | self.is_dashing() | self.block.is_driven());
+            let rise = self.tuning.with_less_rise(-self.block.velocity.y, slid.unpaid_rise);
+            self.block.velocity.y.update(owes & is_free, -rules.floor(rise));
+        }
         if self.is_holding().any() {
             self.keep_wall_or_ledge(stopped_rising);
             self.keep_ladder(stopped_falling);
         }
+    }
+
+    /// As much of its own speed as keeps a player against a wall that moves away from it.
+    #[inline(never)]
+    fn pace_of_wall(&mut self, intent: &Intent, lanes: Mask) -> Lanes {
+        let (own, heading) = (self.block.velocity.x, intent.motion.x.sign());
+        let ground = self.candidates.view.motion_of(self.block.support).x + intent.conveyor;
+        let wall = self.candidates.wall_speed(&self.block.body(), heading, lanes);
+        (own * heading).min(wall - ground * heading).max(Lanes::ZERO) * heading + Lanes::ZERO
     }
 
     /// How far below to look for ground, and in which lanes. Holds are not set down on it.
@@ -189,17 +215,33 @@ impl PlayerBatch<'_, '_> {
         (reach.only(!self.is_holding()), self.alive() & !hangs)
     }
 
-    /// Takes the holds that the end of the tick offers.
+    /// Of those who have `landed`, all but the climbers whom a lift has overtaken.
     #[inline(always)]
-    pub fn after_ground(&mut self) {
+    pub fn without_overtaken(&self, landed: Mask) -> Mask {
+        let climbs = landed & self.block.is_in(Move::Ladder);
+        if climbs.none() {
+            return landed;
+        }
+        landed & !(climbs & self.candidates.view.motion_of(self.block.support).y.is_negative())
+    }
+
+    /// Takes the holds that the end of the tick offers. `ground` is what each walked on in its move.
+    #[inline(always)]
+    pub fn after_ground(&mut self, ground: Keys) {
+        let walked_off = self.alive() & ground.is_some() & !self.block.is(Status::GROUNDED);
+        if walked_off.any() {
+            self.look_across_gap(ground, walked_off);
+        }
         let with_moves = self.with_moves();
         if with_moves.any() {
+            let has_changed = with_moves & !ground.eq(self.block.support);
+            self.move_state.lift_grace = self.move_state.lift_grace.only(!has_changed);
             self.meet_walls(with_moves);
         }
     }
 
     fn meet_walls(&mut self, with_moves: Mask) {
-        let buttons = ButtonState::read(self.block);
+        let buttons = ButtonState::read(self.block, self.move_state);
         let cares = !self.block.is(Status::GROUNDED) | buttons.grab | !buttons.steer.is_zero();
         let walls = self.candidates.walls(
             &self.block.body(),
@@ -264,11 +306,6 @@ impl PlayerBatch<'_, '_> {
 
     fn lock_holds(&mut self, lanes: Mask) {
         self.move_state.hold_lock.update(lanes, Lanes::splat(HOLD_LOCK_TICKS));
-    }
-
-    /// The velocity of what each player stands on or hangs from.
-    fn support_velocity(&self, steering: &Steering) -> Vector {
-        self.candidates.view.motion_of(self.block.support) + Vector::horizontal(steering.conveyor)
     }
 
     #[inline(always)]

@@ -51,7 +51,16 @@ pub(crate) struct TuningLanes {
     pub ledge_grab: Mask,
     /// Zero for none.
     pub push_speed: Lanes,
-    padding: Lanes,
+    pub dash_directions: Lanes,
+    /// These three are `gravity` or `max_fall` for none.
+    pub fall_gravity: Lanes,
+    pub apex_gravity: Lanes,
+    pub fast_fall: Lanes,
+    /// These three are zero for none.
+    pub apex_speed: Lanes,
+    pub lift_grace_ticks: Lanes,
+    pub air_brake: Lanes,
+    padding: [Lanes; 2],
 }
 
 const FIELDS: usize = size_of::<TuningLanes>() / size_of::<Lanes>();
@@ -92,7 +101,14 @@ impl TuningLanes {
             wall_jump_lock_ticks: count(tuning.wall_jump_lock_ticks),
             ledge_grab: Mask::splat(tuning.ledge_grab),
             push_speed: or(tuning.push_speed, 0.0),
-            padding: Lanes::ZERO,
+            dash_directions: count(tuning.dash_directions),
+            fall_gravity: or(tuning.fall_gravity, tuning.gravity),
+            apex_gravity: or(tuning.apex_gravity, tuning.gravity),
+            fast_fall: or(tuning.fast_fall, tuning.max_fall),
+            apex_speed: or(tuning.apex_gravity.and(tuning.apex_speed), 0.0),
+            lift_grace_ticks: count(tuning.lift_grace_ticks),
+            air_brake: or(tuning.air_brake, 0.0),
+            padding: [Lanes::ZERO; 2],
         }
     }
 }

@@ -29,7 +29,8 @@ impl PlayerBatch<'_, '_> {
             self.let_go(holds & !keeps);
             self.let_go_if_torn_off(holds & keeps);
             let holds = self.block.is_in(Move::WallGrab);
-            let speed = steering.buttons.climb() * self.tuning.climb_speed + Lanes::ZERO;
+            let speed = steering.buttons.stick.y * self.tuning.climb_speed;
+            let speed = self.candidates.rules.snap_speed(speed) + Lanes::ZERO;
             self.block.velocity.update(holds, Vector::vertical(speed));
             steering.extra = steering.extra.only(!holds);
         }

@@ -23,14 +23,20 @@ impl PlayerBatch<'_, '_> {
         let jumps = wants & (left | right);
         let off_left = left & (!right | self.block.is(Status::FACES_LEFT));
 
+        // A wall that comes the jump's way adds its speed, and has pushed by this tick's share of it.
+        // One that is held is a support instead.
+        let (way, wall) = (off_left.select(Lanes::ONE, -Lanes::ONE), walls.on(off_left));
+        let is_pushed = jumps & self.tuning.inherits & self.block.support.is_none();
+        let push = (self.candidates.view.motion_of(wall).x * way).max(Lanes::ZERO).only(is_pushed);
         let Vector { x: away, y: up } = self.tuning.wall_jump;
+        let speed = Rules::limit_speed(away + push);
         self.block.velocity.update(jumps, Vector::vertical(-up));
-        self.block.drift.update(jumps, off_left.select(away, -away));
-        steering.extra = steering.extra.only(!jumps);
+        self.block.drift.update(jumps, speed * way + Lanes::ZERO);
+        steering.extra.update(jumps, Vector::horizontal((away - speed) * way));
         self.move_state.steering_lock.update(jumps, self.tuning.wall_jump_lock_ticks + Lanes::ONE);
         self.face(jumps, !off_left);
         self.set(jumps, Status::WALL_JUMPED);
-        self.events.emit_with(EventKind::WallJumped, jumps, walls.on(off_left));
+        self.events.emit_with(EventKind::WallJumped, jumps, wall);
         jumps
     }
 
@@ -40,7 +46,8 @@ impl PlayerBatch<'_, '_> {
         let locked =
             flying & self.move_state.steering_lock.is_positive() & !self.block.drift.is_zero();
         steering.buttons.steer = steering.buttons.steer.only(!locked);
-        let takes_over = flying & !steering.buttons.steer.is_zero();
+        steering.buttons.stick.x = steering.buttons.stick.x.only(!locked);
+        let takes_over = flying & !steering.buttons.stick.x.is_zero();
         let block = &mut *self.block;
         block.velocity.x = Rules::limit_speed(block.velocity.x + block.drift.only(takes_over));
         block.drift = block.drift.only(!takes_over);

@@ -1,8 +1,8 @@
-//! Holding toward a wall caps the fall.
+//! Holding toward a wall caps the fall, as the wall sees it.
 
 use super::{ButtonState, PlayerBatch, Steering};
 use crate::EventKind;
-use crate::collide::Walls;
+use crate::collide::{Rules, Walls};
 use crate::lanes::{Lanes, Mask, Select};
 use crate::store::{Move, Status};
 
@@ -20,8 +20,18 @@ impl PlayerBatch<'_, '_> {
 
     pub(super) fn slide_down_wall(&mut self, steering: &Steering) {
         let slides = steering.with_moves & self.leans_on_wall(&steering.buttons);
-        let capped = self.block.velocity.y.min(self.tuning.wall_slide_speed);
-        self.block.velocity.y.update(slides, capped);
+        if slides.any() {
+            let walls =
+                self.candidates.walls_before(&self.block.body().at(self.block.previous), slides);
+            let wall =
+                self.candidates.view.motion_of(walls.on(steering.buttons.steer.is_negative()));
+            self.cap_fall(slides, wall.y);
+        }
+    }
+
+    fn cap_fall(&mut self, lanes: Mask, wall_fall: Lanes) {
+        let cap = Rules::limit_speed(self.tuning.wall_slide_speed + wall_fall);
+        self.block.velocity.y.update(lanes, self.block.velocity.y.min(cap));
     }
 
     pub(super) fn start_wall_slide(
@@ -31,16 +41,16 @@ impl PlayerBatch<'_, '_> {
         with_moves: Mask,
     ) {
         let was_sliding = self.block.is_in(Move::WallSlide);
-        let slides =
-            with_moves & self.leans_on_wall(buttons) & !self.block.velocity.y.is_negative();
+        let leans = with_moves & self.leans_on_wall(buttons);
+        if (leans | was_sliding).none() {
+            return;
+        }
+        let wall = walls.on(buttons.steer.is_negative());
+        let wall_fall = self.candidates.view.motion_of(wall).y;
+        let slides = leans & self.block.velocity.y.ge(wall_fall);
         self.enter(was_sliding & !slides, Move::None);
         self.enter(slides, Move::WallSlide);
-        let capped = self.block.velocity.y.min(self.tuning.wall_slide_speed);
-        self.block.velocity.y.update(slides, capped);
-        self.events.emit_with(
-            EventKind::WallSlid,
-            slides & !was_sliding,
-            walls.on(buttons.steer.is_negative()),
-        );
+        self.cap_fall(slides, wall_fall);
+        self.events.emit_with(EventKind::WallSlid, slides & !was_sliding, wall);
     }
 }

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable, cast};
 use super::hash::mix;
 use super::reader::{Reader, Result, ensure};
 use super::words;
-use crate::api::validate::{Validator, within};
+use crate::api::validate::{Validator, stick, within};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
 use crate::store::{Block, Columns, MoveState, Players, Status};
 use crate::{PlayerDef, limits};
@@ -34,6 +34,7 @@ pub(super) struct Records {
     layers: Words,
     senses: Words,
     more_status: Words,
+    lift_grace: Lanes,
 }
 
 impl Columns for Records {}
@@ -65,6 +66,7 @@ impl Records {
             layers: state.layers,
             senses: state.senses,
             more_status: words::from_more_status(block.status),
+            lift_grace: number(state.lift_grace),
         }
     }
 
@@ -148,12 +150,13 @@ pub(super) fn read(
     let names = ["velocity.x", "velocity.y"];
     block.velocity.set(lane, check.velocity(names, reader.vector()?)?);
     block.drift.set(lane, check.snapped("drift", reader.number()?, -limits::SPEED, limits::SPEED)?);
-    state.command.set(lane, check.velocity(names, reader.vector()?)?);
+    let command = reader.vector()?;
+    let command = if input.has_stick() { stick(command) } else { check.velocity(names, command) };
+    state.command.set(lane, command?);
     state.standing_size.set(lane, check.body_size(reader.vector()?)?);
     state.ground_velocity.set(lane, check.signed(names, reader.vector()?, 4.0 * check.range)?);
     for timer in words::timers_mut(state) {
-        let ticks = within("a timer", reader.number()?, 0.0, 2.0 * limits::TICKS as f32)?;
-        timer.set(lane, ticks.floor());
+        timer.set(lane, ticks(reader)?);
     }
 
     let layers = if reader.format >= 2 { reader.word()? } else { PlayerDef::default().layers };
@@ -161,6 +164,11 @@ pub(super) fn read(
     if reader.format >= 2 {
         state.senses.set(lane, reader.word()?);
         block.status.set(lane, words::with_more_status(status, reader.word()?)?);
+        state.lift_grace.set(lane, ticks(reader)?);
     }
     Ok(())
+}
+
+fn ticks(reader: &mut Reader) -> Result<f32> {
+    within("a timer", reader.number()?, 0.0, 2.0 * limits::TICKS as f32).map(f32::floor)
 }

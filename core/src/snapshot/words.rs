@@ -56,6 +56,7 @@ const FLAGS: [(Status, u32); 13] = [
     (Status::WALL_JUMPED, 29),
     (Status::PUSHING, 31),
 ];
+const STICK: u32 = 1 << 30;
 const MOVE_SHIFT: u32 = 24;
 const MOVES: [Move; 7] = {
     use Move::{Dash, Ladder, Ledge, Slide, WallGrab, WallSlide};
@@ -77,20 +78,21 @@ pub(super) fn from_status(status: Column<Status>, input: Column<InputState>) -> 
         word.assign(1 << bit << WAS_HELD_SHIFT, input.held_before(button));
     }
     word.assign(DRIVEN, input.is_driven());
+    word.assign(STICK, input.has_stick());
     word
 }
 
 pub(super) fn to_status(word: u32) -> Result<(Status, InputState)> {
     let buttons = |shift: u32| Buttons::from_bits((word >> shift & BUTTONS) as _);
     let input = InputState::new(buttons(0), buttons(WAS_HELD_SHIFT), word & DRIVEN != 0);
+    let input = input.with_stick(word & (STICK | DRIVEN) == STICK);
     let current = MOVES.get((word >> MOVE_SHIFT & 7) as usize).unwrap_or(&Move::None);
     let flags = FLAGS.iter().filter(|(_, bit)| word >> bit & 1 != 0);
     let status = flags.fold(current.status(), |status, &(flag, _)| status | flag);
 
     // An unknown bit or move does not come back the same.
     let is_known = from_status(Column::splat(status), Column::splat(input)).get(0) == word;
-    let fits_the_dead = Status::LASTING.contains(status) && input.was_held() == Buttons::NONE;
-    let possible = is_known && (status.contains(Status::ALIVE) || fits_the_dead);
+    let possible = is_known && (status.contains(Status::ALIVE) || Status::LASTING.contains(status));
     ensure(possible, "a player's state is impossible")?;
     Ok((status, input))
 }
@@ -104,6 +106,11 @@ const MORE_FLAGS: &[Status] = &[
     Status::LEDGE_RIGHT,
     Status::WATCHES_LEDGES,
     Status::PLACED,
+    Status::DROPPING,
+    Status::SKIPS_GRAVITY,
+    Status::DASH_UP,
+    Status::DASH_DOWN,
+    Status::DASH_UPRIGHT,
 ];
 
 #[inline(always)]
@@ -141,6 +148,7 @@ macro_rules! saved_timers {
             ground_velocity: _,
             layers: _,
             senses: _,
+            lift_grace: _,
         } = $state;
         [coyote, jump_buffer, dash, steering_lock, hold_lock, descent, air_jumps_used]
     }};

@@ -5,8 +5,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::Buttons;
 use crate::lanes::{Column, Mask, Select, Words};
 
-/// The buttons that are held, those that were held in the last tick, and whether the host sets the
-/// velocity instead.
+/// The buttons that are held, those that were held in the last tick, and whether there is also a
+/// stick, or the host sets the velocity instead.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct InputState(u32);
@@ -17,6 +17,7 @@ impl InputState {
     const WAS_HELD_SHIFT: u32 = 16;
     const HELD: u32 = 0xff << Self::HELD_SHIFT;
     const WAS_HELD: u32 = 0xff << Self::WAS_HELD_SHIFT;
+    const STICK: u32 = 1 << 30;
     const DRIVEN: u32 = 1 << 31;
 
     #[inline(always)]
@@ -32,13 +33,24 @@ impl InputState {
     }
 
     #[inline(always)]
-    pub fn held(self) -> Buttons {
-        Buttons::from_bits((self.0 >> Self::HELD_SHIFT) as _)
+    pub fn with_stick(self, has_stick: bool) -> Self {
+        Self(self.0 | (u32::from(has_stick) * Self::STICK))
+    }
+
+    /// For a player whose ticks do not run: a button that is let go counts as released at once.
+    pub fn released(self) -> Self {
+        let held = (self.0 & Self::HELD) << (Self::WAS_HELD_SHIFT - Self::HELD_SHIFT);
+        Self(self.0 & (held | !Self::WAS_HELD))
     }
 
     #[inline(always)]
-    pub fn was_held(self) -> Buttons {
-        Buttons::from_bits((self.0 >> Self::WAS_HELD_SHIFT) as _)
+    pub fn has_stick(self) -> bool {
+        self.0 & Self::STICK != 0
+    }
+
+    #[inline(always)]
+    pub fn held(self) -> Buttons {
+        Buttons::from_bits((self.0 >> Self::HELD_SHIFT) as _)
     }
 
     #[inline(always)]
@@ -57,6 +69,11 @@ impl Column<InputState> {
     #[inline(always)]
     pub fn is_driven(self) -> Mask {
         self.words().has(InputState::DRIVEN)
+    }
+
+    #[inline(always)]
+    pub fn has_stick(self) -> Mask {
+        self.words().has(InputState::STICK)
     }
 
     #[inline(always)]
@@ -81,15 +98,9 @@ impl Column<InputState> {
     /// Makes this tick's buttons the last tick's.
     #[inline(always)]
     pub fn advance(&mut self, lanes: Mask) {
-        let held = self.only(lanes).words() & Words::splat(InputState::HELD);
+        let held = self.words() & Words::splat(InputState::HELD);
         let rest = self.words() & Words::splat(!InputState::WAS_HELD);
         let was_held = held.shift_left(InputState::WAS_HELD_SHIFT - InputState::HELD_SHIFT);
-        *self = Self::from_words(rest | was_held);
-    }
-
-    /// Forgets the last tick's buttons, so that those which are held count as pressed.
-    #[inline(always)]
-    pub fn restart(&mut self, lanes: Mask) {
-        self.update(lanes, Self::from_words(self.words() & Words::splat(!InputState::WAS_HELD)));
+        self.update(lanes, Self::from_words(rest | was_held));
     }
 }

@@ -17,7 +17,6 @@ pub(crate) struct Block {
     /// Horizontal speed from a platform, a wall jump or an impulse, on top of `velocity`.
     pub drift: Lanes,
     pub status: Column<Status>,
-    /// The dead hold no buttons from the last tick.
     pub input: Column<InputState>,
     /// The key of what it stands on or hangs from.
     pub support: Keys,
@@ -32,7 +31,7 @@ pub(crate) struct Block {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct MoveState {
-    /// The host's velocity.
+    /// The host's velocity, or the stick.
     pub command: Vector,
     pub standing_size: Vector,
     /// The velocity of the ground that it last stood on, for a jump in coyote time.
@@ -47,6 +46,8 @@ pub(crate) struct MoveState {
     /// How long `down` has been held on a ladder. It counts up.
     pub descent: Lanes,
     pub air_jumps_used: Lanes,
+    /// How long `ground_velocity` is kept, now that the ground has slowed.
+    pub lift_grace: Lanes,
     /// The layers that it is on.
     pub layers: Words,
     /// The layers of the players whose touch it reports.
@@ -62,14 +63,6 @@ impl MoveState {
         }
         self.air_jumps_used = self.air_jumps_used.only(!rested);
         self.steering_lock = self.steering_lock.only(!rested);
-    }
-
-    /// Runs coyote time, which starts again on ground that moves at `velocity`.
-    #[inline(always)]
-    pub fn time_coyote(&mut self, lanes: Mask, grounded: Mask, ticks: Lanes, velocity: Vector) {
-        let left = (self.coyote - Lanes::ONE.only(lanes)).max(Lanes::ZERO);
-        self.coyote = (lanes & grounded).select(ticks, left);
-        self.ground_velocity.update(lanes & grounded, velocity);
     }
 }
 
@@ -112,19 +105,19 @@ impl Block {
         self.edit_status(lane, flags, Status::empty());
     }
 
-    /// Stands players on what has pushed them from below. Returns those that were in the air.
+    /// Stands players on what has pushed them from below. Returns those that have landed, which a
+    /// climber has not.
     #[inline]
     pub fn lift(&mut self, lanes: Mask, lifter: Keys) -> Mask {
         let landed = lanes & !self.is(Status::GROUNDED);
         self.support.update(lanes, lifter);
         self.velocity.y = self.velocity.y.only(!lanes);
         self.status.insert(landed, Status::GROUNDED | Status::LIFTED);
-        landed
+        landed & !self.is_in(Move::Ladder)
     }
 
     pub fn kill(&mut self, dying: Mask) {
         self.status.remove(dying, !Status::LASTING);
-        self.input.restart(dying);
         self.position.update(dying, self.previous);
         self.velocity = self.velocity.only(!dying);
         self.drift = self.drift.only(!dying);

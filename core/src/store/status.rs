@@ -48,6 +48,14 @@ bitflags::bitflags! {
         const WATCHES_LEDGES = 1 << 25;
         /// The host has put it in its place since the last tick, so its touches there are yet to begin.
         const PLACED = 1 << 29;
+        /// It keeps pace with a one-way that it has dropped through, though that sinks too fast.
+        const DROPPING = 1 << 15;
+        /// It has no gravity in the next tick.
+        const SKIPS_GRAVITY = 1 << 16;
+        /// The way of its dash, if that is not only the way that it faces.
+        const DASH_UP = 1 << 17;
+        const DASH_DOWN = 1 << 18;
+        const DASH_UPRIGHT = 1 << 19;
 
         /// What outlives a death.
         const LASTING = Self::CAPSULE.bits() | Self::FACES_LEFT.bits() | Self::WATCHES_LEDGES.bits();

@@ -7,7 +7,7 @@
 use crate::api::ObstacleKind;
 use crate::collide::{FreeBoxes, Rules};
 use crate::lanes::{Bounds, Column, Lanes, Mask, Select, Vector, Words};
-use crate::moves::{ButtonState, TuningLanes};
+use crate::moves::{ButtonState, TuningLanes, remember_ground};
 use crate::store::{Block, Flags, Keys, MoveState, Obstacles, Status, View};
 
 /// With fewer players than this on the fast path, a block is cheaper to move whole.
@@ -62,7 +62,9 @@ pub(super) fn run(
         .union(Status::LIFTED)
         .union(Status::ON_MATERIAL)
         .union(Status::WALL_JUMPED)
-        .union(Status::PUSHING);
+        .union(Status::PUSHING)
+        .union(Status::DROPPING)
+        .union(Status::SKIPS_GRAVITY);
     let valid = boxes.hold(block)
         & block.status.matches(Status::ALIVE | UNUSUAL, Status::ALIVE)
         & !block.is_driven();
@@ -71,12 +73,12 @@ pub(super) fn run(
     }
 
     let trial = &mut Trial::start(world, block, valid);
-    let buttons = &ButtonState::read(block);
+    let buttons = &ButtonState::read(block, move_state);
     let with_moves = tuning.has_moves | block.is(Status::LOW);
     if with_moves.any() {
         trial.valid &= !with_moves | starts_no_move(tuning, buttons, block, move_state);
     }
-    let jumped = trial.steer(tuning, buttons, block);
+    let jumped = trial.steer(world.rules, tuning, buttons, boxes, block);
     let (start, was_grounded, fall) = (trial.position, trial.grounded, trial.velocity.y);
     trial.slide_and_stand(world.rules, tuning, boxes, block.support);
     // A stop that begins is a bump.
@@ -135,7 +137,7 @@ fn run_timers(
 ) {
     let grounded = block.is(Status::GROUNDED);
     move_state.count_down(lanes, lanes & grounded);
-    move_state.time_coyote(lanes, grounded, tuning.coyote_ticks, support_velocity);
+    remember_ground(move_state, tuning, lanes, grounded, support_velocity);
     let rises = block.velocity.y.is_negative() & buttons.jump;
     block.status.remove(lanes & grounded, Status::DASH_SPENT);
     block.status.remove(lanes & (grounded | !rises), Status::JUMPING);
@@ -182,15 +184,32 @@ impl Trial {
 
     /// Runs, falls and jumps. Returns the lanes that jump.
     #[inline(always)]
-    fn steer(&mut self, tuning: &TuningLanes, buttons: &ButtonState, block: &Block) -> Mask {
+    fn steer(
+        &mut self,
+        rules: &Rules,
+        tuning: &TuningLanes,
+        buttons: &ButtonState,
+        boxes: &FreeBoxes,
+        block: &Block,
+    ) -> Mask {
         let Vector { x, y } = self.velocity;
         let speed = block.is(Status::LOW).select(tuning.crouch_speed, tuning.run_speed);
         let accel = self.grounded.select(tuning.ground_accel, tuning.air_accel);
-        self.velocity.x += (buttons.steer * speed - x).clamp(-accel, accel);
+        let mut goal = buttons.stick.x * speed;
+        if block.input.has_stick().any() {
+            goal = rules.snap_speed(goal);
+        }
+        self.velocity.x += (goal - x).clamp(-accel, accel);
+        if tuning.has_moves.any() {
+            self.drift = tuning.brake(buttons, self.drift);
+        }
 
         let jumps = self.grounded & buttons.jump_pressed;
-        self.valid &= !(jumps & (buttons.down | self.rides));
-        let fall = (y + tuning.gravity).min(tuning.max_fall).max(y);
+        let climb = (boxes.slope.gradient * self.velocity.x).abs();
+        let has_room =
+            self.position.y.gt(boxes.places.min.y) & (climb + climb).le(tuning.jump_speed);
+        self.valid &= !jumps | has_room & !(buttons.down | self.rides);
+        let fall = tuning.fall(buttons, y);
         self.velocity.y = self.grounded.select((-tuning.jump_speed).only(jumps), fall);
         self.grounded &= !jumps;
         jumps
@@ -286,11 +305,9 @@ impl Trial {
             block.status.words() & Words::splat(!(Status::STOPPED | Status::PLACED).bits());
         let mut status = Column::<Status>::from_words(others | self.stopped);
         status.assign(Status::GROUNDED, self.grounded);
-        let keeps_facing = buttons.steer.is_zero() & block.is(Status::FACES_LEFT);
-        status.assign(Status::FACES_LEFT, buttons.steer.is_negative() | keeps_facing);
+        let keeps_facing = buttons.stick.x.is_zero() & block.is(Status::FACES_LEFT);
+        status.assign(Status::FACES_LEFT, buttons.stick.x.is_negative() | keeps_facing);
         block.status.update(done, status);
-        let mut input = block.input;
-        input.advance(Mask::ALL);
-        block.input.update(done, input);
+        block.input.advance(done);
     }
 }

@@ -7,11 +7,11 @@ use super::fast_path::{self, Outcome, Surroundings};
 use super::packing::Queue;
 use super::workers::{BLOCKS_PER_SHARE, Share, Worker, Workers};
 use super::{carry, free_boxes, push};
-use crate::api::{EventKind, Jobs};
+use crate::api::{Buttons, EventKind, Jobs};
 use crate::collide::{Candidates, CollisionFilter, Rules};
 use crate::lanes::{Bounds, Lanes, Mask, Vector, set_bits};
 use crate::moves::{self, PlayerBatch, TuningLanes, Tunings, stand};
-use crate::store::{Block, EventSink, MoveState, Obstacles, Players, Status};
+use crate::store::{Block, EventSink, Keys, MoveState, Obstacles, Players, Status};
 
 /// Unless they `are_pushed` already, platforms first carry and push each player.
 pub(super) fn move_all(
@@ -106,7 +106,8 @@ fn move_packed(
 ) {
     let mut block = queue.pack(share.blocks);
     let has_moves = worker.tunings.get(tunings, block.tuning).has_moves;
-    let has_state = has_moves | block.is_in_any_move() | block.is_driven();
+    let has_state =
+        has_moves | block.is_in_any_move() | block.is_driven() | block.input.has_stick();
     let mut move_state = queue.pack_states(share.move_states, has_state);
     move_block(world, tunings, worker, (&mut block, &mut move_state));
     queue.unpack(&block, Mask::ALL, share.blocks);
@@ -168,7 +169,8 @@ fn move_block(
 fn usual_reach(rules: &Rules, block: &Block, state: &MoveState, tuning: &TuningLanes) -> Bounds {
     let run = block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.clearance;
     let slope = (run * rules.max_slope).only(block.is(Status::GROUNDED)) + rules.clearance;
-    let rise = (-block.velocity.y).max(tuning.jump_speed.only(moves::presses_jump(block)));
+    let rise =
+        (-block.velocity.y).max(tuning.jump_speed.only(moves::presses(block, Buttons::JUMP)));
     let fall = (block.velocity.y + tuning.gravity).max(Lanes::ZERO);
     let mut bounds = block.body().bounds();
     bounds.min -= Vector::new(run, rise + rules.step_height + slope);
@@ -194,7 +196,7 @@ fn walk(batch: &mut PlayerBatch) -> (Mask, Lanes) {
     let slid = batch.candidates.slide(&attempt.body, intent.motion, intent.options, alive);
     batch.events.emit(EventKind::LimitReached, slid.out_of_legs);
     batch.block.position = slid.position;
-    batch.after_move(&slid);
+    batch.after_move(&intent, &slid);
     batch.notice_bumps(&attempt, &slid);
     leave_world(batch);
     (intent.options.filter.one_ways, attempt.velocity.y)
@@ -204,10 +206,12 @@ fn walk(batch: &mut PlayerBatch) -> (Mask, Lanes) {
 #[inline(never)]
 fn settle(batch: &mut PlayerBatch, on_one_ways: Mask, fall: Lanes) {
     let (reach, checked) = batch.ground_reach(on_one_ways);
+    let ground = batch.block.is(Status::GROUNDED).select(batch.block.support, Keys::NONE);
     let landed = stand(batch.candidates, batch.block, reach, checked);
+    let landed = batch.without_overtaken(landed);
     batch.events.emit_landing(EventKind::Landed, landed, batch.block.support, fall);
     batch.bounce(fall);
-    batch.after_ground();
+    batch.after_ground(ground);
 }
 
 #[inline(always)]

@@ -10,7 +10,7 @@ use super::search::{body_of, bounds_of};
 use crate::api::validate::within;
 use crate::collide::{Hull, floor_of, overlaps};
 use crate::lanes::{Lanes, Vector};
-use crate::store::Key;
+use crate::store::{Aabb, Key};
 use crate::{Collider, Error, Filter, Vec2, World};
 
 /// The search gives up after trying this many places.
@@ -30,12 +30,25 @@ impl World {
         within("max_distance", max_distance, 0.0, f32::MAX)?;
         let check = self.check();
         let size = check.body_size(collider.rect.size())?;
-        let wanted = Vec2::new(check.snap(collider.rect.x), check.snap(collider.rect.y));
+        let rect = [check.snap(collider.rect.x), check.snap(collider.rect.y), size.x, size.y];
+        let range = Aabb::new(Vec2::ZERO, Vec2::ZERO - size).grown(check.range);
+        Ok(self.free_spot_among(&Collider::new(rect, collider.shape), range, max_distance, mask))
+    }
+
+    /// The same for a collider that is on the grid, among these `places` of its top-left corner.
+    pub(super) fn free_spot_among(
+        &self,
+        collider: &Collider,
+        places: Aabb,
+        max_distance: f32,
+        mask: u32,
+    ) -> Option<Vec2> {
+        let (check, wanted, size) = (self.check(), collider.rect.position(), collider.rect.size());
+        if places.left > places.right || places.top > places.bottom {
+            return None;
+        }
         let in_range = |at: Vec2| {
-            Vec2::new(
-                at.x.clamp(-check.range, check.range - size.x),
-                at.y.clamp(-check.range, check.range - size.y),
-            )
+            Vec2::new(at.x.clamp(places.left, places.right), at.y.clamp(places.top, places.bottom))
         };
 
         // Distances are never negative, so their bits sort as they do. Ties go up, then left.
@@ -59,11 +72,11 @@ impl World {
                     queue.push(entry(in_range(at + shift)));
                 });
                 if free {
-                    return Ok(Some(at));
+                    return Some(at);
                 }
             }
         }
-        Ok(None)
+        None
     }
 
     /// The least key among the solids that a player is inside: with its flat feet, or round ones.

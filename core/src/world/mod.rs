@@ -2,6 +2,7 @@
 
 mod casts;
 mod contacts;
+mod control;
 mod debug_draw;
 mod encounters;
 mod free_spot;
@@ -11,6 +12,7 @@ mod obstacles;
 mod paths;
 mod players;
 mod queries;
+mod resize;
 mod search;
 mod tiles;
 mod tunings;

@@ -1,15 +1,14 @@
-//! Adding, steering and reading players.
+//! Adding, placing and reading players.
 
 use bytemuck::Zeroable;
 
 use crate::api::validate;
 use crate::collide::{Candidates, CollisionFilter};
-use crate::lanes::{Lanes, Mask, Vector, WIDTH};
-use crate::moves::{HOLD_LOCK_TICKS, resize, stand};
+use crate::lanes::{Mask, Vector, WIDTH};
+use crate::moves::{HOLD_LOCK_TICKS, stand};
 use crate::store::{Block, Columns, Key, Move, MoveState, PlayerEntry, Status};
 use crate::{
-    Buttons, Collider, Error, Input, Player, PlayerDef, PlayerId, Rect, Shape, State, TuningId,
-    Vec2, World, limits,
+    Collider, Error, Player, PlayerDef, PlayerId, Rect, Shape, State, TuningId, Vec2, World,
 };
 
 impl World {
@@ -78,68 +77,6 @@ impl World {
         Ok(())
     }
 
-    /// Sets what drives a player, until it is set again.
-    #[inline]
-    pub fn set_input(&mut self, id: PlayerId, input: impl Into<Input>) -> Result<(), Error> {
-        let (input, (index, lane)) = (self.check().input(input.into())?, self.locate(id)?);
-        let block = &mut self.players.blocks[index];
-        let old = block.input.get(lane);
-        let (new, command) = match input {
-            Input::Buttons(buttons) => (old.with(buttons, false), Vec2::ZERO),
-            Input::Velocity(velocity) => (old.with(Buttons::NONE, true), velocity),
-        };
-        if old.is_driven() || new.is_driven() {
-            if !new.is_driven() {
-                block.velocity.set(lane, Vec2::ZERO);
-            }
-            self.players.move_states[index].command.set(lane, command);
-        }
-        block.input.set(lane, new);
-        Ok(())
-    }
-
-    /// Sets many inputs: all of them, or on an error none.
-    pub fn set_inputs(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), Error> {
-        for &(id, input) in inputs {
-            self.check().input(input).and(self.locate(id))?;
-        }
-        inputs.iter().try_for_each(|&(id, input)| self.set_input(id, input))
-    }
-
-    /// What drives a player.
-    pub fn input(&self, id: PlayerId) -> Result<Input, Error> {
-        let (block, lane) = self.locate(id)?;
-        let input = self.players.blocks[block].input.get(lane);
-        Ok(if input.is_driven() {
-            Input::Velocity(self.players.move_states[block].command.get(lane))
-        } else {
-            Input::Buttons(input.held())
-        })
-    }
-
-    /// Adds to a living player's velocity, as a spring or a blow does, and ends any dash or hold.
-    ///
-    /// In the air, the horizontal part lasts until the player lands or meets a wall. On the ground
-    /// it is run off by `ground_accel`, which without one takes a single tick.
-    pub fn add_impulse(&mut self, id: PlayerId, impulse: impl Into<Vec2>) -> Result<(), Error> {
-        let impulse = self.check().velocity(["impulse.x", "impulse.y"], impulse.into())?;
-        self.living(id)?;
-        let (index, lane) = self.locate(id)?;
-        self.release(index, lane);
-        let block = &mut self.players.blocks[index];
-        let add = |lanes: &mut Lanes, speed: f32| {
-            lanes.set(lane, (lanes.get(lane) + speed).clamp(-limits::SPEED, limits::SPEED));
-        };
-        add(&mut block.drift, impulse.x);
-        add(&mut block.velocity.y, impulse.y);
-        block.clear_status(lane, Status::MOVE | Status::JUMPING | Status::WALL_JUMPED);
-        if block.velocity.y.get(lane) < 0.0 {
-            block.clear_status(lane, Status::GROUNDED);
-            self.players.move_states[index].coyote.set(lane, 0.0);
-        }
-        Ok(())
-    }
-
     /// Changes the layers that a player meets. Whatever it is then inside has appeared on it.
     pub fn set_player_mask(&mut self, id: PlayerId, mask: u32) -> Result<(), Error> {
         let (block, lane) = self.locate(id)?;
@@ -160,46 +97,6 @@ impl World {
         let (block, lane) = self.locate(id)?;
         self.players.move_states[block].layers.set(lane, layers);
         self.reindex(block, lane);
-        Ok(())
-    }
-
-    /// Gives a living player a new standing collider, with the same feet and centre, if it fits.
-    /// One that was on the ground then gets the ground check.
-    pub fn set_player_collider(
-        &mut self,
-        id: PlayerId,
-        size: impl Into<Vec2>,
-        shape: Shape,
-    ) -> Result<(), Error> {
-        let (size, player) = (self.check().body_size(size.into())?, self.living(id)?);
-        let shift = player.size - size;
-        let position = player.position + Vec2::new(self.check().snap(shift.x / 2.0), shift.y);
-        let position = self.check().position(["position.x", "position.y"], position, size)?;
-
-        let (index, lane) = self.locate(id)?;
-        let capsule = Mask::splat(shape == Shape::Capsule);
-        let outcome = self.with_candidates(index, lane, |candidates, block, active| {
-            let (fits, by) = resize(candidates, block, Vector::splat(size), capsule, active);
-            if fits.none() {
-                return Err(by.get(lane));
-            }
-            // Narrower feet may be past the edge of their support.
-            if (active & block.is(Status::GROUNDED)).any() {
-                stand(candidates, block, candidates.rules.snap_distance, active);
-            }
-            Ok(())
-        });
-        outcome.map_err(|by| self.blocked(position, by))?;
-
-        self.release(index, lane);
-
-        self.players.blocks[index].edit_status(
-            lane,
-            Status::CAPSULE | Status::LOW | Status::MOVE,
-            status_of(shape),
-        );
-        self.players.move_states[index].standing_size.set(lane, size);
-        self.reindex(index, lane);
         Ok(())
     }
 
@@ -335,12 +232,11 @@ impl World {
         block.velocity.set(lane, Vec2::ZERO);
         block.drift.set(lane, 0.0);
         block.edit_status(lane, !Status::LASTING, Status::ALIVE);
-        block.input.restart(Mask::from_fn(|other| other == lane));
         self.put(index, lane, position);
     }
 
     /// Ends a hold.
-    fn release(&mut self, index: usize, lane: usize) {
+    pub(super) fn release(&mut self, index: usize, lane: usize) {
         let block = &mut self.players.blocks[index];
         if block.is(Status::HOLDING).get(lane) {
             block.clear_status(lane, Status::MOVE);
@@ -369,7 +265,7 @@ impl World {
     }
 
     /// Runs a kernel on one player, between ticks. The other lanes are left as they were.
-    fn with_candidates<T>(
+    pub(super) fn with_candidates<T>(
         &mut self,
         index: usize,
         lane: usize,
@@ -388,6 +284,6 @@ impl World {
     }
 }
 
-fn status_of(shape: Shape) -> Status {
+pub(super) fn status_of(shape: Shape) -> Status {
     if shape == Shape::Capsule { Status::CAPSULE } else { Status::empty() }
 }

@@ -8,6 +8,7 @@ use SfStatus::*;
 use surefoot::Jobs;
 
 use super::*;
+use crate::control::*;
 use crate::events::*;
 use crate::inputs::*;
 use crate::jobs::*;

@@ -4,6 +4,7 @@
 use surefoot::*;
 
 use super::*;
+use crate::control::*;
 use crate::events::*;
 use crate::inputs::*;
 use crate::obstacle_controls::*;

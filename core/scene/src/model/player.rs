@@ -97,12 +97,31 @@ pub struct InputSpan {
     pub velocity: Option<Vec2>,
     /// Added to the player's velocity before each of the ticks.
     pub impulse: Option<Vec2>,
+    /// An analog stick, with each part from −1 to 1.
+    pub stick: Option<Vec2>,
+    /// Replaces the player's velocity before each of the ticks, and before any impulse.
+    pub set_velocity: Option<Vec2>,
 }
 
 impl InputSpan {
     /// Holds `buttons` on ticks `from` to `to`.
     pub fn hold(from: u64, to: u64, buttons: Buttons) -> Self {
-        Self { from, to, hold: buttons, velocity: None, impulse: None }
+        Self {
+            from,
+            to,
+            hold: buttons,
+            velocity: None,
+            impulse: None,
+            stick: None,
+            set_velocity: None,
+        }
+    }
+
+    /// The key of the first thing in it that is neither buttons nor the host's velocity.
+    pub fn control(&self) -> Option<&'static str> {
+        let keys =
+            [("impulse", self.impulse), ("stick", self.stick), ("set_velocity", self.set_velocity)];
+        keys.into_iter().find_map(|(key, value)| value.map(|_| key))
     }
 
     /// Moves at `velocity` on ticks `from` to `to`.

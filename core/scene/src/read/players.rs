@@ -24,7 +24,8 @@ pub(super) const KEYS: &[&str] = &[
     "respawn",
     "tag",
 ];
-pub(super) const INPUT_KEYS: &[&str] = &["from", "to", "hold", "velocity", "impulse"];
+pub(super) const INPUT_KEYS: &[&str] =
+    &["from", "to", "hold", "velocity", "impulse", "stick", "set_velocity"];
 
 /// Reads players. Those with equal tunings share one, as they would in a game.
 pub(super) struct Players {
@@ -73,5 +74,7 @@ fn input(value: Value<'_>) -> Result<InputSpan, Error> {
         hold: buttons.into_iter().fold(Buttons::NONE, |held, button| held | button),
         velocity: table.get("velocity", Value::pair)?,
         impulse: table.get("impulse", Value::pair)?,
+        stick: table.get("stick", Value::pair)?,
+        set_velocity: table.get("set_velocity", Value::pair)?,
     })
 }

@@ -110,9 +110,11 @@ impl<E: Engine> Runner<E> {
             match &player.control {
                 Control::Script(spans) if spans.is_empty() => {}
                 Control::Script(spans) => {
-                    if let Some(at) = spans.iter().position(|span| span.impulse.is_some()) {
-                        let key = format!("input[{at}].impulse");
-                        E::check_impulse_support().map_err(|e| entry(Error::new(e).under(key)))?;
+                    let mut controls = spans.iter().enumerate();
+                    if let Some((at, key)) = controls.find_map(|(at, it)| Some((at, it.control()?)))
+                    {
+                        let key = format!("input[{at}].{key}");
+                        E::check_control_support().map_err(|e| entry(Error::new(e).under(key)))?;
                     }
                     self.scripts.push((index, Script::new(spans).map_err(entry)?));
                     self.progress.scripted.push(Default::default());

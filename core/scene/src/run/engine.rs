@@ -73,8 +73,11 @@ pub trait Engine: Sized + Send {
     fn try_revive_player(&mut self, id: PlayerId, position: Vec2) -> bool;
     /// Sets the inputs of these players, until they are set again.
     fn set_inputs(&mut self, inputs: &[(PlayerId, Input)]) -> Result<(), EngineError>;
-    /// Fails if the engine has no impulses, so that a scene with one is refused before it runs.
-    fn check_impulse_support() -> Result<(), EngineError>;
+    /// Fails if the engine has no impulses, sticks or `set_velocity`, so that a scene with one is
+    /// refused before it runs.
+    fn check_control_support() -> Result<(), EngineError>;
+    /// Replaces a player's velocity.
+    fn set_player_velocity(&mut self, id: PlayerId, velocity: Vec2) -> Result<(), EngineError>;
     /// Adds to a player's velocity.
     fn add_impulse(&mut self, id: PlayerId, impulse: Vec2) -> Result<(), EngineError>;
     /// Runs one tick, spread over `jobs` if there are any and the engine can use them.
@@ -130,8 +133,12 @@ impl Engine for World {
         Ok(self.set_inputs(inputs)?)
     }
 
-    fn check_impulse_support() -> Result<(), EngineError> {
+    fn check_control_support() -> Result<(), EngineError> {
         Ok(())
+    }
+
+    fn set_player_velocity(&mut self, id: PlayerId, velocity: Vec2) -> Result<(), EngineError> {
+        Ok(self.set_player_velocity(id, velocity)?)
     }
 
     fn add_impulse(&mut self, id: PlayerId, impulse: Vec2) -> Result<(), EngineError> {

@@ -132,13 +132,20 @@ impl<E: Engine> Runner<E> {
         self.changes.clear();
         sent.map_err(|refusal| Error::new(format_args!("on tick {tick}, {refusal}")))?;
         for &(index, ref script) in &self.scripts {
-            if let Some(impulse) = script.at(tick).impulse
+            let (input, id) = (script.at(tick), self.players[index]);
+            if input.set_velocity.or(input.impulse).is_some()
                 && self.player(index).is_some_and(|player| player.alive)
             {
-                self.world.add_impulse(self.players[index], impulse).map_err(|refusal| {
+                let refused = |refusal| {
                     let error = Error::new(format_args!("on tick {tick}, {refusal}"));
                     error.under(format_args!("player[{index}].input"))
-                })?;
+                };
+                if let Some(velocity) = input.set_velocity {
+                    self.world.set_player_velocity(id, velocity).map_err(refused)?;
+                }
+                if let Some(impulse) = input.impulse {
+                    self.world.add_impulse(id, impulse).map_err(refused)?;
+                }
             }
         }
         Ok(())

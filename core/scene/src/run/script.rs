@@ -9,6 +9,7 @@ use crate::{Error, InputSpan};
 pub(super) struct TickInput {
     pub input: Input,
     pub impulse: Option<Vec2>,
+    pub set_velocity: Option<Vec2>,
 }
 
 /// Inputs in order, each with the tick from which it holds.
@@ -48,7 +49,15 @@ fn check(span: &InputSpan) -> Result<(), Error> {
         );
     }
     super::check_span(span.from, span.to)?;
-    for (key, vector) in [("velocity", span.velocity), ("impulse", span.impulse)] {
+    if let Some(Vec2 { x, y }) = span.stick.filter(|it| !(it.x.abs() <= 1.0 && it.y.abs() <= 1.0)) {
+        return Err(Error::new(format_args!("it is [{x}, {y}], but each part is from -1 to 1"))
+            .under("stick"));
+    }
+    for (key, vector) in [
+        ("velocity", span.velocity),
+        ("impulse", span.impulse),
+        ("set_velocity", span.set_velocity),
+    ] {
         if let Some(fault) = vector.and_then(over_the_limit) {
             return Err(Error::new(format_args!("it is {fault}")).under(key));
         }
@@ -69,6 +78,8 @@ struct Active {
     holders: [i64; u8::BITS as usize],
     velocity: Sum,
     impulse: Sum,
+    stick: Sum,
+    set_velocity: Sum,
 }
 
 impl Active {
@@ -78,13 +89,22 @@ impl Active {
         }
         self.velocity.add(span.velocity, sign);
         self.impulse.add(span.impulse, sign);
+        self.stick.add(span.stick, sign);
+        self.set_velocity.add(span.set_velocity, sign);
     }
 
     fn at(&self, tick: u64) -> Result<TickInput, Error> {
         let bits = self.holders.iter().rfold(0, |bits, &count| bits << 1 | u8::from(count > 0));
         let velocity = self.velocity.total(tick).map_err(|error| error.under("velocity"))?;
+        let (buttons, stick) = (Buttons::from_bits(bits), self.stick.total(tick)?);
+        let stick = stick.map(|it| Vec2::new(it.x.clamp(-1.0, 1.0), it.y.clamp(-1.0, 1.0)));
+        let held = stick.map_or(Input::Buttons(buttons), |stick| Input::Stick(stick, buttons));
         Ok(TickInput {
-            input: velocity.map_or(Input::Buttons(Buttons::from_bits(bits)), Input::Velocity),
+            input: velocity.map_or(held, Input::Velocity),
+            set_velocity: self
+                .set_velocity
+                .total(tick)
+                .map_err(|error| error.under("set_velocity"))?,
             impulse: self.impulse.total(tick).map_err(|error| error.under("impulse"))?,
         })
     }

@@ -223,7 +223,8 @@ fn player(f: &mut String, player: &Player, base: Tuning) -> fmt::Result {
     }
 }
 
-fn input_span(&InputSpan { from, to, hold, velocity, impulse }: &InputSpan) -> InlineTable {
+fn input_span(span: &InputSpan) -> InlineTable {
+    let &InputSpan { from, to, hold, velocity, impulse, stick, set_velocity } = span;
     let held = names::BUTTONS.iter().filter(|(_, button)| hold.contains(*button));
     let held: Vec<_> = held.map(|&(name, _)| name).collect();
     let keys = [
@@ -232,6 +233,8 @@ fn input_span(&InputSpan { from, to, hold, velocity, impulse }: &InputSpan) -> I
         (hold != Buttons::NONE).then(|| pair("hold", held)),
         velocity.map(|velocity| pair("velocity", Toml(velocity))),
         impulse.map(|impulse| pair("impulse", Toml(impulse))),
+        stick.map(|stick| pair("stick", Toml(stick))),
+        set_velocity.map(|velocity| pair("set_velocity", Toml(velocity))),
     ];
     InlineTable(keys.into_iter().flatten().collect())
 }

@@ -48,12 +48,16 @@ impl Engine for World {
         Ok(self.set_inputs(inputs)?)
     }
 
-    fn check_impulse_support() -> Result<(), EngineError> {
-        lacks("impulses")
+    fn check_control_support() -> Result<(), EngineError> {
+        lacks("impulses, sticks or `set_velocity`")
     }
 
     fn add_impulse(&mut self, _: PlayerId, _: Vec2) -> Result<(), EngineError> {
-        Self::check_impulse_support()
+        Self::check_control_support()
+    }
+
+    fn set_player_velocity(&mut self, _: PlayerId, _: Vec2) -> Result<(), EngineError> {
+        Self::check_control_support()
     }
 
     fn step_with(&mut self, _: Option<&dyn Jobs>) {

@@ -134,6 +134,18 @@ impl Rules {
         (value * self.per_unit).round_ties_even() * self.unit + 0.0
     }
 
+    /// What moves never snaps to rest.
+    pub fn snap_speed(&self, value: f32) -> f32 {
+        if value == 0.0 { 0.0 } else { max(self.snap(value.abs()), self.unit).copysign(value) }
+    }
+
+    pub fn snap_velocity(&self, Vec2 { x, y }: Vec2) -> Vec2 {
+        match x.abs() >= y.abs() {
+            true => Vec2::new(self.snap_speed(x), self.snap(y)),
+            false => Vec2::new(self.snap(x), self.snap_speed(y)),
+        }
+    }
+
     pub fn snap_vector(&self, value: Vec2) -> Vec2 {
         Vec2::new(self.snap(value.x), self.snap(value.y))
     }

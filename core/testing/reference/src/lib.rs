@@ -7,6 +7,7 @@
 //! numbers, and its handles must be ones that it gave out.
 
 mod engine;
+mod gaps;
 mod geometry;
 mod grid;
 mod platform;

@@ -30,7 +30,7 @@ pub struct Path {
 impl Drive {
     pub fn new(motion: &Motion, position: Vec2, rules: &Rules) -> Result<Self, Error> {
         Ok(match motion {
-            Motion::Velocity(velocity) => Self::Velocity(rules.snap_vector(*velocity)),
+            Motion::Velocity(velocity) => Self::Velocity(rules.snap_velocity(*velocity)),
             Motion::Target(target) => Self::Target(rules.snap_vector(*target)),
             Motion::Path { points, speed, mode, .. } => {
                 let mut all = vec![position];
@@ -40,7 +40,7 @@ impl Drive {
                 if all.len() < 2 {
                     return Ok(Self::Velocity(Vec2::ZERO));
                 }
-                let (zero, speed) = (Vec2::ZERO, rules.snap(*speed));
+                let (zero, speed) = (Vec2::ZERO, rules.snap_speed(*speed));
                 let mut path = Path {
                     points: all,
                     mode: *mode,

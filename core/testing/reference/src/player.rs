@@ -25,6 +25,9 @@ pub struct Player {
     pub(crate) own: Vec2,
     drift: f32,
     held_jump: bool,
+    /// It keeps pace with a one-way that it has dropped through.
+    dropping: bool,
+    skips_gravity: bool,
     /// The sides on which its last move was stopped.
     pub(crate) stopped: [Option<Side>; 2],
     /// For the tick's `landed` and `bumped` events, in the order that they were reported.
@@ -46,6 +49,24 @@ fn limit(speed: f32) -> f32 {
     max(min(speed, limits::SPEED), -limits::SPEED)
 }
 
+/// A vertical speed after one more tick in the air.
+pub(crate) fn fall(tuning: &Tuning, speed: f32) -> f32 {
+    max(min(speed + tuning.gravity, tuning.max_fall), speed - tuning.gravity)
+}
+
+/// The upward speed that has `less` px less of its rise to come.
+fn with_less_rise(speed: f32, gravity: f32, less: f32) -> f32 {
+    let mean_loss = |ticks: f32| gravity * (ticks + 1.0) * 0.5;
+    let ticks = (speed / gravity).floor();
+    let rise = ticks * (speed - mean_loss(ticks)) - less;
+    let ticks = max(((0.25 + 2.0 * rise / gravity).sqrt() - 0.5).ceil(), 1.0);
+    match gravity {
+        0.0 => speed,
+        _ if rise <= 0.0 => 0.0,
+        _ => min(rise / ticks + mean_loss(ticks), speed),
+    }
+}
+
 impl Player {
     pub(crate) fn at_rest(position: Vec2, size: Vec2, input: Input, tuning: usize) -> Self {
         let (velocity, own) = (Vec2::ZERO, Vec2::ZERO);
@@ -63,6 +84,15 @@ impl Player {
             held_jump: false,
             stopped: [None; 2],
             impacts: Vec::new(),
+            dropping: false,
+            skips_gravity: false,
+        }
+    }
+
+    pub(crate) fn revived(&self, position: Vec2) -> Self {
+        Self {
+            held_jump: self.held_jump,
+            ..Self::at_rest(position, self.size, self.input, self.tuning)
         }
     }
 
@@ -78,7 +108,14 @@ impl Player {
         if matches!((self.input, input), (Input::Velocity(_), Input::Buttons(_))) {
             (self.own, self.velocity) = (Vec2::ZERO, Vec2::new(self.drift, 0.0));
         }
+        if let (false, Input::Buttons(buttons)) = (self.alive, input) {
+            self.held_jump &= buttons.contains(Buttons::JUMP);
+        }
         self.input = input;
+    }
+
+    fn ducks(&self) -> bool {
+        matches!(self.input, Input::Buttons(buttons) if buttons.contains(Buttons::DOWN))
     }
 
     /// All that an ordinary tick looks at.
@@ -124,11 +161,18 @@ impl Player {
         if world.rules.range.contains(self.area()) {
             let motion = self.steer(world, tuning, carry, &mut report);
             let filter = CastFilter { one_ways: true, walking: self.grounded && motion.y >= 0.0 };
-            let slid = world.slide(self.area(), motion, filter);
+            let slid = world.slide(self.area(), motion, filter, self.ducks());
             (self.position, fall) = (slid.body.min, self.own.y);
+            let mut pace = 0.0;
+            if slid.stopped_x {
+                let heading = motion.x.signum();
+                let ground = if self.support.is_some() { carry.x } else { 0.0 };
+                let wall = world.wall_speed(self.area(), heading) - ground * heading;
+                pace = max(min(self.own.x * heading, wall), 0.0) * heading;
+            }
             let across = if motion.x < 0.0 { Side::Left } else { Side::Right };
             let stops = [
-                (slid.wall, across, (self.own.x + self.drift) * motion.x.signum(), motion.x),
+                (slid.wall, across, (self.own.x + self.drift - pace) * motion.x.signum(), motion.x),
                 (slid.ceiling, Side::Top, -self.own.y, motion.y),
             ];
             for (axis, (stop, side, lost, motion)) in stops.into_iter().enumerate().rev() {
@@ -140,10 +184,15 @@ impl Player {
                 }
             }
             if slid.stopped_x {
-                (self.own.x, self.drift) = (0.0, 0.0);
+                (self.own.x, self.drift) = (pace, 0.0);
             }
             if slid.stopped_y {
                 self.own.y = 0.0;
+            }
+            if slid.unpaid_rise > 0.0 && self.own.y < 0.0 && matches!(self.input, Input::Buttons(_))
+            {
+                let speed = with_less_rise(-self.own.y, tuning.gravity, slid.unpaid_rise);
+                self.own.y = -(speed / world.rules.unit).floor() * world.rules.unit;
             }
         }
         if !world.rules.range.contains(self.area()) {
@@ -151,8 +200,16 @@ impl Player {
             return self.die(start);
         }
 
-        let was_grounded = self.grounded;
+        let (was_grounded, ground) = (self.grounded, self.support_key());
         self.stand(world);
+        if let Some(ground) = ground.filter(|_| was_grounded && !self.grounded)
+            && matches!(self.input, Input::Buttons(_))
+            && !self.ducks()
+            && self.own.x != 0.0
+            && self.own.y == 0.0
+        {
+            self.skips_gravity = world.only_just_clears(self.area(), self.own.x, ground, tuning);
+        }
         if self.grounded && !was_grounded {
             report(EventKind::Landed, self.support_key(), None);
             self.land(fall);
@@ -174,7 +231,8 @@ impl Player {
         let buttons = match self.input {
             Input::Buttons(buttons) => buttons,
             Input::Velocity(velocity) => {
-                (self.own, self.drift, self.held_jump) = (velocity, 0.0, false);
+                self.dropping &= self.own.y > tuning.max_fall;
+                (self.own, self.drift, self.skips_gravity) = (velocity, 0.0, false);
                 return velocity;
             }
             _ => Buttons::NONE,
@@ -184,8 +242,9 @@ impl Player {
         let accel = if self.grounded { tuning.ground_accel } else { tuning.air_accel }
             .unwrap_or(f32::INFINITY);
         self.own.x += min(max(steer * tuning.run_speed - self.own.x, -accel), accel);
-        if !self.grounded {
-            self.own.y = max(min(self.own.y + tuning.gravity, tuning.max_fall), self.own.y);
+        self.dropping &= self.own.y > tuning.max_fall;
+        if !(std::mem::take(&mut self.skips_gravity) || self.grounded || self.dropping) {
+            self.own.y = fall(tuning, self.own.y);
         }
         let mut motion = Vec2::new(limit(self.own.x + self.drift), self.own.y);
 
@@ -201,6 +260,12 @@ impl Player {
                 self.position.y += world.rules.unit;
                 self.own.y = limit(max(ground.y, 0.0));
                 motion.y = self.own.y - max(ground.y, 0.0);
+                self.dropping |= ground.y > 0.0;
+            } else if world
+                .cast(self.area(), Vec2::new(0.0, -world.rules.unit), CastFilter::SOLIDS)
+                .is_some()
+            {
+                return motion;
             } else {
                 report(EventKind::Jumped, None, None);
                 let taken = match tuning.platform_jump {
@@ -242,10 +307,6 @@ impl Player {
 
     fn die(&mut self, at: Area) {
         let impacts = std::mem::take(&mut self.impacts);
-        *self = Self {
-            alive: false,
-            impacts,
-            ..Self::at_rest(at.min, self.size, self.input, self.tuning)
-        };
+        *self = Self { alive: false, impacts, ..self.revived(at.min) };
     }
 }

@@ -56,6 +56,7 @@ pub struct SlideResult {
     /// The wall and the ceiling that stopped it: each one's key, and the body at that moment.
     pub wall: Option<(u32, Area)>,
     pub ceiling: Option<(u32, Area)>,
+    pub unpaid_rise: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,7 +68,7 @@ pub struct Scratch {
 pub struct Surroundings<'a> {
     pub rules: &'a Rules,
     layers: &'a [Layer; 2],
-    near: &'a mut Vec<Piece>,
+    pub(crate) near: &'a mut Vec<Piece>,
     solver: &'a mut BoxSolver,
     covered: Area,
     /// Within a tick: where the player was before anything moved, and whether it was grounded.
@@ -180,9 +181,41 @@ impl<'a> Surroundings<'a> {
         first
     }
 
-    pub fn slide(&mut self, body: Area, mut left: Vec2, mut filter: CastFilter) -> SlideResult {
-        let mut slid =
-            SlideResult { body, stopped_x: false, stopped_y: false, wall: None, ceiling: None };
+    /// One who `ducks` goes into any hole that fits, and takes no step out of it.
+    pub fn slide(
+        &mut self,
+        body: Area,
+        motion: Vec2,
+        filter: CastFilter,
+        ducks: bool,
+    ) -> SlideResult {
+        let walks = ducks && filter.walking && motion.y == 0.0 && motion.x != 0.0;
+        let Some(hole) = walks.then(|| self.hole_in_floor(body, motion.x)).flatten() else {
+            return self.slide_all_of(body, motion, filter, ducks);
+        };
+        let mut slid = self.slide_all_of(body, hole, filter, ducks);
+        if slid.body == body.shifted(hole) {
+            slid.body = slid.body.shifted(Vec2::new(0.0, self.rules.unit));
+        }
+        slid
+    }
+
+    fn slide_all_of(
+        &mut self,
+        body: Area,
+        mut left: Vec2,
+        mut filter: CastFilter,
+        ducks: bool,
+    ) -> SlideResult {
+        let mut slid = SlideResult {
+            body,
+            stopped_x: false,
+            stopped_y: false,
+            wall: None,
+            ceiling: None,
+            unpaid_rise: 0.0,
+        };
+        let in_air = !filter.walking;
         while left != Vec2::ZERO {
             let Some((contact, piece)) = self.cast(slid.body, left, filter) else {
                 slid.body = slid.body.shifted(left);
@@ -196,7 +229,8 @@ impl<'a> Surroundings<'a> {
                 Vec2::new(along.x, contact.way)
             };
             let touching = slid.body.shifted(done);
-            let low = side && self.is_low(slid.body, left, contact, &piece);
+            let drops_in = ducks && in_air && left.y > 0.0;
+            let low = side && !drops_in && self.is_low(slid.body, left, contact, &piece);
             let step = if low {
                 self.step(touching, left.x, CastFilter { one_ways: piece.one_way, ..filter })
             } else {
@@ -208,15 +242,30 @@ impl<'a> Surroundings<'a> {
             }
 
             slid.body = touching.shifted(Vec2::new(0.0, -step.unwrap_or(0.0)));
+            let rises = left.y < 0.0;
             left -= done;
-            if step.is_none() {
-                if side {
-                    (left.x, slid.stopped_x) = (0.0, true);
-                    slid.wall = Some((piece.key, slid.body));
-                } else {
+            match step {
+                Some(lift) if rises => {
+                    slid.unpaid_rise += max(lift + left.y, 0.0);
+                    left.y = min(left.y + lift, 0.0);
+                }
+                Some(_) => {}
+                None if !side => {
                     slid.ceiling = (contact.face != Face::Top).then_some((piece.key, slid.body));
                     (left.y, slid.stopped_y) = (0.0, true);
                 }
+                None => match self.opening_in_wall(slid.body, left, filter) {
+                    Some(way) => {
+                        let run = self.rules.snap(left.x * ((left.y - way.y) / left.y));
+                        left =
+                            Vec2::new(if run == 0.0 { 0.0 } else { run - way.x }, left.y - way.y);
+                        slid.body = slid.body.shifted(way);
+                    }
+                    None => {
+                        (left.x, slid.stopped_x) = (0.0, true);
+                        slid.wall = Some((piece.key, slid.body));
+                    }
+                },
             }
         }
         slid

@@ -216,14 +216,13 @@ impl World {
 
     pub fn revive_player(&mut self, id: PlayerId, position: impl Into<Vec2>) -> Result<(), Error> {
         let (old, position) = (self.player(id), position.into());
-        self.players[id.index()] =
-            self.put(Player::at_rest(position, old.size, old.input, old.tuning), position)?;
+        self.players[id.index()] = self.put(old.revived(position), position)?;
         Ok(())
     }
 
     pub fn set_input(&mut self, id: PlayerId, input: impl Into<Input>) -> Result<(), Error> {
         self.players[id.index()].set_input(match input.into() {
-            Input::Velocity(velocity) => Input::Velocity(self.rules.snap_vector(velocity)),
+            Input::Velocity(velocity) => Input::Velocity(self.rules.snap_velocity(velocity)),
             buttons => buttons,
         });
         Ok(())

@@ -86,6 +86,7 @@ impl<'a, 'b> Caller<'a, 'b> {
         match self.dice.int(0..=9) {
             0..=2 => Call { text: "step()".to_owned(), action: None, is_bad: false },
             3 | 4 => self.addition(),
+            5 if self.dice.one_in(2) => self.control_call(),
             5 | 6 => self.player_call(),
             7 | 8 => self.obstacle_call(),
             _ => self.query(),
@@ -164,6 +165,22 @@ impl<'a, 'b> Caller<'a, 'b> {
             10 => call!(self, id = self.obstacle(None), to = self.dice.bits();
                 set_obstacle_tag(id, to)),
             _ => call!(self, id = self.player(), to = self.dice.bits(); set_player_tag(id, to)),
+        }
+    }
+
+    fn control_call(&mut self) -> Call {
+        match self.dice.int(0..=4) {
+            0 => call!(self, id = self.player(), to = self.velocity(); set_player_velocity(id, to)),
+            1 => {
+                call!(self, id = self.player(), speed = self.number(6.0); launch_player(id, speed))
+            }
+            2 => call!(self, id = self.player(); restore_air_moves(id)),
+            3 => call!(self, id = self.player(); counters(id)),
+            _ => {
+                let stick = self.vector(|dice| dice.pick(&[0.0, 0.3, 1.0, 1.5]) * dice.sign());
+                call!(self, id = self.player(), input = Input::Stick(stick, Buttons::NONE);
+                    set_input(id, input))
+            }
         }
     }
 

@@ -78,6 +78,16 @@ impl Builder<'_, '_> {
                 *speed = Some(self.speed());
             }
         }
+        if self.dice.one_in(2) {
+            tuning.dash_directions = self.dice.pick(&[8, 4]);
+            tuning.lift_grace_ticks = self.dice.pick(&[6, 0]);
+            tuning.apex_speed = self.dice.pick(&[Some(1.0), None]);
+            tuning.fast_fall = self.dice.pick(&[Some(9.0), None, Some(2.0)]);
+            for accel in [&mut tuning.fall_gravity, &mut tuning.apex_gravity, &mut tuning.air_brake]
+            {
+                *accel = self.dice.pick(&[Some(0.5), None, Some(0.125)]);
+            }
+        }
         tuning
     }
 
@@ -90,6 +100,9 @@ impl Builder<'_, '_> {
             if self.kind >= Kind::Moves && self.dice.one_in(16) {
                 spans.push(InputSpan::impulse(from, self.velocity()));
             }
+            if self.kind >= Kind::Moves && self.dice.one_in(6) {
+                spans.push(self.control(from, to));
+            }
             spans.push(if self.dice.one_in(6) {
                 InputSpan::velocity(from, to, self.velocity())
             } else {
@@ -98,6 +111,18 @@ impl Builder<'_, '_> {
             from = to + 1;
         }
         spans
+    }
+
+    fn control(&mut self, from: u64, to: u64) -> InputSpan {
+        let mut span = InputSpan::hold(from, to, Buttons::NONE);
+        if self.dice.one_in(3) {
+            (span.to, span.set_velocity) = (from, Some(self.velocity()));
+        } else {
+            span.stick = Some(
+                [(); 2].map(|()| self.dice.pick(&[0.0, 0.3, 0.7, 1.0]) * self.dice.sign()).into(),
+            );
+        }
+        span
     }
 
     fn buttons(&mut self) -> Buttons {

@@ -1,0 +1,124 @@
+//! Openings that a body only just fits, which a move would otherwise skip or wedge into.
+
+use super::{Body, Candidates, CastFilter, Hull, floor_of};
+use crate::lanes::{Lanes, Mask, Select, Vector};
+
+impl Candidates<'_> {
+    /// For a body that is against a wall on the side of `toward`, and is to go `fall` down along it:
+    /// how far that is from the end of the first opening that it would pass.
+    pub(super) fn opening_in_wall(
+        &mut self,
+        body: &Body,
+        (toward, fall): (Lanes, Lanes),
+        filter: CastFilter,
+        active: Mask,
+    ) -> (Mask, Vector) {
+        let (rules, into) = (self.rules, Vector::horizontal(toward * self.rules.unit));
+        let inside = body.shifted(into);
+        let end_of = |hull: Hull| {
+            let (floor, gaps) = (floor_of(hull, &inside), hull.gaps(&inside));
+            let sill = rules.rest(floor.drop, floor.gradient.is_zero());
+            let distance = fall.is_positive().select(sill, -gaps.max.y);
+            let is_beside = gaps.min.x.is_negative() & gaps.max.x.is_positive();
+            (
+                hull.slot.solid & is_beside & distance.is_positive() & distance.lt(fall.abs()),
+                distance,
+            )
+        };
+        self.first_opening(body, [Vector::vertical(fall), into], end_of, filter, active)
+    }
+
+    /// The same for a body that is to `run` along level ground, and a hole that is deeper than a step.
+    pub(super) fn hole_in_floor(
+        &mut self,
+        body: &Body,
+        run: Lanes,
+        active: Mask,
+    ) -> (Mask, Vector) {
+        let rules = self.rules;
+        let end_of = |hull: Hull| {
+            let gaps = hull.gaps(body);
+            let distance = run.is_positive().select(gaps.min.x, -gaps.max.x);
+            let is_level = !gaps.min.y.is_positive() & gaps.min.y.ge(-rules.step_height);
+            (
+                hull.slot.solid & is_level & !distance.is_negative() & distance.le(run.abs()),
+                distance,
+            )
+        };
+        let depth = Vector::vertical(rules.step_height.max(rules.snap_distance) + rules.clearance);
+        self.first_opening(body, [Vector::horizontal(run), depth], end_of, CastFilter::ALL, active)
+    }
+
+    /// Tries the places that `end_of` gives along `way`, nearest first, until the body's box can go
+    /// `into` one.
+    #[inline(always)]
+    fn first_opening(
+        &mut self,
+        body: &Body,
+        [way, into]: [Vector; 2],
+        end_of: impl Fn(Hull) -> (Mask, Lanes),
+        filter: CastFilter,
+        mut active: Mask,
+    ) -> (Mask, Vector) {
+        self.cover(body.bounds().swept(way).swept(into), active);
+        let (mut found, mut place, mut tried) = (Mask::NONE, Vector::ZERO, -Lanes::ONE);
+        loop {
+            let mut nearest = Lanes::INFINITY;
+            for hull in self.hulls() {
+                let (is_end, distance) = end_of(hull);
+                nearest.update(is_end & distance.gt(tried), nearest.min(distance));
+            }
+            active &= nearest.lt(Lanes::INFINITY);
+            if active.none() {
+                return (found, place);
+            }
+            tried = nearest.only(active);
+            let shift = way.map(Lanes::sign) * tried;
+            let there = Body::player(body.position + shift, body.size, Mask::NONE);
+            let mut enters = self.fits(&there.shifted(into), active);
+            if enters.any() {
+                enters &= !self.cast(&body.shifted(shift), into, filter, enters).contact.hits;
+                enters &= !self.cast(body, shift, filter, enters).contact.hits;
+                place.update(enters, shift);
+                (found, active) = (found | enters, active & !enters);
+            }
+        }
+    }
+
+    /// A capsule's feet go over a sill only where its whole box has headroom. Returns the lanes in
+    /// which `motion` would take them over another, and how far it is to that sill's side.
+    #[inline(never)]
+    pub(super) fn low_slot(&mut self, body: &Body, motion: Vector, active: Mask) -> (Mask, Lanes) {
+        let (rules, speed) = (self.rules, motion.x.abs());
+        self.cover(body.bounds().swept(motion).swept(Vector::vertical(body.radius)), active);
+        let (mut side, mut top) = (Lanes::INFINITY, Lanes::ZERO);
+        for hull in self.hulls() {
+            let gaps = hull.gaps(body);
+            let ahead = motion.x.is_positive().select(gaps.min.x, -gaps.max.x);
+            let below = gaps.min.y - rules.snap(motion.y * (ahead / speed));
+            let is_sill = hull.slot.solid
+                & !ahead.is_negative()
+                & ahead.lt(speed)
+                & !below.is_negative()
+                & below.le(body.radius);
+            let nearer = is_sill & (ahead.lt(side) | ahead.eq(side) & gaps.min.y.lt(top));
+            side.update(nearer, ahead);
+            top.update(nearer, gaps.min.y);
+        }
+        let mut lanes = active & side.lt(Lanes::INFINITY);
+        let (side, heading) = (side.only(lanes), motion.x.sign());
+        if lanes.any() {
+            let whole = Body::player(body.position, body.size, Mask::NONE);
+            let head = Vector::vertical(body.radius);
+            let trunk = Body::player(body.position + head, body.size - head, Mask::NONE);
+            let over = (side + rules.unit) * heading;
+            let passing = Vector::new(over, rules.snap(motion.y * (side / speed)));
+            // Only the head is in the way, it would be on the sill too, and the sill is no mere seam.
+            lanes &= !self.fits(&whole.shifted(passing), lanes);
+            lanes = self.fits(&trunk.shifted(passing), lanes);
+            lanes &= !self.fits(&whole.shifted(Vector::new(over, top)), lanes);
+            lanes = self.fits(&trunk.shifted(Vector::new(side * heading, top + rules.unit)), lanes);
+        }
+        (lanes, side * heading)
+    }
+}
