@@ -3,18 +3,25 @@
 //! A pusher then goes at its crate's speed, whatever its acceleration, and so stays right behind it.
 
 use super::{ButtonState, PlayerBatch, Steering, TuningLanes};
-use crate::collide::{Pushers, Walls};
+use crate::collide::{Pushers, Rules, Walls};
 use crate::lanes::{Lanes, Mask, Select};
-use crate::store::{Block, Status};
+use crate::store::{Block, MoveState, Status};
 use crate::{EventKind, ObstacleKind};
 
 /// Nobody pushes faster than it walks, or the crate would get away and move by fits.
-pub(crate) fn push_speed(block: &Block, tuning: &TuningLanes) -> Lanes {
-    tuning.push_speed.min(walk_speed(block, tuning))
+pub(crate) fn push_speed(
+    rules: &Rules,
+    block: &Block,
+    move_state: &MoveState,
+    tuning: &TuningLanes,
+) -> Lanes {
+    let buttons = ButtonState::read(block, move_state);
+    tuning.push_speed.min(walk_speed(rules, block, &buttons, tuning))
 }
 
-fn walk_speed(block: &Block, tuning: &TuningLanes) -> Lanes {
-    block.is(Status::LOW).select(tuning.crouch_speed, tuning.run_speed)
+fn walk_speed(rules: &Rules, block: &Block, buttons: &ButtonState, tuning: &TuningLanes) -> Lanes {
+    let speed = block.is(Status::LOW).select(tuning.crouch_speed, tuning.run_speed);
+    rules.snap_speed(buttons.stick.x * speed).abs()
 }
 
 impl PlayerBatch<'_, '_> {
@@ -29,7 +36,8 @@ impl PlayerBatch<'_, '_> {
         let is_free = !velocity.y.is_negative() & !(velocity.x * facing).is_negative();
         let follows = pushing & self.may_push(&steering.buttons) & is_free;
         let conveyed = steering.extra.x * facing;
-        let reach = (walk_speed(self.block, self.tuning) + conveyed).max(Lanes::ZERO);
+        let walk = walk_speed(self.candidates.rules, self.block, &steering.buttons, self.tuning);
+        let reach = (walk + conveyed).max(Lanes::ZERO);
         let ahead = self.candidates.crate_ahead(&self.pushers(), reach, follows);
         let keeps_up = ahead.key.is_some();
         self.block.velocity.x.update(keeps_up, (ahead.gap - conveyed).max(Lanes::ZERO) * facing);

@@ -131,7 +131,7 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     }
     let raw_events = workers.sorted_events();
     events::publish((&mut encounters.killed, raw_events), rules, players, obstacles, events);
-    crates::record_pushes(raw_events, players, tunings, &mut obstacles.crates);
+    crates::record_pushes(rules, raw_events, players, tunings, &mut obstacles.crates);
     occupancy::report(workers, players, obstacles, (&mut encounters.occupants, occupancy), events);
     touches::report(players, &mut encounters.touches, touches, events);
     events::kill(deaths, players, obstacles, events);

@@ -9,6 +9,7 @@ use crate::tick::workers::Worker;
 
 /// Keeps this tick's pushes for the next. Like ones do not add up: the fastest each way counts.
 pub(in crate::tick) fn record_pushes(
+    rules: &Rules,
     raw_events: &[RawEvent],
     players: &Players,
     tunings: &Tunings,
@@ -23,8 +24,9 @@ pub(in crate::tick) fn record_pushes(
     };
     for raw in raw_events.iter().filter(is_push) {
         let (block, lane) = players.locate(raw.player as usize);
-        let block = &players.blocks[block];
-        let speed = push_speed(block, cache.get(tunings, block.tuning)).get(lane);
+        let (block, move_state) = (&players.blocks[block], &players.move_states[block]);
+        let tuning = cache.get(tunings, block.tuning);
+        let speed = push_speed(rules, block, move_state, tuning).get(lane);
         let side = usize::from(!block.is(Status::FACES_LEFT).get(lane));
         let push = &mut crates.arena[raw.obstacle.index()].pushes[side];
         *push = push.max(speed);
