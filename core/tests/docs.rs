@@ -1,12 +1,16 @@
 //! The code in the pages on embedding is taken from programs that are built and run.
 
-const PAGES: [&str; 3] = [
+const PAGES: [&str; 4] = [
+    include_str!("../../docs/getting-started.md"),
     include_str!("../../docs/netcode.md"),
     include_str!("../../docs/embedding.md"),
     include_str!("../../docs/snapshots.md"),
 ];
 
-const PROGRAMS: [&str; 10] = [
+const PROGRAMS: [&str; 13] = [
+    include_str!("../examples/first_steps.rs"),
+    include_str!("../scene/examples/game/game.rs"),
+    include_str!("../scene/examples/game/room.rs"),
     include_str!("states.rs"),
     include_str!("../../bench/examples/server/server.rs"),
     include_str!("../../bench/examples/server/client.rs"),
@@ -40,7 +44,8 @@ fn every_block_of_code_is_in_an_example() {
     let programs = PROGRAMS.map(unindented);
     for page in PAGES {
         let blocks = page.split("```").skip(1).step_by(2).filter_map(|it| it.split_once('\n'));
-        let code: Vec<_> = blocks.filter(|(language, _)| language.trim() != "sh").collect();
+        let code: Vec<_> =
+            blocks.filter(|(language, _)| !["sh", "toml"].contains(&language.trim())).collect();
         assert!(!code.is_empty());
         for (_, block) in code {
             let is_in = |program: &String| program.contains(&unindented(block));

@@ -123,6 +123,14 @@ fn tags_and_layers_are_edited() -> Result<(), Error> {
     (0..20).for_each(|_| world.step());
     assert_eq!((world.player(hero)?.position.y, world.player(hero)?.tag), (16.0, 7));
 
+    // An event has the tags as they last were, though the hero came in with others.
+    world.set_obstacle_tag(sensor, 9)?;
+    world.set_player_tag(hero, 10)?;
+    world.remove_obstacle(sensor)?;
+    world.step();
+    let left = world.events().iter().find(|event| event.kind == EventKind::Left);
+    assert_eq!(left.map(|event| (event.obstacle_tag, event.player_tag)), Some((9, 10)));
+
     world.restore(&before);
     assert_eq!((world.obstacle(sensor)?.tag, world.surface(loose)?.layers), (0, 1));
     Ok(())

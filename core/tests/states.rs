@@ -15,8 +15,10 @@ fn sent(state: PlayerState) -> Result<PlayerState, Error> {
     PlayerState::from_bytes(&bytes)
 }
 
+/// Less its touches, since a client lacks the other players.
 fn events_of(world: &World, player: PlayerId) -> Vec<Event> {
-    world.events().iter().copied().filter(|event| event.player == Some(player)).collect()
+    let is_its_own = |event: &Event| event.player == Some(player) && event.other_player.is_none();
+    world.events().iter().copied().filter(is_its_own).collect()
 }
 
 #[test]
@@ -222,5 +224,30 @@ fn a_snapshot_without_terrain_needs_the_same_terrain() -> Outcome {
     assert!(
         matches!(error, Error::OtherTerrain { found, .. } if found == joiner.terrain_checksum())
     );
+    Ok(())
+}
+
+#[test]
+fn a_player_that_is_added_from_a_state_goes_on_with_its_jump() -> Outcome {
+    let mut here = World::default();
+    here.add_solid(&SolidDef::new(FLOOR))?;
+    let mut there = here.clone();
+    let hero = here.add_player(&PlayerDef::new([20.0, 84.0]))?;
+    here.set_input(hero, Buttons::RIGHT | Buttons::JUMP)?;
+    here.step();
+    let (state, before) = (here.player_state(hero)?, there.checksum());
+
+    let in_floor = there.add_player_from_state(&state.shifted([0.0, 16.0]), 7);
+    assert!(matches!(in_floor, Err(Error::Blocked { .. })) && there.checksum() == before);
+
+    let twin = there.add_player_from_state(&state, 7)?;
+    for _ in 0..50 {
+        here.step();
+        there.step();
+        assert_eq!(here.player_state(hero)?, there.player_state(twin)?);
+    }
+    let mut found = Vec::new();
+    there.overlapping_players(&here.player(hero)?.collider(), &mut found)?;
+    assert_eq!((found, there.player(twin)?.tag), (vec![twin], 7));
     Ok(())
 }

@@ -214,6 +214,8 @@ typedef enum {
     SF_INPUT_KIND_BUTTONS = 0,
     // See `sf_set_velocity`.
     SF_INPUT_KIND_VELOCITY = 1,
+    // See `sf_set_stick`. The stick is in `velocity`.
+    SF_INPUT_KIND_STICK = 2,
 } SfInputKind;
 
 // Which fields of an `SfMotion` count.
@@ -575,6 +577,20 @@ typedef struct {
     SfBool ledge_grab;
     // Walking into a crate pushes it at this speed. Or `SF_OFF`.
     float push_speed;
+    // The ways that a dash can go: 2, 4 or 8. Default 2, which is left and right.
+    uint32_t dash_directions;
+    // In place of `gravity` while not rising. Or `SF_OFF`.
+    float fall_gravity;
+    // Below this vertical speed, and while `jump` is held, `apex_gravity` applies. Or `SF_OFF`.
+    float apex_speed;
+    // In place of `gravity` at the top of a held jump. Or `SF_OFF`.
+    float apex_gravity;
+    // In place of `max_fall` while `down` is held. Or `SF_OFF`.
+    float fast_fall;
+    // A jump this soon after its platform slowed still takes the earlier velocity.
+    uint32_t lift_grace_ticks;
+    // Steering against the speed from an impulse or a jump takes this off it on each tick. Or `SF_OFF`.
+    float air_brake;
 } SfTuning;
 
 // A new player.
@@ -703,7 +719,7 @@ typedef struct {
     uint32_t kind;
     // Each `SfButton` that is held.
     uint32_t buttons;
-    // In px/tick.
+    // In px/tick; or the stick.
     SfVec2 velocity;
 } SfInput;
 
@@ -1021,6 +1037,28 @@ typedef struct {
     SfTuningId tuning;
 } SfStateInfo;
 
+// A player's counters. Times are the ticks that are left, and 0 when nothing is running.
+typedef struct {
+    // The air jumps that it has left.
+    uint32_t air_jumps;
+    // Whether a press of `dash` in the next tick would start a dash.
+    SfBool can_dash;
+    // Of its dash or slide.
+    uint32_t dash_ticks;
+    // Of the wait after that.
+    uint32_t dash_cooldown_ticks;
+    // In which a jump still counts as one from the ground.
+    uint32_t coyote_ticks;
+    // For which a press of `jump` is still kept.
+    uint32_t jump_buffer_ticks;
+    // For which its steering is ignored after a wall jump.
+    uint32_t wall_jump_lock_ticks;
+    // For which it takes no wall, ledge or ladder.
+    uint32_t hold_lock_ticks;
+    // Whether it is rising from a jump that a release of `jump` would cut short.
+    SfBool is_jumping;
+} SfCounters;
+
 // A line or a polygon.
 typedef struct {
     // The two ends of a line, or the corners of a convex polygon, in the world's coordinates.
@@ -1266,9 +1304,15 @@ SfStatus sf_tuning_init(SfTuning *out, size_t size);
 // Every move, tuned for an 8 x 16 px player among 16 px tiles at 60 ticks a second.
 SfStatus sf_tuning_init_agile(SfTuning *out, size_t size);
 
-// Sets `gravity` and `jump_speed` so that a held jump rises `height` pixels in `ticks_to_apex`
-// ticks, to within the snapping of the two.
+// Sets `gravity` and `jump_speed` so that a held jump rises `height` pixels, to within 1 px, in
+// about `ticks_to_apex` ticks.
 SfStatus sf_tuning_set_jump(SfTuning *tuning, float height, uint32_t ticks_to_apex);
+
+// Gives a tuning that was made for `from` ticks a second the same feel at `to`. Times are rounded to
+// whole ticks, and a jump keeps its height and a dash its length.
+SfStatus sf_tuning_rescale(SfTuning *tuning,
+                           float from,
+                           float to);
 
 // The tuning that every world starts with.
 SfTuningId sf_default_tuning_id(void);
@@ -1317,8 +1361,9 @@ SfStatus sf_set_player_tag(SfWorld *world, SfPlayerId id, uint64_t tag);
 // Changes the layers that a player is on.
 SfStatus sf_set_player_layers(SfWorld *world, SfPlayerId id, uint32_t layers);
 
-// Gives a living player a new standing collider, with the same feet and centre, if it fits.
-// `shape` is an `SfShape`.
+// Gives a player a new standing collider, with the same feet and centre. Where that does not fit,
+// the player is shifted by as little as makes it fit, but never clear of where it was. The dead
+// always fit. `shape` is an `SfShape`.
 SfStatus sf_set_player_collider(SfWorld *world, SfPlayerId id, SfVec2 size, uint32_t shape);
 
 // A player as it is now.
@@ -1352,6 +1397,10 @@ const char *sf_state_name(uint32_t state);
 // Sets each `SfButton` that a player holds, tick after tick, until its input is set again.
 SfStatus sf_set_buttons(SfWorld *world, SfPlayerId id, uint32_t buttons);
 
+// The same with an analog stick, whose parts are from -1 to 1. It scales running and climbing, and
+// past a half it counts as that button. A button that is held outweighs it on its axis.
+SfStatus sf_set_stick(SfWorld *world, SfPlayerId id, SfVec2 stick, uint32_t buttons);
+
 // Drives a player at the host's own velocity, with no gravity or moves, until its input is set
 // again. Platforms still carry and push. Back on buttons, the player starts from rest.
 SfStatus sf_set_velocity(SfWorld *world, SfPlayerId id, SfVec2 velocity);
@@ -1361,12 +1410,6 @@ SfStatus sf_set_inputs(SfWorld *world, const SfInput *inputs, size_t count);
 
 // What drives a player.
 SfStatus sf_get_input(const SfWorld *world, SfPlayerId id, SfInput *out);
-
-// Adds to a living player's velocity, as a spring or a blow does, and ends any dash or hold.
-//
-// In the air, the horizontal part lasts until the player lands or meets a wall. On the ground it
-// is run off by `ground_accel`, which without one takes a single tick.
-SfStatus sf_add_impulse(SfWorld *world, SfPlayerId id, SfVec2 impulse);
 
 // The default surface, which blocks from every side.
 SfSurface sf_default_surface(void);
@@ -1700,6 +1743,14 @@ SfStatus sf_get_player_state(const SfWorld *world,
 // the range or inside an obstacle. So set the platforms and crates near it first.
 SfStatus sf_set_player_state(SfWorld *world, SfPlayerId id, const uint8_t *bytes, size_t count);
 
+// Adds a player that has this state, such as one who comes in from another room or server. It is
+// refused where `sf_set_player_state` would be.
+SfStatus sf_add_player_from_state(SfWorld *world,
+                                  const uint8_t *bytes,
+                                  size_t count,
+                                  uint64_t tag,
+                                  SfPlayerId *out);
+
 // Where a player's state is, and its handles.
 SfStatus sf_player_state_info(const uint8_t *bytes, size_t count, SfStateInfo *out, size_t size);
 
@@ -1745,6 +1796,31 @@ SfStatus sf_get_unpredictable_obstacles(const SfWorld *world,
                                         SfObstacleId *out,
                                         size_t capacity,
                                         size_t *count);
+
+// Adds to a living player's velocity, as a spring or a blow does, and ends any dash or hold. If that
+// takes it off a platform, it gains the platform's velocity as a jump would.
+//
+// In the air, the horizontal part lasts until the player lands or meets a wall. On the ground it
+// is run off by `ground_accel`, which without one takes a single tick.
+SfStatus sf_add_impulse(SfWorld *world,
+                        SfPlayerId id,
+                        SfVec2 impulse);
+
+// Replaces the whole of a living player's velocity, once, and ends any dash or hold. Its buttons and
+// gravity go on from there.
+SfStatus sf_set_player_velocity(SfWorld *world,
+                                SfPlayerId id,
+                                SfVec2 velocity);
+
+// Sends a living player up as a jump of this `speed` would, for a stomp or a spring: it takes its
+// platform's velocity, and is cut short unless `jump` is held. A faster rise goes on as it is.
+SfStatus sf_launch_player(SfWorld *world, SfPlayerId id, float speed);
+
+// Gives a player back its air jumps and its dash, as landing does. A cooldown runs on.
+SfStatus sf_restore_air_moves(SfWorld *world, SfPlayerId id);
+
+// How far a player's moves have got. The dead have no counters but zeros.
+SfStatus sf_get_counters(const SfWorld *world, SfPlayerId id, SfCounters *out, size_t size);
 
 // Gives `draw` the outline of each obstacle and tile that overlaps `view`; then of each living
 // player there, with its velocity and contacts. Shapes are not clipped to the view. An obstacle

@@ -67,6 +67,23 @@ pub unsafe extern "C" fn sf_set_player_state(
     edit(world, |world| Ok(world.set_player_state(id.into(), &unsafe { player(bytes, count) }?)?))
 }
 
+/// Adds a player that has this state, such as one who comes in from another room or server. It is
+/// refused where `sf_set_player_state` would be.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_add_player_from_state(
+    world: Option<&mut SfWorld>,
+    bytes: *const u8,
+    count: usize,
+    tag: u64,
+    out: Option<&mut MaybeUninit<SfPlayerId>>,
+) -> SfStatus {
+    edit(world, |world| {
+        // SAFETY: the crate's contract.
+        let state = unsafe { player(bytes, count) }?;
+        memory::answer(out, || Ok(world.add_player_from_state(&state, tag)?))
+    })
+}
+
 /// Where a player's state is, and its handles.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_player_state_info(

@@ -141,6 +141,17 @@ impl Rect {
         Vec2::new(self.w, self.h)
     }
 
+    /// The middle.
+    pub const fn centre(self) -> Vec2 {
+        Vec2::new(self.x + self.w / 2.0, self.y + self.h / 2.0)
+    }
+
+    /// Whether it holds `point`. It has its left and top edges, and not the others.
+    pub fn contains(self, point: impl Into<Vec2>) -> bool {
+        let Vec2 { x, y } = point.into();
+        (self.x..self.x + self.w).contains(&x) && (self.y..self.y + self.h).contains(&y)
+    }
+
     /// The same box with its top-left corner at `position`.
     pub const fn at(self, position: Vec2) -> Self {
         Self::new(position.x, position.y, self.w, self.h)

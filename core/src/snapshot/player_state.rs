@@ -154,20 +154,11 @@ impl World {
     /// range or inside an obstacle. So set the platforms and crates near it first.
     pub fn set_player_state(&mut self, id: PlayerId, state: &PlayerState) -> Result<(), Error> {
         let (index, lane) = self.locate(id)?;
-        self.tuning_entry(state.tuning)?;
-        self.check_support(state.support)?;
         let (mut block, mut move_state) =
             (self.players.blocks[index], self.players.move_states[index]);
-        let reader = &mut Reader { rest: state.record.as_flattened(), format: FORMAT };
-        players::read(reader, self.check(), (&mut block, &mut move_state, lane))?;
-
+        self.fit_state(state, (&mut block, &mut move_state, lane))?;
         if state.is_buried {
             self.obstacles.record_edit(Key::NONE);
-        } else if block.status.get(lane).contains(Status::ALIVE) {
-            let collider = block.collider(lane);
-            if let Some(by) = self.obstruction(&collider, block.mask.get(lane), false) {
-                return Err(self.blocked(collider.rect.position(), by));
-            }
         }
         self.set_player_tuning(id, state.tuning)?;
         (self.players.blocks[index], self.players.move_states[index]) = (block, move_state);
@@ -175,6 +166,37 @@ impl World {
         self.players.note_interests(index, lane);
         self.set_sensed(&self.player(id)?, state.is_sensed);
         self.set_touching(&self.player(id)?);
+        Ok(())
+    }
+
+    /// Adds a player that has this state, such as one who comes in from another room or server. It is
+    /// refused where [`set_player_state`](Self::set_player_state) would be.
+    pub fn add_player_from_state(
+        &mut self,
+        state: &PlayerState,
+        tag: u64,
+    ) -> Result<PlayerId, Error> {
+        self.fit_state(state, (&mut Block::zeroed(), &mut MoveState::zeroed(), 0))?;
+        let id = self.insert_player(self.players.arena.vacancy("players")?, state.tuning, tag);
+        self.set_player_state(id, state).map(|()| id)
+    }
+
+    /// Reads a state into one lane, unless it does not fit this world.
+    fn fit_state(
+        &self,
+        state: &PlayerState,
+        (block, move_state, lane): (&mut Block, &mut MoveState, usize),
+    ) -> Result<(), Error> {
+        self.tuning_entry(state.tuning)?;
+        self.check_support(state.support)?;
+        let reader = &mut Reader { rest: state.record.as_flattened(), format: FORMAT };
+        players::read(reader, self.check(), (block, move_state, lane))?;
+        if !state.is_buried && block.status.get(lane).contains(Status::ALIVE) {
+            let collider = block.collider(lane);
+            if let Some(by) = self.obstruction(&collider, block.mask.get(lane), false) {
+                return Err(self.blocked(collider.rect.position(), by));
+            }
+        }
         Ok(())
     }
 }

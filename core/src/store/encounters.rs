@@ -52,3 +52,16 @@ pub(crate) struct Encounters {
     pub killed: Vec<Tagged>,
 }
 clone_in_place!(Encounters: occupants, touches, killed);
+
+impl Encounters {
+    pub fn retag_player(&mut self, id: PlayerId, tag: u64) {
+        let inside = self.occupants.iter_mut().map(|it| &mut it.player);
+        let touching = self.touches.iter_mut().flat_map(|it| [&mut it.player, &mut it.other]);
+        let all = inside.chain(touching).chain(&mut self.killed);
+        all.filter(|it| it.id == id).for_each(|it| it.tag = tag);
+    }
+
+    pub fn retag_sensor(&mut self, id: ObstacleId, tag: u64) {
+        self.occupants.iter_mut().filter(|it| it.sensor == id).for_each(|it| it.tag = tag);
+    }
+}

@@ -39,7 +39,10 @@ impl World {
         match id.kind() {
             ObstacleKind::Platform => obstacles.platforms.arena[index].tag = tag,
             ObstacleKind::Crate => obstacles.crates.arena[index].tag = tag,
-            kind => obstacles.terrain.set_tag(kind, index, tag),
+            kind => {
+                obstacles.terrain.set_tag(kind, index, tag);
+                self.encounters.retag_sensor(id, tag);
+            }
         }
         Ok(())
     }

@@ -23,13 +23,9 @@ impl World {
         let position = self.room_for(def.position, size, def.shape, def.mask)?;
 
         let slot = self.players.len();
-        let generation = self.players.arena.insert(PlayerEntry::new(slot, def.tag));
-        self.players.make_room(slot);
-        self.tunings[def.tuning.index()].users += 1;
+        let id = self.insert_player(index, def.tuning, def.tag);
         let (block, lane) = (&mut self.players.blocks[slot / WIDTH], slot % WIDTH);
-        block.index.set(lane, index);
         block.mask.set(lane, def.mask);
-        block.tuning.set(lane, def.tuning.key);
         let mut status = status_of(def.shape);
         status.set(Status::WATCHES_LEDGES, def.watches_ledges);
         block.status.set(lane, status);
@@ -38,7 +34,19 @@ impl World {
         self.players.move_states[slot / WIDTH].senses.set(lane, def.senses);
         self.players.note_interests(slot / WIDTH, lane);
         self.start_afresh(slot / WIDTH, lane, position);
-        Ok(PlayerId { key: index, generation })
+        Ok(id)
+    }
+
+    /// Gives the next slot to a blank player. `index` is the arena's vacancy.
+    pub(crate) fn insert_player(&mut self, index: u32, tuning: TuningId, tag: u64) -> PlayerId {
+        let slot = self.players.len();
+        let generation = self.players.arena.insert(PlayerEntry::new(slot, tag));
+        self.players.make_room(slot);
+        self.tunings[tuning.index()].users += 1;
+        let (block, lane) = (&mut self.players.blocks[slot / WIDTH], slot % WIDTH);
+        block.index.set(lane, index);
+        block.tuning.set(lane, tuning.key);
+        PlayerId { key: index, generation }
     }
 
     /// Removes a player, living or dead.
@@ -89,6 +97,7 @@ impl World {
     pub fn set_player_tag(&mut self, id: PlayerId, tag: u64) -> Result<(), Error> {
         self.locate(id)?;
         self.players.arena[id.index()].set_tag(tag);
+        self.encounters.retag_player(id, tag);
         Ok(())
     }
 

@@ -42,6 +42,8 @@ fn states() {
     });
     ok(unsafe { sf_set_player_state(Some(&mut c), other.into(), mapped.as_ptr(), mapped.len()) });
     rust.set_player_state(other, &state.shifted(shift).with_support(None)).unwrap();
+    let added = got(|out| unsafe { sf_add_player_from_state(Some(&mut c), at, length, 7, out) });
+    assert_eq!(added, rust.add_player_from_state(&state, 7).unwrap().into());
     let status = unsafe { sf_set_player_state(Some(&mut c), other.into(), at, length - 4) };
     fails(status, SfStatus::DamagedSnapshot, "the snapshot is damaged: it is truncated or altered");
 

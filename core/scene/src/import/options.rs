@@ -37,6 +37,12 @@ pub struct Options {
 }
 
 impl Options {
+    /// The same with other [`levels`](Self::levels).
+    #[must_use]
+    pub fn with_levels(self, levels: Levels) -> Self {
+        Self { levels, ..self }
+    }
+
     /// Every choice of a layer.
     pub(super) fn choices(&self) -> impl Iterator<Item = &LayerChoice> {
         [&self.solid, &self.one_way, &self.ladder, &self.sensor, &self.skip].into_iter().flatten()

@@ -24,6 +24,17 @@ pub struct Room {
     pub properties: Properties,
 }
 
+impl Room {
+    /// The neighbour at the same depth that holds `point`, unless this room holds it too.
+    pub fn neighbour_at(&self, point: impl Into<Vec2>) -> Option<&Neighbour> {
+        let point = point.into();
+        let holds = |room: &&Neighbour| {
+            !matches!(room.side, RoomSide::Front | RoomSide::Behind) && room.rect.contains(point)
+        };
+        self.neighbours.iter().find(holds).filter(|_| !self.rect.contains(point))
+    }
+}
+
 /// A room that touches or overlaps another.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -92,8 +92,8 @@ impl Cells {
 
     /// Whether a cell holds `point`. A cell has its left and top edges, and not the others.
     pub fn contains(&self, point: impl Into<Vec2>) -> bool {
-        let Vec2 { x, y } = point.into();
-        self.runs.iter().any(|r| (r.x..r.x + r.w).contains(&x) && (r.y..r.y + r.h).contains(&y))
+        let point = point.into();
+        self.runs.iter().any(|run| run.contains(point))
     }
 }
 

@@ -117,6 +117,13 @@ impl Level {
         self.handles.get(&tag).unwrap_or(&NO_HANDLES)
     }
 
+    /// What became of the thing that a `property` of the thing with this tag refers to, such as the
+    /// door that a switch opens. It is empty if there is no such reference.
+    pub fn referred(&self, tag: u64, property: &str) -> &Handles {
+        let reference = self.thing(tag).and_then(|it| it.properties.get(property)?.as_reference());
+        reference.map_or(&NO_HANDLES, |reference| self.handles(reference.tag))
+    }
+
     /// The scene's first player with the scene's tuning, for the host to place and add.
     pub fn hero(&self) -> Option<PlayerDef> {
         self.scene.players.first().map(|player| player.to_def(self.tuning))

@@ -61,6 +61,9 @@ fn edit(world: &mut World, home: Vec2, dice: &mut Dice) {
     _ = world.set_player_layers(dice.pick(&ids), dice.pick(&[1, 2, 0]));
     _ = world.set_player_collider(dice.pick(&ids), [40.0, 5.0], Shape::Capsule);
     let state = world.player_state(dice.pick(&ids));
+    if dice.one_in(4) {
+        _ = state.and_then(|state| world.add_player_from_state(&state, 0));
+    }
     _ = state.and_then(|state| world.set_player_state(dice.pick(&ids), &state));
     _ = world.remove_player(dice.pick(&ids));
 }
