@@ -275,10 +275,15 @@ impl Solver<'_> {
     /// A carrier chooses before its riders, so a push down on a rider is passed on to it first.
     fn press_on_carrier(&mut self, index: usize) {
         let is_pressed = self.slanted_pushes(index).any(|(normal, _)| normal.y > 0.0);
-        let carrier = self.bodies[index].carrier.filter(|&it| self.bodies[it].in_island);
-        let Some(carrier) = carrier.filter(|_| is_pressed) else { return };
-        let ride = self.best_velocity(carrier, self.bodies[carrier].forced.limits);
-        self.bodies[carrier].next_velocity = ride.unwrap_or_default();
+        let carrier_of =
+            |at: &usize| self.bodies[*at].carrier.filter(|&it| self.bodies[it].in_island);
+        let Some(carrier) = carrier_of(&index).filter(|_| is_pressed) else { return };
+        self.stack.clear();
+        self.stack.extend(std::iter::successors(Some(carrier), carrier_of));
+        while let Some(carrier) = self.stack.pop() {
+            let ride = self.best_velocity(carrier, self.bodies[carrier].forced.limits);
+            self.bodies[carrier].next_velocity = ride.unwrap_or_default();
+        }
         if let Some(velocity) = self.best_velocity(index, self.bodies[index].forced.limits)
             && self.push_on(index, velocity) == Some(Direction::Down)
             && self.bodies[index].narrowed.raise(Direction::Down, velocity.y, Cause::None)

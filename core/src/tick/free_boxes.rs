@@ -19,7 +19,7 @@ const MAX_SPEED: Lanes = Lanes::splat(12.0);
 /// In ticks: the longest wait for another box, after some that were of no use.
 const MAX_WAIT: Lanes = Lanes::splat(32.0);
 
-/// When eight players may have new boxes. A player on ice or in a sensor has no use for any.
+/// When eight players may have new boxes. A player on ice or a ladder has no use for any.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Backoff {
     /// Ticks that it is to wait; and how long it waited for the last, if that was of no use.

@@ -114,7 +114,7 @@ pub(in crate::tick) fn find_ground(
             footings.extend(places.iter().copied().zip(found));
         }
         wave.clear();
-        for (place, mut footing) in footings.drain(..) {
+        for &mut (place, ref mut footing) in &mut footings {
             let record = obstacles.crates.table.records[place.index()];
             let end = record.bounds.shifted(Vec2::new(0.0, footing.drop));
             if footing.drop > 0.0 {
@@ -123,9 +123,14 @@ pub(in crate::tick) fn find_ground(
                 let way = record.bounds.union(end);
                 grid.query(way, |it| is_blocked |= meets_player(players, it, record.layers, way));
                 // A head stops a crate, but is no support: it carries nothing.
-                footing = if is_blocked { Footing::NONE } else { footing };
+                *footing = if is_blocked { Footing::NONE } else { *footing };
             }
             footing.apply(&mut obstacles.crates.arena[place.index()]);
+        }
+        // Only now are all the riders known of a crate that goes down.
+        for (place, footing) in footings.drain(..) {
+            let record = obstacles.crates.table.records[place.index()];
+            let end = record.bounds.shifted(Vec2::new(0.0, footing.drop));
             if footing.drop > 0.0 {
                 obstacles.crates.move_to(place.index(), end.position());
                 obstacles.crate_grid.relist(record.swept(), record.swept().union(end), place);
@@ -133,7 +138,9 @@ pub(in crate::tick) fn find_ground(
                     |other: &Place| obstacles.crates.arena[other.index()].support == record.key();
                 obstacles
                     .crate_grid
-                    .query(record.bounds, |other| wave.extend(Some(other).filter(rides)));
+                    .query(record.bounds.grown(rules.config.snap_distance), |other| {
+                        wave.extend(Some(other).filter(rides))
+                    });
                 let to = [end.left.into(), end.top.into()];
                 log.iter_mut()
                     .for_each(|log| log.legs.push((record.key(), LegKind::Snap, 1.0, to)));
