@@ -109,6 +109,17 @@ fn crush_kills_a_hundredth_every_second() {
 }
 
 #[test]
+fn heroes_in_the_game_meet_enemies_coins_and_spikes() {
+    let (scene, mut counts) = (small(Workload::Game), [0; 3]);
+    assert_eq!(scene.players.iter().filter(|player| player.senses != 0).count(), 200);
+    assert_busy(&sampler(&scene, |runner| {
+        let kinds = [EventKind::Touched, EventKind::Entered, EventKind::Killed];
+        counts.iter_mut().zip(kinds).for_each(|(count, kind)| *count += runner.count_events(kind));
+    }));
+    assert!(counts[0] > 1000 && counts[1] > 500 && (20..1000).contains(&counts[2]), "{counts:?}");
+}
+
+#[test]
 fn fast_is_fast() {
     let scene = small(Workload::Fast);
     let runs = scene.players.iter().map(|player| player.tuning.as_ref().unwrap().run_speed);

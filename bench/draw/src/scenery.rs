@@ -6,8 +6,9 @@ use surefoot::{Motion, Outline, PathMode, PlatformDef, Rect, Surface, Vec2};
 use surefoot_scene::{Scene, Tile, Tiles};
 
 use crate::palette::{
-    FAINT, GOLD, GRASS, ICE, INK, RIDGES, ROCK, ROCK_EDGE, ROCK_FLECK, SKY, WOOD,
+    DANGER, FAINT, GOLD, GRASS, ICE, INK, RIDGES, ROCK, ROCK_EDGE, ROCK_FLECK, SKY, WOOD,
 };
+use crate::tile_kinds;
 use crate::{Painter, bounds, centre};
 
 /// The sky is this many flat bands, which a GIF packs well.
@@ -28,7 +29,9 @@ pub fn level(painter: &mut Painter, scene: &Scene, time: f32) {
         painter.shape(&solid.outline, Vec2::ZERO, ROCK);
     }
     scene.tiles.iter().for_each(|tiles| tile_map(painter, tiles, |tile| tile != Tile::OneWay));
+    scene.tiles.iter().for_each(|tiles| tile_kinds::rock(painter, tiles));
     texture_rock(painter);
+    scene.tiles.iter().for_each(|tiles| tile_kinds::details(painter, scene, tiles, time));
 
     scene.tiles.iter().for_each(|tiles| tile_map(painter, tiles, |tile| tile == Tile::OneWay));
     for solid in solids {
@@ -48,8 +51,9 @@ pub fn level(painter: &mut Painter, scene: &Scene, time: f32) {
         ladder(painter, zone.rect);
     }
     for zone in &scene.sensors {
-        painter.tint(zone.rect, GOLD, 0.2);
-        painter.frame(zone.rect, 0.5, GOLD);
+        let color = if zone.kills { DANGER } else { GOLD };
+        painter.tint(zone.rect, color, 0.2);
+        painter.frame(zone.rect, 0.5, color);
     }
 }
 
@@ -164,7 +168,7 @@ fn texture_rock(painter: &mut Painter) {
 }
 
 /// Something one-way: only its top is drawn firm.
-fn plank(painter: &mut Painter, outline: &Outline) {
+pub(crate) fn plank(painter: &mut Painter, outline: &Outline) {
     let Outline::Rect(rect) = *outline else {
         painter.shape(outline, Vec2::ZERO, WOOD[1]);
         return painter.edge(outline, Vec2::ZERO, 0.5, WOOD[0]);
@@ -178,11 +182,13 @@ fn plank(painter: &mut Painter, outline: &Outline) {
     painter.fill(Rect { h: thickness / 4.0, ..rect }, WOOD[0]);
 }
 
-/// Shows ice, or a belt, along the top of a box.
+/// Shows a spring, a belt or ice along the top of a box.
 pub(crate) fn surface_marks(painter: &mut Painter, rect: Rect, surface: Surface, time: f32) {
     const STRIPE: f32 = 4.0;
     let top = Rect { h: rect.h.min(4.0), ..rect };
-    if surface.conveyor != 0.0 {
+    if surface.bounce > 0.0 {
+        tile_kinds::spring(painter, rect);
+    } else if surface.conveyor != 0.0 {
         painter.fill(top, INK);
         let start = rect.x + (time * surface.conveyor).rem_euclid(2.0 * STRIPE) - 2.0 * STRIPE;
         for x in painter.repeat(start, rect.x + rect.w, 2.0 * STRIPE, false) {
@@ -196,7 +202,7 @@ pub(crate) fn surface_marks(painter: &mut Painter, rect: Rect, surface: Surface,
     }
 }
 
-fn ladder(painter: &mut Painter, rect: Rect) {
+pub(crate) fn ladder(painter: &mut Painter, rect: Rect) {
     let rail = (rect.w / 10.0).clamp(1.0, 8.0).min(rect.w / 2.0);
     let inset = rect.w / 8.0;
     for y in painter.repeat(rect.y, rect.y + rect.h - rail, 4.0 * rail, true) {

@@ -226,6 +226,8 @@ impl App {
         events.iter().for_each(|&event| self.sound.play(event));
         if events.contains(&EventKind::Crushed) {
             self.hud.say("crushed: hold Q to rewind".into());
+        } else if events.contains(&EventKind::Killed) {
+            self.hud.say("killed: hold Q to rewind".into());
         }
         Ok(())
     }
@@ -264,12 +266,15 @@ impl App {
         if self.mode != Mode::Editing {
             hud::signs(&mut painter, game.signs);
         }
+        surefoot_draw::coins(&mut painter, level, world);
         surefoot_draw::bodies(&mut painter, world, self.blend);
         self.effects.draw(&mut painter);
         if self.hud.shows_debug {
             surefoot_draw::debug(&mut painter, level, world, self.blend);
         }
-        if world.player_count() > 1 || self.hero_rect().h < painter.length(8.0) {
+        if world.players().any(|it| it.id.index() > 0 && Some(it.tag) != level.rules.patrol)
+            || self.hero_rect().h < painter.length(8.0)
+        {
             hud::draw_marker(&mut painter, self.hero_rect());
         }
         self.hud.draw(&mut painter, game, self.mode, pointer);

@@ -47,11 +47,12 @@ impl Effects {
                 EventKind::Landed | EventKind::Jumped => {
                     self.burst(feet, 6, [0.9, 0.15], unit, PAPER)
                 }
-                EventKind::AirJumped | EventKind::WallJumped => {
-                    self.burst(feet, 8, [1.2, 0.4], unit, PAPER)
-                }
+                EventKind::AirJumped
+                | EventKind::WallJumped
+                | EventKind::Bounced
+                | EventKind::Touched => self.burst(feet, 8, [1.2, 0.4], unit, PAPER),
                 EventKind::Entered => self.burst(middle, 30, [4.0, 4.0], unit * 1.2, GOLD),
-                EventKind::Crushed => {
+                EventKind::Crushed | EventKind::Killed => {
                     self.burst(middle, 24, [3.0, 2.0], unit * 1.5, DANGER);
                     self.mark = Some((middle, MARK_TICKS));
                 }

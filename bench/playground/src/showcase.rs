@@ -14,6 +14,8 @@ const SIGNS: &[Sign] = &[
     ([776.0, 176.0], "ONE-WAYS\nS + Space: drop"),
     ([910.0, 222.0], "SLOPES"),
     ([1030.0, 208.0], "SUREFOOT\nSpace jumps, twice.\nThere is more both ways."),
+    ([972.0, 262.0], "SPRING"),
+    ([1030.0, 56.0], "ENEMIES\nland on them"),
     ([1140.0, 232.0], "CRATES\npush and stack"),
     ([1196.0, 186.0], "LEDGE\nfall against it,\nW: climb"),
     ([1304.0, 232.0], "CRUSHER\nand a belt"),
@@ -27,4 +29,44 @@ pub fn game() -> Result<Game, Error> {
     let mut game = Game::new(Scene::from_toml(include_str!("../showcase.toml"))?, "playground")?;
     game.signs = SIGNS;
     Ok(game)
+}
+
+#[cfg(test)]
+mod tests {
+    use surefoot::{Buttons, EventKind, Side};
+    use surefoot_scene::Runner;
+
+    use super::*;
+
+    #[test]
+    fn the_spring_leads_to_coins_and_enemies_and_the_play_replays() {
+        let mut play = game().unwrap().playthrough;
+        let mut seen = Vec::new();
+        for _ in 0..900 {
+            let (hero, world) = (play.hero(), play.world());
+            // Onto the spring; then it hops after the nearest enemy.
+            let enemies = world.players().filter(|it| it.alive && it.id != hero.id);
+            let enemy = enemies.map(|it| it.position.x + 2.0).reduce(f32::min);
+            let is_up = hero.position.y < 100.0;
+            let gap = enemy.filter(|_| is_up).unwrap_or(996.0) - hero.position.x;
+            let way = if gap < 0.0 { Buttons::LEFT } else { Buttons::RIGHT };
+            let hops =
+                is_up && if hero.grounded { gap.abs() < 50.0 } else { hero.velocity.y < 0.0 };
+            play.step(if hops { way | Buttons::JUMP } else { way }).unwrap();
+            seen.extend(play.world().events().iter().map(|it| (it.kind, it.side, it.player_tag)));
+        }
+        for wanted in [
+            (EventKind::Bounced, Some(Side::Bottom), 0),
+            (EventKind::Entered, None, 0),
+            (EventKind::Touched, Some(Side::Bottom), 0),
+            (EventKind::Killed, None, 2),
+        ] {
+            assert!(seen.contains(&wanted), "no {wanted:?}");
+        }
+
+        let scene = Scene::from_toml(&play.recording().to_toml()).unwrap();
+        let mut replay: Runner = Runner::new(&scene).unwrap();
+        (0..scene.ticks).for_each(|_| replay.step().unwrap());
+        assert_eq!(replay.world().checksum(), play.world().checksum());
+    }
 }

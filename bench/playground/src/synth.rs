@@ -77,7 +77,8 @@ impl Synth {
                 (Wave::Triangle, [520.0, 380.0], 0.05, 0.3)
             }
             Entered => (Wave::Triangle, [660.0, 1760.0], 0.45, 0.35),
-            Crushed => (Wave::Noise, [2500.0, 120.0], 0.5, 0.45),
+            Bounced | Touched => (Wave::Triangle, [180.0, 880.0], 0.2, 0.4),
+            Crushed | Killed => (Wave::Noise, [2500.0, 120.0], 0.5, 0.45),
             LeftWorld => (Wave::Triangle, [700.0, 90.0], 0.5, 0.35),
             _ => return,
         };

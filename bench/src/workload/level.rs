@@ -40,7 +40,7 @@ pub(super) struct Level {
     pub scene: Scene,
     pub building: Room,
     pub arena: Option<Room>,
-    tiles: Tiles,
+    pub tiles: Tiles,
     /// A bit for each tile: whether a solid, a platform or a crate starts in it.
     taken: Vec<u64>,
 }

@@ -3,6 +3,7 @@
 //! Each is a building of storeys, centred on the origin, whose size follows from the counts so
 //! that the density stays the same. Things are dealt out along its corridors, storey by storey.
 
+mod game;
 mod level;
 mod platforms;
 mod players;
@@ -43,6 +44,8 @@ pub enum Workload {
     Slopes,
     /// Bots use every move, among ladders and crates.
     Moves,
+    /// A tenth are heroes, who sense the rest, among coins and spikes that are tiles.
+    Game,
 }
 
 impl Workload {
@@ -56,6 +59,7 @@ impl Workload {
         Self::Fast,
         Self::Slopes,
         Self::Moves,
+        Self::Game,
     ];
     /// The players of the main job.
     pub const PLAYERS: usize = 20_000;
@@ -79,6 +83,7 @@ impl Workload {
             Self::Fast => "fast",
             Self::Slopes => "slopes",
             Self::Moves => "moves",
+            Self::Game => "game",
         }
     }
 
@@ -89,7 +94,7 @@ impl Workload {
 
     /// Whether the scalar reference can run it.
     pub const fn is_boxes_only(self) -> bool {
-        !matches!(self, Self::Slopes | Self::Moves)
+        !matches!(self, Self::Slopes | Self::Moves | Self::Game)
     }
 
     /// The scene, with this many players and platforms.
@@ -129,6 +134,9 @@ impl Workload {
             players::place_crates(&mut level, &home, players / PLAYERS_PER_CRATE, rng);
         }
         players::place(&mut level, &home, &decks, players, self, rng);
+        if self == Self::Game {
+            game::furnish(&mut level, &home, rng);
+        }
         Ok(level.finish())
     }
 }

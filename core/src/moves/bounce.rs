@@ -26,6 +26,7 @@ impl PlayerBatch<'_, '_> {
         self.enter(bounces, Move::None);
         let spent = Status::DASH_SPENT | Status::JUMPING | Status::WALL_JUMPED;
         self.clear(bounces, spent | Status::GROUNDED | Status::ON_MATERIAL);
+        self.set(bounces, Status::SKIPS_GRAVITY);
         self.move_state.air_jumps_used = self.move_state.air_jumps_used.only(!bounces);
         self.move_state.coyote = self.move_state.coyote.only(!bounces);
 

@@ -3,6 +3,7 @@
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each pointer is null or to a local")]
 
 mod coverage;
+mod encounters;
 mod guards;
 #[cfg(feature = "levels")]
 mod levels;

@@ -26,6 +26,8 @@ pub struct Scene {
     pub config: Config,
     /// The tuning of every player that has none of its own.
     pub tuning: Tuning,
+    /// What the runner does about events, as a game would.
+    pub rules: Rules,
     /// The tile map.
     pub tiles: Option<Tiles>,
     /// Fixed boxes and polygons.
@@ -59,6 +61,7 @@ impl Default for Scene {
             ticks: Self::DEFAULT_TICKS,
             config: Config::default(),
             tuning: Tuning::default(),
+            rules: Rules::default(),
             tiles: None,
             solids: Vec::new(),
             ladders: Vec::new(),
@@ -71,6 +74,19 @@ impl Default for Scene {
             things: Vec::new(),
         }
     }
+}
+
+/// The rules of a small game. Each is off by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Sensor tiles with this tag are removed when a player enters them who does not patrol.
+    pub coin: Option<u64>,
+    /// A player who touches another feet first kills it, and goes up at this speed. One who touches
+    /// another in any other way dies.
+    pub stomp: Option<f32>,
+    /// Players with this tag walk, and turn round at walls and at any ledges that they watch for.
+    pub patrol: Option<u64>,
 }
 
 /// A platform, and when it joins the world.

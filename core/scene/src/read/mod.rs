@@ -22,17 +22,18 @@ pub(crate) use text::check_size;
 use value::{Value, line_at, quote};
 
 const KEYS: &[&str] = &[
-    "format", "ticks", "config", "tuning", "tiles", "solid", "ladder", "sensor", "platform",
-    "crate", "player", "expect", "room", "thing",
+    "format", "ticks", "config", "tuning", "rules", "tiles", "solid", "ladder", "sensor",
+    "platform", "crate", "player", "expect", "room", "thing",
 ];
 
 /// The tables that have `key`, in words, if any does.
 fn homes(key: &str) -> Option<String> {
     use obstacles::{CRATE_KEYS, PLATFORM_KEYS, SENSOR_KEYS, SOLID_KEYS, TILES_KEYS, ZONE_KEYS};
-    let tables: [(&str, &[&[&str]]); 15] = [
+    let tables: [(&str, &[&[&str]]); 16] = [
         ("at the top of the file, before the first table", &[KEYS]),
         ("in [config]", &[Config::KEYS]),
         ("in [tuning]", &[Tuning::KEYS, settings::DERIVED_KEYS]),
+        ("in [rules]", &[settings::RULES_KEYS]),
         ("in [tiles]", &[TILES_KEYS]),
         ("in [tiles.legend]", legend::KEYS),
         ("in [[solid]]", &[SOLID_KEYS]),
@@ -165,6 +166,7 @@ fn scene(root: Value<'_>) -> Result<Scene, Error> {
     table.set("config", &mut scene.config, settings::config)?;
     let classic = scene.tuning;
     table.set("tuning", &mut scene.tuning, |value| settings::tuning(value, classic))?;
+    table.set("rules", &mut scene.rules, settings::rules)?;
     scene.tiles = table.get("tiles", obstacles::tiles)?;
     scene.solids = table.list("solid", obstacles::solid)?;
     scene.ladders = table.list("ladder", obstacles::ladder)?;

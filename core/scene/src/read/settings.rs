@@ -3,8 +3,8 @@
 use surefoot::{Config, Tuning, limits};
 
 use super::value::{Table, Value};
-use crate::Error;
 use crate::names::{PLATFORM_JUMPS, PRESETS, SLOPE_SPEEDS, Setting, Settings};
+use crate::{Error, Rules};
 
 /// The keys of a tuning that set others.
 pub(super) const DERIVED_KEYS: &[&str] = &["preset", "jump_height", "jump_ticks"];
@@ -46,4 +46,15 @@ fn overriding<S: Settings>(table: Table<'_>, mut settings: S) -> Result<S, Error
         }?;
     }
     Ok(settings)
+}
+
+pub(super) const RULES_KEYS: &[&str] = &["coin", "stomp", "patrol"];
+
+pub(super) fn rules(value: Value<'_>) -> Result<Rules, Error> {
+    let table = value.table(&[RULES_KEYS])?;
+    Ok(Rules {
+        coin: table.get("coin", Value::bits)?,
+        stomp: table.get("stomp", Value::number)?,
+        patrol: table.get("patrol", Value::bits)?,
+    })
 }

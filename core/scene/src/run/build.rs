@@ -10,6 +10,8 @@ use super::script::Script;
 use super::{Arrival, Bot, Engine, ObstacleName, Progress, Runner};
 use crate::{Control, Error, Scene, Tile};
 
+const MAX_STOMP: f32 = surefoot::limits::SPEED;
+
 impl<E: Engine> Runner<E> {
     /// Builds the scene's world, at tick 0. All that the engine would refuse is refused now, also
     /// in things that appear later.
@@ -18,6 +20,7 @@ impl<E: Engine> Runner<E> {
         let mut runner = Self {
             world: create()?,
             tuning: TuningId::DEFAULT,
+            rules: scene.rules,
             players: Vec::with_capacity(scene.players.len()),
             starts: Vec::with_capacity(scene.players.len()),
             platforms: vec![None; scene.platforms.len()],
@@ -29,6 +32,10 @@ impl<E: Engine> Runner<E> {
             progress: Progress::default(),
             changes: Vec::with_capacity(scene.players.len()),
         };
+        if let Some(speed) = scene.rules.stomp.filter(|it| !(0.0..=MAX_STOMP).contains(it)) {
+            let cause = format!("it is {speed}, and must be from 0 to {MAX_STOMP}");
+            return Err(Error::new(cause).under("stomp").under("rules"));
+        }
         runner.add_terrain(scene)?;
 
         let mut scratch = create()?;

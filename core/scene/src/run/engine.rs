@@ -9,6 +9,7 @@ use surefoot::{
 };
 
 use super::{CrateFrame, PlayerFrame};
+use crate::Rules;
 
 /// Why an engine refused a call. The runner turns a [`surefoot::Error`] into the scene's key.
 pub type EngineError = Box<dyn std::error::Error>;
@@ -80,6 +81,10 @@ pub trait Engine: Sized + Send {
     fn set_player_velocity(&mut self, id: PlayerId, velocity: Vec2) -> Result<(), EngineError>;
     /// Adds to a player's velocity.
     fn add_impulse(&mut self, id: PlayerId, impulse: Vec2) -> Result<(), EngineError>;
+    /// Answers the last tick's events by a scene's rules. It is called only if any is on.
+    fn play_rules(&mut self, _: &Rules) -> Result<(), EngineError> {
+        Err("this engine plays no rules".into())
+    }
     /// Runs one tick, spread over `jobs` if there are any and the engine can use them.
     fn step_with(&mut self, jobs: Option<&dyn Jobs>);
 
@@ -143,6 +148,10 @@ impl Engine for World {
 
     fn add_impulse(&mut self, id: PlayerId, impulse: Vec2) -> Result<(), EngineError> {
         Ok(self.add_impulse(id, impulse)?)
+    }
+
+    fn play_rules(&mut self, rules: &Rules) -> Result<(), EngineError> {
+        Ok(super::rules::play(rules, self)?)
     }
 
     fn step_with(&mut self, jobs: Option<&dyn Jobs>) {

@@ -7,6 +7,7 @@ mod frame;
 mod judge;
 mod level;
 mod rollback;
+mod rules;
 mod script;
 
 use std::collections::HashMap;
@@ -15,7 +16,7 @@ use surefoot::{
     Buttons, EventKind, Input, Jobs, ObstacleId, PlatformDef, PlayerId, Rect, TuningId, Vec2, World,
 };
 
-use crate::Error;
+use crate::{Error, Rules};
 pub use bot::Bot;
 pub use engine::Engine;
 use engine::{EngineEvent, ObstacleDef};
@@ -41,6 +42,7 @@ pub struct Runner<E: Engine = World> {
     world: E,
     /// The handle of the scene's tuning.
     tuning: TuningId,
+    rules: Rules,
     players: Vec<PlayerId>,
     /// For each player, where it respawns, if it does.
     starts: Vec<Option<Rect>>,
@@ -113,7 +115,7 @@ impl<E: Engine> Runner<E> {
     }
 
     /// Does all that comes before the world's next step: adds the platforms that appear, revives
-    /// those who respawn, and sends inputs and impulses.
+    /// those who respawn, plays the rules, and sends inputs and impulses.
     pub fn prepare(&mut self) -> Result<(), Error> {
         self.think();
         if std::mem::replace(&mut self.progress.phase, Phase::Prepared) == Phase::Prepared {
@@ -127,6 +129,11 @@ impl<E: Engine> Runner<E> {
             self.progress.arrived += 1;
         }
         self.respawn();
+        if self.rules != Rules::default() {
+            let refused =
+                |refusal| Error::new(format_args!("on tick {tick}, {refusal}")).under("rules");
+            self.world.play_rules(&self.rules).map_err(refused)?;
+        }
 
         let sent = self.world.set_inputs(&self.changes);
         self.changes.clear();

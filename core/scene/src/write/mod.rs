@@ -15,8 +15,8 @@ use toml_writer::{TomlStringBuilder, TomlWrite, WriteTomlValue};
 use self::toml::{InlineTable, Lines, Pair, Toml, entries, key, key_if, pair, table};
 use crate::names::{self, Setting, Settings, Words};
 use crate::{
-    Check, Control, Error, EventFilter, Expectation, InputSpan, Platform, Player, Scene, Subject,
-    Tiles, limits,
+    Check, Control, Error, EventFilter, Expectation, InputSpan, Platform, Player, Rules, Scene,
+    Subject, Tiles, limits,
 };
 
 impl Scene {
@@ -41,7 +41,12 @@ fn scene(f: &mut String, scene: &Scene) -> fmt::Result {
     key(f, "ticks", scene.ticks)?;
     let config = differences(scene.config, Config::default());
     let tuning = tuning_keys(scene.tuning, Tuning::default());
-    for (name, keys) in [("config", config), ("tuning", tuning)] {
+    let Rules { coin, stomp, patrol } = scene.rules;
+    let tag_key = |name, tag: Option<u64>| tag.map(|tag| pair(name, tag.cast_signed()));
+    let rules =
+        [tag_key("coin", coin), stomp.map(|it| pair("stomp", Toml(it))), tag_key("patrol", patrol)];
+    let rules = rules.into_iter().flatten().collect();
+    for (name, keys) in [("config", config), ("tuning", tuning), ("rules", rules)] {
         if !keys.is_empty() {
             table(f, name)?;
             keys.iter().try_for_each(|(name, value)| key(f, name, value))?;

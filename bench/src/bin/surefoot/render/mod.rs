@@ -175,6 +175,7 @@ fn draw(
 ) {
     let mut painter = Painter { canvas, view };
     surefoot_draw::level(&mut painter, scene, runner.tick() as f32);
+    surefoot_draw::coins(&mut painter, scene, runner.world());
     behind(&mut painter);
     surefoot_draw::bodies(&mut painter, runner.world(), 1.0);
     if args.debug {
