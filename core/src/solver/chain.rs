@@ -279,7 +279,8 @@ impl Solver<'_> {
             |at: &usize| self.bodies[*at].carrier.filter(|&it| self.bodies[it].in_island);
         let Some(carrier) = carrier_of(&index).filter(|_| is_pressed) else { return };
         self.stack.clear();
-        self.stack.extend(std::iter::successors(Some(carrier), carrier_of));
+        // States that the host sets can make a ring of carriers.
+        self.stack.extend(std::iter::successors(Some(carrier), carrier_of).take(self.island.len()));
         while let Some(carrier) = self.stack.pop() {
             let ride = self.best_velocity(carrier, self.bodies[carrier].forced.limits);
             self.bodies[carrier].next_velocity = ride.unwrap_or_default();

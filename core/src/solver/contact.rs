@@ -254,8 +254,10 @@ impl<'a> Solver<'a> {
     /// Makes a contact hold with the face that has this normal, for both bodies if it joins two.
     /// `second` is the face that it may still change to. A one-way holds only with an upward face.
     pub(super) fn hold(&mut self, index: usize, at: usize, normal: DVec2, second: Option<DVec2>) {
+        // But its very corner turns a falling crate down, or a hole in a one-way would never catch one.
+        let is_rim = self.is_falling(index) && second == Some(DVec2::UP);
         let contact = &mut self.contacts[at];
-        let lets_go = contact.pair.one_way && normal.y >= 0.0;
+        let lets_go = contact.pair.one_way && normal.y >= 0.0 && !is_rim;
         let mode = if lets_go { Mode::Released } else { Mode::Holding };
         (contact.normal, contact.second, contact.mode) = (normal, second, mode);
         if let Some(twin) = contact.pair.body().and_then(|other| self.contact_between(other, index))

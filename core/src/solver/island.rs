@@ -200,8 +200,7 @@ impl Solver<'_> {
             let is_ground = self.settings.is_walkable(normal)
                 || pair.body.is_some() && normal.x == 0.0
                 || pair.one_way && normal.y < 0.0;
-            let is_side =
-                self.is_falling(index) && !pair.one_way && normal.y == 0.0 && motion.y > 0.0;
+            let is_side = self.is_falling(index) && normal.y == 0.0 && motion.y > 0.0;
             (is_side, is_ground, normal.dot(motion), normal.y.abs())
         };
         match second {
