@@ -9,9 +9,11 @@ use crate::collide::floor_of;
 use crate::lanes::{Lanes, Mask, Select, Vector};
 use crate::store::{Keys, Status};
 
-/// The longest flight that is looked at, in ticks, and the deepest, in pixels.
+/// The longest flight that is looked at, in ticks. Below a step's height it is looked at only this
+/// far down and ahead, in pixels.
 const MAX_TICKS: usize = 48;
 const MAX_DEPTH: Lanes = Lanes::splat(24.0);
+const MAX_RUN: Lanes = Lanes::splat(128.0);
 
 impl PlayerBatch<'_, '_> {
     /// For players who have just gone off the edge of `support`.
@@ -26,7 +28,8 @@ impl PlayerBatch<'_, '_> {
         }
         let (mut fall, mut depth, mut ticks) = (Lanes::ZERO, Lanes::ZERO, Lanes::ONE);
         for _ in 0..MAX_TICKS {
-            let flies = lanes & depth.le(MAX_DEPTH);
+            let is_near = depth.le(MAX_DEPTH) & (run * ticks).abs().le(MAX_RUN);
+            let flies = lanes & (is_near | depth.le(rules.step_height));
             if flies.none() {
                 break;
             }
@@ -34,7 +37,7 @@ impl PlayerBatch<'_, '_> {
             (depth, ticks) = (depth + fall.only(flies), ticks + Lanes::ONE.only(flies));
         }
         let flight = body.bounds().swept(Vector::new(run * ticks, MAX_DEPTH));
-        self.candidates.cover(flight.swept(Vector::horizontal(-run)), lanes);
+        self.candidates.expect(flight.swept(Vector::horizontal(-run)), lanes);
 
         let (speed, leftward) = (run.abs(), run.is_negative());
         let mut past_edge = Lanes::INFINITY;

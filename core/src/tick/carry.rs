@@ -122,5 +122,5 @@ fn carry_of(
 #[inline(always)]
 fn near_other_platforms(obstacles: &Obstacles, way: &Bounds, support: Keys) -> Mask {
     let is_carried = support.is(ObstacleKind::Platform) & Mask::splat(obstacles.edited.is_empty());
-    obstacles.platform_grid.may_touch_more(way, is_carried)
+    obstacles.platform_grid.may_touch_more(way, is_carried, Mask::ALL)
 }

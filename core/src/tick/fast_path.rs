@@ -289,8 +289,10 @@ impl Trial {
         way.max += block.size;
         let way = way.grown(Vector::both(rules.clearance));
         let own = |kind| self.rides & block.support.is(kind);
-        self.valid &= !obstacles.platform_grid.may_touch_more(&way, own(ObstacleKind::Platform));
-        self.valid &= !obstacles.crate_grid.may_touch_more(&way, own(ObstacleKind::Crate));
+        self.valid &=
+            !obstacles.platform_grid.may_touch_more(&way, own(ObstacleKind::Platform), self.valid);
+        self.valid &=
+            !obstacles.crate_grid.may_touch_more(&way, own(ObstacleKind::Crate), self.valid);
     }
 
     #[inline(always)]

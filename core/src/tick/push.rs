@@ -121,7 +121,7 @@ pub(super) fn together(
             let way = carry::way(rules, block);
             // A crate or the terrain matters only to one who is carried, or after an edit.
             if worker.log.is_none() && !view.edited {
-                let is_near = obstacles.platform_grid.may_touch_more(&way, Mask::NONE);
+                let is_near = obstacles.platform_grid.may_touch_more(&way, Mask::NONE, contested);
                 contested &= is_near | !block.position.eq(block.previous);
             }
             if worker.log.is_none() && contested.any() {

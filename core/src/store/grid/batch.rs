@@ -81,20 +81,9 @@ impl Grid {
 
     /// Like `query`, for each of the `active` lanes.
     #[inline]
-    pub fn query_each(&self, queries: &Bounds, active: Mask, mut found: impl FnMut(usize, Place)) {
-        if self.is_empty() {
-            return;
-        }
-        let (queries, mut alone) = (self.round(queries), active);
-        // To read side by side costs as much for one query as for eight.
-        if active.count() > 2 {
-            alone = self.all_pages(&queries, active, |finds, _| {
-                self.for_each_find(finds, &mut found);
-                Mask::ALL
-            });
-        }
-        for lane in alone.lanes() {
-            self.query_lane(&queries, lane, |place| found(lane, place));
+    pub fn query_each(&self, queries: &Bounds, active: Mask, found: impl FnMut(usize, Place)) {
+        if !self.is_empty() {
+            self.query_lanes(&self.round(queries), active, found);
         }
     }
 }

@@ -126,7 +126,7 @@ impl Grid {
     fn best_layout(&self) -> Layout {
         // A border that wraps round costs less than a table of twice the size.
         const COVERED: f32 = 0.875;
-        if self.most <= 2 * WIDTH {
+        if self.most <= WIDTH {
             return Layout::new(self.scale, 0, [0, 0]);
         }
         let cell = (1u32 << (self.scale.cell_bits - self.refinement)) as f32;

@@ -46,30 +46,40 @@ impl Rows {
             finds.bits.update(unfinished, Words::ZERO);
             self.add_all_pages(grid, queries, unfinished);
         }
-        self.add(grid, &finds);
+        grid.for_each_find(&finds, |lane, place| self.push(lane, place));
     }
 
     #[inline(never)]
     fn add_all_pages(&mut self, grid: &Grid, queries: &Queries, active: Mask) {
-        let unread = grid.all_pages(queries, active, |finds, _| {
-            self.add(grid, finds);
-            Mask::ALL
-        });
-        for lane in unread.lanes() {
-            grid.query_lane(queries, lane, |place| self.push(lane, place));
-        }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, grid: &Grid, finds: &Finds) {
-        grid.for_each_find(finds, |lane, place| self.push(lane, place));
+        grid.query_lanes(queries, active, |lane, place| self.push(lane, place));
     }
 }
 
 impl Grid {
+    /// Calls `found` with all that each of the `active` queries touches.
+    #[inline(always)]
+    pub(super) fn query_lanes(
+        &self,
+        queries: &Queries,
+        active: Mask,
+        mut found: impl FnMut(usize, Place),
+    ) {
+        let mut alone = active;
+        // To read side by side costs too much for a few.
+        if active.count() > 3 {
+            alone = self.all_pages(queries, active, |finds, _| {
+                self.for_each_find(finds, &mut found);
+                Mask::ALL
+            });
+        }
+        for lane in alone.lanes() {
+            self.query_lane(queries, lane, |place| found(lane, place));
+        }
+    }
+
     /// One loop for all eight lanes has one unpredictable end instead of eight.
     #[inline(always)]
-    pub(super) fn for_each_find(&self, finds: &Finds, mut found: impl FnMut(usize, Place)) {
+    fn for_each_find(&self, finds: &Finds, mut found: impl FnMut(usize, Place)) {
         let mut bits = 0;
         for lane in 0..WIDTH {
             bits |= u64::from(finds.bits.get(lane)) << (lane * WIDTH);

@@ -5,7 +5,7 @@
 use super::Grid;
 use super::layout::Span;
 use super::page::{Coarse, LARGEST, Packed};
-use crate::lanes::{Bounds, Mask, Select, WIDTH, Words, set_bits};
+use crate::lanes::{Bounds, Mask, WIDTH, Words, set_bits};
 use crate::store::{Aabb, Place};
 
 /// Eight boxes, rounded for any grid of one world.
@@ -28,17 +28,19 @@ impl Grid {
         Queries { packed: Packed::queries(&coarse), coarse }
     }
 
-    /// The queries that may touch an entry; or a second, where they are known to touch their `own`.
+    /// The `active` queries that may touch an entry; or a second, where they are known to touch their
+    /// `own`.
     #[inline(always)]
-    pub fn may_touch_more(&self, queries: &Bounds, own: Mask) -> Mask {
+    pub fn may_touch_more(&self, queries: &Bounds, own: Mask, active: Mask) -> Mask {
         if self.is_empty() {
             return Mask::NONE;
         }
         let queries = self.round(queries);
         let (Finds { bits, .. }, unfinished) = self.first_pages(&queries);
-        let more = has_more(bits, own);
-        if (unfinished & !more).any() {
-            return more | self.may_touch_more_in_all_pages(&queries, own, unfinished & !more);
+        let more = active & has_more(bits, own);
+        let unsure = active & unfinished & !more;
+        if unsure.any() {
+            return more | self.may_touch_more_in_all_pages(&queries, own, unsure);
         }
         more
     }
@@ -103,13 +105,15 @@ impl Grid {
         let mut read_chain = |pages: Words, query: &Packed, least: &Words, lanes: Mask| {
             let (mut finds, mut lanes) = (Finds { pages, bits: Words::ZERO }, lanes & wanted);
             while lanes.any() {
-                finds.pages.update(!lanes, Words::ZERO);
-                let next = self.next_pages(&finds.pages);
-                for lane in 0..WIDTH {
-                    let page = &self.pages[finds.pages.get(lane) as usize];
-                    finds.bits.set(lane, page.touching_from(query.get(lane), least.get(lane)));
+                let mut next = Words::ZERO;
+                finds.bits = Words::ZERO;
+                for lane in lanes.lanes() {
+                    let at = finds.pages.get(lane) as usize;
+                    finds
+                        .bits
+                        .set(lane, self.pages[at].touching_from(query.get(lane), least.get(lane)));
+                    next.set(lane, self.links[at].next);
                 }
-                finds.bits.update(!lanes, Words::ZERO);
                 wanted &= visit(&finds, lanes);
                 finds.pages = next;
                 lanes &= wanted & !finds.pages.eq(Words::ZERO);

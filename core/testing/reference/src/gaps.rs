@@ -84,7 +84,8 @@ impl Surroundings<'_> {
         const MAX_TICKS: f32 = 48.0;
         const MAX_DEPTH: f32 = 24.0;
         let (mut speed, mut depth, mut ticks) = (0.0, 0.0, 1.0);
-        while depth <= MAX_DEPTH && ticks <= MAX_TICKS {
+        let is_near = |depth: f32, ticks: f32| depth <= MAX_DEPTH && run.abs() * ticks <= 128.0;
+        while (is_near(depth, ticks) || depth <= self.rules.step) && ticks <= MAX_TICKS {
             speed = fall(tuning, speed);
             (depth, ticks) = (depth + speed, ticks + 1.0);
         }
