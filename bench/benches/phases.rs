@@ -16,8 +16,7 @@ const TICKS: usize = 600;
 fn main() -> Result<(), Box<dyn Error>> {
     let name = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let name = name.as_deref().unwrap_or("standard");
-    let workload = Workload::ALL.iter().find(|workload| workload.name() == name);
-    let workload = workload.ok_or(format!("no workload is called {name:?}"))?;
+    let workload = Workload::from_name(name).ok_or(format!("no workload is called {name:?}"))?;
     let scene = workload.scene(Workload::PLAYERS, Workload::PLATFORMS)?;
     let mut runner: Runner<World> = Runner::new(&scene)?;
 
