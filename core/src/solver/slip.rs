@@ -286,7 +286,9 @@ impl Solver<'_> {
         while let Some(index) = self.stack.pop() {
             let body = &self.bodies[index];
             let rides = |carrier: usize| self.contact_between(index, carrier).is_some();
-            let stands = body.def.walk.is_some() && body.carrier.is_some_and(rides);
+            // One who grabs a crate's side is carried by it too, and may be standing on another.
+            let is_down = body.def.walk.is_some() && body.def.follows_ground;
+            let stands = is_down && body.carrier.is_some_and(rides);
             if (index == first || body.is_active() && stands) && self.shove(index, &down).is_ok() {
                 has_moved = true;
                 let next = |&rider: &usize| self.bodies[rider].next_rider;
