@@ -77,7 +77,9 @@ impl<'s, 'a> Appeared<'s, 'a> {
         let places =
             self.overlapped.iter().map(|it| Bounds::new(it.path.place(self.moment), it.size()));
         let middle = places.reduce(Bounds::union).unwrap_or_default().centre().x;
-        [self.probe.bounds().centre().x < middle, self.length(LEFT) < self.length(RIGHT)]
+        // A length past a slanted face is up to `CONTACT` too long, and a tie goes to the right.
+        let is_shorter = self.length(LEFT) < self.length(RIGHT) - 2.0 * CONTACT;
+        [self.probe.bounds().centre().x < middle, is_shorter]
             .map(|is_left| if is_left { LEFT } else { RIGHT })
     }
 
