@@ -103,10 +103,12 @@ impl Solver<'_> {
                 None if !contact.normal.is_slanted() => {
                     bounds.raise(direction, speed, Cause::Obstacle(at));
                 }
-                Some(other) if !self.bodies[other].in_island => {
-                    if self.bodies[other].forced.least[direction as usize].0 >= speed - SLACK {
-                        bounds.raise(direction, speed, Cause::Body(other as u32, direction));
-                    }
+                Some(other)
+                    if !self.bodies[other].in_island
+                        && self.bodies[other].forced.least[direction as usize].0
+                            >= speed - SLACK =>
+                {
+                    bounds.raise(direction, speed, Cause::Body(other as u32, direction));
                 }
                 _ => {}
             }

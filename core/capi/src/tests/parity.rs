@@ -253,8 +253,14 @@ fn obstacle_controls() {
     twins.both(|it| sf_set_obstacle_layers(it, loose, 6), |it| it.set_obstacle_layers(id, 6));
 
     let points = [vec2(0.0, 0.0), vec2(2.0, 0.0), vec2(2.0, 40.0)];
-    let motion = with!(SfMotion::default(), kind: SfMotionKind::Path as u32, speed: 2.0,
-        points: points.as_ptr(), point_count: 3, mode: SfPathMode::Once as u32);
+    let motion = SfMotion {
+        kind: SfMotionKind::Path as u32,
+        speed: 2.0,
+        points: points.as_ptr(),
+        point_count: 3,
+        mode: SfPathMode::Once as u32,
+        ..SfMotion::default()
+    };
     let def =
         with!(defaults(sf_platform_def_init), outline: boxed(0.0, 0.0, 8.0, 8.0), motion: motion);
     let twin = PlatformDef::new([0.0, 0.0, 8.0, 8.0], Motion::path(points, 2.0, PathMode::Once));
@@ -268,8 +274,15 @@ fn obstacle_controls() {
     let world = Some(&*twins.c);
     assert_eq!(
         sized(|out, size| unsafe { sf_get_platform_motion(world, lift, out, size) }),
-        with!(SfPlatformMotion::default(), kind: 2, mode: 2, speed: 0.5, leg: 1, distance: 2.0,
-            paused: 1)
+        SfPlatformMotion {
+            kind: 2,
+            mode: 2,
+            speed: 0.5,
+            leg: 1,
+            distance: 2.0,
+            paused: 1,
+            ..SfPlatformMotion::default()
+        }
     );
     let read =
         listed(|out, room, count| unsafe { sf_get_path_points(world, lift, out, room, count) });
