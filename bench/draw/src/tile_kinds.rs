@@ -90,7 +90,7 @@ pub(crate) fn spring(painter: &mut Painter, rect: Rect) {
     let height = rect.h.min(8.0);
     painter.fill(Rect { h: height, ..rect }, INK);
     let turn = |step: u8| {
-        let across = if step % 2 == 0 { 0.25 } else { 0.75 };
+        let across = if step.is_multiple_of(2) { 0.25 } else { 0.75 };
         rect.position() + Vec2::new(across * rect.w, f32::from(step) * height / 4.0)
     };
     painter.line((1..=4).map(turn), 1.0, STEEL[0]);

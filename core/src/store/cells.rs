@@ -46,28 +46,32 @@ impl TileMap {
         region: Aabb,
         accept: impl Fn(&Kind, Aabb) -> bool,
     ) -> Option<TileCell> {
-        let cells = |low: f32, high: f32, origin: f32, size: f32, count: usize| {
-            let at = |edge: f32| (f64::from(edge) - f64::from(origin)) / f64::from(size);
-            (at(low).ceil() - 1.0) as usize..((at(high) + 1.0) as usize).min(count)
+        let in_tiles = |at: Vec2| {
+            let offset = at - self.origin;
+            Vec2::new(offset.x / self.tile_size.x, offset.y / self.tile_size.y)
         };
-        let (origin, size) = (self.origin, self.tile_size);
-        let columns = cells(region.left, region.right, origin.x, size.x, self.columns);
-        let (mut best, mut most) = (None, 0.0);
-        for row in cells(region.top, region.bottom, origin.y, size.y, self.rows) {
-            for column in columns.clone() {
-                let number = self.tile(column, row);
-                let Some(kind) = self.kind(number) else { continue };
-                let bounds = self.bounds_at(kind, column, row);
-                let shared = bounds.intersection(region).size();
-                let area = (shared.x + HAIR) * (shared.y + HAIR);
-                if shared.x >= 0.0 && shared.y >= 0.0 && area > most && accept(kind, bounds) {
-                    let (column, row) = (column as u32, row as u32);
-                    (best, most) =
-                        (Some(TileCell { column, row, kind: number, tag: kind.tag }), area);
+        let (low, high) = (in_tiles(region.position()), in_tiles(region.far_corner()));
+        // Any overlap beats a mere touch, so the tiles all round are seldom looked at.
+        [0.0, 1.0].into_iter().find_map(|margin| {
+            let cells = |low: f32, high: f32, count: usize| {
+                (low - margin) as u32..((high.ceil() + margin) as u32).min(count as u32)
+            };
+            let (columns, mut best, mut most) = (cells(low.x, high.x, self.columns), None, 0.0);
+            for row in cells(low.y, high.y, self.rows) {
+                for column in columns.clone() {
+                    let number = self.tile(column as usize, row as usize);
+                    let Some(kind) = self.kind(number) else { continue };
+                    let bounds = self.bounds_at(kind, column as usize, row as usize);
+                    let shared = bounds.intersection(region).size();
+                    let area = (shared.x + HAIR) * (shared.y + HAIR);
+                    if shared.x >= 0.0 && shared.y >= 0.0 && area > most && accept(kind, bounds) {
+                        best = Some(TileCell { column, row, kind: number, tag: kind.tag });
+                        most = area;
+                    }
                 }
             }
-        }
-        best
+            best
+        })
     }
 
     /// The tile that is against one side of a player's `body`, or at most `reach` from it.

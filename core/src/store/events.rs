@@ -49,7 +49,7 @@ impl RawEvent {
 
     /// The order that the host sees.
     #[inline(always)]
-    pub fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+    pub fn compare(&self, other: &Self) -> std::cmp::Ordering {
         let rest = |it: &Self| {
             let side = if let Impact::Bump { side, .. } = it.impact { Some(side) } else { None };
             (it.kind, it.obstacle, it.other, side, it.speed.to_bits())

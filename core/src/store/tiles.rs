@@ -90,8 +90,10 @@ impl TileMap {
         Aabb::new(self.origin, self.span(self.columns, self.rows))
     }
 
+    /// Counts of tiles fit 32 bits, which convert faster.
+    #[inline]
     pub(super) fn span(&self, columns: usize, rows: usize) -> Vec2 {
-        Vec2::new(columns as f32 * self.tile_size.x, rows as f32 * self.tile_size.y)
+        Vec2::new(columns as i32 as f32 * self.tile_size.x, rows as i32 as f32 * self.tile_size.y)
     }
 
     pub fn tile_count(&self) -> usize {

@@ -44,7 +44,7 @@ pub(super) fn straight(shift: Vec2) -> [Point; 2] {
 
 /// The time, and the shift along each path, at every corner of either.
 #[inline]
-pub(super) fn side_by_side<'a>(paths: [&'a [Point]; 2]) -> impl Iterator<Item = (f32, [Vec2; 2])> {
+pub(super) fn side_by_side(paths: [&[Point]; 2]) -> impl Iterator<Item = (f32, [Vec2; 2])> {
     let mut next = [0; 2];
     std::iter::from_fn(move || {
         let time = (0..2).filter_map(|it| Some(paths[it].get(next[it])?.time)).reduce(f32::min)?;

@@ -105,7 +105,7 @@ impl Workers {
     /// The tick's events, in the order that the host sees them.
     pub fn sorted_events(&mut self) -> &Vec<RawEvent> {
         let raw_events = &mut self.merged().raw_events;
-        raw_events.sort_unstable_by(RawEvent::cmp);
+        raw_events.sort_unstable_by(RawEvent::compare);
         raw_events
     }
 

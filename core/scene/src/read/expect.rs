@@ -60,8 +60,7 @@ pub(super) fn expectation(value: Value<'_>) -> Result<Entry, Error> {
     checks.extend(table.get("event", event)?.map(Check::Event));
     checks.extend(table.get("no_event", event)?.map(Check::NoEvent));
     let events = EventFilter {
-        side: table
-            .get("side", |value| value.choice(Side::ALL.map(|it| (it.name(), it)).into_iter()))?,
+        side: table.get("side", |value| value.choice(Side::ALL.map(|it| (it.name(), it))))?,
         speed: table.get("speed", range)?,
         tile: table.get("tile", |value| value.tuple("a tile [column, row]", Value::count))?,
         other_player: table.get("other_player", index)?,
