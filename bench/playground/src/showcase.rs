@@ -14,7 +14,7 @@ const SIGNS: &[Sign] = &[
     ([776.0, 176.0], "ONE-WAYS\nS + Space: drop"),
     ([910.0, 222.0], "SLOPES"),
     ([1030.0, 208.0], "SUREFOOT\nSpace jumps, twice.\nThere is more both ways."),
-    ([972.0, 262.0], "SPRING"),
+    ([1000.0, 262.0], "SPRING"),
     ([1030.0, 56.0], "ENEMIES\nland on them"),
     ([1140.0, 232.0], "CRATES\npush and stack"),
     ([1196.0, 186.0], "LEDGE\nfall against it,\nW: climb"),
