@@ -1,6 +1,6 @@
 //! What explains the legs of a player's own move. The motion that it intended is taken from the log.
 
-use surefoot::{EventKind, LegKind, ObstacleKind};
+use surefoot::{EventKind, LegKind};
 
 use crate::geometry::{Bounds, CONTACT, DOWN, Point, point};
 use crate::path::{END, Leg, Moment, PLAYERS};
@@ -26,6 +26,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
                 let sinks = Bounds::up_to(point(0.0, 2.0 * stage.skin_below));
                 has(EventKind::DroppedThrough) && sinks.contains(Bounds::at(motion))
             }
+            LegKind::Duck => is_duck(stage, thing, leg),
             LegKind::Nudge => has(EventKind::CornerCorrected) && is_nudge(stage, thing, body, leg),
             LegKind::Catch => is_catch(stage, thing, body, leg),
             LegKind::Mantle => {
@@ -100,10 +101,16 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
         part.extent() <= rounding || touched.iter().any(|it| it.normal.dot(part) < 0.0)
     };
     let is_nudged = body.event(EventKind::CornerCorrected).is_some();
+    let has_ducked = legs.iter().any(|leg| leg.kind == LegKind::Duck);
     let settles = (-stage.skin..0.0).contains(&lost.y) && is_stopped(DOWN);
     is_direct
-        && (is_nudged || is_stopped(point(lost.x, 0.0)) || met_low_slot(stage, thing, body, legs))
-        && (settles || is_stopped(point(0.0, lost.y)))
+        && (is_nudged
+            || has_ducked
+            || is_stopped(point(lost.x, 0.0))
+            || met_low_slot(stage, thing, body, legs))
+        && (settles
+            || is_stopped(point(0.0, lost.y))
+            || met_lintel(stage, thing, body, Bounds::new(at, size)))
 }
 
 /// A dash goes up or down, and a head sideways, by `corner_correction`. A climber is drawn sideways
@@ -111,9 +118,31 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
 fn is_nudge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
     let (Point { x, y }, reach) = (leg.motion(), f64::from(body.tuning.corner_correction));
     let near = stage.near(thing, Bounds::new(leg.to, leg.size).grown(stage.skin), END);
-    let at_ladder = near.into_iter().any(|it| it.is(ObstacleKind::Ladder));
+    let at_ladder = near.into_iter().any(|it| it.is_ladder);
     let sideways = body.intent.x.abs() + if at_ladder { reach.max(leg.size.x) } else { reach };
     y == 0.0 && x.abs() <= sideways || x == 0.0 && body.intent.y == 0.0 && y.abs() <= reach
+}
+
+/// It goes one grid unit down, flush with the side of something that is level with its feet.
+fn is_duck(stage: &Stage, thing: &Thing, leg: &Leg) -> bool {
+    let ours = Bounds::new(leg.from, leg.size);
+    let is_far_side = |Thing { end: theirs, .. }: &Thing| {
+        (theirs.min.x == ours.max.x || theirs.max.x == ours.min.x)
+            && (0.0..=stage.step_height).contains(&(ours.max.y - theirs.min.y))
+    };
+    let near = stage.near(thing, ours.grown(stage.skin), END);
+    leg.motion() == point(0.0, stage.unit) && near.into_iter().any(is_far_side)
+}
+
+/// A rising capsule ended with its box flush under a lintel, and over a sill.
+fn met_lintel(stage: &Stage, thing: &Thing, body: &Body, end: Bounds) -> bool {
+    let near = stage.near(thing, end.grown(end.size().y + body.intent.y.abs()), END);
+    let in_line = |it: &Bounds| it.min.x <= end.max.x && it.max.x >= end.min.x;
+    let solids = || near.iter().filter(|it| it.is_solid()).map(|it| it.end).filter(in_line);
+    body.round
+        && body.intent.y < 0.0
+        && solids().any(|lintel| lintel.max.y == end.min.y)
+        && solids().any(|sill| sill.min.y >= end.max.y)
 }
 
 /// A capsule ended flush with the side of a sill that it passed, and on which its box has no room.

@@ -22,6 +22,7 @@ pub struct Thing {
     pub surface: Surface,
     /// Of a platform: whether it blocks others.
     pub blocking: bool,
+    pub is_ladder: bool,
     /// Of a tile: its index in the map.
     pub tile: u32,
     pub path: Path,
@@ -86,6 +87,7 @@ impl Thing {
             polygon,
             surface,
             blocking: false,
+            is_ladder: false,
             tile: 0,
             path,
             body: None,
@@ -97,7 +99,8 @@ impl Thing {
         let (outline, surface) = (world.outline(id).ok()?, world.surface(id).ok()?);
         let mut thing = Self::new(Subject::Obstacle(id), &outline, Point::ZERO, surface);
         thing.blocking = blocking;
-        thing.surface.one_way |= thing.is(ObstacleKind::Ladder);
+        thing.is_ladder = thing.is(ObstacleKind::Ladder);
+        thing.surface.one_way |= thing.is_ladder;
         if thing.is(ObstacleKind::Crate) {
             thing.body = Some(Body { alive: [alive; 2], mask, ..Body::default() }.into());
         }
@@ -231,7 +234,12 @@ fn tiles(id: ObstacleId, map: &TileMapDef, role: TileRole) -> impl Iterator<Item
         let [column, row] = [tile % map.columns, tile / map.columns].map(f64::from);
         let place = Point::from(map.origin) + point(column * size.x, row * size.y);
         let outline = kind.outline.as_ref().unwrap_or(&full);
-        Some(Thing { tile, ..Thing::new(Subject::Obstacle(id), outline, place, kind.surface) })
+        let is_ladder = role == TileRole::Ladder;
+        Some(Thing {
+            tile,
+            is_ladder,
+            ..Thing::new(Subject::Obstacle(id), outline, place, kind.surface)
+        })
     })
 }
 

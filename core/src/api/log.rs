@@ -99,6 +99,8 @@ pub enum LegKind {
     Catch,
     /// Forward onto the top of the wall or ledge that it has climbed.
     Mantle,
+    /// Just into a hole that fits it, at the far side.
+    Duck,
 }
 
 /// Why a body was crushed: contacts that allowed no motion.

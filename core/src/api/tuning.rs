@@ -151,14 +151,21 @@ impl Tuning {
     /// a hundred ticks may be a fifth longer or shorter.
     #[must_use]
     pub fn with_jump(self, height: f32, ticks_to_apex: u32) -> Self {
+        self.with_jump_in(&Config::default(), height, ticks_to_apex)
+    }
+
+    /// The same for a world with fewer `subpixel_bits`, and so a coarser gravity.
+    #[must_use]
+    pub fn with_jump_in(self, config: &Config, height: f32, ticks_to_apex: u32) -> Self {
         // The speeds on the way up are n·g, (n − 1)·g, … g.
         let ticks = ticks_to_apex as f32;
-        self.with_jump_under(2.0 * height / (ticks * (ticks + 1.0)), height)
+        self.with_jump_under(config, 2.0 * height / (ticks * (ticks + 1.0)), height)
     }
 
     /// Snaps `gravity` as a world would, and then finds the speed that gives the height.
-    fn with_jump_under(self, gravity: f32, height: f32) -> Self {
-        let snapped = Validator::new(&Config::default()).snap_speed(gravity);
+    fn with_jump_under(self, config: &Config, gravity: f32, height: f32) -> Self {
+        let subpixel_bits = config.subpixel_bits.min(Config::default().subpixel_bits);
+        let snapped = Validator::new(&Config { subpixel_bits, ..*config }).snap_speed(gravity);
         let ticks = ((0.25 + 2.0 * height / snapped).sqrt() - 0.5).ceil();
         let jump_speed = height / ticks + snapped * (ticks - 1.0) / 2.0;
         Self { gravity: snapped, jump_speed: if height == 0.0 { 0.0 } else { jump_speed }, ..self }
@@ -186,7 +193,7 @@ impl Tuning {
         }
         let ticks = (self.jump_speed / self.gravity).ceil();
         let height = ticks * (self.jump_speed - self.gravity * (ticks - 1.0) / 2.0);
-        new.with_jump_under(new.gravity, height)
+        new.with_jump_under(&Config::default(), new.gravity, height)
     }
 
     /// Applies `change` to every length, speed and acceleration: to scale a preset to a larger

@@ -41,7 +41,10 @@ impl Candidates<'_> {
             let distance = run.is_positive().select(gaps.min.x, -gaps.max.x);
             let is_level = !gaps.min.y.is_positive() & gaps.min.y.ge(-rules.step_height);
             (
-                hull.slot.solid & is_level & !distance.is_negative() & distance.le(run.abs()),
+                (hull.slot.solid | hull.slot.one_way)
+                    & is_level
+                    & !distance.is_negative()
+                    & distance.le(run.abs()),
                 distance,
             )
         };
@@ -83,6 +86,30 @@ impl Candidates<'_> {
                 (found, active) = (found | enters, active & !enters);
             }
         }
+    }
+
+    /// The capsules that rise along a wall to an opening that fits. They go in as boxes, since a round
+    /// head would only glance off the lintel.
+    #[inline(always)]
+    pub fn rises_to_opening(&mut self, body: &Body, motion: Vector, active: Mask) -> Mask {
+        let whole = Body::player(body.position, body.size, Mask::NONE);
+        let into = Vector::horizontal(motion.x.sign() * self.rules.unit);
+        let mut lanes = active & motion.y.is_negative();
+        if lanes.any() {
+            // The wall under the opening is beside its feet, or just below them.
+            let lower = whole.shifted(Vector::vertical(self.rules.step_height + self.rules.unit));
+            let mut is_beside =
+                |it: &Body| self.fits(it, lanes) & !self.fits(&it.shifted(into), lanes);
+            lanes = is_beside(&whole) | is_beside(&lower);
+        }
+        if lanes.none() {
+            return lanes;
+        }
+        lanes = self.fits(&whole, lanes);
+        let (inside, up) = (whole.shifted(into), Vector::vertical(-self.rules.unit));
+        let is_at_lintel = self.fits(&inside, lanes) & !self.fits(&inside.shifted(up), lanes);
+        is_at_lintel
+            | self.opening_in_wall(&whole, (motion.x.sign(), motion.y), CastFilter::ALL, lanes).0
     }
 
     /// A capsule's feet go over a sill only where its whole box has headroom. Returns the lanes in

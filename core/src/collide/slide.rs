@@ -116,28 +116,29 @@ impl Candidates<'_> {
         options: SlideOptions,
         active: Mask,
     ) -> SlideResult {
-        let mut motion = motion.only(active);
+        let (mut body, mut motion) = (*body, motion.only(active));
         let (mut stops, mut sinks) = (Mask::NONE, Mask::NONE);
         let may_wedge = body.radius.is_positive() & !options.grounded & !motion.x.is_zero();
         if may_wedge.any() {
             let side;
-            (stops, side) = self.low_slot(body, motion, may_wedge);
+            (stops, side) = self.low_slot(&body, motion, may_wedge);
             motion.x.update(stops, side);
+            body.radius = body.radius.only(!self.rises_to_opening(&body, motion, may_wedge));
         }
         let may_sink = options.ducks & options.grounded & motion.y.is_zero() & !motion.x.is_zero();
         if may_sink.any() {
             let hole;
-            (sinks, hole) = self.hole_in_floor(body, motion.x, may_sink);
+            (sinks, hole) = self.hole_in_floor(&body, motion.x, may_sink);
             motion.update(sinks, hole);
         }
-        let mut result = self.slide_all_of(body, motion, options, active);
+        let mut result = self.slide_all_of(&body, motion, options, active);
         if (stops | sinks).any() {
             let (end, sink) = (result.position, Vector::vertical(self.rules.unit));
             let is_there = end.x.eq(body.position.x + motion.x);
             result.kept.x = result.kept.x.only(!(stops & is_there));
             sinks &= end.eq(body.position + motion);
             result.position += sink.only(sinks);
-            self.log(options.kind, end, end + sink, sinks);
+            self.log(LegKind::Duck, end, end + sink, sinks);
         }
         result
     }

@@ -32,7 +32,10 @@ impl PlayerBatch<'_, '_> {
         }
 
         let climbs = self.block.is_in(Move::Ladder) & (motion.y.is_negative() | steering.descends);
-        let lanes = corrects & motion.y.is_negative() | climbs;
+        let body = self.block.body();
+        let steers_in = corrects & body.radius.is_positive() & !motion.x.is_zero();
+        let enters = self.candidates.rises_to_opening(&body, *motion, steers_in);
+        let lanes = corrects & motion.y.is_negative() & !enters | climbs;
         if lanes.any() {
             let mut nudge =
                 self.find_nudge(*motion, climbs.select(self.block.size.x, reach), lanes);

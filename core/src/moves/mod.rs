@@ -66,6 +66,8 @@ pub(crate) struct PlayerBatch<'a, 'world> {
 pub(crate) struct Intent {
     pub motion: Vector,
     pub options: SlideOptions,
+    /// The lanes that leave their support on purpose.
+    takes_off: Mask,
     /// The part of `motion` that is the ground's.
     conveyor: Lanes,
 }
@@ -124,6 +126,7 @@ impl PlayerBatch<'_, '_> {
             extra: Vector::horizontal(conveyor),
             descends: Mask::NONE,
         };
+        let had_support = self.block.support.is_some();
         let (any_moves, thrown) = (with_moves.any(), self.are_thrown());
 
         if any_moves {
@@ -170,7 +173,12 @@ impl PlayerBatch<'_, '_> {
             self.tuning.along_surface & !self.block.is_driven() & !self.block.is(Status::PUSHING);
         let ducks = steering.buttons.down & !self.is_holding();
         let options = SlideOptions { filter, kind: LegKind::Move, grounded, along_surface, ducks };
-        Intent { motion, options, conveyor }
+        Intent {
+            motion,
+            options,
+            takes_off: had_support & self.block.support.is_none() & motion.y.is_negative(),
+            conveyor,
+        }
     }
 
     /// Loses the speed that contacts took, and the holds that are out of reach now.
@@ -207,12 +215,14 @@ impl PlayerBatch<'_, '_> {
         (own * heading).min(wall - ground * heading).max(Lanes::ZERO) * heading + Lanes::ZERO
     }
 
-    /// How far below to look for ground, and in which lanes. Holds are not set down on it.
+    /// How far below to look for ground, and in which lanes. Holds are not set down on it, nor is one
+    /// who has just taken off.
     #[inline(always)]
-    pub fn ground_reach(&mut self, on_one_ways: Mask) -> (Lanes, Mask) {
+    pub fn ground_reach(&mut self, intent: &Intent) -> (Lanes, Mask) {
+        let on_one_ways = intent.options.filter.one_ways;
         let hangs = self.block.is_in(Move::Ledge) | self.block.is_in(Move::Ladder) & !on_one_ways;
         let reach = self.candidates.snap_reach(&self.block.body(), self.block.is(Status::GROUNDED));
-        (reach.only(!self.is_holding()), self.alive() & !hangs)
+        (reach.only(!(self.is_holding() | intent.takes_off)), self.alive() & !hangs)
     }
 
     /// Of those who have `landed`, all but the climbers whom a lift has overtaken.

@@ -19,8 +19,10 @@ pub(crate) fn remember_ground(
     state.coyote = stands.select(tuning.coyote_ticks, left);
 
     let earlier = state.ground_velocity;
-    let has_slowed =
-        state.lift_grace.is_positive() & velocity.dot(velocity).lt(earlier.dot(earlier));
+    // A fall is never worth remembering, and a lift that turns back has slowed its rise.
+    let is_slower =
+        velocity.x.abs().lt(earlier.x.abs()) | earlier.y.lt(velocity.y.min(Lanes::ZERO));
+    let has_slowed = state.lift_grace.is_positive() & is_slower;
     let grace = has_slowed.select(state.lift_grace - Lanes::ONE, tuning.lift_grace_ticks);
     state.lift_grace.update(lanes, grace.only(grounded));
     state.ground_velocity.update(stands & !has_slowed, velocity);

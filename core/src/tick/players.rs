@@ -10,7 +10,7 @@ use super::{carry, free_boxes, push};
 use crate::api::{Buttons, EventKind, Jobs};
 use crate::collide::{Candidates, CollisionFilter, Rules};
 use crate::lanes::{Bounds, Lanes, Mask, Vector, set_bits};
-use crate::moves::{self, PlayerBatch, TuningLanes, Tunings, stand};
+use crate::moves::{self, Intent, PlayerBatch, TuningLanes, Tunings, stand};
 use crate::store::{Block, EventSink, Keys, MoveState, Obstacles, Players, Status};
 
 /// Unless they `are_pushed` already, platforms first carry and push each player.
@@ -160,8 +160,8 @@ fn move_block(
 
     let events = EventSink { raw_events, players: block.index };
     let batch = &mut PlayerBatch { candidates, tuning, events, block, move_state };
-    let (on_one_ways, fall) = walk(batch);
-    settle(batch, on_one_ways, fall);
+    let (intent, fall) = walk(batch);
+    settle(batch, &intent, fall);
 }
 
 /// A guess at all that players will look at. No result depends on it.
@@ -185,9 +185,9 @@ fn usual_reach(rules: &Rules, block: &Block, state: &MoveState, tuning: &TuningL
     bounds
 }
 
-/// Input, and the swept move. Returns the lanes that one-ways hold, and how fast each was falling.
+/// Input, and the swept move. Returns what the players meant to do, and how fast each was falling.
 #[inline(never)]
-fn walk(batch: &mut PlayerBatch) -> (Mask, Lanes) {
+fn walk(batch: &mut PlayerBatch) -> (Intent, Lanes) {
     // A platform that stays within the range can still carry its rider out.
     leave_world(batch);
     let intent = batch.steer();
@@ -199,13 +199,13 @@ fn walk(batch: &mut PlayerBatch) -> (Mask, Lanes) {
     batch.after_move(&intent, &slid);
     batch.notice_bumps(&attempt, &slid);
     leave_world(batch);
-    (intent.options.filter.one_ways, attempt.velocity.y)
+    (intent, attempt.velocity.y)
 }
 
 /// The ground check, and the holds that it leaves players free to take.
 #[inline(never)]
-fn settle(batch: &mut PlayerBatch, on_one_ways: Mask, fall: Lanes) {
-    let (reach, checked) = batch.ground_reach(on_one_ways);
+fn settle(batch: &mut PlayerBatch, intent: &Intent, fall: Lanes) {
+    let (reach, checked) = batch.ground_reach(intent);
     let ground = batch.block.is(Status::GROUNDED).select(batch.block.support, Keys::NONE);
     let landed = stand(batch.candidates, batch.block, reach, checked);
     let landed = batch.without_overtaken(landed);

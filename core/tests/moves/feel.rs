@@ -50,6 +50,36 @@ fn a_faller_goes_into_an_opening_that_fits_and_no_other() {
 }
 
 #[test]
+fn a_jumper_goes_into_an_opening_that_fits() {
+    for (shape, sill) in
+        SHAPES.into_iter().flat_map(|it| (0..16).map(move |n| (it, -1.3 * n as f32)))
+    {
+        for tuning in [Tuning::classic(), Tuning::agile()] {
+            let solids = [
+                [-99.0, 16.0, 400.0, 16.0],
+                [8.0, sill, 200.0, 99.0],
+                [8.0, sill - 116.0, 200.0, 100.0],
+            ];
+            let end = Game::new(&solids, [0.0, 0.0], shape, tuning)
+                .play(Buttons::JUMP | Buttons::RIGHT, 20);
+            assert!(
+                end.grounded && end.position.x > 4.0,
+                "{shape:?} at {sill}: {:?}",
+                end.position
+            );
+        }
+    }
+}
+
+#[test]
+fn a_weak_jump_leaves_a_sinking_lift() {
+    let tuning = edited(Tuning::classic(), |it| it.jump_speed = 2.0);
+    let world = with_platform([-50.0, 16.0, 100.0, 8.0], [0.0, 3.0]);
+    let end = Game::within(world, [0.0, 0.0], Shape::Box, tuning).play(Buttons::JUMP, 1);
+    assert_eq!((end.position.y, end.grounded), (3.0 - 2.0, false));
+}
+
+#[test]
 fn a_walker_who_holds_down_goes_into_a_hole_that_fits() {
     for (speed, width) in
         [0.5, 1.5, 4.0, 30.0].into_iter().flat_map(|it| [8.0, 9.0, 12.0].map(|w| (it, w)))

@@ -59,6 +59,17 @@ fn lift_grace_ends_on_time() {
 }
 
 #[test]
+fn lift_grace_keeps_the_rise_of_a_lift_that_turns_back() {
+    let mut world = World::default();
+    let path = Motion::path([[0.0, -14.0]], 3.0, PathMode::PingPong);
+    world.add_platform(&PlatformDef::new(Rect::new(0.0, 16.0, 48.0, 8.0), path)).unwrap();
+    let tuning = edited(Tuning::classic(), |it| it.lift_grace_ticks = 6);
+    let mut game = Game::within(world, [8.0, 0.0], Shape::Box, tuning);
+    game.play(Buttons::NONE, 11);
+    assert_eq!(game.play(Buttons::JUMP, 1).velocity.y, -7.5);
+}
+
+#[test]
 fn a_rescaled_tuning_runs_jumps_and_dashes_as_far() {
     for rate in [15u32, 30, 120, 240] {
         let tuning = Tuning::agile().rescaled(60.0, rate as f32);

@@ -165,7 +165,9 @@ fn scene(root: Value<'_>) -> Result<Scene, Error> {
     let mut scene = Scene::default();
     table.set("config", &mut scene.config, settings::config)?;
     let classic = scene.tuning;
-    table.set("tuning", &mut scene.tuning, |value| settings::tuning(value, classic))?;
+    table.set("tuning", &mut scene.tuning, |value| {
+        settings::tuning(value, &scene.config, classic)
+    })?;
     table.set("rules", &mut scene.rules, settings::rules)?;
     scene.tiles = table.get("tiles", obstacles::tiles)?;
     scene.solids = table.list("solid", obstacles::solid)?;
@@ -173,7 +175,7 @@ fn scene(root: Value<'_>) -> Result<Scene, Error> {
     scene.sensors = table.list("sensor", obstacles::sensor)?;
     scene.platforms = table.list("platform", obstacles::platform)?;
     scene.crates = table.list("crate", obstacles::loose_crate)?;
-    let mut players = players::Players::new(scene.tuning);
+    let mut players = players::Players::new(scene.config, scene.tuning);
     scene.players = table.list("player", |value| players.read(value))?;
     scene.rooms = table.list("room", things::room)?;
     scene.things = table.list("thing", things::thing)?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use surefoot::{Buttons, Tuning};
+use surefoot::{Buttons, Config, Tuning};
 
 use super::value::Value;
 use super::{settings, span};
@@ -29,14 +29,15 @@ pub(super) const INPUT_KEYS: &[&str] =
 
 /// Reads players. Those with equal tunings share one, as they would in a game.
 pub(super) struct Players {
+    config: Config,
     base: Tuning,
     /// By their `Debug` text, since floats have no hash.
     tunings: HashMap<String, Arc<Tuning>>,
 }
 
 impl Players {
-    pub fn new(base: Tuning) -> Self {
-        Self { base, tunings: HashMap::new() }
+    pub fn new(config: Config, base: Tuning) -> Self {
+        Self { config, base, tunings: HashMap::new() }
     }
 
     pub fn read(&mut self, value: Value<'_>) -> Result<Player, Error> {
@@ -59,7 +60,7 @@ impl Players {
     }
 
     fn tuning(&mut self, value: Value<'_>) -> Result<Arc<Tuning>, Error> {
-        let tuning = settings::tuning(value, self.base)?;
+        let tuning = settings::tuning(value, &self.config, self.base)?;
         Ok(self.tunings.entry(format!("{tuning:?}")).or_insert_with(|| Arc::new(tuning)).clone())
     }
 }

@@ -14,7 +14,7 @@ pub(super) fn config(value: Value<'_>) -> Result<Config, Error> {
 }
 
 /// `base`, or the preset that the table names, with the table's keys in place of its own.
-pub(super) fn tuning(value: Value<'_>, mut base: Tuning) -> Result<Tuning, Error> {
+pub(super) fn tuning(value: Value<'_>, config: &Config, mut base: Tuning) -> Result<Tuning, Error> {
     let table = value.table(&[Tuning::KEYS, DERIVED_KEYS])?;
     table.set("preset", &mut base, |value| value.word(PRESETS))?;
     if table.has("jump_height") || table.has("jump_ticks") {
@@ -22,7 +22,7 @@ pub(super) fn tuning(value: Value<'_>, mut base: Tuning) -> Result<Tuning, Error
         let ticks = table.require("jump_ticks", |value| value.whole(1..=limits::TICKS))?;
         table.at_most_one_of(&["jump_height", "gravity"])?;
         table.at_most_one_of(&["jump_height", "jump_speed"])?;
-        base = base.with_jump(height, ticks);
+        base = base.with_jump_in(config, height, ticks);
         if height <= 0.0 || base.jump_speed > limits::SPEED {
             let cause = format!("no jump rises {height} px in {ticks} ticks");
             return Err(table.refuse("jump_height", cause));

@@ -27,11 +27,11 @@ impl Surroundings<'_> {
             return None;
         }
         let into = Vec2::new(self.rules.unit.copysign(left.x), 0.0);
-        let end_of = |&Piece { area, .. }: &Piece| {
+        let end_of = |&Piece { area, one_way, .. }: &Piece| {
             let distance =
                 if left.y > 0.0 { area.min.y - body.max.y } else { body.min.y - area.max.y };
             let is_passed = distance > 0.0 && distance < left.y.abs();
-            (area.is_over(body.shifted(into)) && is_passed).then_some(distance)
+            (!one_way && area.is_over(body.shifted(into)) && is_passed).then_some(distance)
         };
         let shift = self.first_opening(body, Vec2::new(0.0, left.y), into, filter, end_of)?;
         Some(shift + into)
@@ -66,7 +66,7 @@ impl Surroundings<'_> {
         let sign = |part: f32| f32::from(part > 0.0) - f32::from(part < 0.0);
         let mut tried = -1.0;
         loop {
-            let ends = self.near.iter().filter(|piece| !piece.one_way).filter_map(&end_of);
+            let ends = self.near.iter().filter_map(&end_of);
             tried = ends.filter(|&end| end > tried).reduce(min)?;
             let shift = Vec2::new(sign(way.x), sign(way.y)) * tried;
             if self.overlap(body.shifted(shift + into)).is_none()

@@ -158,8 +158,11 @@ impl Player {
         }
 
         let mut fall = 0.0;
+        let mut takes_off = false;
         if world.rules.range.contains(self.area()) {
+            let had_support = self.support.is_some();
             let motion = self.steer(world, tuning, carry, &mut report);
+            takes_off = had_support && self.support.is_none() && motion.y < 0.0;
             let filter = CastFilter { one_ways: true, walking: self.grounded && motion.y >= 0.0 };
             let slid = world.slide(self.area(), motion, filter, self.ducks());
             (self.position, fall) = (slid.body.min, self.own.y);
@@ -201,7 +204,7 @@ impl Player {
         }
 
         let (was_grounded, ground) = (self.grounded, self.support_key());
-        self.stand(world);
+        self.stand_within(world, if takes_off { 0.0 } else { world.rules.snap_distance });
         if let Some(ground) = ground.filter(|_| was_grounded && !self.grounded)
             && matches!(self.input, Input::Buttons(_))
             && !self.ducks()
@@ -292,8 +295,11 @@ impl Player {
     }
 
     pub(crate) fn stand(&mut self, world: &mut Surroundings) {
-        let ground =
-            world.ground(self.area(), world.rules.snap_distance, self.own.y, self.support_key());
+        self.stand_within(world, world.rules.snap_distance);
+    }
+
+    fn stand_within(&mut self, world: &mut Surroundings, reach: f32) {
+        let ground = world.ground(self.area(), reach, self.own.y, self.support_key());
         if let Some((drop, _)) = ground {
             self.position.y += drop;
             self.own.y = 0.0;
