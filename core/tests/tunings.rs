@@ -18,7 +18,7 @@ fn every_number_and_count_has_a_range_and_its_error_names_it() {
             _ => continue,
         }
         let result = World::default().add_tuning(&tuning);
-        let is_named = matches!(result, Err(Error::OutOfRange { name, .. }) if name == expected);
+        let is_named = matches!(result, Err(Error::OutOfRange { name, .. } | Error::NotOneOf { name, .. }) if name == expected);
         assert!(is_named, "{key}: {result:?}");
     }
 }

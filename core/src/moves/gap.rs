@@ -5,7 +5,7 @@
 //! begins its fall a tick late, and none is less lucky than that.
 
 use super::{ButtonState, PlayerBatch};
-use crate::collide::floor_of;
+use crate::collide::{Body, floor_of, overlaps};
 use crate::lanes::{Lanes, Mask, Select, Vector};
 use crate::store::{Keys, Status};
 
@@ -36,7 +36,7 @@ impl PlayerBatch<'_, '_> {
             fall = tuning.fall(buttons, fall);
             (depth, ticks) = (depth + fall.only(flies), ticks + Lanes::ONE.only(flies));
         }
-        let flight = body.bounds().swept(Vector::new(run * ticks, MAX_DEPTH));
+        let flight = body.bounds().swept(Vector::new(run * ticks, MAX_DEPTH + rules.unit));
         self.candidates.expect(flight.swept(Vector::horizontal(-run)), lanes);
 
         let (speed, leftward) = (run.abs(), run.is_negative());
@@ -63,17 +63,36 @@ impl PlayerBatch<'_, '_> {
             flies &= top.le(MAX_DEPTH) & ahead.lt(speed * ticks);
             // The luckiest runner is a whole tick past the edge.
             let mut left = (ahead + past_edge - speed).max(Lanes::ZERO);
-            let (mut fall, mut depth) = (Lanes::ZERO, Lanes::ZERO);
+            let (mut fall, mut depth, mut makes_it) = (Lanes::ZERO, Lanes::ZERO, Mask::NONE);
             while flies.any() {
                 fall = tuning.fall(buttons, fall);
                 let arrives = flies & left.lt(speed);
                 let there = depth + rules.snap(fall * (left / speed));
                 let a_tick_later = there + tuning.fall(buttons, fall).max(fall);
-                is_close |= arrives & there.le(deepest) & a_tick_later.gt(deepest);
+                makes_it |= arrives & there.le(deepest) & a_tick_later.gt(deepest);
                 (left, depth) = (left - speed, depth + fall);
                 flies &= !arrives & depth.le(deepest);
             }
+            if makes_it.any() {
+                let side = leftward.select(slot.bounds.max.x, slot.bounds.min.x);
+                let corner = Vector::new(side, body.position.y + body.size.y + top);
+                is_close |= self.is_edge(corner, leftward, makes_it);
+            }
         }
         self.set(is_close, Status::SKIPS_GRAVITY);
+    }
+
+    /// Whether a corner is open toward the runner and above, as that of a tile among others is not.
+    fn is_edge(&self, corner: Vector, leftward: Mask, mut lanes: Mask) -> Mask {
+        let unit = self.candidates.rules.unit;
+        let before = Vector::horizontal(-unit.only(!leftward));
+        let above = Vector::new(-unit.only(leftward), -unit);
+        for hull in self.candidates.hulls() {
+            for offset in [before, above] {
+                let dot = Body::player(corner + offset, Vector::both(unit), Mask::NONE);
+                lanes &= !overlaps(hull, &dot, lanes & (hull.slot.solid | hull.slot.one_way));
+            }
+        }
+        lanes
     }
 }

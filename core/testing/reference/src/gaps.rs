@@ -89,7 +89,10 @@ impl Surroundings<'_> {
             speed = fall(tuning, speed);
             (depth, ticks) = (depth + speed, ticks + 1.0);
         }
-        self.cover(body.swept(Vec2::new(run * ticks, MAX_DEPTH)).swept(Vec2::new(-run, 0.0)));
+        self.cover(
+            body.swept(Vec2::new(run * ticks, MAX_DEPTH + self.rules.unit))
+                .swept(Vec2::new(-run, 0.0)),
+        );
 
         let lowest = body.max.y - self.clearance();
         let is_level = |it: &&Piece| it.area.min.y <= body.max.y && it.area.max.y > lowest;
@@ -108,7 +111,18 @@ impl Surroundings<'_> {
                 (left, depth, speed) = (left - run.abs(), depth + speed, fall(tuning, speed));
             }
             let there = depth + self.rules.snap(speed * (left / run.abs()));
-            there <= deepest && there + fall(tuning, speed) > deepest
+            let (unit, top) = (self.rules.unit, piece.area.min.y);
+            let dots = match run > 0.0 {
+                true => [[piece.area.min.x - unit, top], [piece.area.min.x, top - unit]],
+                false => [[piece.area.max.x, top], [piece.area.max.x - unit, top - unit]],
+            };
+            let is_open = |dot: [f32; 2]| {
+                let dot = Area::new(dot.into(), Vec2::new(unit, unit));
+                !self.near.iter().any(|other| other.area.overlaps(dot))
+            };
+            there <= deepest
+                && there + fall(tuning, speed) > deepest
+                && dots.into_iter().all(is_open)
         })
     }
 }
