@@ -70,9 +70,9 @@ macro_rules! pin {
 }
 
 pin! {
-    boxes: world(Kind::Boxes), "4fd96173cefa9abc";
-    shapes: world(Kind::Shapes), "355d71906e448084";
-    moves: world(Kind::Moves), "31eb0592b653b11d";
-    crates: world(Kind::Crates), "020c7fb9257f2765";
-    calls: sequence, "a8fe6e0141745f02";
+    boxes: world(Kind::Boxes), "1cd8646e3e77b802";
+    shapes: world(Kind::Shapes), "2bc39a2fdc1a6398";
+    moves: world(Kind::Moves), "263d1305b12986cd";
+    crates: world(Kind::Crates), "3e3293f615553ea6";
+    calls: sequence, "260c73c0c3506a2b";
 }
