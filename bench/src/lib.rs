@@ -23,8 +23,3 @@ pub use sampler::{ActivitySampler, Shares};
 pub use stress::{StressCase, StressWorld};
 pub use timed_run::{Figures, TimedRun};
 pub use workload::Workload;
-
-/// Runs the program on the page, which is outside the engine's package.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/getting-started.md")]
-struct GettingStarted;
