@@ -63,9 +63,14 @@ pub fn check(scene: &Scene) -> Result<(), Error> {
             return refuse("moves beyond running and jumping", format!("player[{index}].tuning"));
         }
         if let Control::Script(spans) = &player.control
-            && spans.iter().any(|span| span.control().is_some() || span.hold.contains(Buttons::DOWN))
+            && spans
+                .iter()
+                .any(|span| span.control().is_some() || span.hold.contains(Buttons::DOWN))
         {
-            return refuse("impulses, sticks, `set_velocity` or `down`", format!("player[{index}].input"));
+            return refuse(
+                "impulses, sticks, `set_velocity` or `down`",
+                format!("player[{index}].input"),
+            );
         }
     }
     Ok(())
