@@ -49,23 +49,23 @@ impl CandidateCache {
 
     /// Adds what these grids have in the covered region.
     #[inline(always)]
-    fn search(&mut self, view: &View, grids: &[&Grid]) {
+    fn search(&mut self, view: &View, grids: &[&Grid], active: Mask) {
         let [first, ..] = grids else { return };
         let queries = first.round(&self.covered);
         self.rows.clear();
         for grid in grids {
-            self.rows.add_finds(grid, &queries);
+            self.rows.add_finds(grid, (&queries, active), |place| view.prefetch(place));
         }
-        if !self.rows.as_slice().is_empty() {
+        if self.rows.len() != 0 {
             self.load_records(view);
         }
     }
 
     #[inline(never)]
     fn load_records(&mut self, view: &View) {
-        for row in 0..self.rows.as_slice().len() {
-            let places = &self.rows.as_slice()[row];
-            let (records, places) = (view.records(|lane| places.get(lane)), *places);
+        for row in 0..self.rows.len() {
+            let places = self.rows.take(row);
+            let records = view.records(|lane| places.get(lane));
             let meets = self.filter.meets(&records);
             let word = meets.select(records.word, FlaggedKeys::NONE);
             self.add_slot().fill(&records.bounds, records.moved, word, places);
@@ -170,7 +170,7 @@ impl<'a> Candidates<'a> {
         let margin = self.rules.step_height + self.rules.snap_distance + Lanes::ONE;
         let covered = self.cache.covered;
         let wider = covered.union(region.grown(Vector::both(margin)));
-        self.expect(escapes.select(wider, covered), Mask::ALL);
+        self.expect(escapes.select(wider, covered), escapes | covered.min.x.le(covered.max.x));
     }
 
     /// Starts with the candidates that touch `region`.
@@ -178,7 +178,7 @@ impl<'a> Candidates<'a> {
     pub fn expect(&mut self, region: Bounds, active: Mask) {
         self.cache.covered = active.select(region, Bounds::EMPTY);
         self.cache.clear();
-        self.cache.search(self.view, self.view.grids());
+        self.cache.search(self.view, self.view.grids(), active);
         self.cache.drop_passed_one_ways(self.rules);
     }
 
@@ -186,7 +186,7 @@ impl<'a> Candidates<'a> {
     #[inline(always)]
     pub fn expect_only(&mut self, grid: &Grid, region: Bounds, active: Mask) {
         self.cache.covered = active.select(region, Bounds::EMPTY);
-        self.cache.search(self.view, &[grid][..usize::from(!grid.is_empty())]);
+        self.cache.search(self.view, &[grid][..usize::from(!grid.is_empty())], active);
         self.cache.covered = Bounds::EMPTY;
     }
 

@@ -289,6 +289,19 @@ impl Not for Mask {
     }
 }
 
+/// Asks the CPU to start fetching what is at `address`.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code)]
+    // SAFETY: every x86-64 has the instruction, and it may be given any address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    let _ = address;
+}
+
 /// The positions of the ones among the low eight bits.
 #[inline(always)]
 pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {

@@ -4,7 +4,7 @@ use super::{
     Aabb, Crates, Detail, Entry, Grid, Key, Keys, List, Pieces, Place, Places, Platforms, Record,
     Records, Table, Terrain, TileMap,
 };
-use crate::lanes::{Bounds, Mask, Vector, WIDTH};
+use crate::lanes::{Bounds, Mask, Vector, WIDTH, prefetch};
 use crate::{Config, Jobs, ObstacleId, ObstacleKind};
 
 #[derive(Clone, Debug)]
@@ -236,6 +236,15 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn record(&self, place: Place) -> &'a Record {
         &self.records[place.table()][place.index()]
+    }
+
+    /// Starts to fetch what is known of an obstacle.
+    #[inline(always)]
+    pub fn prefetch(&self, place: Place) {
+        prefetch(self.records[place.table()].as_ptr().wrapping_add(place.index()));
+        if self.terrain.has_had_polygons {
+            prefetch(self.tables[place.table()].details.as_ptr().wrapping_add(place.index()));
+        }
     }
 
     #[inline(always)]

@@ -20,6 +20,8 @@ pub(crate) struct Pieces {
     pub sensor_grid: Grid,
     /// Of `grid`.
     pub changes: Changes,
+    /// Only then are details worth fetching with the records.
+    pub has_had_polygons: bool,
     /// By kind and index: the pieces that each obstacle became.
     made: [Vec<Made>; 4],
     /// Those made of ladder tiles, by map, column and first row; each with the row after its last.
@@ -98,6 +100,7 @@ impl Pieces {
             grid: Grid::new(config),
             sensor_grid: Grid::new(config),
             changes: Changes::NONE,
+            has_had_polygons: false,
             made: Default::default(),
             ladders: BTreeMap::new(),
             stale: Default::default(),
@@ -295,6 +298,7 @@ impl Pieces {
             geometry.bounds,
             Place::of_piece(piece),
         );
+        self.has_had_polygons |= geometry.polygon.is_some();
         self.table.set(piece as usize, key, geometry, surface);
         self.table.details[piece as usize].fresh = fresh;
         let word = &mut self.table.records[piece as usize].word;

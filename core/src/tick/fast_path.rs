@@ -50,14 +50,9 @@ struct Trial {
     stopped: Words,
 }
 
+/// The lanes that are worth a try, if there are enough.
 #[inline(always)]
-pub(super) fn run(
-    world: &Surroundings,
-    tuning: &TuningLanes,
-    boxes: &FreeBoxes,
-    block: &mut Block,
-    move_state: &mut MoveState,
-) -> Outcome {
+pub(super) fn eligible(boxes: &FreeBoxes, block: &Block) -> Option<Mask> {
     const UNUSUAL: Status = Status::MOVE
         .union(Status::LIFTED)
         .union(Status::ON_MATERIAL)
@@ -68,10 +63,22 @@ pub(super) fn run(
     let valid = boxes.hold(block)
         & block.status.matches(Status::ALIVE | UNUSUAL, Status::ALIVE)
         & !block.is_driven();
-    if valid.count() < MIN_PLAYERS.min(block.is(Status::ALIVE).count()) {
-        return Outcome::default();
-    }
+    are_enough(valid, block).then_some(valid)
+}
 
+#[inline(always)]
+fn are_enough(lanes: Mask, block: &Block) -> bool {
+    lanes.count() >= MIN_PLAYERS.min(block.is(Status::ALIVE).count())
+}
+
+#[inline(always)]
+pub(super) fn run(
+    world: &Surroundings,
+    tuning: &TuningLanes,
+    boxes: &FreeBoxes,
+    (block, valid): (&mut Block, Mask),
+    move_state: &mut MoveState,
+) -> Outcome {
     let trial = &mut Trial::start(world, block, valid);
     let buttons = &ButtonState::read(block, move_state);
     let with_moves = tuning.has_moves | block.is(Status::LOW);
@@ -96,8 +103,7 @@ pub(super) fn run(
     }
     trial.look_for_movers(world, boxes, block, start);
 
-    let enough = trial.valid.count() >= MIN_PLAYERS.min(block.is(Status::ALIVE).count());
-    let done = trial.valid & Mask::splat(enough);
+    let done = trial.valid & Mask::splat(are_enough(trial.valid, block));
     if with_moves.any() {
         run_timers(tuning, buttons, block, move_state, done & with_moves, trial.support_velocity);
     }

@@ -55,8 +55,10 @@ fn try_fast_path(
 ) {
     let blocks = share.blocks.iter_mut().zip(&mut *share.move_states);
     for (((block, move_state), boxes), outcome) in blocks.zip(&*share.boxes).zip(outcomes) {
-        let tuning = worker.tunings.get(tunings, block.tuning);
-        *outcome = fast_path::run(world, tuning, boxes, block, move_state);
+        if let Some(lanes) = fast_path::eligible(boxes, block) {
+            let tuning = worker.tunings.get(tunings, block.tuning);
+            *outcome = fast_path::run(world, tuning, boxes, (block, lanes), move_state);
+        }
     }
 }
 

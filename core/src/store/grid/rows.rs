@@ -2,13 +2,15 @@
 
 use super::Grid;
 use super::search::{Finds, Queries};
-use crate::lanes::{Mask, Select, WIDTH, Words};
+use crate::lanes::{Mask, WIDTH};
 use crate::store::{Place, Places};
 
 /// Shorter lists are padded with `Place::NONE`. No grid finds anything twice.
 #[derive(Debug, Default)]
 pub(crate) struct Rows {
+    /// All past the first `len` are `Places::NONE`.
     rows: Vec<Places>,
+    len: usize,
     counts: [u32; WIDTH],
 }
 
@@ -18,61 +20,72 @@ impl Rows {
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.rows.clear();
-        self.counts = [0; WIDTH];
+        (self.len, self.counts) = (0, [0; WIDTH]);
     }
 
     #[inline(always)]
-    pub fn as_slice(&self) -> &[Places] {
-        &self.rows
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Every row must be taken before the next `clear`.
+    #[inline(always)]
+    pub fn take(&mut self, row: usize) -> Places {
+        std::mem::replace(&mut self.rows[row], Places::NONE)
     }
 
     #[inline(always)]
     fn push(&mut self, lane: usize, place: Place) {
         let count = self.counts[lane] as usize;
-        if count == self.rows.len() {
-            self.rows.reserve(Self::USUAL_COUNT.saturating_sub(count));
-            self.rows.push(Places::NONE);
+        if count >= self.rows.len() {
+            self.grow();
         }
         self.rows[count].set(lane, place);
         self.counts[lane] += 1;
+        self.len = self.len.max(count + 1);
     }
 
-    /// Adds all that `grid` has for the queries.
+    #[cold]
+    fn grow(&mut self) {
+        self.rows.resize(Self::USUAL_COUNT.max(2 * self.rows.len()), Places::NONE);
+    }
+
+    /// Adds all that `grid` has for the `active` queries, and tells `found` of each.
     #[inline(always)]
-    pub fn add_finds(&mut self, grid: &Grid, queries: &Queries) {
-        let (mut finds, unfinished) = grid.first_pages(queries);
-        if unfinished.any() {
-            finds.bits.update(unfinished, Words::ZERO);
-            self.add_all_pages(grid, queries, unfinished);
+    pub fn add_finds(
+        &mut self,
+        grid: &Grid,
+        (queries, active): (&Queries, Mask),
+        found: impl Fn(Place) + Copy,
+    ) {
+        let mut push = |lane, place| {
+            found(place);
+            self.push(lane, place);
+        };
+        if grid.spans_cells(queries).none() {
+            let (finds, unfinished) = grid.first_pages(queries);
+            if unfinished.none() {
+                return grid.for_each_find(&finds, push);
+            }
         }
-        grid.for_each_find(&finds, |lane, place| self.push(lane, place));
-    }
-
-    #[inline(never)]
-    fn add_all_pages(&mut self, grid: &Grid, queries: &Queries, active: Mask) {
-        grid.query_lanes(queries, active, |lane, place| self.push(lane, place));
+        grid.query_lanes(queries, active, &mut push);
     }
 }
 
 impl Grid {
     /// Calls `found` with all that each of the `active` queries touches.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn query_lanes(
         &self,
         queries: &Queries,
         active: Mask,
         mut found: impl FnMut(usize, Place),
     ) {
-        let mut alone = active;
-        // To read side by side costs too much for a few.
-        if active.count() > 3 {
-            alone = self.all_pages(queries, active, |finds, _| {
-                self.for_each_find(finds, &mut found);
-                Mask::ALL
-            });
-        }
-        for lane in alone.lanes() {
+        let unread = self.all_pages(queries, active, |reads| {
+            reads.for_each_find(self, &mut found);
+            u32::MAX
+        });
+        for lane in unread.lanes() {
             self.query_lane(queries, lane, |place| found(lane, place));
         }
     }

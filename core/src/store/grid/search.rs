@@ -3,15 +3,14 @@
 //! An entry that shares several cells with a query counts only in the first, so none is found twice.
 
 use super::Grid;
-use super::layout::Span;
-use super::page::{Coarse, LARGEST, Packed};
+use super::page::{Coarse, Packed};
 use crate::lanes::{Bounds, Mask, WIDTH, Words, set_bits};
 use crate::store::{Aabb, Place};
 
 /// Eight boxes, rounded for any grid of one world.
 pub(crate) struct Queries {
-    coarse: Coarse,
-    packed: Packed,
+    pub(super) coarse: Coarse,
+    pub(super) packed: Packed,
 }
 
 /// One page for each of eight queries, and what they touch there.
@@ -46,17 +45,29 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn may_touch_more_in_all_pages(&self, queries: &Queries, mut own: Mask, active: Mask) -> Mask {
-        /// Where to be sure would take more pages than this, a query may.
-        const MAX_PAGES: usize = 12;
-        let (mut more, mut count) = (Mask::NONE, 0);
-        let unread = self.all_pages(queries, active, |finds, lanes| {
-            count += 1;
-            more |= lanes & (has_more(finds.bits, own) | Mask::splat(count > MAX_PAGES));
-            own &= finds.bits.eq(Words::ZERO);
+    fn may_touch_more_in_all_pages(&self, queries: &Queries, own: Mask, active: Mask) -> Mask {
+        /// Where to be sure would take more rounds of pages than this, a query may.
+        const MAX_ROUNDS: usize = 8;
+        let (mut own, mut more, mut rounds) = (own.bits(), 0, 0);
+        let unread = self.all_pages(queries, active, |reads| {
+            rounds += 1;
+            reads.for_each_find(self, |lane, _| {
+                more |= 1 << lane & !own;
+                own &= !(1 << lane);
+            });
+            if rounds > MAX_ROUNDS {
+                more = active.bits();
+            }
             !more
         });
-        more | unread
+        Mask::from_bits(more) | unread
+    }
+
+    /// The queries that have more than one cell.
+    #[inline(always)]
+    pub(super) fn spans_cells(&self, queries: &Queries) -> Mask {
+        let [columns, rows] = self.layout.span_of_queries(&queries.coarse).more;
+        !(columns | rows).eq(Words::ZERO)
     }
 
     /// Reads one page for each query, and returns the lanes for which that is not all. What a page
@@ -83,76 +94,6 @@ impl Grid {
             next.set(lane, self.links[pages.get(lane) as usize].next);
         }
         next
-    }
-
-    /// Reads all the pages of the `active` queries, side by side. `visit` is told which lanes read
-    /// one, and returns those that are to go on. The lanes whose cells go right round the table are
-    /// left unread, and returned.
-    #[inline(always)]
-    pub(super) fn all_pages(
-        &self,
-        Queries { coarse, packed }: &Queries,
-        active: Mask,
-        mut visit: impl FnMut(&Finds, Mask) -> Mask,
-    ) -> Mask {
-        let (layout, Span { first, mut more }) = (self.layout, self.layout.span_of_queries(coarse));
-        let mut wraps = Mask::NONE;
-        for (more, last) in more.iter_mut().zip(layout.last()) {
-            *more = if last == 0 { Words::ZERO } else { *more };
-            wraps |= Words::splat(last).lt(*more);
-        }
-        let mut wanted = active & !wraps;
-        let mut read_chain = |pages: Words, query: &Packed, least: &Words, lanes: Mask| {
-            let (mut finds, mut lanes) = (Finds { pages, bits: Words::ZERO }, lanes & wanted);
-            while lanes.any() {
-                let mut next = Words::ZERO;
-                finds.bits = Words::ZERO;
-                for lane in lanes.lanes() {
-                    let at = finds.pages.get(lane) as usize;
-                    finds
-                        .bits
-                        .set(lane, self.pages[at].touching_from(query.get(lane), least.get(lane)));
-                    next.set(lane, self.links[at].next);
-                }
-                wanted &= visit(&finds, lanes);
-                finds.pages = next;
-                lanes &= wanted & !finds.pages.eq(Words::ZERO);
-            }
-            wanted
-        };
-
-        // The top-left corners of the entries that count in the cell that is `step` past the first.
-        let (lowest, highest) = (Words::splat(-LARGEST as u32), Words::splat(LARGEST as u32));
-        let corners = |axis: usize, step: u32| {
-            let start = (first[axis] + Words::splat(step)).shift_left(layout.cell_bits);
-            let least = (start + Words::splat(layout.reach)).max(lowest).min(highest);
-            let most = start + Words::splat(layout.reach + (1 << layout.cell_bits) - 1);
-            let is_last = more[axis].eq(Words::splat(step));
-            (
-                if step == 0 { lowest } else { least },
-                is_last.select(coarse.max[axis], most.min(highest)),
-            )
-        };
-        let (mut in_row, mut row) = (active, 0);
-        while in_row.any() {
-            let ((top, bottom), mut lanes, mut column) = (corners(1, row), in_row, 0);
-            while lanes.any() {
-                let (left, right) = corners(0, column);
-                let query = Packed::queries(&Coarse { min: coarse.min, max: [right, bottom] });
-                let cell = [first[0] + Words::splat(column), first[1] + Words::splat(row)];
-                let least = Words::from_halves([left, top]);
-                in_row &= read_chain(layout.bucket(cell), &query, &least, lanes);
-                lanes &= in_row & Words::splat(column).lt(more[0]);
-                column += 1;
-            }
-            in_row &= Words::splat(row).lt(more[1]);
-            row += 1;
-        }
-        if self.links[layout.buckets()].count != 0 {
-            let huge = Words::splat(layout.buckets() as u32);
-            read_chain(huge, packed, &Words::from_halves([lowest; 2]), active);
-        }
-        active & wraps
     }
 
     /// Calls `found` once with every entry that touches `query`, and maybe with others.
