@@ -113,7 +113,7 @@ impl Grid {
     /// The same, but the caller is to empty the pages.
     fn reshape(&mut self, extent: Aabb, count: usize) {
         (self.extent, self.len, self.most, self.long_chains) = (extent, 0, count, 0);
-        self.layout = self.best_layout();
+        self.layout = self.layout_at(self.refinement);
         // Room for every layout of this many entries, and for their usual overflow.
         let (room, len) = (count.next_power_of_two() + count + 2, self.layout.buckets() + 1);
         self.links.reserve(room.saturating_sub(self.links.len()));
@@ -124,20 +124,20 @@ impl Grid {
     }
 
     /// The smallest table that spans the extent, if there are entries enough to justify it.
-    fn best_layout(&self) -> Layout {
+    fn layout_at(&self, refinement: u32) -> Layout {
         // A border that wraps round costs less than a table of twice the size.
         const COVERED: f32 = 0.875;
         if self.most <= WIDTH {
             return Layout::new(self.scale, 0, [0, 0]);
         }
-        let cell = (1u32 << (self.scale.cell_bits - self.refinement)) as f32;
+        let cell = (1u32 << (self.scale.cell_bits - refinement)) as f32;
         let cells = self.extent.size() * (COVERED * self.scale.per_pixel / cell);
         let bits = |cells: f32| (cells as u32).next_power_of_two().ilog2();
         let (mut column_bits, mut row_bits) = (bits(cells.x), bits(cells.y));
         while column_bits + row_bits > self.most.next_power_of_two().ilog2() {
             *(if column_bits > row_bits { &mut column_bits } else { &mut row_bits }) -= 1;
         }
-        Layout::new(self.scale, self.refinement, [column_bits, row_bits])
+        Layout::new(self.scale, refinement, [column_bits, row_bits])
     }
 
     #[inline(always)]
@@ -155,31 +155,49 @@ impl Grid {
     /// Shapes the table for `count` more entries within `extent`.
     pub fn expect(&mut self, extent: Aabb, count: usize) {
         self.extent = self.extent.union(extent);
+        if self.len + count > self.most.next_power_of_two() {
+            // The table may grow now, and may have been crowded only because it wrapped.
+            self.refinement = 0;
+        } else {
+            self.refine_if_crowded();
+        }
         self.most = self.most.max(self.len + count);
-        self.refine_if_crowded();
-        if self.best_layout() != self.layout {
-            let mut entries = Vec::with_capacity(self.len);
-            for (page, link) in self.pages.iter().zip(&self.links) {
-                let Coarse { min, max } = page.bounds();
-                let edges = |lane| [min, max].map(|corner| corner.map(|edge| edge.get(lane)));
-                let lanes = 0..link.count as usize;
-                entries.extend(lanes.map(|lane| (page.values.get(lane), edges(lane))));
-            }
-            entries.sort_unstable_by_key(|entry| entry.0);
-            entries.dedup_by_key(|entry| entry.0);
-            self.reset(self.extent, self.most);
-            for (value, edges) in entries {
-                let [min, max] = edges.map(|corner| corner.map(Words::splat));
-                self.fill_coarse(&Coarse { min, max }, Words::splat(value), Mask::first(1));
-            }
+        while self.layout_at(self.refinement) != self.layout {
+            self.refill();
+            self.refine_if_crowded();
+        }
+    }
+
+    /// Lists the same entries in the layout that is due.
+    fn refill(&mut self) {
+        let mut entries = Vec::with_capacity(self.len);
+        for (page, link) in self.pages.iter().zip(&self.links) {
+            let Coarse { min, max } = page.bounds();
+            let edges = |lane| [min, max].map(|corner| corner.map(|edge| edge.get(lane)));
+            let lanes = 0..link.count as usize;
+            entries.extend(lanes.map(|lane| (page.values.get(lane), edges(lane))));
+        }
+        entries.sort_unstable_by_key(|entry| entry.0);
+        entries.dedup_by_key(|entry| entry.0);
+        self.reset(self.extent, self.most);
+        for entries in entries.chunks(WIDTH) {
+            let entry = |lane: usize| entries[lane % entries.len()];
+            let edges = |at: usize| [0, 1].map(|axis| Words::from_fn(|it| entry(it).1[at][axis]));
+            let (coarse, present) =
+                (Coarse { min: edges(0), max: edges(1) }, Mask::first(entries.len()));
+            self.fill_coarse(&coarse, Words::from_fn(|lane| entry(lane).0), present);
         }
     }
 
     fn refine_if_crowded(&mut self) {
         let overflow = self.pages.len() - self.layout.buckets() - self.free_pages.len();
-        let is_crowded = overflow > 4 + self.len / CROWDED || self.long_chains > MAX_LONG_CHAINS;
-        if is_crowded && self.layout.refinement < Layout::MAX_REFINEMENT {
-            self.refinement = self.layout.refinement + 1;
+        let (now, has_long_chains) = (self.layout.refinement, self.long_chains > MAX_LONG_CHAINS);
+        if now < Layout::MAX_REFINEMENT && (has_long_chains || overflow > 4 + self.len / CROWDED) {
+            // In a table that cannot grow, smaller cells spread out a cluster, but not an even load.
+            let can_grow = self.layout_at(now + 1).buckets() > self.layout_at(now).buckets();
+            if can_grow || has_long_chains && 2 * self.long_chains > overflow {
+                self.refinement = now + 1;
+            }
         }
     }
 
