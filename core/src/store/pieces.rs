@@ -20,7 +20,7 @@ pub(crate) struct Pieces {
     pub sensor_grid: Grid,
     /// Of `grid`.
     pub changes: Changes,
-    /// Only then are details worth fetching with the records.
+    /// A hint at what is worth fetching. No result depends on it.
     pub has_had_polygons: bool,
     /// By kind and index: the pieces that each obstacle became.
     made: [Vec<Made>; 4],

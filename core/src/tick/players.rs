@@ -140,11 +140,12 @@ fn renew_boxes(world: &Surroundings, worker: &mut Worker, share: &mut Share, out
 /// The general way, for one block.
 #[inline(never)]
 fn move_block(
-    &Surroundings { rules, obstacles, view, are_pushed, keeps_paths }: &Surroundings,
+    world: &Surroundings,
     tunings: &Tunings,
     worker: &mut Worker,
     (block, move_state): (&mut Block, &mut MoveState),
 ) {
+    let &Surroundings { rules, obstacles, view, are_pushed, keeps_paths } = world;
     let Worker { tunings: tuning_cache, cache, solver, legs, raw_events, .. } = worker;
     cache.waypoints.players = keeps_paths.then_some(block.index);
     let tuning = tuning_cache.get(tunings, block.tuning);
@@ -153,7 +154,7 @@ fn move_block(
     }
     let filter = CollisionFilter::between_ticks(block.mask);
     let candidates = &mut Candidates::new(rules, view, cache, filter);
-    let reach = usual_reach(rules, block, move_state, tuning);
+    let reach = usual_reach(world, block, move_state, tuning);
     candidates.expect(reach.swept(block.previous - block.position), block.is(Status::ALIVE));
     if !are_pushed {
         push::alone(candidates, obstacles, block, (solver, legs), raw_events);
@@ -168,15 +169,29 @@ fn move_block(
 
 /// A guess at all that players will look at. No result depends on it.
 #[inline(always)]
-fn usual_reach(rules: &Rules, block: &Block, state: &MoveState, tuning: &TuningLanes) -> Bounds {
+fn usual_reach(
+    Surroundings { rules, view, .. }: &Surroundings,
+    block: &Block,
+    state: &MoveState,
+    tuning: &TuningLanes,
+) -> Bounds {
+    /// In pixels: how far behind itself a player is expected to look.
+    const MAX_TURN: Lanes = Lanes::splat(4.0);
     let run = block.velocity.x.abs().max(tuning.run_speed) + block.drift.abs() + rules.clearance;
-    let slope = (run * rules.max_slope).only(block.is(Status::GROUNDED)) + rules.clearance;
+    let along = |button, velocity: Lanes| {
+        let may_go = block.input.holds(button) | block.input.has_stick() | velocity.is_positive();
+        (may_go | !block.drift.is_zero()).select(run, run.min(MAX_TURN))
+    };
+    let left = along(Buttons::LEFT, -block.velocity.x);
+    let right = along(Buttons::RIGHT, block.velocity.x);
+    let on_slopes = block.is(Status::GROUNDED) & Mask::splat(view.terrain.has_had_polygons);
+    let slope = (run * rules.max_slope).only(on_slopes) + rules.clearance;
     let rise =
         (-block.velocity.y).max(tuning.jump_speed.only(moves::presses(block, Buttons::JUMP)));
     let fall = (block.velocity.y + tuning.gravity).max(Lanes::ZERO);
     let mut bounds = block.body().bounds();
-    bounds.min -= Vector::new(run, rise + rules.step_height + slope);
-    bounds.max += Vector::new(run, fall + rules.snap_distance + slope);
+    bounds.min -= Vector::new(left, rise + rules.step_height + slope);
+    bounds.max += Vector::new(right, fall + rules.snap_distance + slope);
     if tuning.has_moves.any() {
         bounds = moves::reach(bounds, block, state, tuning);
     }
