@@ -4,11 +4,13 @@
 //! fact about the terrain, a size and a mask, so it holds for whoever is in the lane, until an edit
 //! nearby. It is never part of a result or a snapshot.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Zeroable, cast};
 
 use super::floor::{Floor, is_over};
 use super::{Body, Candidates, Hull, Rules, floor_of};
-use crate::lanes::{Bounds, Lanes, Mask, Order, Select, Vector, Words, select_fields};
+use crate::lanes::{
+    Bounds, Isa, Lanes, Mask, Order, Select, Vector, Words, lane_struct, select_fields,
+};
 use crate::store::{Aabb, Block, Columns, FlaggedKeys, Flags, Keys};
 
 /// Ground steeper than this is no floor of a box, since it can also count as a wall.
@@ -17,47 +19,47 @@ const MAX_GRADIENT: Lanes = Lanes::splat(2.0);
 /// How far `f32` may misplace a face, as a share of its polygon's size.
 const FACE_ERROR: Lanes = Lanes::splat(1.0 / 1_048_576.0);
 
-/// All of its places are those of the body's top-left corner.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct FreeBoxes {
-    pub places: Bounds,
-    size: Vector,
-    mask: Words,
-    /// The y of a body that stands on the floor, or on the bounds of a sloped one. Infinite for none.
-    pub floor: Lanes,
-    pub floor_key: Keys,
-    /// The floor is one box and no more, so a body that reaches it lands there.
-    pub is_plain: Mask,
-    /// A body whose y is greater than this is stopped by the left side, and by the right.
-    pub walls: [Lanes; 2],
-    pub slope: Slope,
-    /// No polygon was near when it was made.
-    pub is_among_boxes: Mask,
+lane_struct! {
+    /// All of its places are those of the body's top-left corner.
+    pub(crate) struct FreeBoxes<I> {
+        pub places: Bounds<I>,
+        size: Vector<I>,
+        mask: Words<I>,
+        /// The y of a body that stands on the floor, or on the bounds of a sloped one. Infinite for none.
+        pub floor: Lanes<I>,
+        pub floor_key: Keys<I>,
+        /// The floor is one box and no more, so a body that reaches it lands there.
+        pub is_plain: Mask<I>,
+        /// A body whose y is greater than this is stopped by the left side, and by the right.
+        pub walls: [Lanes<I>; 2],
+        pub slope: Slope<I>,
+        /// No polygon was near when it was made.
+        pub is_among_boxes: Mask<I>,
+    }
 }
 
 impl Columns for FreeBoxes {}
 
-/// The face that is the floor. A level floor has a gradient of zero.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Slope {
-    pub gradient: Lanes,
-    /// A place of the body at which its feet are right on the face.
-    origin: Vector,
-    outward: Vector,
+lane_struct! {
+    /// The face that is the floor. A level floor has a gradient of zero.
+    pub(crate) struct Slope<I> {
+        pub gradient: Lanes<I>,
+        /// A place of the body at which its feet are right on the face.
+        origin: Vector<I>,
+        outward: Vector<I>,
+    }
 }
-select_fields!(Slope: gradient, origin, outward);
+select_fields!(Slope<I>: gradient, origin, outward);
 
-impl Slope {
+impl<I: Isa> Slope<I> {
     #[inline(always)]
-    pub fn exists(&self) -> Mask {
+    pub fn exists(&self) -> Mask<I> {
         !self.gradient.is_zero()
     }
 
     /// From the feet down to the face: the same bits as [`floor_of`].
     #[inline(always)]
-    pub fn drop(&self, position: Vector) -> Lanes {
+    pub fn drop(&self, position: Vector<I>) -> Lanes<I> {
         self.outward.dot(position - self.origin) / -self.outward.y
     }
 }
@@ -69,17 +71,17 @@ impl Default for FreeBoxes {
     }
 }
 
-impl FreeBoxes {
+impl<I: Isa> FreeBoxes<I> {
     /// The lanes whose box was made for this size and mask, and has the player's place in it.
     #[inline(always)]
-    pub fn hold(&self, block: &Block) -> Mask {
+    pub fn hold(&self, block: &Block<I>) -> Mask<I> {
         let place = Bounds { min: block.position, max: block.position };
         self.size.eq(block.size) & self.mask.eq(block.mask) & self.places.contains(&place)
     }
 
     /// The lanes in which a body at `position` is under the floor.
     #[inline(always)]
-    pub fn is_under_floor(&self, position: Vector) -> Mask {
+    pub fn is_under_floor(&self, position: Vector<I>) -> Mask<I> {
         let (slope, mut is_under) = (&self.slope, position.y.gt(self.floor));
         if slope.exists().any() {
             is_under.update(slope.exists(), slope.drop(position).is_negative());
@@ -89,9 +91,9 @@ impl FreeBoxes {
 
     /// Drops the boxes that an edit of the terrain in `changed` may have made untrue.
     #[inline(always)]
-    pub fn forget(&mut self, rules: &Rules, changed: Aabb) {
+    pub fn forget(&mut self, rules: &Rules<I>, changed: Aabb) {
         let region = Bounds { min: self.places.min, max: self.places.max + self.size };
-        let touched = region.grown(Vector::both(rules.clearance)).touches(&changed.splat());
+        let touched = region.grown(Vector::both(rules.clearance)).touches(&cast(changed.splat()));
         self.size = self.size.only(!touched);
     }
 }

@@ -1,6 +1,6 @@
 //! A world's settings in the form that kernels use, and the grid that all lengths lie on.
 
-use crate::lanes::{Lanes, Mask, Vector};
+use crate::lanes::{Compiled, Isa, Lanes, Mask, Vector};
 use crate::{Config, limits};
 
 /// How far short of a slanted face a move stops, in grid units. Rounding the stop to the grid
@@ -20,26 +20,26 @@ const TOUCH: f32 = 5.0;
 const OUTWARD_BIAS: f32 = 0.125;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Rules {
+pub(crate) struct Rules<I: Isa = Compiled> {
     /// As given, but snapped.
     pub config: Config,
     /// The spacing of the grid of lengths.
-    pub unit: Lanes,
-    per_unit: Lanes,
-    pub range: Lanes,
-    pub step_height: Lanes,
-    pub snap_distance: Lanes,
-    pub max_slope: Lanes,
-    pub skin: Lanes,
-    pub touch: Lanes,
+    pub unit: Lanes<I>,
+    per_unit: Lanes<I>,
+    pub range: Lanes<I>,
+    pub step_height: Lanes<I>,
+    pub snap_distance: Lanes<I>,
+    pub max_slope: Lanes<I>,
+    pub skin: Lanes<I>,
+    pub touch: Lanes<I>,
     /// `touch`, measured vertically on the steepest walkable ground.
-    pub touch_below: Lanes,
+    pub touch_below: Lanes<I>,
     /// No rule looks this far from a body, but for a step up and a snap down.
-    pub clearance: Lanes,
+    pub clearance: Lanes<I>,
 }
 
-impl Rules {
-    pub const SPEED_LIMIT: Lanes = Lanes::splat(limits::SPEED);
+impl<I: Isa> Rules<I> {
+    pub const SPEED_LIMIT: Lanes<I> = Lanes::splat(limits::SPEED);
 
     /// `config` is valid.
     pub fn new(config: Config) -> Self {
@@ -63,30 +63,30 @@ impl Rules {
 
     /// The nearest grid value, alike for both signs.
     #[inline(always)]
-    pub fn snap(&self, value: Lanes) -> Lanes {
+    pub fn snap(&self, value: Lanes<I>) -> Lanes<I> {
         (value * self.per_unit).round() * self.unit
     }
 
     /// The same, but what moves never snaps to rest.
     #[inline(always)]
-    pub fn snap_speed(&self, value: Lanes) -> Lanes {
+    pub fn snap_speed(&self, value: Lanes<I>) -> Lanes<I> {
         value.abs().lt(self.unit).select(value.sign() * self.unit, self.snap(value))
     }
 
     #[inline(always)]
-    pub fn floor(&self, value: Lanes) -> Lanes {
+    pub fn floor(&self, value: Lanes<I>) -> Lanes<I> {
         (value * self.per_unit).floor() * self.unit
     }
 
     #[inline(always)]
-    pub fn ceil(&self, value: Lanes) -> Lanes {
+    pub fn ceil(&self, value: Lanes<I>) -> Lanes<I> {
         -self.floor(-value)
     }
 
     /// Rounds to the grid, never toward the face that has this `normal`.
     #[inline(always)]
-    pub fn round_away(&self, offset: Vector, normal: Vector) -> Vector {
-        let round = |value: Lanes, outward: Lanes| {
+    pub fn round_away(&self, offset: Vector<I>, normal: Vector<I>) -> Vector<I> {
+        let round = |value: Lanes<I>, outward: Lanes<I>| {
             let inward = outward.is_negative().select(self.floor(value), self.snap(value));
             outward.is_positive().select(self.ceil(value), inward)
         };
@@ -95,19 +95,19 @@ impl Rules {
 
     /// Like `round_away`, but sure to gain a little distance from a slanted face.
     #[inline(always)]
-    pub fn round_clear(&self, offset: Vector, normal: Vector) -> Vector {
+    pub fn round_clear(&self, offset: Vector<I>, normal: Vector<I>) -> Vector<I> {
         let bias = (self.unit * Lanes::splat(OUTWARD_BIAS)).only(normal.is_slanted());
         self.round_away(offset + normal * bias, normal)
     }
 
     /// How far feet go down to rest on ground that is `drop` below them: flush if it is level.
     #[inline(always)]
-    pub fn rest(&self, drop: Lanes, level: Mask) -> Lanes {
+    pub fn rest(&self, drop: Lanes<I>, level: Mask<I>) -> Lanes<I> {
         level.select(drop, self.floor(drop - self.unit * Lanes::splat(FOOT_SKIN)))
     }
 
     #[inline(always)]
-    pub fn limit_speed(velocity: Lanes) -> Lanes {
+    pub fn limit_speed(velocity: Lanes<I>) -> Lanes<I> {
         velocity.clamp(-Self::SPEED_LIMIT, Self::SPEED_LIMIT)
     }
 }

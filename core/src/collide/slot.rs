@@ -112,7 +112,7 @@ pub(crate) fn load_faces(
         for (row, faces) in rows.iter_mut().zip(lists) {
             *row = *faces.get(index).unwrap_or(&Face::NONE);
         }
-        each(cast(Lanes::transpose(cast(rows))));
+        each(cast(<Lanes>::transpose(cast(rows))));
     }
 }
 

@@ -4,21 +4,21 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::{Mask, Select, Words};
+use super::{Compiled, Isa, Mask, Select, Words};
 
 /// [`Words`] that each hold a `T`. The module that defines `T` adds the methods that read them.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Column<T>(Words, PhantomData<T>);
+pub(crate) struct Column<T, I: Isa = Compiled>(Words<I>, PhantomData<T>);
 
-impl<T: Pod> Column<T> {
+impl<T: Pod, I: Isa> Column<T, I> {
     #[inline(always)]
-    pub const fn from_words(words: Words) -> Self {
+    pub const fn from_words(words: Words<I>) -> Self {
         Self(words, PhantomData)
     }
 
     #[inline(always)]
-    pub const fn words(self) -> Words {
+    pub const fn words(self) -> Words<I> {
         self.0
     }
 
@@ -43,25 +43,25 @@ impl<T: Pod> Column<T> {
     }
 
     #[inline(always)]
-    pub fn eq(self, other: Self) -> Mask {
+    pub fn eq(self, other: Self) -> Mask<I> {
         self.0.eq(other.0)
     }
 }
 
-impl<T: Pod> Default for Column<T> {
+impl<T: Pod, I: Isa> Default for Column<T, I> {
     fn default() -> Self {
         Self::zeroed()
     }
 }
 
-impl<T: Pod> Select for Column<T> {
+impl<T: Pod, I: Isa> Select<I> for Column<T, I> {
     #[inline(always)]
-    fn select(mask: Mask, if_true: Self, if_false: Self) -> Self {
+    fn select(mask: Mask<I>, if_true: Self, if_false: Self) -> Self {
         Self::from_words(mask.select(if_true.0, if_false.0))
     }
 
     #[inline(always)]
-    fn update(&mut self, mask: Mask, value: Self) {
+    fn update(&mut self, mask: Mask<I>, value: Self) {
         self.0.update(mask, value.0);
     }
 }

@@ -4,20 +4,27 @@
 //! reciprocal, horizontal sum or trigonometry. `min` and `max` are defined by a comparison, so they
 //! treat NaN and signed zero alike everywhere.
 
+#[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
+mod avx2;
 mod column;
+mod isa;
+mod select;
 #[cfg(test)]
 mod tests;
 mod vector;
 
+use std::marker::PhantomData;
 use std::ops::{
     Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Div, Mul, Neg, Not, Sub,
     SubAssign,
 };
 
 use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
-use wide::{f32x8, i16x16, i32x8};
+use wide::{f32x8, i32x8};
 
 pub(crate) use column::Column;
+pub(crate) use isa::{Compiled, Isa, Kernel, dispatch};
+pub(crate) use select::{Order, Select, select_fields};
 pub(crate) use vector::{Bounds, Vector};
 
 /// The instruction set that the lanes were compiled for: `"avx2"`, `"sse2"`, `"neon"`,
@@ -40,25 +47,25 @@ pub(crate) const WIDTH: usize = 8;
 /// Eight numbers.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Lanes(f32x8);
+pub(crate) struct Lanes<I: Isa = Compiled>(f32x8, PhantomData<I>);
 
 /// Eight truths.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Mask(f32x8);
+pub(crate) struct Mask<I: Isa = Compiled>(f32x8, PhantomData<I>);
 
 /// Eight ids, indices or bit sets.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Words(i32x8);
+pub(crate) struct Words<I: Isa = Compiled>(i32x8, PhantomData<I>);
 
 macro_rules! operators {
-    ($type:ident: $($trait:ident $method:ident),*) => {$(
-        impl $trait for $type {
+    ($type:ident: $($trait:ident $method:ident $operation:ident),*) => {$(
+        impl<I: Isa> $trait for $type<I> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0))
+                Self::new(I::$operation(self.0, other.0))
             }
         }
     )*};
@@ -66,7 +73,7 @@ macro_rules! operators {
 
 macro_rules! assignments {
     ($type:ident: $($trait:ident $method:ident $operator:tt),*) => {$(
-        impl $trait for $type {
+        impl<I: Isa> $trait for $type<I> {
             #[inline(always)]
             fn $method(&mut self, other: Self) {
                 *self = *self $operator other;
@@ -77,34 +84,68 @@ macro_rules! assignments {
 use assignments;
 
 macro_rules! comparisons {
-    ($($name:ident $wide:ident),*) => {$(
+    ($($name:ident),*) => {$(
         #[inline(always)]
-        pub fn $name(self, other: Self) -> Mask {
-            Mask(self.0.$wide(other.0))
+        pub fn $name(self, other: Self) -> Mask<I> {
+            Mask::new(I::$name(self.0, other.0))
         }
     )*};
 }
 
-operators!(Lanes: Add add, Sub sub, Mul mul, Div div);
-assignments!(Lanes: AddAssign add_assign +, SubAssign sub_assign -);
-operators!(Mask: BitAnd bitand, BitOr bitor, BitXor bitxor);
-assignments!(Mask: BitAndAssign bitand_assign &, BitOrAssign bitor_assign |);
-operators!(Words: BitAnd bitand, BitOr bitor, Add add, Sub sub);
+/// Defines a struct of lanes as plain bytes, which `bytemuck` cannot derive for a generic one. So it
+/// can be cast from one [`Isa`] to another.
+macro_rules! lane_struct {
+    (
+        $(#[$attribute:meta])*
+        $visibility:vis struct $name:ident<I> {
+            $($(#[$field_attribute:meta])* $field_visibility:vis $field:ident: $type:ty,)*
+        }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
+        #[repr(C)]
+        $visibility struct $name<I: $crate::lanes::Isa = $crate::lanes::Compiled> {
+            $($(#[$field_attribute])* $field_visibility $field: $type,)*
+        }
 
-impl Lanes {
+        const _: () = {
+            type I = $crate::lanes::Compiled;
+            assert!(size_of::<$name>() == 0 $(+ size_of::<$type>())*);
+        };
+
+        #[expect(unsafe_code)]
+        // SAFETY: its fields are plain bytes, it has no padding, and `I` takes no room.
+        unsafe impl<I: $crate::lanes::Isa> bytemuck::Pod for $name<I> where $($type: bytemuck::Pod,)* {}
+    };
+}
+pub(crate) use lane_struct;
+
+operators!(Lanes: Add add add, Sub sub sub, Mul mul mul, Div div div);
+assignments!(Lanes: AddAssign add_assign +, SubAssign sub_assign -);
+operators!(Mask: BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
+assignments!(Mask: BitAndAssign bitand_assign &, BitOrAssign bitor_assign |);
+operators!(Words: BitAnd bitand and_words, BitOr bitor or_words);
+operators!(Words: Add add add_words, Sub sub sub_words);
+
+impl<I: Isa> Lanes<I> {
     pub const ZERO: Self = Self::splat(0.0);
     pub const HALF: Self = Self::splat(0.5);
     pub const ONE: Self = Self::splat(1.0);
     pub const INFINITY: Self = Self::splat(f32::INFINITY);
 
     #[inline(always)]
+    const fn new(values: f32x8) -> Self {
+        Self(values, PhantomData)
+    }
+
+    #[inline(always)]
     pub const fn splat(value: f32) -> Self {
-        Self(f32x8::from_array([value; WIDTH]))
+        Self::new(f32x8::from_array([value; WIDTH]))
     }
 
     #[inline(always)]
     pub fn from_fn(value: impl FnMut(usize) -> f32) -> Self {
-        Self(f32x8::from_array(std::array::from_fn(value)))
+        Self::new(f32x8::from_array(std::array::from_fn(value)))
     }
 
     #[inline(always)]
@@ -117,41 +158,33 @@ impl Lanes {
         cast_mut::<Self, [f32; WIDTH]>(self)[lane] = value;
     }
 
-    comparisons!(lt simd_lt, le simd_le, gt simd_gt, ge simd_ge, eq simd_eq);
+    comparisons!(lt, le, gt, ge, eq);
 
     #[inline(always)]
-    pub fn is_zero(self) -> Mask {
+    pub fn is_zero(self) -> Mask<I> {
         self.eq(Self::ZERO)
     }
 
     #[inline(always)]
-    pub fn is_positive(self) -> Mask {
+    pub fn is_positive(self) -> Mask<I> {
         self.gt(Self::ZERO)
     }
 
     #[inline(always)]
-    pub fn is_negative(self) -> Mask {
+    pub fn is_negative(self) -> Mask<I> {
         self.lt(Self::ZERO)
     }
 
-    /// `if self < other { self } else { other }`, which is what x86 does in one instruction.
+    /// `if self < other { self } else { other }`.
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        if cfg!(target_feature = "sse2") {
-            Self(self.0.fast_min(other.0))
-        } else {
-            self.lt(other).select(self, other)
-        }
+        Self::new(I::min(self.0, other.0))
     }
 
     /// `if self > other { self } else { other }`.
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        if cfg!(target_feature = "sse2") {
-            Self(self.0.fast_max(other.0))
-        } else {
-            self.gt(other).select(self, other)
-        }
+        Self::new(I::max(self.0, other.0))
     }
 
     #[inline(always)]
@@ -161,12 +194,12 @@ impl Lanes {
 
     #[inline(always)]
     pub fn abs(self) -> Self {
-        Self(self.0.abs())
+        self.only(cast(Words::<I>::splat(u32::MAX >> 1)))
     }
 
     #[inline(always)]
     pub fn sqrt(self) -> Self {
-        Self(self.0.sqrt())
+        Self::new(I::sqrt(self.0))
     }
 
     /// −1, 0 or 1.
@@ -179,35 +212,35 @@ impl Lanes {
     /// disagree on the sign of a zero result.
     #[inline(always)]
     pub fn round(self) -> Self {
-        Self(self.0.round_ties_even()) + Self::ZERO
+        Self::new(I::round(self.0)) + Self::ZERO
     }
 
     #[inline(always)]
     pub fn floor(self) -> Self {
-        Self(self.0.floor()) + Self::ZERO
+        Self::new(I::floor(self.0)) + Self::ZERO
     }
 
     /// `self` where `mask` holds, and zero elsewhere.
     #[inline(always)]
-    pub fn only(self, mask: Mask) -> Self {
-        Self(self.0 & mask.0)
+    pub fn only(self, mask: Mask<I>) -> Self {
+        Self::new(I::and(self.0, mask.0))
     }
 
     /// Numbers within ±2³¹ as integers, in two's complement. Fractions go toward zero.
     #[inline(always)]
-    pub fn to_words(self) -> Words {
-        Words(self.0.fast_trunc_int())
+    pub fn to_words(self) -> Words<I> {
+        Words::new(I::truncate(self.0))
     }
 
     /// Turns eight rows of eight values into eight columns, and back. It only moves bits, so the
     /// rows may hold integers.
     #[inline(always)]
     pub fn transpose(rows: [Self; WIDTH]) -> [Self; WIDTH] {
-        cast(f32x8::transpose(cast(rows)))
+        cast(I::transpose(cast(rows)))
     }
 }
 
-impl Neg for Lanes {
+impl<I: Isa> Neg for Lanes<I> {
     type Output = Self;
     /// Never gives −0, so that stored values have one pattern of bits each.
     #[inline(always)]
@@ -216,9 +249,14 @@ impl Neg for Lanes {
     }
 }
 
-impl Mask {
-    pub const NONE: Self = Self(f32x8::from_array([0.0; WIDTH]));
-    pub const ALL: Self = Self(f32x8::from_array([f32::from_bits(u32::MAX); WIDTH]));
+impl<I: Isa> Mask<I> {
+    pub const NONE: Self = Self::new(f32x8::from_array([0.0; WIDTH]));
+    pub const ALL: Self = Self::new(f32x8::from_array([f32::from_bits(u32::MAX); WIDTH]));
+
+    #[inline(always)]
+    const fn new(values: f32x8) -> Self {
+        Self(values, PhantomData)
+    }
 
     #[inline(always)]
     pub fn splat(truth: bool) -> Self {
@@ -233,7 +271,7 @@ impl Mask {
 
     #[inline(always)]
     pub fn from_fn(mut truth: impl FnMut(usize) -> bool) -> Self {
-        cast(Words::from_fn(|lane| if truth(lane) { u32::MAX } else { 0 }))
+        cast(Words::<I>::from_fn(|lane| if truth(lane) { u32::MAX } else { 0 }))
     }
 
     /// The opposite of `bits`.
@@ -246,7 +284,7 @@ impl Mask {
     /// Lane `n` as bit `n`.
     #[inline(always)]
     pub fn bits(self) -> u32 {
-        self.0.to_bitmask()
+        I::bitmask(self.0)
     }
 
     #[inline(always)]
@@ -256,7 +294,7 @@ impl Mask {
 
     #[inline(always)]
     pub fn any(self) -> bool {
-        self.0.any()
+        I::any(self.0)
     }
 
     #[inline(always)]
@@ -276,16 +314,16 @@ impl Mask {
     }
 
     #[inline(always)]
-    pub fn select<T: Select>(self, if_true: T, if_false: T) -> T {
+    pub fn select<T: Select<I>>(self, if_true: T, if_false: T) -> T {
         T::select(self, if_true, if_false)
     }
 }
 
-impl Not for Mask {
+impl<I: Isa> Not for Mask<I> {
     type Output = Self;
     #[inline(always)]
     fn not(self) -> Self {
-        Self(!self.0)
+        self ^ Self::ALL
     }
 }
 
@@ -312,12 +350,17 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Words {
+impl<I: Isa> Words<I> {
     pub const ZERO: Self = Self::splat(0);
 
     #[inline(always)]
+    const fn new(values: i32x8) -> Self {
+        Self(values, PhantomData)
+    }
+
+    #[inline(always)]
     pub const fn splat(value: u32) -> Self {
-        Self(i32x8::from_array([value as i32; WIDTH]))
+        Self::new(i32x8::from_array([value as i32; WIDTH]))
     }
 
     #[inline(always)]
@@ -336,38 +379,38 @@ impl Words {
     }
 
     #[inline(always)]
-    pub fn eq(self, other: Self) -> Mask {
-        Mask(cast(self.0.simd_eq(other.0)))
+    pub fn eq(self, other: Self) -> Mask<I> {
+        Mask::new(cast(I::eq_words(self.0, other.0)))
     }
 
     /// Of signed values.
     #[inline(always)]
-    pub fn lt(self, other: Self) -> Mask {
-        Mask(cast(self.0.simd_lt(other.0)))
+    pub fn lt(self, other: Self) -> Mask<I> {
+        Mask::new(cast(I::lt_words(self.0, other.0)))
     }
 
     /// Where all of `bits` are set.
     #[inline(always)]
-    pub fn has(self, bits: u32) -> Mask {
+    pub fn has(self, bits: u32) -> Mask<I> {
         self.field_is(bits, bits)
     }
 
     /// Where the bits of `field` equal `value`.
     #[inline(always)]
-    pub fn field_is(self, field: u32, value: u32) -> Mask {
+    pub fn field_is(self, field: u32, value: u32) -> Mask<I> {
         (self & Self::splat(field)).eq(Self::splat(value))
     }
 
     /// Sets `bits` where `mask` holds, and clears them elsewhere.
     #[inline(always)]
-    pub fn assign(&mut self, bits: u32, mask: Mask) {
+    pub fn assign(&mut self, bits: u32, mask: Mask<I>) {
         *self = *self & Self::splat(!bits) | Self::splat(bits) & cast(mask);
     }
 
     /// Taking each word as two signed halves: the halves of `self` that are greater, as set bits.
     #[inline(always)]
     pub fn halves_gt(self, other: Self) -> Self {
-        cast(cast::<_, i16x16>(self).simd_gt(cast::<_, i16x16>(other)))
+        cast(I::gt_halves(cast(self), cast(other)))
     }
 
     /// The low and the high of each word's signed halves.
@@ -385,117 +428,22 @@ impl Words {
     /// Of signed values.
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        Self(self.0.min(other.0))
+        Self::new(I::min_words(self.0, other.0))
     }
 
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        Self(self.0.max(other.0))
+        Self::new(I::max_words(self.0, other.0))
     }
 
     /// It keeps the sign.
     #[inline(always)]
     pub fn shift_right(self, count: u32) -> Self {
-        Self(self.0 >> count)
+        Self::new(I::shift_right(self.0, count))
     }
 
     #[inline(always)]
     pub fn shift_left(self, count: u32) -> Self {
-        Self(self.0 << count)
-    }
-}
-
-/// What a [`Mask`] can choose between, lane by lane.
-pub(crate) trait Select: Copy {
-    fn select(mask: Mask, if_true: Self, if_false: Self) -> Self;
-
-    /// Takes `value` where `mask` holds.
-    #[inline(always)]
-    fn update(&mut self, mask: Mask, value: Self) {
-        *self = Self::select(mask, value, *self);
-    }
-}
-
-/// Hides where a value came from. The compiler would otherwise turn an `update` into a masked
-/// store, which AMD's CPUs take dozens of cycles for.
-#[inline(always)]
-fn in_register(value: f32x8) -> f32x8 {
-    #[cfg(all(target_arch = "x86_64", target_feature = "avx"))]
-    #[expect(unsafe_code)]
-    let value = {
-        let mut register: std::arch::x86_64::__m256 = cast(value);
-        // SAFETY: it has no instructions.
-        unsafe {
-            std::arch::asm!("/* {} */", inout(ymm_reg) register, options(pure, nomem, nostack, preserves_flags));
-        }
-        cast(register)
-    };
-    value
-}
-
-macro_rules! select_bits {
-    ($($type:ident),*) => {$(
-        impl Select for $type {
-            #[inline(always)]
-            fn select(mask: Mask, if_true: Self, if_false: Self) -> Self {
-                cast(mask.0.select(cast::<_, f32x8>(if_true), cast::<_, f32x8>(if_false)))
-            }
-
-            #[inline(always)]
-            fn update(&mut self, mask: Mask, value: Self) {
-                *self = cast(in_register(cast(mask.select(value, *self))));
-            }
-        }
-    )*};
-}
-select_bits!(Lanes, Mask, Words);
-
-/// Lets a mask choose between two structs, field by field.
-macro_rules! select_fields {
-    ($type:ident: $($field:ident),*) => {
-        impl $crate::lanes::Select for $type {
-            #[inline(always)]
-            fn select(mask: $crate::lanes::Mask, if_true: Self, if_false: Self) -> Self {
-                Self { $($field: mask.select(if_true.$field, if_false.$field)),* }
-            }
-
-            #[inline(always)]
-            fn update(&mut self, mask: $crate::lanes::Mask, value: Self) {
-                $($crate::lanes::Select::update(&mut self.$field, mask, value.$field);)*
-            }
-        }
-    };
-}
-pub(crate) use select_fields;
-
-/// A comparison by several keys in turn. Kernels break every tie this way, so that the order in
-/// which they meet obstacles never shows.
-#[derive(Clone, Copy)]
-pub(crate) struct Order {
-    pub less: Mask,
-    pub tied: Mask,
-}
-
-impl Order {
-    #[inline(always)]
-    pub fn by(ours: Lanes, theirs: Lanes) -> Self {
-        Self { less: ours.lt(theirs), tied: ours.eq(theirs) }
-    }
-
-    #[inline(always)]
-    pub fn then(self, ours: Lanes, theirs: Lanes) -> Self {
-        Self { less: self.less | self.tied & ours.lt(theirs), tied: self.tied & ours.eq(theirs) }
-    }
-
-    #[inline(always)]
-    pub fn then_key<T: Pod>(self, ours: Column<T>, theirs: Column<T>) -> Self {
-        let (ours, theirs) = (ours.words(), theirs.words());
-        Self { less: self.less | self.tied & ours.lt(theirs), tied: self.tied & ours.eq(theirs) }
-    }
-
-    /// The one for which the mask holds comes first.
-    #[inline(always)]
-    pub fn then_prefer(self, ours: Mask, theirs: Mask) -> Self {
-        Self { less: self.less | self.tied & ours & !theirs, tied: self.tied & !(ours ^ theirs) }
+        Self::new(I::shift_left(self.0, count))
     }
 }

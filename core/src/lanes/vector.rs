@@ -2,39 +2,38 @@
 
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
-use bytemuck::{Pod, Zeroable};
-
-use super::{Lanes, Mask, assignments, select_fields};
+use super::{Isa, Lanes, Mask, assignments, lane_struct, select_fields};
 use crate::Vec2;
 
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Vector {
-    pub x: Lanes,
-    pub y: Lanes,
+lane_struct! {
+    #[derive(Default)]
+    pub(crate) struct Vector<I> {
+        pub x: Lanes<I>,
+        pub y: Lanes<I>,
+    }
 }
-select_fields!(Vector: x, y);
+select_fields!(Vector<I>: x, y);
 
-impl Vector {
+impl<I: Isa> Vector<I> {
     pub const ZERO: Self = Self::new(Lanes::ZERO, Lanes::ZERO);
 
     #[inline(always)]
-    pub const fn new(x: Lanes, y: Lanes) -> Self {
+    pub const fn new(x: Lanes<I>, y: Lanes<I>) -> Self {
         Self { x, y }
     }
 
     #[inline(always)]
-    pub const fn both(value: Lanes) -> Self {
+    pub const fn both(value: Lanes<I>) -> Self {
         Self::new(value, value)
     }
 
     #[inline(always)]
-    pub const fn horizontal(x: Lanes) -> Self {
+    pub const fn horizontal(x: Lanes<I>) -> Self {
         Self::new(x, Lanes::ZERO)
     }
 
     #[inline(always)]
-    pub const fn vertical(y: Lanes) -> Self {
+    pub const fn vertical(y: Lanes<I>) -> Self {
         Self::new(Lanes::ZERO, y)
     }
 
@@ -55,19 +54,20 @@ impl Vector {
     }
 
     #[inline(always)]
-    pub fn map(self, each: impl Fn(Lanes) -> Lanes) -> Self {
+    pub fn map(self, each: impl Fn(Lanes<I>) -> Lanes<I>) -> Self {
         Self::new(each(self.x), each(self.y))
     }
 
     #[inline(always)]
-    pub fn dot(self, other: Self) -> Lanes {
+    pub fn dot(self, other: Self) -> Lanes<I> {
         self.x * other.x + self.y * other.y
     }
 
     /// The same in `f64`, which holds each product exactly, so that only the sum is rounded.
     #[cold]
-    pub fn exact_dot(self, other: Self) -> Lanes {
-        let product = |a: Lanes, b: Lanes, lane| f64::from(a.get(lane)) * f64::from(b.get(lane));
+    pub fn exact_dot(self, other: Self) -> Lanes<I> {
+        let product =
+            |a: Lanes<I>, b: Lanes<I>, lane| f64::from(a.get(lane)) * f64::from(b.get(lane));
         Lanes::from_fn(|lane| {
             (product(self.x, other.x, lane) + product(self.y, other.y, lane)) as f32
         })
@@ -90,28 +90,28 @@ impl Vector {
     }
 
     #[inline(always)]
-    pub fn only(self, mask: Mask) -> Self {
+    pub fn only(self, mask: Mask<I>) -> Self {
         Self::new(self.x.only(mask), self.y.only(mask))
     }
 
     #[inline(always)]
-    pub fn eq(self, other: Self) -> Mask {
+    pub fn eq(self, other: Self) -> Mask<I> {
         self.x.eq(other.x) & self.y.eq(other.y)
     }
 
     #[inline(always)]
-    pub fn is_zero(self) -> Mask {
+    pub fn is_zero(self) -> Mask<I> {
         self.eq(Self::ZERO)
     }
 
     /// Along neither axis.
     #[inline(always)]
-    pub fn is_slanted(self) -> Mask {
+    pub fn is_slanted(self) -> Mask<I> {
         !(self.x.is_zero() | self.y.is_zero())
     }
 }
 
-impl Add for Vector {
+impl<I: Isa> Add for Vector<I> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
@@ -119,7 +119,7 @@ impl Add for Vector {
     }
 }
 
-impl Sub for Vector {
+impl<I: Isa> Sub for Vector<I> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
@@ -129,15 +129,15 @@ impl Sub for Vector {
 
 assignments!(Vector: AddAssign add_assign +, SubAssign sub_assign -);
 
-impl Mul<Lanes> for Vector {
+impl<I: Isa> Mul<Lanes<I>> for Vector<I> {
     type Output = Self;
     #[inline(always)]
-    fn mul(self, factor: Lanes) -> Self {
+    fn mul(self, factor: Lanes<I>) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
 }
 
-impl Neg for Vector {
+impl<I: Isa> Neg for Vector<I> {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
@@ -145,15 +145,16 @@ impl Neg for Vector {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Bounds {
-    pub min: Vector,
-    pub max: Vector,
+lane_struct! {
+    #[derive(Default)]
+    pub(crate) struct Bounds<I> {
+        pub min: Vector<I>,
+        pub max: Vector<I>,
+    }
 }
-select_fields!(Bounds: min, max);
+select_fields!(Bounds<I>: min, max);
 
-impl Bounds {
+impl<I: Isa> Bounds<I> {
     /// Touches nothing, contains nothing, and adds nothing to a union.
     pub const EMPTY: Self = Self {
         min: Vector::both(Lanes::splat(f32::MAX)),
@@ -166,19 +167,19 @@ impl Bounds {
     }
 
     #[inline(always)]
-    pub fn grown(self, margin: Vector) -> Self {
+    pub fn grown(self, margin: Vector<I>) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
     /// All that it covers on its way along `motion`.
     #[inline(always)]
-    pub fn swept(self, motion: Vector) -> Self {
+    pub fn swept(self, motion: Vector<I>) -> Self {
         Self { min: self.min + motion.min(Vector::ZERO), max: self.max + motion.max(Vector::ZERO) }
     }
 
     /// Overlapping or just touching.
     #[inline(always)]
-    pub fn touches(&self, other: &Self) -> Mask {
+    pub fn touches(&self, other: &Self) -> Mask<I> {
         self.min.x.le(other.max.x)
             & other.min.x.le(self.max.x)
             & self.min.y.le(other.max.y)
@@ -186,7 +187,7 @@ impl Bounds {
     }
 
     #[inline(always)]
-    pub fn overlaps(&self, other: &Self) -> Mask {
+    pub fn overlaps(&self, other: &Self) -> Mask<I> {
         self.min.x.lt(other.max.x)
             & other.min.x.lt(self.max.x)
             & self.min.y.lt(other.max.y)
@@ -194,7 +195,7 @@ impl Bounds {
     }
 
     #[inline(always)]
-    pub fn contains(&self, other: &Self) -> Mask {
+    pub fn contains(&self, other: &Self) -> Mask<I> {
         self.min.x.le(other.min.x)
             & other.max.x.le(self.max.x)
             & self.min.y.le(other.min.y)

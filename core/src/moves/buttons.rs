@@ -1,22 +1,22 @@
 //! The buttons of eight players.
 
 use crate::Buttons;
-use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::lanes::{Compiled, Isa, Lanes, Mask, Select, Vector};
 use crate::store::{Block, MoveState, Status};
 
 /// Nothing is held for the dead, or for those whom the host drives.
 #[derive(Clone, Copy)]
-pub(crate) struct ButtonState {
+pub(crate) struct ButtonState<I: Isa = Compiled> {
     /// How hard it runs and climbs, from −1 for left and up to 1.
-    pub stick: Vector,
+    pub stick: Vector<I>,
     /// −1 for left, 1 for right.
-    pub steer: Lanes,
-    pub up: Mask,
-    pub down: Mask,
-    pub grab: Mask,
-    pub jump: Mask,
-    pub jump_pressed: Mask,
-    pub dash_pressed: Mask,
+    pub steer: Lanes<I>,
+    pub up: Mask<I>,
+    pub down: Mask<I>,
+    pub grab: Mask<I>,
+    pub jump: Mask<I>,
+    pub jump_pressed: Mask<I>,
+    pub dash_pressed: Mask<I>,
 }
 
 #[inline(always)]
@@ -24,19 +24,19 @@ pub(crate) fn presses(block: &Block, button: Buttons) -> Mask {
     block.input.only(block.is(Status::ALIVE)).presses(button)
 }
 
-impl ButtonState {
+impl<I: Isa> ButtonState<I> {
     #[inline(always)]
-    pub fn read(block: &Block, move_state: &MoveState) -> Self {
+    pub fn read(block: &Block<I>, move_state: &MoveState<I>) -> Self {
         let input = block.input.only(block.is(Status::ALIVE));
-        let held = |button| input.holds(button);
-        let steer = Lanes::ONE.only(held(Buttons::RIGHT)) - Lanes::ONE.only(held(Buttons::LEFT));
+        let steer = Lanes::ONE.only(input.holds(Buttons::RIGHT))
+            - Lanes::ONE.only(input.holds(Buttons::LEFT));
         let mut buttons = Self {
             stick: Vector::horizontal(steer),
             steer,
-            up: held(Buttons::UP),
-            down: held(Buttons::DOWN),
-            grab: held(Buttons::GRAB),
-            jump: held(Buttons::JUMP),
+            up: input.holds(Buttons::UP),
+            down: input.holds(Buttons::DOWN),
+            grab: input.holds(Buttons::GRAB),
+            jump: input.holds(Buttons::JUMP),
             jump_pressed: input.presses(Buttons::JUMP),
             dash_pressed: input.presses(Buttons::DASH),
         };
@@ -54,7 +54,7 @@ impl ButtonState {
 
     /// −1 for up, 1 for down.
     #[inline(always)]
-    pub fn climb(&self) -> Lanes {
+    pub fn climb(&self) -> Lanes<I> {
         Lanes::ONE.only(self.down) - Lanes::ONE.only(self.up)
     }
 }

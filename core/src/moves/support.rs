@@ -2,17 +2,17 @@
 
 use super::{PlayerBatch, Steering, TuningLanes};
 use crate::collide::Rules;
-use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::lanes::{Isa, Lanes, Mask, Select, Vector};
 use crate::store::{Keys, MoveState, Status};
 
 /// Runs coyote time and lift grace, for players whose ground, if they have any, moves at `velocity`.
 #[inline(always)]
-pub(crate) fn remember_ground(
-    state: &mut MoveState,
-    tuning: &TuningLanes,
-    lanes: Mask,
-    grounded: Mask,
-    velocity: Vector,
+pub(crate) fn remember_ground<I: Isa>(
+    state: &mut MoveState<I>,
+    tuning: &TuningLanes<I>,
+    lanes: Mask<I>,
+    grounded: Mask<I>,
+    velocity: Vector<I>,
 ) {
     let stands = lanes & grounded;
     let left = (state.coyote - Lanes::ONE.only(lanes)).max(Lanes::ZERO);

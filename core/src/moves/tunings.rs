@@ -1,8 +1,8 @@
 //! Tunings, and the eight that a block uses, as lanes.
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, cast, cast_ref, cast_slice, cast_slice_mut};
 
-use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
+use crate::lanes::{Isa, Lanes, Mask, Vector, WIDTH, Words, lane_struct};
 use crate::store::Arena;
 use crate::{PlatformJump, SlopeSpeed, Tuning, Vec2};
 
@@ -10,57 +10,57 @@ use crate::{PlatformJump, SlopeSpeed, Tuning, Vec2};
 const DEFAULT_DASH_SPEED: f32 = 4.0;
 const DEFAULT_CLIMB_SPEED: f32 = 1.0;
 
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct TuningLanes {
-    pub gravity: Lanes,
-    pub max_fall: Lanes,
-    pub run_speed: Lanes,
-    pub jump_speed: Lanes,
-    /// Infinite for a change at once.
-    pub ground_accel: Lanes,
-    pub air_accel: Lanes,
-    pub along_surface: Mask,
-    pub has_moves: Mask,
-    /// A jump takes its platform's velocity; and the downward part too.
-    pub inherits: Mask,
-    pub inherits_fall: Mask,
-    pub air_jumps: Lanes,
-    pub coyote_ticks: Lanes,
-    pub jump_buffer_ticks: Lanes,
-    /// 1 for none.
-    pub jump_cut: Lanes,
-    pub corner_correction: Lanes,
-    pub dashes: Mask,
-    pub dash_speed: Lanes,
-    pub dash_ticks: Lanes,
-    pub dash_cooldown_ticks: Lanes,
-    /// Zero for none.
-    pub crouch_height: Lanes,
-    pub crouch_speed: Lanes,
-    /// Zero for none.
-    pub slide_size: Vector,
-    /// Infinite for none.
-    pub wall_slide_speed: Lanes,
-    pub wall_grab: Mask,
-    /// Negative if it climbs nothing.
-    pub climb_speed: Lanes,
-    /// Negative for none.
-    pub wall_jump: Vector,
-    pub wall_jump_lock_ticks: Lanes,
-    pub ledge_grab: Mask,
-    /// Zero for none.
-    pub push_speed: Lanes,
-    pub dash_directions: Lanes,
-    /// These three are `gravity` or `max_fall` for none.
-    pub fall_gravity: Lanes,
-    pub apex_gravity: Lanes,
-    pub fast_fall: Lanes,
-    /// These three are zero for none.
-    pub apex_speed: Lanes,
-    pub lift_grace_ticks: Lanes,
-    pub air_brake: Lanes,
-    padding: [Lanes; 2],
+lane_struct! {
+    pub(crate) struct TuningLanes<I> {
+        pub gravity: Lanes<I>,
+        pub max_fall: Lanes<I>,
+        pub run_speed: Lanes<I>,
+        pub jump_speed: Lanes<I>,
+        /// Infinite for a change at once.
+        pub ground_accel: Lanes<I>,
+        pub air_accel: Lanes<I>,
+        pub along_surface: Mask<I>,
+        pub has_moves: Mask<I>,
+        /// A jump takes its platform's velocity; and the downward part too.
+        pub inherits: Mask<I>,
+        pub inherits_fall: Mask<I>,
+        pub air_jumps: Lanes<I>,
+        pub coyote_ticks: Lanes<I>,
+        pub jump_buffer_ticks: Lanes<I>,
+        /// 1 for none.
+        pub jump_cut: Lanes<I>,
+        pub corner_correction: Lanes<I>,
+        pub dashes: Mask<I>,
+        pub dash_speed: Lanes<I>,
+        pub dash_ticks: Lanes<I>,
+        pub dash_cooldown_ticks: Lanes<I>,
+        /// Zero for none.
+        pub crouch_height: Lanes<I>,
+        pub crouch_speed: Lanes<I>,
+        /// Zero for none.
+        pub slide_size: Vector<I>,
+        /// Infinite for none.
+        pub wall_slide_speed: Lanes<I>,
+        pub wall_grab: Mask<I>,
+        /// Negative if it climbs nothing.
+        pub climb_speed: Lanes<I>,
+        /// Negative for none.
+        pub wall_jump: Vector<I>,
+        pub wall_jump_lock_ticks: Lanes<I>,
+        pub ledge_grab: Mask<I>,
+        /// Zero for none.
+        pub push_speed: Lanes<I>,
+        pub dash_directions: Lanes<I>,
+        /// These three are `gravity` or `max_fall` for none.
+        pub fall_gravity: Lanes<I>,
+        pub apex_gravity: Lanes<I>,
+        pub fast_fall: Lanes<I>,
+        /// These three are zero for none.
+        pub apex_speed: Lanes<I>,
+        pub lift_grace_ticks: Lanes<I>,
+        pub air_brake: Lanes<I>,
+        padding: [Lanes<I>; 2],
+    }
 }
 
 const FIELDS: usize = size_of::<TuningLanes>() / size_of::<Lanes>();
@@ -151,11 +151,11 @@ impl TuningCache {
     }
 
     #[inline(always)]
-    pub fn get(&mut self, tunings: &Tunings, indices: Words) -> &TuningLanes {
-        if (!indices.eq(self.indices)).any() {
-            self.load(tunings, indices);
+    pub fn get<I: Isa>(&mut self, tunings: &Tunings, indices: Words<I>) -> &TuningLanes<I> {
+        if (!indices.eq(cast(self.indices))).any() {
+            self.load(tunings, cast(indices));
         }
-        &self.lanes[0]
+        cast_ref(&self.lanes[0])
     }
 
     fn load(&mut self, tunings: &Tunings, indices: Words) {

@@ -78,7 +78,7 @@ impl Records {
 
     /// The same record in every lane.
     pub fn splat(row: &Row) -> Self {
-        cast(row.map(|word| Words::splat(u32::from_le_bytes(word))))
+        cast(row.map(|word| <Words>::splat(u32::from_le_bytes(word))))
     }
 }
 
@@ -110,7 +110,7 @@ pub(super) fn hash(players: &Players) -> u64 {
         };
         add(block.index, FACTORS[0]);
         records.columns().iter().zip(&FACTORS[1..]).for_each(|(&it, &factor)| add(it, factor));
-        let present = halves(cast(Mask::first(left)));
+        let present = halves(cast(<Mask>::first(left)));
         for (&sum, &is_present) in sums.as_flattened().iter().zip(present.as_flattened()) {
             total = total.wrapping_add(if is_present != 0 { mix(sum) } else { 0 });
         }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::Buttons;
-use crate::lanes::{Column, Mask, Select, Words};
+use crate::lanes::{Column, Isa, Mask, Select, Words};
 
 /// The buttons that are held, those that were held in the last tick, and whether there is also a
 /// stick, or the host sets the velocity instead.
@@ -59,37 +59,37 @@ impl InputState {
     }
 }
 
-impl Column<InputState> {
+impl<I: Isa> Column<InputState, I> {
     /// No input outside `lanes`.
     #[inline(always)]
-    pub fn only(self, lanes: Mask) -> Self {
+    pub fn only(self, lanes: Mask<I>) -> Self {
         Self::from_words(self.words() & bytemuck::cast(lanes))
     }
 
     #[inline(always)]
-    pub fn is_driven(self) -> Mask {
+    pub fn is_driven(self) -> Mask<I> {
         self.words().has(InputState::DRIVEN)
     }
 
     #[inline(always)]
-    pub fn has_stick(self) -> Mask {
+    pub fn has_stick(self) -> Mask<I> {
         self.words().has(InputState::STICK)
     }
 
     #[inline(always)]
-    pub fn holds(self, button: Buttons) -> Mask {
+    pub fn holds(self, button: Buttons) -> Mask<I> {
         self.words().has(u32::from(button.bits()) << InputState::HELD_SHIFT)
     }
 
     /// Where it was held in the last tick.
     #[inline(always)]
-    pub fn held_before(self, button: Buttons) -> Mask {
+    pub fn held_before(self, button: Buttons) -> Mask<I> {
         self.words().has(u32::from(button.bits()) << InputState::WAS_HELD_SHIFT)
     }
 
     /// Where it is held, and was not in the last tick.
     #[inline(always)]
-    pub fn presses(self, button: Buttons) -> Mask {
+    pub fn presses(self, button: Buttons) -> Mask<I> {
         let bits = u32::from(button.bits());
         let (now, before) = (bits << InputState::HELD_SHIFT, bits << InputState::WAS_HELD_SHIFT);
         self.words().field_is(now | before, now)
@@ -97,7 +97,7 @@ impl Column<InputState> {
 
     /// Makes this tick's buttons the last tick's.
     #[inline(always)]
-    pub fn advance(&mut self, lanes: Mask) {
+    pub fn advance(&mut self, lanes: Mask<I>) {
         let held = self.words() & Words::splat(InputState::HELD);
         let rest = self.words() & Words::splat(!InputState::WAS_HELD);
         let was_held = held.shift_left(InputState::WAS_HELD_SHIFT - InputState::HELD_SHIFT);

@@ -4,40 +4,40 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::ObstacleKind;
 use crate::api::Key;
-use crate::lanes::{Column, Mask, Words};
+use crate::lanes::{Column, Compiled, Isa, Mask, Words};
 
-pub(crate) type Keys = Column<Key>;
+pub(crate) type Keys<I = Compiled> = Column<Key, I>;
 
-impl Keys {
+impl<I: Isa> Keys<I> {
     pub const NONE: Self = Self::from_words(Words::splat(Key::NONE.bits()));
 
     #[inline(always)]
-    pub fn is_none(self) -> Mask {
+    pub fn is_none(self) -> Mask<I> {
         self.eq(Self::NONE)
     }
 
     #[inline(always)]
-    pub fn is_some(self) -> Mask {
+    pub fn is_some(self) -> Mask<I> {
         self.lt(Self::NONE)
     }
 
     #[inline(always)]
-    pub fn is(self, kind: ObstacleKind) -> Mask {
+    pub fn is(self, kind: ObstacleKind) -> Mask<I> {
         self.with_no_flags().is(kind)
     }
 
     #[inline(always)]
-    pub fn lt(self, other: Self) -> Mask {
+    pub fn lt(self, other: Self) -> Mask<I> {
         self.words().lt(other.words())
     }
 
     #[inline(always)]
-    pub fn index(self) -> Words {
+    pub fn index(self) -> Words<I> {
         self.words() & Words::splat(Key::INDEX_MASK)
     }
 
     #[inline(always)]
-    pub fn with_no_flags(self) -> FlaggedKeys {
+    pub fn with_no_flags(self) -> FlaggedKeys<I> {
         FlaggedKeys::from_words(self.words())
     }
 }
@@ -89,41 +89,41 @@ impl FlaggedKey {
     }
 }
 
-pub(crate) type FlaggedKeys = Column<FlaggedKey>;
+pub(crate) type FlaggedKeys<I = Compiled> = Column<FlaggedKey, I>;
 
-impl FlaggedKeys {
+impl<I: Isa> FlaggedKeys<I> {
     pub const NONE: Self = Self::from_words(Words::splat(FlaggedKey::NONE.0));
 
     #[inline(always)]
-    pub fn key(self) -> Keys {
+    pub fn key(self) -> Keys<I> {
         Keys::from_words(self.words() & Keys::NONE.words())
     }
 
     /// Where all of `flags` are set.
     #[inline(always)]
-    pub fn has(self, flags: Flags) -> Mask {
+    pub fn has(self, flags: Flags) -> Mask<I> {
         self.words().has(flags.bits())
     }
 
     /// Where none of `flags` is set.
     #[inline(always)]
-    pub fn lacks(self, flags: Flags) -> Mask {
+    pub fn lacks(self, flags: Flags) -> Mask<I> {
         self.words().field_is(flags.bits(), 0)
     }
 
     /// No obstacle has no flags either.
     #[inline(always)]
-    pub fn is_none(self) -> Mask {
+    pub fn is_none(self) -> Mask<I> {
         self.eq(Self::NONE)
     }
 
     #[inline(always)]
-    pub fn is_some(self) -> Mask {
+    pub fn is_some(self) -> Mask<I> {
         !self.is_none()
     }
 
     #[inline(always)]
-    pub fn is(self, kind: ObstacleKind) -> Mask {
+    pub fn is(self, kind: ObstacleKind) -> Mask<I> {
         self.words().field_is(Key::KIND_MASK, Key::new(kind, 0).bits())
     }
 }

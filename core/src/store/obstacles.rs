@@ -1,10 +1,12 @@
 //! All obstacles together, and the grids that find them.
 
+use bytemuck::cast;
+
 use super::{
     Aabb, Crates, Detail, Entry, Grid, Key, Keys, List, Pieces, Place, Places, Platforms, Record,
     Records, Table, Terrain, TileMap,
 };
-use crate::lanes::{Bounds, Mask, Vector, WIDTH, prefetch};
+use crate::lanes::{Bounds, Isa, Mask, Vector, WIDTH, prefetch};
 use crate::{Config, Jobs, ObstacleId, ObstacleKind};
 
 #[derive(Clone, Debug)]
@@ -248,7 +250,7 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub fn records(&self, place_of: impl Fn(usize) -> Place) -> Records {
+    pub fn records<I: Isa>(&self, place_of: impl Fn(usize) -> Place) -> Records<I> {
         let mut rows = [Record::NONE; WIDTH];
         for (lane, row) in rows.iter_mut().enumerate() {
             *row = *self.record(place_of(lane));
@@ -264,14 +266,15 @@ impl<'a> View<'a> {
     /// The records of the platforms and crates among `support`, if there are any. A teleported one
     /// carries nobody, so it reads as not having moved.
     #[inline(always)]
-    pub fn supports(&self, support: Keys) -> Option<Records> {
+    pub fn supports<I: Isa>(&self, support: Keys<I>) -> Option<Records<I>> {
         let places = Places::of_movers(support);
         if (!places.eq(Places::NONE)).none() {
             return None;
         }
         let mut records = self.records(|lane| places.get(lane));
         if self.edited {
-            records.moved = records.moved.only(!self.were_teleported(places));
+            records.moved =
+                records.moved.only(!cast::<_, Mask<I>>(self.were_teleported(cast(places))));
         }
         Some(records)
     }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Keys;
 use crate::ObstacleKind;
-use crate::lanes::{Column, Words};
+use crate::lanes::{Column, Compiled, Isa, Words};
 
 /// A table, and an index in it. Grids hold these. Unlike a key, a place depends on how tiles were
 /// merged and on how players were sorted, so no result may depend on one.
@@ -65,9 +65,9 @@ impl Place {
     }
 }
 
-pub(crate) type Places = Column<Place>;
+pub(crate) type Places<I = Compiled> = Column<Place, I>;
 
-impl Places {
+impl<I: Isa> Places<I> {
     pub const NONE: Self = Self::from_words(Words::ZERO);
 
     /// `first`, and the seven places after it.
@@ -78,11 +78,11 @@ impl Places {
 
     /// The places of the platforms and crates among `keys`, and `Place::NONE` for the rest.
     #[inline(always)]
-    pub fn of_movers(keys: Keys) -> Self {
-        let of = |kind, first: Place| {
-            keys.is(kind).select(keys.index() | Words::splat(first.0), Words::ZERO)
-        };
-        let platforms = of(ObstacleKind::Platform, Place::of_platform(0));
-        Self::from_words(platforms | of(ObstacleKind::Crate, Place::of_crate(0)))
+    pub fn of_movers(keys: Keys<I>) -> Self {
+        let (is_platform, is_crate) =
+            (keys.is(ObstacleKind::Platform), keys.is(ObstacleKind::Crate));
+        let [platforms, crates] = [Place::of_platform(0).0, Place::of_crate(0).0];
+        let first = is_platform.select(Words::splat(platforms), Words::splat(crates));
+        Self::from_words((is_platform | is_crate).select(keys.index() | first, Words::ZERO))
     }
 }

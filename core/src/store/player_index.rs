@@ -50,12 +50,12 @@ impl Targets {
 
     #[inline(always)]
     fn from_rows(rows: [Target; WIDTH]) -> Self {
-        cast(Lanes::transpose(cast(rows)))
+        cast(<Lanes>::transpose(cast(rows)))
     }
 
     #[inline(always)]
     fn to_rows(self) -> [Target; WIDTH] {
-        cast(Lanes::transpose(cast(self)))
+        cast(<Lanes>::transpose(cast(self)))
     }
 
     /// The lanes that are on any of `layers`.

@@ -3,61 +3,61 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::{Arena, InputState, Keys, Move, Status, Tagged};
-use crate::lanes::{Column, Lanes, Mask, Select, Vector, WIDTH, Words};
+use crate::lanes::{Column, Isa, Lanes, Mask, Select, Vector, WIDTH, Words, lane_struct};
 use crate::{Collider, PlayerId, Shape};
 
-/// What every tick needs of eight players. An empty lane is all zeros.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Block {
-    pub position: Vector,
-    pub previous: Vector,
-    pub size: Vector,
-    pub velocity: Vector,
-    /// Horizontal speed from a platform, a wall jump or an impulse, on top of `velocity`.
-    pub drift: Lanes,
-    pub status: Column<Status>,
-    pub input: Column<InputState>,
-    /// The key of what it stands on or hangs from.
-    pub support: Keys,
-    pub mask: Words,
-    /// The index of its tuning.
-    pub tuning: Words,
-    /// The index in its handle.
-    pub index: Words,
+lane_struct! {
+    /// What every tick needs of eight players. An empty lane is all zeros.
+    pub(crate) struct Block<I> {
+        pub position: Vector<I>,
+        pub previous: Vector<I>,
+        pub size: Vector<I>,
+        pub velocity: Vector<I>,
+        /// Horizontal speed from a platform, a wall jump or an impulse, on top of `velocity`.
+        pub drift: Lanes<I>,
+        pub status: Column<Status, I>,
+        pub input: Column<InputState, I>,
+        /// The key of what it stands on or hangs from.
+        pub support: Keys<I>,
+        pub mask: Words<I>,
+        /// The index of its tuning.
+        pub tuning: Words<I>,
+        /// The index in its handle.
+        pub index: Words<I>,
+    }
 }
 
-/// What only some players need, and so is kept out of the way. Timers count ticks down to zero.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct MoveState {
-    /// The host's velocity, or the stick.
-    pub command: Vector,
-    pub standing_size: Vector,
-    /// The velocity of the ground that it last stood on, for a jump in coyote time.
-    pub ground_velocity: Vector,
-    pub coyote: Lanes,
-    pub jump_buffer: Lanes,
-    /// Runs through a dash and then its cooldown.
-    pub dash: Lanes,
-    pub steering_lock: Lanes,
-    /// It has just left a wall, ledge or ladder, and takes no hold for now.
-    pub hold_lock: Lanes,
-    /// How long `down` has been held on a ladder. It counts up.
-    pub descent: Lanes,
-    pub air_jumps_used: Lanes,
-    /// How long `ground_velocity` is kept, now that the ground has slowed.
-    pub lift_grace: Lanes,
-    /// The layers that it is on.
-    pub layers: Words,
-    /// The layers of the players whose touch it reports.
-    pub senses: Words,
+lane_struct! {
+    /// What only some players need, and so is kept out of the way. Timers count ticks down to zero.
+    pub(crate) struct MoveState<I> {
+        /// The host's velocity, or the stick.
+        pub command: Vector<I>,
+        pub standing_size: Vector<I>,
+        /// The velocity of the ground that it last stood on, for a jump in coyote time.
+        pub ground_velocity: Vector<I>,
+        pub coyote: Lanes<I>,
+        pub jump_buffer: Lanes<I>,
+        /// Runs through a dash and then its cooldown.
+        pub dash: Lanes<I>,
+        pub steering_lock: Lanes<I>,
+        /// It has just left a wall, ledge or ladder, and takes no hold for now.
+        pub hold_lock: Lanes<I>,
+        /// How long `down` has been held on a ladder. It counts up.
+        pub descent: Lanes<I>,
+        pub air_jumps_used: Lanes<I>,
+        /// How long `ground_velocity` is kept, now that the ground has slowed.
+        pub lift_grace: Lanes<I>,
+        /// The layers that it is on.
+        pub layers: Words<I>,
+        /// The layers of the players whose touch it reports.
+        pub senses: Words<I>,
+    }
 }
 
-impl MoveState {
+impl<I: Isa> MoveState<I> {
     /// Runs the timers of `lanes`, and restores what standing or holding on restores.
     #[inline(always)]
-    pub fn count_down(&mut self, lanes: Mask, rested: Mask) {
+    pub fn count_down(&mut self, lanes: Mask<I>, rested: Mask<I>) {
         for timer in [&mut self.dash, &mut self.steering_lock, &mut self.hold_lock] {
             *timer = (*timer - Lanes::ONE.only(lanes)).max(Lanes::ZERO);
         }
@@ -66,25 +66,25 @@ impl MoveState {
     }
 }
 
-impl Block {
+impl<I: Isa> Block<I> {
     #[inline(always)]
-    pub fn is(&self, flags: Status) -> Mask {
+    pub fn is(&self, flags: Status) -> Mask<I> {
         self.status.has(flags)
     }
 
     #[inline(always)]
-    pub fn is_in(&self, current: Move) -> Mask {
+    pub fn is_in(&self, current: Move) -> Mask<I> {
         self.status.is_in(current)
     }
 
     /// Crouching and pushing count too.
     #[inline(always)]
-    pub fn is_in_any_move(&self) -> Mask {
+    pub fn is_in_any_move(&self) -> Mask<I> {
         !self.status.lacks(Status::MOVE | Status::LOW | Status::PUSHING)
     }
 
     #[inline(always)]
-    pub fn is_driven(&self) -> Mask {
+    pub fn is_driven(&self) -> Mask<I> {
         self.input.is_driven()
     }
 
@@ -108,7 +108,7 @@ impl Block {
     /// Stands players on what has pushed them from below. Returns those that have landed, which a
     /// climber has not.
     #[inline]
-    pub fn lift(&mut self, lanes: Mask, lifter: Keys) -> Mask {
+    pub fn lift(&mut self, lanes: Mask<I>, lifter: Keys<I>) -> Mask<I> {
         let landed = lanes & !self.is(Status::GROUNDED);
         self.support.update(lanes, lifter);
         self.velocity.y = self.velocity.y.only(!lanes);
@@ -116,7 +116,7 @@ impl Block {
         landed & !self.is_in(Move::Ladder)
     }
 
-    pub fn kill(&mut self, dying: Mask) {
+    pub fn kill(&mut self, dying: Mask<I>) {
         self.status.remove(dying, !Status::LASTING);
         self.position.update(dying, self.previous);
         self.velocity = self.velocity.only(!dying);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::{FlaggedKey, FlaggedKeys, Flags, Key, Keys, Polygon};
-use crate::lanes::{Bounds, Lanes, Mask, Vector, WIDTH, Words};
+use crate::lanes::{Bounds, Isa, Lanes, Mask, Vector, WIDTH, Words, lane_struct};
 use crate::{Outline, Rect, Surface, Vec2};
 
 /// One box, by its edges.
@@ -176,41 +176,41 @@ impl Record {
     }
 }
 
-/// Eight records, as columns.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Records {
-    pub bounds: Bounds,
-    pub moved: Vector,
-    pub layers: Words,
-    pub word: FlaggedKeys,
+lane_struct! {
+    /// Eight records, as columns.
+    pub(crate) struct Records<I> {
+        pub bounds: Bounds<I>,
+        pub moved: Vector<I>,
+        pub layers: Words<I>,
+        pub word: FlaggedKeys<I>,
+    }
 }
 
-crate::lanes::select_fields!(Records: bounds, moved, layers, word);
+crate::lanes::select_fields!(Records<I>: bounds, moved, layers, word);
 
-impl Records {
+impl<I: Isa> Records<I> {
     #[inline(always)]
     pub fn from_rows(rows: [Record; WIDTH]) -> Self {
-        cast(Lanes::transpose(cast(rows)))
+        cast(Lanes::<I>::transpose(cast(rows)))
     }
 
     #[inline(always)]
     pub fn to_rows(self) -> [Record; WIDTH] {
-        cast(Lanes::transpose(cast(self)))
+        cast(Lanes::<I>::transpose(cast(self)))
     }
 
     #[inline(always)]
-    pub fn key(&self) -> Keys {
+    pub fn key(&self) -> Keys<I> {
         self.word.key()
     }
 
     #[inline(always)]
-    pub fn exists(&self) -> Mask {
+    pub fn exists(&self) -> Mask<I> {
         self.word.is_some()
     }
 
     #[inline(always)]
-    pub fn swept(&self) -> Bounds {
+    pub fn swept(&self) -> Bounds<I> {
         self.bounds.swept(-self.moved)
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::lanes::{Column, Mask, Select, Words};
+use crate::lanes::{Column, Isa, Mask, Select, Words};
 
 /// A player's flags, and its [`Move`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -99,43 +99,43 @@ impl Status {
     }
 }
 
-impl Column<Status> {
+impl<I: Isa> Column<Status, I> {
     /// Where all of `flags` are set.
     #[inline(always)]
-    pub fn has(self, flags: Status) -> Mask {
+    pub fn has(self, flags: Status) -> Mask<I> {
         self.words().has(flags.0)
     }
 
     /// Where none of `flags` is set.
     #[inline(always)]
-    pub fn lacks(self, flags: Status) -> Mask {
+    pub fn lacks(self, flags: Status) -> Mask<I> {
         self.words().field_is(flags.0, 0)
     }
 
     /// Where those of the `field` flags that are set are just `flags`.
     #[inline(always)]
-    pub fn matches(self, field: Status, flags: Status) -> Mask {
+    pub fn matches(self, field: Status, flags: Status) -> Mask<I> {
         self.words().field_is(field.0, flags.0)
     }
 
     #[inline(always)]
-    pub fn is_in(self, current: Move) -> Mask {
+    pub fn is_in(self, current: Move) -> Mask<I> {
         self.words().field_is(Status::MOVE.0, current.status().0)
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, lanes: Mask, flags: Status) {
+    pub fn insert(&mut self, lanes: Mask<I>, flags: Status) {
         self.update(lanes, Self::from_words(self.words() | Words::splat(flags.0)));
     }
 
     #[inline(always)]
-    pub fn remove(&mut self, lanes: Mask, flags: Status) {
+    pub fn remove(&mut self, lanes: Mask<I>, flags: Status) {
         self.update(lanes, Self::from_words(self.words() & Words::splat(!flags.0)));
     }
 
     /// Sets `flags` in `lanes`, and clears them in the rest.
     #[inline(always)]
-    pub fn assign(&mut self, flags: Status, lanes: Mask) {
+    pub fn assign(&mut self, flags: Status, lanes: Mask<I>) {
         let mut words = self.words();
         words.assign(flags.0, lanes);
         *self = Self::from_words(words);

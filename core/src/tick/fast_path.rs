@@ -4,9 +4,11 @@
 //! and the tests compare the two. It works out every lane, and keeps the results of those for which
 //! all its assumptions held.
 
+use bytemuck::cast;
+
 use crate::api::ObstacleKind;
 use crate::collide::{FreeBoxes, Rules};
-use crate::lanes::{Bounds, Column, Lanes, Mask, Select, Vector, Words};
+use crate::lanes::{Bounds, Column, Compiled, Isa, Lanes, Mask, Select, Vector, Words};
 use crate::moves::{ButtonState, TuningLanes, remember_ground};
 use crate::store::{Block, Flags, Keys, MoveState, Obstacles, Status, View};
 
@@ -14,8 +16,8 @@ use crate::store::{Block, Flags, Keys, MoveState, Obstacles, Status, View};
 const MIN_PLAYERS: u32 = 3;
 
 /// What the fast path reads of the world.
-pub(super) struct Surroundings<'a> {
-    pub rules: &'a Rules,
+pub(super) struct Surroundings<'a, I: Isa = Compiled> {
+    pub rules: &'a Rules<I>,
     pub obstacles: &'a Obstacles,
     pub view: &'a View<'a>,
     /// Whether platforms have carried and pushed the players already.
@@ -35,24 +37,24 @@ pub(super) struct Outcome {
 }
 
 /// The players' tick so far. It is right only in the `valid` lanes.
-struct Trial {
-    valid: Mask,
-    previous: Vector,
-    position: Vector,
-    velocity: Vector,
-    drift: Lanes,
-    grounded: Mask,
+struct Trial<I: Isa> {
+    valid: Mask<I>,
+    previous: Vector<I>,
+    position: Vector<I>,
+    velocity: Vector<I>,
+    drift: Lanes<I>,
+    grounded: Mask<I>,
     /// They stand on a platform or a crate, which is their floor between these x.
-    rides: Mask,
-    deck: [Lanes; 2],
-    support_velocity: Vector,
+    rides: Mask<I>,
+    deck: [Lanes<I>; 2],
+    support_velocity: Vector<I>,
     /// The flag of the wall that stops them, if any.
-    stopped: Words,
+    stopped: Words<I>,
 }
 
 /// The lanes that are worth a try, if there are enough.
 #[inline(always)]
-pub(super) fn eligible(boxes: &FreeBoxes, block: &Block) -> Option<Mask> {
+pub(super) fn eligible<I: Isa>(boxes: &FreeBoxes<I>, block: &Block<I>) -> Option<Mask<I>> {
     const UNUSUAL: Status = Status::MOVE
         .union(Status::LIFTED)
         .union(Status::ON_MATERIAL)
@@ -67,17 +69,17 @@ pub(super) fn eligible(boxes: &FreeBoxes, block: &Block) -> Option<Mask> {
 }
 
 #[inline(always)]
-fn are_enough(lanes: Mask, block: &Block) -> bool {
+fn are_enough<I: Isa>(lanes: Mask<I>, block: &Block<I>) -> bool {
     lanes.count() >= MIN_PLAYERS.min(block.is(Status::ALIVE).count())
 }
 
 #[inline(always)]
-pub(super) fn run(
-    world: &Surroundings,
-    tuning: &TuningLanes,
-    boxes: &FreeBoxes,
-    (block, valid): (&mut Block, Mask),
-    move_state: &mut MoveState,
+pub(super) fn run<I: Isa>(
+    world: &Surroundings<I>,
+    tuning: &TuningLanes<I>,
+    boxes: &FreeBoxes<I>,
+    (block, valid): (&mut Block<I>, Mask<I>),
+    move_state: &mut MoveState<I>,
 ) -> Outcome {
     let trial = &mut Trial::start(world, block, valid);
     let buttons = &ButtonState::read(block, move_state);
@@ -108,19 +110,19 @@ pub(super) fn run(
         run_timers(tuning, buttons, block, move_state, done & with_moves, trial.support_velocity);
     }
     trial.keep(block, buttons, boxes, done);
-    let bits = |lanes: Mask| (lanes & done).bits() as u8;
-    let landed = trial.grounded & !was_grounded;
-    Outcome { done: bits(Mask::ALL), jumped: bits(jumped), landed: bits(landed), fall }
+    let (jumped, landed) = (done & jumped, done & trial.grounded & !was_grounded);
+    let [done, jumped, landed] = [done.bits(), jumped.bits(), landed.bits()].map(|it| it as u8);
+    Outcome { done, jumped, landed, fall: cast(fall) }
 }
 
 /// The lanes in which no move begins or ends. A crouch may go on.
 #[inline(always)]
-fn starts_no_move(
-    tuning: &TuningLanes,
-    buttons: &ButtonState,
-    block: &Block,
-    move_state: &MoveState,
-) -> Mask {
+fn starts_no_move<I: Isa>(
+    tuning: &TuningLanes<I>,
+    buttons: &ButtonState<I>,
+    block: &Block<I>,
+    move_state: &MoveState<I>,
+) -> Mask<I> {
     let standing = move_state.standing_size;
     let crouching = Vector::new(standing.x, tuning.crouch_height.min(standing.y));
     let ducks = buttons.down & block.is(Status::GROUNDED);
@@ -133,13 +135,13 @@ fn starts_no_move(
 }
 
 #[inline(always)]
-fn run_timers(
-    tuning: &TuningLanes,
-    buttons: &ButtonState,
-    block: &mut Block,
-    move_state: &mut MoveState,
-    lanes: Mask,
-    support_velocity: Vector,
+fn run_timers<I: Isa>(
+    tuning: &TuningLanes<I>,
+    buttons: &ButtonState<I>,
+    block: &mut Block<I>,
+    move_state: &mut MoveState<I>,
+    lanes: Mask<I>,
+    support_velocity: Vector<I>,
 ) {
     let grounded = block.is(Status::GROUNDED);
     move_state.count_down(lanes, lanes & grounded);
@@ -149,10 +151,10 @@ fn run_timers(
     block.status.remove(lanes & (grounded | !rises), Status::JUMPING);
 }
 
-impl Trial {
+impl<I: Isa> Trial<I> {
     /// Carries the riders.
     #[inline(always)]
-    fn start(world: &Surroundings, block: &Block, valid: Mask) -> Self {
+    fn start(world: &Surroundings<I>, block: &Block<I>, valid: Mask<I>) -> Self {
         let grounded = block.is(Status::GROUNDED);
         let mut trial = Self {
             valid: valid & (!grounded | block.drift.is_zero() & block.velocity.y.is_zero()),
@@ -184,7 +186,7 @@ impl Trial {
     }
 
     #[inline(always)]
-    fn is_over_deck(&self) -> Mask {
+    fn is_over_deck(&self) -> Mask<I> {
         self.position.x.gt(self.deck[0]) & self.position.x.lt(self.deck[1])
     }
 
@@ -192,12 +194,12 @@ impl Trial {
     #[inline(always)]
     fn steer(
         &mut self,
-        rules: &Rules,
-        tuning: &TuningLanes,
-        buttons: &ButtonState,
-        boxes: &FreeBoxes,
-        block: &Block,
-    ) -> Mask {
+        rules: &Rules<I>,
+        tuning: &TuningLanes<I>,
+        buttons: &ButtonState<I>,
+        boxes: &FreeBoxes<I>,
+        block: &Block<I>,
+    ) -> Mask<I> {
         let Vector { x, y } = self.velocity;
         let speed = block.is(Status::LOW).select(tuning.crouch_speed, tuning.run_speed);
         let accel = self.grounded.select(tuning.ground_accel, tuning.air_accel);
@@ -225,10 +227,10 @@ impl Trial {
     #[inline(always)]
     fn slide_and_stand(
         &mut self,
-        rules: &Rules,
-        tuning: &TuningLanes,
-        boxes: &FreeBoxes,
-        support: Keys,
+        rules: &Rules<I>,
+        tuning: &TuningLanes<I>,
+        boxes: &FreeBoxes<I>,
+        support: Keys<I>,
     ) {
         let (start, places, was_grounded) = (self.position, &boxes.places, self.grounded);
         let goal = start + Vector::new(self.velocity.x + self.drift, self.velocity.y);
@@ -237,8 +239,8 @@ impl Trial {
         self.position.x = goal.x.clamp(places.min.x, places.max.x);
         let is_free = self.position.x.eq(goal.x);
         let wall = goal.x.lt(start.x).select(boxes.walls[0], boxes.walls[1]);
-        let [left, right] =
-            [Status::STOPPED_LEFT, Status::STOPPED_RIGHT].map(|it| Words::splat(it.bits()));
+        let left = Words::splat(Status::STOPPED_LEFT.bits());
+        let right = Words::splat(Status::STOPPED_RIGHT.bits());
         self.stopped = is_free.select(Words::ZERO, goal.x.lt(start.x).select(left, right));
         self.valid &= is_free | highest.gt(wall) & !self.rides;
 
@@ -279,10 +281,10 @@ impl Trial {
     #[inline(always)]
     fn look_for_movers(
         &mut self,
-        world: &Surroundings,
-        boxes: &FreeBoxes,
-        block: &Block,
-        start: Vector,
+        world: &Surroundings<I>,
+        boxes: &FreeBoxes<I>,
+        block: &Block<I>,
+        start: Vector<I>,
     ) {
         let (rules, obstacles) = (world.rules, world.obstacles);
         let snap = Vector::vertical(rules.snap_distance.only(!self.grounded));
@@ -294,15 +296,20 @@ impl Trial {
 
         way.max += block.size;
         let way = way.grown(Vector::both(rules.clearance));
-        let own = |kind| self.rides & block.support.is(kind);
-        self.valid &=
-            !obstacles.platform_grid.may_touch_more(&way, own(ObstacleKind::Platform), self.valid);
-        self.valid &=
-            !obstacles.crate_grid.may_touch_more(&way, own(ObstacleKind::Crate), self.valid);
+        let own = self.rides & block.support.is(ObstacleKind::Platform);
+        self.valid &= !obstacles.platform_grid.may_touch_more(&way, own, self.valid);
+        let own = self.rides & block.support.is(ObstacleKind::Crate);
+        self.valid &= !obstacles.crate_grid.may_touch_more(&way, own, self.valid);
     }
 
     #[inline(always)]
-    fn keep(&self, block: &mut Block, buttons: &ButtonState, boxes: &FreeBoxes, done: Mask) {
+    fn keep(
+        &self,
+        block: &mut Block<I>,
+        buttons: &ButtonState<I>,
+        boxes: &FreeBoxes<I>,
+        done: Mask<I>,
+    ) {
         block.previous = self.previous;
         block.position.update(done, self.position);
         block.velocity.update(done, self.velocity);
@@ -311,7 +318,7 @@ impl Trial {
 
         let others =
             block.status.words() & Words::splat(!(Status::STOPPED | Status::PLACED).bits());
-        let mut status = Column::<Status>::from_words(others | self.stopped);
+        let mut status = Column::<Status, I>::from_words(others | self.stopped);
         status.assign(Status::GROUNDED, self.grounded);
         let keeps_facing = buttons.stick.x.is_zero() & block.is(Status::FACES_LEFT);
         status.assign(Status::FACES_LEFT, buttons.stick.x.is_negative() | keeps_facing);

@@ -3,14 +3,16 @@
 //! Most take the fast path. The rest are packed into full blocks and go the general way, after which
 //! those that have left their free boxes get new ones.
 
+use bytemuck::{cast_mut, cast_ref};
+
 use super::fast_path::{self, Outcome, Surroundings};
 use super::packing::Queue;
 use super::workers::{BLOCKS_PER_SHARE, Share, Worker, Workers};
 use super::{carry, free_boxes, push};
 use crate::api::{Buttons, EventKind, Jobs};
 use crate::collide::{Candidates, CollisionFilter, Rules};
-use crate::lanes::{Bounds, Lanes, Mask, Vector, set_bits};
-use crate::moves::{self, Intent, PlayerBatch, TuningLanes, Tunings, stand};
+use crate::lanes::{Bounds, Isa, Kernel, Lanes, Mask, Vector, dispatch, set_bits};
+use crate::moves::{self, Intent, PlayerBatch, TuningCache, TuningLanes, Tunings, stand};
 use crate::store::{Block, EventSink, Keys, MoveState, Obstacles, Players, Status};
 
 /// Unless they `are_pushed` already, platforms first carry and push each player.
@@ -38,26 +40,37 @@ pub(super) fn move_all(
         }
         let mut outcomes = [Outcome::default(); BLOCKS_PER_SHARE];
         let outcomes = &mut outcomes[..share.blocks.len()];
-        try_fast_path(world, tunings, worker, &mut share, outcomes);
+        let cached = (tunings, &mut worker.tunings);
+        dispatch(TryFastPath { world, tunings: cached, share: &mut share, outcomes });
         move_the_rest(world, tunings, worker, &mut share, outcomes);
         renew_boxes(world, worker, &mut share, outcomes);
     });
 }
 
-/// No branch in here waits for a block's result, so the CPU works on several blocks at once.
-#[inline(never)]
-fn try_fast_path(
-    world: &Surroundings,
-    tunings: &Tunings,
-    worker: &mut Worker,
-    share: &mut Share,
-    outcomes: &mut [Outcome],
-) {
-    let blocks = share.blocks.iter_mut().zip(&mut *share.move_states);
-    for (((block, move_state), boxes), outcome) in blocks.zip(&*share.boxes).zip(outcomes) {
-        if let Some(lanes) = fast_path::eligible(boxes, block) {
-            let tuning = worker.tunings.get(tunings, block.tuning);
-            *outcome = fast_path::run(world, tuning, boxes, (block, lanes), move_state);
+/// The fast path, for each block of a share.
+struct TryFastPath<'a, 'share> {
+    world: &'a Surroundings<'a>,
+    tunings: (&'a Tunings, &'a mut TuningCache),
+    share: &'a mut Share<'share>,
+    outcomes: &'a mut [Outcome],
+}
+
+impl Kernel for TryFastPath<'_, '_> {
+    /// No branch in here waits for a block's result, so the CPU works on several blocks at once.
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self { world, tunings: (tunings, cache), share, outcomes } = self;
+        let &Surroundings { rules, obstacles, view, are_pushed, keeps_paths } = world;
+        let rules = &Rules::<I>::new(rules.config);
+        let world = &Surroundings { rules, obstacles, view, are_pushed, keeps_paths };
+
+        let blocks = share.blocks.iter_mut().zip(&mut *share.move_states);
+        for (((block, state), boxes), outcome) in blocks.zip(&*share.boxes).zip(outcomes) {
+            let (block, boxes) = (cast_mut::<_, Block<I>>(block), cast_ref(boxes));
+            if let Some(lanes) = fast_path::eligible(boxes, block) {
+                let tuning = cache.get(tunings, block.tuning);
+                *outcome = fast_path::run(world, tuning, boxes, (block, lanes), cast_mut(state));
+            }
         }
     }
 }

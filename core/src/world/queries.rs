@@ -143,7 +143,7 @@ fn sort_players(ids: &mut [PlayerId]) {
     }
     let count = ids.len();
     for first in (0..count).step_by(WIDTH) {
-        let ours = Words::from_fn(|lane| indices[first + lane]);
+        let ours: Words = Words::from_fn(|lane| indices[first + lane]);
         // A true lane is −1.
         let tally = |sum: Words, &other: &u32| sum - bytemuck::cast(Words::splat(other).lt(ours));
         let places = indices[..count].iter().fold(Words::ZERO, tally);

@@ -2,7 +2,7 @@
 
 use super::page::Coarse;
 use crate::Config;
-use crate::lanes::Words;
+use crate::lanes::{Compiled, Isa, Words};
 
 /// The sizes of a world's cells, in the coarse units of pages.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,10 +34,10 @@ pub(super) struct Layout {
 
 /// The block of cells that each of eight boxes is in.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
+pub(super) struct Span<I: Isa = Compiled> {
     /// The column and row of the first, before they wrap, and how many more there are each way.
-    pub first: [Words; 2],
-    pub more: [Words; 2],
+    pub first: [Words<I>; 2],
+    pub more: [Words<I>; 2],
 }
 
 impl Layout {
@@ -63,36 +63,36 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn bucket(self, [column, row]: [Words; 2]) -> Words {
+    pub fn bucket<I: Isa>(self, [column, row]: [Words<I>; 2]) -> Words<I> {
         let [last_column, last_row] = self.last();
         (row & Words::splat(last_row)).shift_left(self.column_bits)
             | column & Words::splat(last_column)
     }
 
     #[inline(always)]
-    pub fn cell(self, [x, y]: [Words; 2]) -> [Words; 2] {
+    pub fn cell<I: Isa>(self, [x, y]: [Words<I>; 2]) -> [Words<I>; 2] {
         [x.shift_right(self.cell_bits), y.shift_right(self.cell_bits)]
     }
 
     #[inline(always)]
-    pub fn less_reach(self, [x, y]: [Words; 2]) -> [Words; 2] {
+    pub fn less_reach<I: Isa>(self, [x, y]: [Words<I>; 2]) -> [Words<I>; 2] {
         [x - Words::splat(self.reach), y - Words::splat(self.reach)]
     }
 
     /// The cells that list these entries.
     #[inline(always)]
-    pub fn span_of_entries(self, coarse: &Coarse) -> Span {
+    pub fn span_of_entries<I: Isa>(self, coarse: &Coarse<I>) -> Span<I> {
         self.span(self.less_reach(coarse.min), coarse.max)
     }
 
     /// The cells that these queries must read.
     #[inline(always)]
-    pub fn span_of_queries(self, coarse: &Coarse) -> Span {
+    pub fn span_of_queries<I: Isa>(self, coarse: &Coarse<I>) -> Span<I> {
         self.span(coarse.min, self.less_reach(coarse.max))
     }
 
     #[inline(always)]
-    fn span(self, min: [Words; 2], max: [Words; 2]) -> Span {
+    fn span<I: Isa>(self, min: [Words<I>; 2], max: [Words<I>; 2]) -> Span<I> {
         let (first, last) = (self.cell(min), self.cell(max));
         let more = [(last[0] - first[0]).max(Words::ZERO), (last[1] - first[1]).max(Words::ZERO)];
         Span { first, more }
@@ -100,13 +100,13 @@ impl Layout {
 
     /// How many more cells than its first a lane has each way, without coming round to that again.
     #[inline(always)]
-    pub fn more(self, span: &Span, lane: usize) -> [u32; 2] {
+    pub fn more<I: Isa>(self, span: &Span<I>, lane: usize) -> [u32; 2] {
         [span.more[0].get(lane).min(self.last()[0]), span.more[1].get(lane).min(self.last()[1])]
     }
 
     /// Visits each bucket of one lane's cells once.
     #[inline(always)]
-    pub fn for_each(self, span: &Span, lane: usize, mut visit: impl FnMut(usize)) {
+    pub fn for_each<I: Isa>(self, span: &Span<I>, lane: usize, mut visit: impl FnMut(usize)) {
         let ([last_column, last_row], more) = (self.last(), self.more(span, lane));
         let (left, top) = (span.first[0].get(lane), span.first[1].get(lane));
         for row in 0..more[1] + 1 {

@@ -23,7 +23,7 @@ pub(crate) use rows::Rows;
 
 use super::Aabb;
 use crate::Config;
-use crate::lanes::{Lanes, Mask, WIDTH, Words};
+use crate::lanes::{Isa, Lanes, Mask, WIDTH, Words};
 use crate::store::{Place, Places};
 
 /// Cells are halved once there is an overflow page for every this many entries.
@@ -141,7 +141,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn per_pixel(&self) -> Lanes {
+    fn per_pixel<I: Isa>(&self) -> Lanes<I> {
         Lanes::splat(self.scale.per_pixel)
     }
 

@@ -4,50 +4,53 @@
 //! through a few more candidates than exact bounds would, but it makes a page small, and a tick spends
 //! more time waiting for pages than testing them.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 
-use crate::lanes::{Bounds, Lanes, Words};
+use crate::lanes::{Bounds, Compiled, Isa, Lanes, Vector, Words};
 
 /// The largest coarse coordinate. The one above it marks an empty entry.
 pub(super) const LARGEST: i32 = i16::MAX as i32 - 1;
 
 /// Eight boxes, in whole coarse units.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Coarse {
-    pub min: [Words; 2],
-    pub max: [Words; 2],
+pub(super) struct Coarse<I: Isa = Compiled> {
+    pub min: [Words<I>; 2],
+    pub max: [Words<I>; 2],
 }
 
-impl Coarse {
+impl<I: Isa> Coarse<I> {
     /// In units of `1 / scale` pixels. All edges are rounded alike, so boxes that touch still do.
     #[inline(always)]
-    pub fn new(bounds: &Bounds, scale: Lanes) -> Self {
-        let largest = Lanes::splat(LARGEST as f32);
-        let cut = |at: Lanes| (at * scale).clamp(-largest, largest).to_words();
-        let Bounds { min, max } = bounds;
-        Self { min: [cut(min.x), cut(min.y)], max: [cut(max.x), cut(max.y)] }
+    pub fn new(bounds: &Bounds<I>, scale: Lanes<I>) -> Self {
+        let largest = Vector::both(Lanes::splat(LARGEST as f32));
+        let min = (bounds.min * scale).max(-largest).min(largest);
+        let max = (bounds.max * scale).max(-largest).min(largest);
+        Self {
+            min: [min.x.to_words(), min.y.to_words()],
+            max: [max.x.to_words(), max.y.to_words()],
+        }
     }
 }
 
 /// Coarse bounds as four signed halves, arranged so that an entry touches a query if none of its
 /// halves is greater than the query's.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Packed([Words; 2]);
+#[repr(transparent)]
+pub(super) struct Packed<I: Isa = Compiled>([Words<I>; 2]);
 
-impl Packed {
+impl<I: Isa> Packed<I> {
     #[inline(always)]
-    fn new(first: [Words; 2], [x, y]: [Words; 2]) -> Self {
+    fn new(first: [Words<I>; 2], [x, y]: [Words<I>; 2]) -> Self {
         Self([Words::from_halves(first), Words::from_halves([Words::ZERO - x, Words::ZERO - y])])
     }
 
     #[inline(always)]
-    pub fn entries(coarse: &Coarse) -> Self {
+    pub fn entries(coarse: &Coarse<I>) -> Self {
         Self::new(coarse.min, coarse.max)
     }
 
     #[inline(always)]
-    pub fn queries(coarse: &Coarse) -> Self {
+    pub fn queries(coarse: &Coarse<I>) -> Self {
         Self::new(coarse.max, coarse.min)
     }
 
@@ -85,20 +88,20 @@ impl Page {
 
     /// The bits of the entries that touch a query.
     #[inline(always)]
-    pub fn touching(&self, query: [u32; 2]) -> u32 {
-        self.misses(query).eq(Words::ZERO).bits()
+    pub fn touching<I: Isa>(&self, query: [u32; 2]) -> u32 {
+        self.misses::<I>(query).eq(Words::ZERO).bits()
     }
 
     /// Those of them whose top-left corner is nowhere less than `least`, a pair of halves.
     #[inline(always)]
-    pub fn touching_from(&self, query: [u32; 2], least: u32) -> u32 {
-        let is_before = Words::splat(least).halves_gt(self.bounds.0[0]);
-        (self.misses(query) | is_before).eq(Words::ZERO).bits()
+    pub fn touching_from<I: Isa>(&self, query: [u32; 2], least: u32) -> u32 {
+        let is_before = Words::<I>::splat(least).halves_gt(cast(self.bounds.0[0]));
+        (self.misses::<I>(query) | is_before).eq(Words::ZERO).bits()
     }
 
     #[inline(always)]
-    fn misses(&self, query: [u32; 2]) -> Words {
-        let [first, second] = self.bounds.0;
+    fn misses<I: Isa>(&self, query: [u32; 2]) -> Words<I> {
+        let [first, second]: [Words<I>; 2] = cast(self.bounds);
         first.halves_gt(Words::splat(query[0])) | second.halves_gt(Words::splat(query[1]))
     }
 

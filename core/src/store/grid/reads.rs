@@ -7,7 +7,7 @@ use super::Grid;
 use super::layout::Span;
 use super::page::{Coarse, LARGEST, Packed};
 use super::search::Queries;
-use crate::lanes::{Mask, WIDTH, Words, prefetch};
+use crate::lanes::{Compiled, Mask, WIDTH, Words, prefetch};
 use crate::store::Place;
 
 /// This many cells of each query are read together, so that a `u64` has a bit for each.
@@ -56,7 +56,8 @@ impl Reads {
             let at = cells.pages.get(lane) as usize;
             let (page, next) = (&pages[at], links[at].next);
             prefetch(&page.values);
-            let finds = page.touching_from(cells.query.get(lane), cells.least.get(lane));
+            let finds =
+                page.touching_from::<Compiled>(cells.query.get(lane), cells.least.get(lane));
             cells.next.set(lane, next);
             self.finds[bit] = finds as u8;
             with_finds |= u64::from(finds != 0) << bit;

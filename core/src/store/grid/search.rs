@@ -2,27 +2,29 @@
 //!
 //! An entry that shares several cells with a query counts only in the first, so none is found twice.
 
+use bytemuck::cast;
+
 use super::Grid;
 use super::page::{Coarse, Packed};
-use crate::lanes::{Bounds, Mask, WIDTH, Words, set_bits};
+use crate::lanes::{Bounds, Compiled, Isa, Mask, WIDTH, Words, set_bits};
 use crate::store::{Aabb, Place};
 
 /// Eight boxes, rounded for any grid of one world.
-pub(crate) struct Queries {
-    pub(super) coarse: Coarse,
-    pub(super) packed: Packed,
+pub(crate) struct Queries<I: Isa = Compiled> {
+    pub(super) coarse: Coarse<I>,
+    pub(super) packed: Packed<I>,
 }
 
 /// One page for each of eight queries, and what they touch there.
-pub(super) struct Finds {
-    pub pages: Words,
+pub(super) struct Finds<I: Isa = Compiled> {
+    pub pages: Words<I>,
     /// The bits of the entries.
-    pub bits: Words,
+    pub bits: Words<I>,
 }
 
 impl Grid {
     #[inline(always)]
-    pub fn round(&self, queries: &Bounds) -> Queries {
+    pub fn round<I: Isa>(&self, queries: &Bounds<I>) -> Queries<I> {
         let coarse = Coarse::new(queries, self.per_pixel());
         Queries { packed: Packed::queries(&coarse), coarse }
     }
@@ -30,26 +32,31 @@ impl Grid {
     /// The `active` queries that may touch an entry; or a second, where they are known to touch their
     /// `own`.
     #[inline(always)]
-    pub fn may_touch_more(&self, queries: &Bounds, own: Mask, active: Mask) -> Mask {
+    pub fn may_touch_more<I: Isa>(
+        &self,
+        queries: &Bounds<I>,
+        own: Mask<I>,
+        active: Mask<I>,
+    ) -> Mask<I> {
         if self.is_empty() {
             return Mask::NONE;
         }
-        let queries = self.round(queries);
-        let (Finds { bits, .. }, unfinished) = self.first_pages(&queries);
+        let (Finds { bits, .. }, unfinished) = self.first_pages(&self.round(queries));
         let more = active & has_more(bits, own);
         let unsure = active & unfinished & !more;
         if unsure.any() {
-            return more | self.may_touch_more_in_all_pages(&queries, own, unsure);
+            let rest = self.may_touch_more_in_all_pages(cast(*queries), cast(own), cast(unsure));
+            return more | cast(rest);
         }
         more
     }
 
     #[inline(never)]
-    fn may_touch_more_in_all_pages(&self, queries: &Queries, own: Mask, active: Mask) -> Mask {
+    fn may_touch_more_in_all_pages(&self, queries: Bounds, own: Mask, active: Mask) -> Mask {
         /// Where to be sure would take more rounds of pages than this, a query may.
         const MAX_ROUNDS: usize = 8;
         let (mut own, mut more, mut rounds) = (own.bits(), 0, 0);
-        let unread = self.all_pages(queries, active, |reads| {
+        let unread = self.all_pages(&self.round(&queries), active, |reads| {
             rounds += 1;
             reads.for_each_find(self, |lane, _| {
                 more |= 1 << lane & !own;
@@ -65,7 +72,7 @@ impl Grid {
 
     /// The queries that have more than one cell.
     #[inline(always)]
-    pub(super) fn spans_cells(&self, queries: &Queries) -> Mask {
+    pub(super) fn spans_cells<I: Isa>(&self, queries: &Queries<I>) -> Mask<I> {
         let [columns, rows] = self.layout.span_of_queries(&queries.coarse).more;
         !(columns | rows).eq(Words::ZERO)
     }
@@ -73,11 +80,14 @@ impl Grid {
     /// Reads one page for each query, and returns the lanes for which that is not all. What a page
     /// holds decides no branch, so the eight are fetched side by side.
     #[inline(always)]
-    pub(super) fn first_pages(&self, queries: &Queries) -> (Finds, Mask) {
+    pub(super) fn first_pages<I: Isa>(&self, queries: &Queries<I>) -> (Finds<I>, Mask<I>) {
         let (layout, span) = (self.layout, self.layout.span_of_queries(&queries.coarse));
         let (pages, mut bits) = (layout.bucket(span.first), Words::ZERO);
         for lane in 0..WIDTH {
-            bits.set(lane, self.pages[pages.get(lane) as usize].touching(queries.packed.get(lane)));
+            bits.set(
+                lane,
+                self.pages[pages.get(lane) as usize].touching::<I>(queries.packed.get(lane)),
+            );
         }
         let mut more = span.more[0] | span.more[1];
         if self.pages.len() > layout.buckets() + 1 {
@@ -88,7 +98,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn next_pages(&self, pages: &Words) -> Words {
+    fn next_pages<I: Isa>(&self, pages: &Words<I>) -> Words<I> {
         let mut next = Words::ZERO;
         for lane in 0..WIDTH {
             next.set(lane, self.links[pages.get(lane) as usize].next);
@@ -112,7 +122,7 @@ impl Grid {
             let mut at = bucket;
             loop {
                 let page = &self.pages[at];
-                let mut bits = page.touching(query);
+                let mut bits = page.touching::<Compiled>(query);
                 if bits != 0 && may_repeat {
                     let ([x, y], min) = (layout.less_reach(page.bounds().min), &queries.coarse.min);
                     let [left, top] = [min[0].get(lane), min[1].get(lane)].map(Words::splat);
@@ -135,7 +145,7 @@ impl Grid {
 
 /// The lanes with any bit set; or with two, in the `own` lanes.
 #[inline(always)]
-fn has_more(bits: Words, own: Mask) -> Mask {
+fn has_more<I: Isa>(bits: Words<I>, own: Mask<I>) -> Mask<I> {
     // A true mask is −1. Taking one away, and keeping the bits in common, clears the lowest.
-    !(bits & (bits + bytemuck::cast(own))).eq(Words::ZERO)
+    !(bits & (bits + cast(own))).eq(Words::ZERO)
 }

@@ -56,7 +56,7 @@ pub(super) fn settle(
     let shares = records.chunks(SHARE).enumerate();
     workers.for_each(jobs, records.len() / SHARE, shares, &|worker, (share, records)| {
         for (block, &rows) in records.as_chunks().0.iter().enumerate() {
-            let (records, first) = (Records::from_rows(rows), share * SHARE + block * WIDTH);
+            let (records, first) = (<Records>::from_rows(rows), share * SHARE + block * WIDTH);
             let near = grid.may_touch_more(&records.swept(), Mask::ALL, records.exists());
             worker.contested.extend(near.lanes().map(|lane| Place::of_platform(first + lane)));
         }
