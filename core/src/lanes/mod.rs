@@ -340,6 +340,16 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// The same for the whole of the item that is `ahead` places after this one in an array.
+#[inline(always)]
+pub(crate) fn prefetch_later<T>(item: &T, ahead: usize) {
+    const CACHE_LINE: usize = 64;
+    let start = std::ptr::from_ref(item).wrapping_add(ahead);
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        prefetch(start.wrapping_byte_add(offset));
+    }
+}
+
 /// The positions of the ones among the low eight bits.
 #[inline(always)]
 pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {

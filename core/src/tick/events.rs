@@ -1,43 +1,58 @@
 //! Raw events become the host's, with handles, tags and tiles.
 
 use super::sensors::Visit;
-use crate::api::{Event, EventKind, PlayerId, Side, TileCell, TileRole};
+use crate::api::{Event, EventKind, Jobs, PlayerId, Side, TileCell, TileRole, share_out};
 use crate::collide::Rules;
 use crate::lanes::Mask;
 use crate::store::{Aabb, Impact, Obstacles, Occupant, Players, RawEvent, Status, Tagged, TileMap};
+
+/// A job takes this many events at a time.
+const SHARE: usize = 1024;
 
 /// Replaces `events` with the host's kills and these. Those of sensors and touches are added later.
 pub(super) fn publish(
     (killed, raw_events): (&mut Vec<Tagged>, &Vec<RawEvent>),
     rules: &Rules,
-    players: &Players,
-    obstacles: &Obstacles,
+    (players, obstacles): (&Players, &Obstacles),
+    jobs: &dyn Jobs,
     events: &mut Vec<Event>,
 ) {
     events.clear();
     events.reserve(raw_events.capacity());
     events.extend(killed.drain(..).map(|player| player.event(EventKind::Killed)));
-    events.extend(raw_events.iter().map(|raw| {
-        let player = players.tagged(raw.player);
-        let (obstacle, other) = (obstacles.tagged(raw.obstacle), obstacles.tagged(raw.other));
-        let map = player.and_then(|_| obstacles.map(raw.obstacle));
-        Event {
-            player: player.map(|it| it.id),
-            player_tag: player.map_or(0, |it| it.tag),
-            obstacle: obstacle.map(|it| it.0),
-            obstacle_tag: obstacle.map_or(0, |it| it.1),
-            other: other.map(|it| it.0),
-            other_tag: other.map_or(0, |it| it.1),
-            side: match raw.impact {
-                Impact::None => None,
-                Impact::Landing => Some(Side::Bottom),
-                Impact::Bump { side, .. } => Some(side),
-            },
-            speed: raw.speed + 0.0,
-            tile: map.and_then(|map| tile_of(raw, map, rules, players)),
-            ..Event::new(raw.kind)
+    let first = events.len();
+    events.resize(first + raw_events.len(), Event::new(EventKind::Killed));
+    let whole = raw_events.len() / SHARE;
+    let count = if whole < 2 { 1 } else { jobs.threads().min(whole) };
+    let shares = events[first..].chunks_mut(SHARE).zip(raw_events.chunks(SHARE));
+    share_out(jobs, count, shares, |_, (events, raw_events)| {
+        for (event, raw) in events.iter_mut().zip(raw_events) {
+            *event = for_host(raw, rules, players, obstacles);
         }
-    }));
+    });
+}
+
+#[inline(always)]
+fn for_host(raw: &RawEvent, rules: &Rules, players: &Players, obstacles: &Obstacles) -> Event {
+    let player = players.tagged(raw.player);
+    let (obstacle, other) = (obstacles.tagged(raw.obstacle), obstacles.tagged(raw.other));
+    let map = player.and_then(|_| obstacles.map(raw.obstacle));
+    Event {
+        player: player.map(|it| it.id),
+        player_tag: player.map_or(0, |it| it.tag),
+        obstacle: obstacle.map(|it| it.0),
+        obstacle_tag: obstacle.map_or(0, |it| it.1),
+        other: other.map(|it| it.0),
+        other_tag: other.map_or(0, |it| it.1),
+        side: match raw.impact {
+            Impact::None => None,
+            Impact::Landing => Some(Side::Bottom),
+            Impact::Bump { side, .. } => Some(side),
+        },
+        speed: raw.speed + 0.0,
+        tile: map.and_then(|map| tile_of(raw, map, rules, players)),
+        ..Event::new(raw.kind)
+    }
 }
 
 /// The tile that a player's event is about.

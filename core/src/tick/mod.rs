@@ -130,7 +130,13 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
         touches::sense(&rules.config, (players, paths, deaths), (workers, jobs), touches);
     }
     let raw_events = workers.sorted_events();
-    events::publish((&mut encounters.killed, raw_events), rules, players, obstacles, events);
+    events::publish(
+        (&mut encounters.killed, raw_events),
+        rules,
+        (players, obstacles),
+        jobs,
+        events,
+    );
     crates::record_pushes(rules, raw_events, players, tunings, &mut obstacles.crates);
     occupancy::report(workers, players, obstacles, (&mut encounters.occupants, occupancy), events);
     touches::report(players, &mut encounters.touches, touches, events);

@@ -11,9 +11,12 @@ use super::workers::{BLOCKS_PER_SHARE, Share, Worker, Workers};
 use super::{carry, free_boxes, push};
 use crate::api::{Buttons, EventKind, Jobs};
 use crate::collide::{Candidates, CollisionFilter, Rules};
-use crate::lanes::{Bounds, Isa, Kernel, Lanes, Mask, Vector, dispatch, set_bits};
+use crate::lanes::{Bounds, Isa, Kernel, Lanes, Mask, Vector, dispatch, prefetch_later, set_bits};
 use crate::moves::{self, Intent, PlayerBatch, TuningCache, TuningLanes, Tunings, stand};
 use crate::store::{Block, EventSink, Keys, MoveState, Obstacles, Players, Status};
+
+/// In a world too large for the cache, blocks are fetched this many ahead.
+const LOOK_AHEAD: usize = 3;
 
 /// Unless they `are_pushed` already, platforms first carry and push each player.
 pub(super) fn move_all(
@@ -66,6 +69,8 @@ impl Kernel for TryFastPath<'_, '_> {
 
         let blocks = share.blocks.iter_mut().zip(&mut *share.move_states);
         for (((block, state), boxes), outcome) in blocks.zip(&*share.boxes).zip(outcomes) {
+            prefetch_later(block, LOOK_AHEAD);
+            prefetch_later(boxes, LOOK_AHEAD);
             let (block, boxes) = (cast_mut::<_, Block<I>>(block), cast_ref(boxes));
             if let Some(lanes) = fast_path::eligible(boxes, block) {
                 let tuning = cache.get(tunings, block.tuning);
