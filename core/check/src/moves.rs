@@ -27,6 +27,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
                 has(EventKind::DroppedThrough) && sinks.contains(Bounds::at(motion))
             }
             LegKind::Duck => is_duck(stage, thing, leg),
+            LegKind::Follow => follows_a_wall(stage, thing, body, legs),
             LegKind::Nudge => has(EventKind::CornerCorrected) && is_nudge(stage, thing, body, leg),
             LegKind::Catch => is_catch(stage, thing, body, leg),
             LegKind::Mantle => {
@@ -48,6 +49,11 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
 /// Among boxes, the swept move goes the whole of its motion on each axis, unless a face stops it,
 /// and bends only where it touches one. Polygons and round heads may turn it, but add no speed.
 fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bool {
+    let mut intent = body.intent;
+    if let Some(followed) = followed(legs).map(|(way, _)| way) {
+        let across = (intent.x - followed.x).clamp(intent.x.min(0.0), intent.x.max(0.0));
+        intent = point(across, intent.y - followed.y);
+    }
     let contacts =
         |at, size, reach| stage.contacts(Probe { thing, at, size }, Moment::After(END), reach);
     let may_turn = |it: &Contact| it.normal.is_slanted() || it.other.polygon.is_some();
@@ -62,7 +68,7 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
             LegKind::Snap | LegKind::Catch | LegKind::Mantle => break,
             LegKind::Step => {
                 // A step while rising is a part of that rise.
-                done.y = (done.y + motion.y).max(body.intent.y).min(done.y);
+                done.y = (done.y + motion.y).max(intent.y).min(done.y);
                 may_bend = true;
                 touched.extend(contacts(leg.from, leg.size, stage.skin));
             }
@@ -77,8 +83,8 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
                     (if follows { motion.x.abs() } else { motion.length() }) - stage.skin_below;
                 done = done + motion;
                 is_turned |= !turning.is_empty();
-                is_direct &= may_bend
-                    && Bounds::up_to(body.intent).grown(stage.skin).contains(Bounds::at(done));
+                is_direct &=
+                    may_bend && Bounds::up_to(intent).grown(stage.skin).contains(Bounds::at(done));
                 may_bend = !met.is_empty();
                 touched.extend(met);
                 touched.extend(contacts(leg.from, leg.size, stage.skin));
@@ -87,14 +93,14 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
         }
         (at, size) = (leg.to, leg.size);
     }
-    let lost = body.intent - done;
+    let lost = intent - done;
     if lost.extent() > CONTACT {
         // A leg that is stopped where it begins is not logged.
         touched.extend(contacts(at, size, stage.skin));
         is_turned |= contacts(at, size, reach).iter().any(may_turn);
     }
     if is_turned || touched.iter().any(may_turn) {
-        return spent <= body.intent.length();
+        return spent <= intent.length();
     }
     let rounding = if body.round { stage.skin } else { CONTACT };
     let is_stopped = |part: Point| {
@@ -110,7 +116,7 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
             || met_low_slot(stage, thing, body, legs))
         && (settles
             || is_stopped(point(0.0, lost.y))
-            || met_lintel(stage, thing, body, Bounds::new(at, size)))
+            || met_lintel(stage, thing, (body, intent), Bounds::new(at, size)))
 }
 
 /// A dash goes up or down, and a head sideways, by `corner_correction`. A climber is drawn sideways
@@ -134,13 +140,37 @@ fn is_duck(stage: &Stage, thing: &Thing, leg: &Leg) -> bool {
     leg.motion() == point(0.0, stage.unit) && near.into_iter().any(is_far_side)
 }
 
+/// The sum of the `Follow` legs, and the body after them.
+fn followed(legs: &[Leg]) -> Option<(Point, Bounds)> {
+    let follows = || legs.iter().filter(|leg| leg.kind == LegKind::Follow);
+    let way = follows().fold(Point::ZERO, |way, leg| way + leg.motion());
+    follows().next_back().map(|last| (way, Bounds::new(last.to, last.size)))
+}
+
+/// It goes no farther than something has moved that is within its reach, to one side.
+fn follows_a_wall(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bool {
+    let Some((way, ours)) = followed(legs) else { return false };
+    let is_followed = |wall: &Thing| {
+        let (theirs, step) = (wall.end, wall.step());
+        let gap = (theirs.min.x - ours.max.x).max(ours.min.x - theirs.max.x);
+        let fall = body.intent.y - step.y;
+        wall.is_solid()
+            && (0.0..=body.intent.x.abs() + step.x.abs()).contains(&gap)
+            && theirs.min.y <= ours.max.y + fall.max(0.0)
+            && theirs.max.y >= ours.min.y + fall.min(0.0)
+            && Bounds::up_to(step).contains(Bounds::at(way))
+    };
+    let reach = 2.0 * (body.intent.extent() + way.extent()) + stage.step_height;
+    body.intent.x != 0.0 && stage.near(thing, ours.grown(reach), END).into_iter().any(is_followed)
+}
+
 /// A rising capsule ended with its box flush under a lintel, and over a sill.
-fn met_lintel(stage: &Stage, thing: &Thing, body: &Body, end: Bounds) -> bool {
-    let near = stage.near(thing, end.grown(end.size().y + body.intent.y.abs()), END);
+fn met_lintel(stage: &Stage, thing: &Thing, (body, intent): (&Body, Point), end: Bounds) -> bool {
+    let near = stage.near(thing, end.grown(end.size().y + intent.y.abs()), END);
     let in_line = |it: &Bounds| it.min.x <= end.max.x && it.max.x >= end.min.x;
     let solids = || near.iter().filter(|it| it.is_solid()).map(|it| it.end).filter(in_line);
     body.round
-        && body.intent.y < 0.0
+        && intent.y < 0.0
         && solids().any(|lintel| lintel.max.y == end.min.y)
         && solids().any(|sill| sill.min.y >= end.max.y)
 }

@@ -101,6 +101,8 @@ pub enum LegKind {
     Mantle,
     /// Just into a hole that fits it, at the far side.
     Duck,
+    /// Along with a moving wall that it is pressed against, on its way into an opening.
+    Follow,
 }
 
 /// Why a body was crushed: contacts that allowed no motion.

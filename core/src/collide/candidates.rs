@@ -135,8 +135,14 @@ impl<'a> Candidates<'a> {
             trace.leg(kind, from, to, lanes);
         }
         if kind == LegKind::Nudge {
-            self.cache.waypoints.push_lanes(Part::Nudge, Lanes::ZERO, to - from, lanes);
+            self.note_shift(to - from, lanes);
         }
+    }
+
+    /// Tells sensors and touches that players were shifted before their move.
+    #[inline(always)]
+    pub fn note_shift(&mut self, shift: Vector, lanes: Mask) {
+        self.cache.waypoints.push_lanes(Part::Nudge, Lanes::ZERO, shift, lanes);
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use crate::lanes::{Lanes, Mask, Select, Vector};
 impl Candidates<'_> {
     /// For a body that is against a wall on the side of `toward`, and is to go `fall` down along it:
     /// how far that is from the end of the first opening that it would pass.
-    pub(super) fn opening_in_wall(
+    pub fn opening_in_wall(
         &mut self,
         body: &Body,
         (toward, fall): (Lanes, Lanes),

@@ -69,6 +69,8 @@ pub(crate) struct SlideResult {
     pub(super) stops: Stops,
     /// How much more its steps lifted it than was left of a rising move.
     pub unpaid_rise: Lanes,
+    /// Where it was first on the ground; infinite for never. A floor under all its way may be left out.
+    pub touchdown: Vector,
 }
 
 /// A move in progress.
@@ -182,6 +184,7 @@ impl Candidates<'_> {
             out_of_legs: Mask::NONE,
             stops: Stops::NONE,
             unpaid_rise: Lanes::ZERO,
+            touchdown: options.grounded.select(body.position, Vector::both(Lanes::INFINITY)),
         };
         if eventful.any() {
             self.slide_in_legs(body, motion, options, eventful, &mut result);
@@ -487,6 +490,8 @@ impl Candidates<'_> {
         }
 
         slide.left.update(contact.hits, turned);
+        let touches_down = contact.hits & lands & !slide.options.grounded;
+        slide.result.touchdown.update(touches_down, slide.body.position);
         slide.options.grounded |= contact.hits & lands;
         let result = &mut slide.result;
         result.normal.update(contact.hits, normal);

@@ -2,23 +2,38 @@
 
 use super::PlayerBatch;
 use crate::EventKind;
-use crate::collide::{Body, Candidates, Rules, floor_of};
+use crate::collide::{Body, Candidates, Rules, SlideResult, floor_of};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector};
 use crate::store::{Flags, Keys, Move, Status};
 
 impl PlayerBatch<'_, '_> {
-    /// For players who have had the ground check, and were coming down at `fall`.
+    /// For players who have had the ground check after `slid`, and were coming down at `fall`.
     #[inline(always)]
-    pub fn bounce(&mut self, fall: Lanes) {
-        let is_free = !self.block.is_driven() & !self.is_holding();
-        let active = is_free & self.block.is(Status::GROUNDED);
-        let (speed, key) = bounce_under(self.candidates, &self.block.body(), active);
+    pub fn bounce(&mut self, slid: &SlideResult, fall: Lanes) {
+        if is_near_material(self.candidates).any() {
+            self.try_to_bounce(slid, fall);
+        }
+    }
+
+    #[inline(never)]
+    fn try_to_bounce(&mut self, slid: &SlideResult, fall: Lanes) {
+        let is_free = self.alive() & !self.block.is_driven() & !self.is_holding();
+        let (body, grounded) = (self.block.body(), self.block.is(Status::GROUNDED));
+        let (mut speed, mut key) = bounce_under(self.candidates, &body, is_free & grounded);
+
+        // All the level ground that it has gone along counts too.
+        let crosses = is_free & speed.is_zero() & slid.touchdown.y.eq(slid.position.y);
+        let run = Vector::horizontal((slid.touchdown.x - slid.position.x).only(crosses));
+        let way = body.at(slid.position).bounds().swept(run);
+        let way = Body::player(way.min, way.max - way.min, Mask::NONE);
+        let crossed = bounce_under(self.candidates, &way, crosses & !run.is_zero());
+        speed.update(crosses, crossed.0);
+        key.update(crosses, crossed.1);
         if speed.is_positive().any() {
             self.bounce_off(key, speed, fall);
         }
     }
 
-    #[inline(never)]
     fn bounce_off(&mut self, key: Keys, speed: Lanes, fall: Lanes) {
         let bounces = speed.is_positive();
         self.events.emit_landing(EventKind::Bounced, bounces, key, fall);
@@ -34,6 +49,7 @@ impl PlayerBatch<'_, '_> {
         block.velocity.y.update(bounces, -speed);
         block.drift.update(bounces, moved.x.only(self.tuning.inherits));
         block.support.update(bounces, Keys::NONE);
+        self.outrun_slope(Lanes::ZERO, speed, bounces);
     }
 }
 
@@ -45,10 +61,13 @@ pub(crate) fn bounce_under(
     body: &Body,
     active: Mask,
 ) -> (Lanes, Keys) {
-    let slots = candidates.slots().iter();
-    let near =
-        active & slots.fold(Mask::NONE, |any, slot| any | slot.word.has(Flags::HAS_MATERIAL));
+    let near = active & is_near_material(candidates);
     if near.any() { greatest_bounce(candidates, body, near) } else { (Lanes::ZERO, Keys::NONE) }
+}
+
+#[inline(always)]
+fn is_near_material(candidates: &Candidates) -> Mask {
+    candidates.slots().iter().fold(Mask::NONE, |any, slot| any | slot.word.has(Flags::HAS_MATERIAL))
 }
 
 #[inline(never)]

@@ -40,12 +40,25 @@ impl PlayerBatch<'_, '_> {
         let side =
             left & before.lacks(Status::STOPPED_LEFT) | right & before.lacks(Status::STOPPED_RIGHT);
         let head = head & before.lacks(Status::STOPPED_ABOVE);
-        if (side | head).any() {
+        let has_gone_on = (left | right) & !side & !slid.position.x.eq(self.block.previous.x);
+        if (side | head | has_gone_on).any() {
+            let side = side | self.meets_another_wall(attempt, slid, has_gone_on);
             // One who holds on to a wall leans on it, which is no bump.
             let on_wall = self.is_holding() & !self.block.is_in(Move::Ladder);
             self.report_bumps(attempt, slid, true, side & !on_wall);
             self.report_bumps(attempt, slid, false, head);
         }
+    }
+
+    /// Those whom an upright wall has stopped that they were not against before.
+    #[inline(never)]
+    fn meets_another_wall(&self, attempt: &Attempt, slid: &SlideResult, lanes: Mask) -> Mask {
+        if lanes.none() {
+            return lanes;
+        }
+        let stop = self.candidates.stop_of((&attempt.body, attempt.motion), slid, true, lanes);
+        let along_with_it = self.block.previous.x + self.candidates.view.motion_of(stop.key).x;
+        lanes & stop.normal.y.is_zero() & !stop.at.x.eq(along_with_it)
     }
 
     #[inline(never)]

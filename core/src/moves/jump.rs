@@ -38,7 +38,7 @@ impl PlayerBatch<'_, '_> {
             jumps = off_wall | may;
             self.end_dash(jumps);
             self.block.velocity.y.update(may, -tuning.jump_speed);
-            self.outrun_slope(steering, may & grounded);
+            self.outrun_slope(steering.extra.x, tuning.jump_speed, may & grounded);
             self.leave_support(steering, jumps, off_support & (late | with_moves & grounded));
             let speed = self.block.velocity.y;
             is_faster = jumps & !holding & before.is_negative() & before.lt(speed);
@@ -74,14 +74,13 @@ impl PlayerBatch<'_, '_> {
         lanes & (!blocked | self.find_nudge(motion, reach, may_pass).passes)
     }
 
-    /// A jump from ground that the run climbs faster than half of `jump_speed` gains the excess.
+    /// A take-off at `speed`, from ground that the run climbs faster than half of that, gains the excess.
     #[inline(always)]
-    fn outrun_slope(&mut self, steering: &Steering, lanes: Mask) {
+    pub(super) fn outrun_slope(&mut self, conveyor: Lanes, speed: Lanes, lanes: Mask) {
         if lanes.any() {
-            let motion =
-                Vector::new(self.block.velocity.x + steering.extra.x, self.block.velocity.y);
+            let motion = Vector::new(self.block.velocity.x + conveyor, self.block.velocity.y);
             let climb = self.candidates.climb_ahead(&self.block.body(), motion, lanes);
-            let excess = self.candidates.rules.ceil(climb - self.tuning.jump_speed * Lanes::HALF);
+            let excess = self.candidates.rules.ceil(climb - speed * Lanes::HALF);
             let speed = self.block.velocity.y - excess.max(Lanes::ZERO).only(lanes);
             self.block.velocity.y = Rules::limit_speed(speed);
         }

@@ -21,6 +21,7 @@ mod crate_push;
 mod dash;
 mod drop_through;
 mod fall;
+mod follow_wall;
 mod gap;
 mod ground;
 mod jump;
@@ -237,10 +238,11 @@ impl PlayerBatch<'_, '_> {
 
     /// Takes the holds that the end of the tick offers. `ground` is what each walked on in its move.
     #[inline(always)]
-    pub fn after_ground(&mut self, ground: Keys) {
+    pub fn after_ground(&mut self, intent: &Intent, ground: Keys) {
         let walked_off = self.alive() & ground.is_some() & !self.block.is(Status::GROUNDED);
         if walked_off.any() {
             self.look_across_gap(ground, walked_off);
+            self.sink_with_floor(ground, walked_off & intent.options.ducks);
         }
         let with_moves = self.with_moves();
         if with_moves.any() {

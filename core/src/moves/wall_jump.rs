@@ -36,7 +36,9 @@ impl PlayerBatch<'_, '_> {
         self.move_state.steering_lock.update(jumps, self.tuning.wall_jump_lock_ticks + Lanes::ONE);
         self.face(jumps, !off_left);
         self.set(jumps, Status::WALL_JUMPED);
-        self.events.emit_with(EventKind::WallJumped, jumps, wall);
+        let (start, is_gone) = (self.block.body().at(self.block.previous), jumps & wall.is_none());
+        let earlier = self.candidates.walls_before(&start, is_gone).on(off_left);
+        self.events.emit_with(EventKind::WallJumped, jumps, is_gone.select(earlier, wall));
         jumps
     }
 

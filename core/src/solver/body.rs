@@ -24,6 +24,8 @@ pub(crate) struct BodyDef {
     pub push: f32,
     /// For a crate that moves by itself: how fast it starts to fall once it has lost its ground.
     pub gravity: f32,
+    /// It is a falling player who holds `down`, and so takes no step out of a hole.
+    pub drops: bool,
     /// The crate that carries it.
     pub carrier: Option<Place>,
     /// Its own horizontal speed, if it is grounded. Only a walker steps onto a one-way.

@@ -41,7 +41,7 @@ impl BoxSolver {
         config: &Config,
         body: MovingBox,
         velocity: Vec2,
-        grounded: bool,
+        [grounded, ducks]: [bool; 2],
         find: FindBoxes,
     ) -> BoxOutcome {
         let def = BodyDef {
@@ -54,6 +54,7 @@ impl BoxSolver {
             motion: body.motion,
             push: 0.0,
             gravity: 0.0,
+            drops: ducks && !grounded && velocity.y >= 0.0,
             carrier: None,
             walk: grounded.then_some(velocity.x),
             follows_ground: velocity.y >= 0.0,

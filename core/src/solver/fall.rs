@@ -1,4 +1,4 @@
-//! A crate that slides off its ground by its own motion.
+//! A crate that slides off its ground by its own motion, and a player who drops into a hole.
 //!
 //! It starts to fall at that moment, and in the air no upright edge is a step or a landing for it.
 //! So the far side of a hole stops it at any speed, even where the hole is an exact fit.
@@ -9,7 +9,7 @@ use super::{Solver, TOUCH};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Footing {
-    /// It has ground under it, or no `gravity`.
+    /// It has ground under it, or it has no `gravity` and never `drops`.
     Standing,
     /// It has risen to the top of an edge, and is not over that yet.
     Stepping,
@@ -20,7 +20,7 @@ impl Solver<'_> {
     /// For a body whose pairs are up to date.
     pub(super) fn find_footing(&mut self, index: usize) {
         let body = &self.bodies[index];
-        if body.def.gravity == 0.0 {
+        if body.def.gravity == 0.0 && !body.def.drops {
             return;
         }
         let is_ground = |pair: &Pair| {

@@ -3,7 +3,7 @@
 use super::crates::Footing;
 use super::paths;
 use super::workers::Worker;
-use crate::api::{Config, EventKind, Key, ObstacleKind, Phase, Vec2, limits};
+use crate::api::{Buttons, Config, EventKind, Key, ObstacleKind, Phase, Vec2, limits};
 use crate::collide::{Part, Rules};
 use crate::lanes::{Lanes, Mask, WIDTH};
 use crate::solver::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Solver};
@@ -229,6 +229,7 @@ pub(super) fn player_def(block: &Block, place: Place, crates: &Crates, phase: Ph
     let position = block.position.get(lane);
     let start = if phase == Phase::Platforms { block.previous.get(lane) } else { position };
     let bounds = Aabb::new(start, size);
+    let is_loose = !status.intersects(Status::GROUNDED | Status::HOLDING);
     BodyDef {
         key: Key::player(block.index.get(lane)),
         place,
@@ -239,6 +240,7 @@ pub(super) fn player_def(block: &Block, place: Place, crates: &Crates, phase: Ph
         motion: position - start,
         push: 0.0,
         gravity: 0.0,
+        drops: is_loose && velocity.y >= 0.0 && block.input.holds(Buttons::DOWN).get(lane),
         carrier: carrier(crates, block.support.get(lane), bounds, phase),
         walk: status.contains(Status::GROUNDED).then_some(velocity.x),
         follows_ground: velocity.y >= 0.0 && !status.contains(Status::HOLDING),
@@ -265,6 +267,7 @@ fn crate_def(crates: &Crates, place: Place, phase: Phase, gravity: f32) -> BodyD
         motion,
         push,
         gravity: if phase == Phase::Crates && state.had_own_motion { gravity } else { 0.0 },
+        drops: false,
         carrier: carrier(crates, state.support, bounds, phase),
         walk: state.support.is_some().then_some(0.0),
         follows_ground: state.fall_speed >= 0.0,

@@ -70,10 +70,11 @@ fn tile_of(raw: &RawEvent, map: &TileMap, rules: &Rules, players: &Players) -> O
     };
     match (raw.impact, raw.kind) {
         (Impact::Bump { face, at, .. }, _) => map.against(Aabb::new(at, size), face, reach, mask),
-        (_, EventKind::Bounced) => map
-            .most_overlapped(end.beside(Side::Bottom, reach), |kind, _| {
+        (_, EventKind::Bounced) => [end, start.union(end)].into_iter().find_map(|way| {
+            map.most_overlapped(way.beside(Side::Bottom, reach), |kind, _| {
                 kind.surface.bounce > 0.0 && kind.surface.layers & mask != 0
-            }),
+            })
+        }),
         (Impact::Landing, _) => map.against(end, Side::Bottom, reach, mask),
         (_, EventKind::DroppedThrough) => map.against(start, Side::Bottom, reach, mask),
         (_, EventKind::WallJumped) => map.against(start, behind, reach, mask),

@@ -91,7 +91,9 @@ pub(super) fn run<I: Isa>(
     let (start, was_grounded, fall) = (trial.position, trial.grounded, trial.velocity.y);
     trial.slide_and_stand(world.rules, tuning, boxes, block.support);
     // A stop that begins is a bump.
-    trial.valid &= (block.status.words() & trial.stopped).eq(trial.stopped);
+    let stays = trial.position.x.eq(trial.previous.x);
+    let was_stopped = stays.select(block.status.words(), Words::ZERO);
+    trial.valid &= (was_stopped & trial.stopped).eq(trial.stopped);
     if world.keeps_paths {
         let meets_wall = !trial.stopped.eq(Words::ZERO) & !trial.position.x.eq(start.x);
         let meets_floor = !was_grounded & (start.y + fall).gt(trial.position.y);

@@ -10,7 +10,7 @@ use super::packing::Queue;
 use super::workers::{BLOCKS_PER_SHARE, Share, Worker, Workers};
 use super::{carry, free_boxes, push};
 use crate::api::{Buttons, EventKind, Jobs};
-use crate::collide::{Candidates, CollisionFilter, Rules};
+use crate::collide::{Candidates, CollisionFilter, Rules, SlideResult};
 use crate::lanes::{Bounds, Isa, Kernel, Lanes, Mask, Vector, dispatch, prefetch_later, set_bits};
 use crate::moves::{self, Intent, PlayerBatch, TuningCache, TuningLanes, Tunings, stand};
 use crate::store::{Block, EventSink, Keys, MoveState, Obstacles, Players, Status};
@@ -181,8 +181,8 @@ fn move_block(
 
     let events = EventSink { raw_events, players: block.index };
     let batch = &mut PlayerBatch { candidates, tuning, events, block, move_state };
-    let (intent, fall) = walk(batch);
-    settle(batch, &intent, fall);
+    let (intent, slid, fall) = walk(batch);
+    settle(batch, &intent, &slid, fall);
 }
 
 /// A guess at all that players will look at. No result depends on it.
@@ -220,12 +220,14 @@ fn usual_reach(
     bounds
 }
 
-/// Input, and the swept move. Returns what the players meant to do, and how fast each was falling.
+/// Input, and the swept move. Returns what the players meant to do, what came of it, and how fast
+/// each was falling.
 #[inline(never)]
-fn walk(batch: &mut PlayerBatch) -> (Intent, Lanes) {
+fn walk(batch: &mut PlayerBatch) -> (Intent, SlideResult, Lanes) {
     // A platform that stays within the range can still carry its rider out.
     leave_world(batch);
-    let intent = batch.steer();
+    let mut intent = batch.steer();
+    batch.follow_wall(&mut intent);
     let alive = batch.block.is(Status::ALIVE);
     let attempt = batch.attempt(intent.motion);
     let slid = batch.candidates.slide(&attempt.body, intent.motion, intent.options, alive);
@@ -234,19 +236,19 @@ fn walk(batch: &mut PlayerBatch) -> (Intent, Lanes) {
     batch.after_move(&intent, &slid);
     batch.notice_bumps(&attempt, &slid);
     leave_world(batch);
-    (intent, attempt.velocity.y)
+    (intent, slid, attempt.velocity.y)
 }
 
 /// The ground check, and the holds that it leaves players free to take.
 #[inline(never)]
-fn settle(batch: &mut PlayerBatch, intent: &Intent, fall: Lanes) {
+fn settle(batch: &mut PlayerBatch, intent: &Intent, slid: &SlideResult, fall: Lanes) {
     let (reach, checked) = batch.ground_reach(intent);
     let ground = batch.block.is(Status::GROUNDED).select(batch.block.support, Keys::NONE);
     let landed = stand(batch.candidates, batch.block, reach, checked);
     let landed = batch.without_overtaken(landed);
     batch.events.emit_landing(EventKind::Landed, landed, batch.block.support, fall);
-    batch.bounce(fall);
-    batch.after_ground(ground);
+    batch.bounce(slid, fall);
+    batch.after_ground(intent, ground);
 }
 
 #[inline(always)]

@@ -243,3 +243,81 @@ fn a_level_dash_is_nudged_past_an_edge_within_reach() {
         assert_eq!(game.play(Buttons::DASH, 10).position, end.into());
     }
 }
+
+#[test]
+fn a_wall_jump_names_a_wall_that_has_just_moved_off() {
+    let world = with_platform([8.0, -500.0, 16.0, 1000.0], [0.5, 0.0]);
+    let mut game = Game::within(world, [0.0, 0.0], Shape::Box, Tuning::agile());
+    game.play(Buttons::RIGHT, 20);
+    game.play(Buttons::JUMP, 1);
+    let jump = game.world.events().iter().find(|it| it.kind == EventKind::WallJumped).unwrap();
+    assert_eq!(jump.obstacle.map(|it| it.kind()), Some(ObstacleKind::Platform));
+}
+
+#[test]
+fn a_bounce_leaves_any_slope_at_any_speed() {
+    for (shape, speed) in SHAPES.into_iter().flat_map(|it| [1.5, 4.0, 9.0].map(|speed| (it, speed)))
+    {
+        let mut world = World::default();
+        let slope = Outline::polygon([[8.0, 16.0], [908.0, -884.0], [908.0, 16.0]]);
+        world
+            .add_solid(&SolidDef::new(slope).with_surface(Surface::SOLID.with_bounce(3.0)))
+            .unwrap();
+        let tuning = edited(Tuning::classic(), |it| it.run_speed = speed);
+        let mut game = Game::within(world, [20.0, -30.0], shape, tuning);
+        let bounces = (0..60).filter(|_| {
+            game.play(Buttons::RIGHT, 1);
+            game.has(EventKind::Bounced)
+        });
+        let count = bounces.count();
+        assert!((1..=8).contains(&count), "{shape:?} at {speed} bounces {count} times");
+    }
+}
+
+#[test]
+fn an_upward_dash_on_a_rising_lift_lands_at_most_once() {
+    for rise in (1..24).map(|it| it as f32 * 0.25) {
+        let world = with_platform([-500.0, 16.0, 1000.0, 8.0], [0.0, -rise]);
+        let tuning = edited(Tuning::agile(), |it| it.dash_directions = 8);
+        let mut game = Game::within(world, [0.0, 0.0], Shape::Box, tuning);
+        let landings = (0..12).filter(|_| {
+            game.play(Buttons::DASH | Buttons::UP | Buttons::RIGHT, 1);
+            game.has(EventKind::Landed)
+        });
+        let count = landings.count();
+        assert!(count <= 1, "{count} landings on a lift that rises at {rise}");
+    }
+}
+
+#[test]
+fn a_spring_throws_whoever_is_on_it_for_a_part_of_a_tick() {
+    for (shape, speed) in SHAPES.into_iter().flat_map(|it| [3.0, 9.0, 40.0].map(|run| (it, run))) {
+        for (start, height) in (0..12u8).flat_map(|it| [0.0, 1.5, 9.0].map(|height| (it, height))) {
+            let mut world = World::default();
+            world.add_solid(&SolidDef::new([-900.0, 16.0, 900.0, 8.0])).unwrap();
+            let spring = SolidDef::new([0.0, 16.0, 2.0, 8.0]);
+            world.add_solid(&spring.with_surface(Surface::SOLID.with_bounce(5.0))).unwrap();
+            let tuning = edited(Tuning::classic(), |it| (it.run_speed, it.gravity) = (speed, 6.0));
+            let at = [-speed * (2.0 + f32::from(start) / 12.0), -height];
+            let mut game = Game::within(world, at, shape, tuning);
+            let bounces = (0..4).any(|_| {
+                game.play(Buttons::RIGHT, 1);
+                game.has(EventKind::Bounced)
+            });
+            assert!(bounces, "{shape:?} at {speed} from {at:?}");
+        }
+    }
+}
+
+#[test]
+fn each_of_two_walls_in_turn_gives_a_bump() {
+    for top in (0..12).map(|it| 40.0 + it as f32 * 0.7) {
+        let walls = [[8.0, -99.0, 99.0, 99.0 + top], [8.25, top, 99.0, 999.0]];
+        let mut game = Game::new(&walls, [0.0, 0.0], Shape::Box, Tuning::classic());
+        let bumps = (0..60).filter(|_| {
+            game.play(Buttons::RIGHT, 1);
+            game.has(EventKind::Bumped)
+        });
+        assert_eq!(bumps.count(), 2, "with the second from {top}");
+    }
+}

@@ -3,6 +3,7 @@
 mod control;
 mod feel;
 mod keys;
+mod moving_openings;
 mod recipes;
 
 use surefoot::*;

@@ -37,6 +37,54 @@ impl Surroundings<'_> {
         Some(shift + into)
     }
 
+    /// How far a body goes along with a moving wall that has an opening for it, and the rest of its
+    /// motion.
+    pub fn follow_wall(
+        &mut self,
+        [start, body]: [Area; 2],
+        motion: Vec2,
+        filter: CastFilter,
+        ducks: bool,
+    ) -> Option<(Vec2, Vec2)> {
+        if filter.walking || motion.x == 0.0 {
+            return None;
+        }
+        self.cover(start.swept(motion));
+        let (heading, step) = (motion.x.signum(), self.rules.step);
+        let is_within = |part: f32, whole: f32| min(whole, 0.0) <= part && part <= max(whole, 0.0);
+        let walls = self.near.iter().filter(|it| !it.one_way).filter_map(|wall| {
+            let held = start.shifted(wall.moved);
+            let (way, depth) = (held.min - body.min, held.max.y - wall.area.min.y);
+            let (gap, fall) = (ahead(held, heading, wall), motion.y - wall.moved.y);
+            let is_in_hole = ducks
+                && fall >= 0.0
+                && ((0.0..=motion.x.abs() - min(wall.moved.x * heading, 0.0)).contains(&gap)
+                    || (0.0..wall.moved.x * heading).contains(&ahead(held, -heading, wall)))
+                && (0.0..=step + max(wall.moved.y, 0.0)).contains(&depth);
+            let follows = (is_in_hole || gap == 0.0 && way.x * heading < motion.x.abs())
+                && wall.area.min.y - held.max.y <= max(fall, 0.0)
+                && wall.area.max.y - held.min.y >= min(fall, 0.0)
+                && way != Vec2::ZERO
+                && is_within(way.x, wall.moved.x)
+                && is_within(way.y, wall.moved.y);
+            follows.then_some((wall.key, way, is_in_hole))
+        });
+        let (_, way, is_in_hole) = walls.min_by_key(|wall| wall.0)?;
+        let sideways = Vec2::new(way.x, 0.0);
+        if self.cast(body, sideways, filter).is_some()
+            || self.cast(body.shifted(sideways), way - sideways, filter).is_some()
+        {
+            return None;
+        }
+        let across = min(max((motion.x - way.x) * heading, 0.0), motion.x.abs()) * heading;
+        let (there, rest) = (body.shifted(way), Vec2::new(across + 0.0, motion.y - way.y));
+        let inside = there.shifted(Vec2::new(heading * self.rules.unit, 0.0));
+        let is_worth_it = is_in_hole
+            || self.overlap(inside).is_none()
+            || self.opening_in_wall(there, Vec2::new(heading, rest.y), filter).is_some();
+        is_worth_it.then_some((way, rest))
+    }
+
     /// The way to the far side of the first hole that `run` would take a body across.
     pub fn hole_in_floor(&mut self, body: Area, run: f32) -> Option<Vec2> {
         let (step, config) = (self.rules.step, self.rules.config);

@@ -114,7 +114,7 @@ impl Player {
         self.input = input;
     }
 
-    fn ducks(&self) -> bool {
+    pub(crate) fn ducks(&self) -> bool {
         matches!(self.input, Input::Buttons(buttons) if buttons.contains(Buttons::DOWN))
     }
 
@@ -161,9 +161,13 @@ impl Player {
         let mut takes_off = false;
         if world.rules.range.contains(self.area()) {
             let had_support = self.support.is_some();
-            let motion = self.steer(world, tuning, carry, &mut report);
+            let mut motion = self.steer(world, tuning, carry, &mut report);
             takes_off = had_support && self.support.is_none() && motion.y < 0.0;
             let filter = CastFilter { one_ways: true, walking: self.grounded && motion.y >= 0.0 };
+            let places = [start, self.area()];
+            if let Some((way, rest)) = world.follow_wall(places, motion, filter, self.ducks()) {
+                (self.position, motion) = (self.position + way, rest);
+            }
             let slid = world.slide(self.area(), motion, filter, self.ducks());
             (self.position, fall) = (slid.body.min, self.own.y);
             let mut pace = 0.0;
@@ -180,7 +184,12 @@ impl Player {
             ];
             for (axis, (stop, side, lost, motion)) in stops.into_iter().enumerate().rev() {
                 let before = std::mem::replace(&mut self.stopped[axis], stop.map(|_| side));
-                if let Some((key, body)) = stop.filter(|_| before != Some(side)) {
+                let has_gone_on = side != Side::Top && slid.body.min.x != start.min.x;
+                let is_another = |&(key, body): &(u32, Area)| {
+                    has_gone_on && body.min.x != start.min.x + carry_of(key).x
+                };
+                if let Some((key, body)) = stop.filter(|it| before != Some(side) || is_another(it))
+                {
                     report(EventKind::Bumped, Some(key), None);
                     let speed = if lost > 0.0 { lost } else { motion.abs() };
                     self.impacts.push(Impact { side, speed, body });
@@ -212,6 +221,10 @@ impl Player {
             && self.own.y == 0.0
         {
             self.skips_gravity = world.only_just_clears(self.area(), self.own.x, ground, tuning);
+        }
+        let has_walked_off = ground.is_some() && was_grounded && !self.grounded;
+        if has_walked_off && self.ducks() && carry.y > 0.0 && self.own.y == 0.0 {
+            (self.own.y, self.velocity.y, self.dropping) = (carry.y, carry.y, true);
         }
         if self.grounded && !was_grounded {
             report(EventKind::Landed, self.support_key(), None);

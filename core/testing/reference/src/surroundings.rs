@@ -138,7 +138,8 @@ impl<'a> Surroundings<'a> {
             }
         };
         let body = MovingBox { position: start.min, size: player.size, motion: carry };
-        self.solver.solve(&self.rules.config, body, player.own, player.grounded, &find)
+        let stance = [player.grounded, player.ducks()];
+        self.solver.solve(&self.rules.config, body, player.own, stance, &find)
     }
 
     /// The least key among the solids that `body` is inside.

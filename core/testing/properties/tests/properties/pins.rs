@@ -70,9 +70,9 @@ macro_rules! pin {
 }
 
 pin! {
-    boxes: world(Kind::Boxes), "1cd8646e3e77b802";
-    shapes: world(Kind::Shapes), "2bc39a2fdc1a6398";
-    moves: world(Kind::Moves), "263d1305b12986cd";
-    crates: world(Kind::Crates), "3e3293f615553ea6";
-    calls: sequence, "260c73c0c3506a2b";
+    boxes: world(Kind::Boxes), "99c403e8e6c41458";
+    shapes: world(Kind::Shapes), "c7fce3e86aec6e29";
+    moves: world(Kind::Moves), "f5903b919d40cd2f";
+    crates: world(Kind::Crates), "6bf0785e4c0cf877";
+    calls: sequence, "dabc23bd1070d1ad";
 }
