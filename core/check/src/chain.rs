@@ -101,18 +101,19 @@ fn clip(velocities: &mut Vec<Point>, normal: Point, speed: f64) -> bool {
 }
 
 /// Whether `first`, and the bodies that it touches directly or through others, have any motion
-/// when they are moved by `shifts`. `holding` picks which of one thing's contacts with a body count.
+/// when they are moved by `shifts` and also keep to the `known` limits. `holding` picks which of one
+/// thing's contacts with a body count.
 pub fn can_move<'a>(
     stage: &Stage<'a>,
     first: Probe<'a>,
     moment: Moment,
-    shifts: &Shifts,
+    (shifts, known): (&Shifts, &[Limit]),
     holding: impl Fn(&mut Vec<Contact>),
 ) -> Result<bool, Objection> {
     let shift = |id| shifts.get(&id).copied().unwrap_or_default();
     let reach = stage.skin + shifts.values().map(|shift| shift.extent()).fold(0.0, f64::max);
     let mut found = vec![Probe { at: first.at + shift(first.thing.id), ..first }];
-    let (mut seen, mut limits) = (HashSet::from([first.thing.id]), Vec::new());
+    let (mut seen, mut limits) = (HashSet::from([first.thing.id]), known.to_vec());
     for index in 0..MAX_BODIES {
         let probe = found[index];
         for other in stage.near(probe.thing, probe.bounds().grown(reach), moment.time()) {

@@ -144,8 +144,10 @@ fn has_slip<'a>(
                 let any_past = contacts.iter().any(is_past);
                 contacts.retain(|it| it.other.is_solid() && (is_past(it) || !any_past));
             };
-            if can_move(stage, probe, moment, &shifts, holding)?
-                && can_move(stage, victim, moment, &shifts, holding)?
+            // A body that has to come back at once has not gone round anything.
+            let stays_past = [Limit::new(thing.id, Contact { other, normal: axis }, moment.time())];
+            if can_move(stage, probe, moment, (&shifts, &stays_past), holding)?
+                && can_move(stage, victim, moment, (&shifts, &stays_past), holding)?
             {
                 return Ok(true);
             }

@@ -11,6 +11,9 @@ use crate::stage::{Probe, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Objection, Verdict, require};
 
+/// In pixels: feet this deep in a one-way are inside it, and it no longer holds them.
+const INSIDE: f64 = 1.0 / 524_288.0;
+
 pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
     let is_resize = matches!(leg.kind, LegKind::Resize(_));
     let from = if is_resize { leg.to } else { leg.from };
@@ -83,8 +86,9 @@ fn spans(leg: &Leg, other: &Thing) -> Vec<[f64; 2]> {
 /// if they go on to more than `depth`.
 pub fn through_top(pair: &Pair, from: Point, to: Point, depth: f64) -> Option<f64> {
     pair.sweep(from, to, depth)?;
-    let share = pair.sweep(from, to, CONTACT / 2.0).filter(|&share| share > 0.0)?;
-    let entered = pair.faces(from.toward(to, share), depth);
+    let share = pair.sweep(from, to, INSIDE).filter(|&share| share > 0.0)?;
+    // At a grazing angle, they first touch far from where they are inside.
+    let entered = pair.faces(from.toward(to, pair.sweep(from, to, 0.0)?), depth);
     entered.iter().all(|face| face.normal.y < 0.0).then_some(share)
 }
 

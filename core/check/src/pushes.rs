@@ -5,7 +5,8 @@ use surefoot::{LegKind, ObstacleKind};
 use crate::chain::can_move;
 use crate::escape;
 use crate::geometry::{Bounds, CONTACT, DOWN, Point, UP, is_in_cone, point};
-use crate::path::{CRATES, Leg, Moment, PLATFORMS};
+use crate::pair::Face;
+use crate::path::{CRATES, Leg, Moment, PLATFORMS, PLAYERS};
 use crate::stage::{Contact, GRADIENT_ROUNDING, Probe, Shifts, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Subject, Verdict, require};
@@ -114,7 +115,11 @@ pub fn is_step(stage: &Stage, thing: &Thing, leg: &Leg, skin: f64) -> bool {
     let is_edge = |other: &Thing| {
         let pair = probe.against(other);
         other.path.places(leg.ends).any(|place| {
-            pair.separation(leg.from - place).gap <= skin + stage.tolerance(&pair)
+            // A move stops a skin short of a slanted face, as measured along that face's normal.
+            let reach = skin + stage.tolerance(&pair);
+            let is_short = |face: &Face| face.normal.is_slanted() && face.gap <= reach;
+            (pair.separation(leg.from - place).gap <= reach
+                || leg.ends >= PLAYERS && pair.faces(leg.from - place, 0.0).iter().any(is_short))
                 && pair.gap(leg.from - place, UP) < skin
                 && pair.faces(leg.to - place, skin).iter().any(|top| stage.is_walkable(top.normal))
         })
@@ -146,7 +151,7 @@ fn slip(stage: &Stage, thing: &Thing, leg: &Leg) -> Verdict {
     let is_short = length <= stage.step_height + CONTACT;
     require(is_short && (!motion.is_slanted() || follows_ground()), Fault::TooFar)?;
     for moment in Moment::both(leg.ends) {
-        if !can_move(stage, probe, moment, &Shifts::new(), |_| {})? {
+        if !can_move(stage, probe, moment, (&Shifts::new(), &[]), |_| {})? {
             return Ok(());
         }
     }

@@ -221,7 +221,11 @@ fn ladders(mut tiles: Vec<Thing>, columns: u32) -> Vec<Thing> {
     let whole = |run: &[Thing]| {
         let (top, size) = (&run[0], run[0].bounds.union(run[run.len() - 1].bounds).size());
         let outline = Outline::from([0.0, 0.0, size.x as f32, size.y as f32]);
-        Thing { tile: top.tile, ..Thing::new(top.id, &outline, top.bounds.min, top.surface) }
+        Thing {
+            tile: top.tile,
+            is_ladder: true,
+            ..Thing::new(top.id, &outline, top.bounds.min, top.surface)
+        }
     };
     tiles.chunk_by(joins).map(whole).collect()
 }

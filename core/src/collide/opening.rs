@@ -1,7 +1,8 @@
 //! Openings that a body only just fits, which a move would otherwise skip or wedge into.
 
-use super::{Body, Candidates, CastFilter, Hull, floor_of};
+use super::{Body, Candidates, CastFilter, Hull, floor_of, overlaps};
 use crate::lanes::{Lanes, Mask, Select, Vector};
+use crate::store::Flags;
 
 impl Candidates<'_> {
     /// For a body that is against a wall on the side of `toward`, and is to go `fall` down along it:
@@ -20,10 +21,16 @@ impl Candidates<'_> {
             let sill = rules.rest(floor.drop, floor.gradient.is_zero());
             let distance = fall.is_positive().select(sill, -gaps.max.y);
             let is_beside = gaps.min.x.is_negative() & gaps.max.x.is_positive();
-            (
-                hull.slot.solid & is_beside & distance.is_positive() & distance.lt(fall.abs()),
-                distance,
-            )
+            let mut is_end =
+                hull.slot.solid & is_beside & distance.is_positive() & distance.lt(fall.abs());
+            // The bottom of a polygon's bounds is a lintel only where the polygon reaches it.
+            let may_miss = is_end & fall.is_negative() & hull.slot.word.has(Flags::POLYGON);
+            if may_miss.any() {
+                let higher = inside.position - Vector::vertical(distance + rules.unit);
+                let higher = Body::player(higher, inside.size, Mask::NONE);
+                is_end &= !may_miss | overlaps(hull, &higher, may_miss);
+            }
+            (is_end, distance)
         };
         self.first_opening(body, [Vector::vertical(fall), into], end_of, filter, active)
     }

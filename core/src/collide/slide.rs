@@ -377,7 +377,8 @@ impl Candidates<'_> {
         // under the feet instead.
         let mut onto_slope = slanted & contact.hits & contact.is_walkable(rules.max_slope);
         let height = contact.gap / -contact.normal.y + contact.gradient * way.x;
-        let on_slope = Vector::new(way.x, rules.rest(height, Mask::NONE));
+        let rest = rules.rest(height, Mask::NONE).min(way.y.max(Lanes::ZERO));
+        let on_slope = Vector::new(way.x, rest);
         // The skin could lift a body that is no thicker right through a thin roof.
         let thin = onto_slope & slide.body.size.y.le(rules.touch_below) & !on_slope.is_zero();
         if thin.any() {

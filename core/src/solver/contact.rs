@@ -255,7 +255,8 @@ impl<'a> Solver<'a> {
     /// `second` is the face that it may still change to. A one-way holds only with an upward face.
     pub(super) fn hold(&mut self, index: usize, at: usize, normal: DVec2, second: Option<DVec2>) {
         // But its very corner turns a falling crate down, or a hole in a one-way would never catch one.
-        let is_rim = self.is_falling(index) && second == Some(DVec2::UP);
+        let is_crate = self.bodies[index].def.is_crate();
+        let is_rim = is_crate && self.is_falling(index) && second == Some(DVec2::UP);
         let contact = &mut self.contacts[at];
         let lets_go = contact.pair.one_way && normal.y >= 0.0 && !is_rim;
         let mode = if lets_go { Mode::Released } else { Mode::Holding };

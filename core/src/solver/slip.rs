@@ -269,7 +269,10 @@ impl Solver<'_> {
                     return false;
                 }
                 let motion = body.next_velocity - self.velocity_of(pair);
-                slides |= self.follows(index, pair) && motion.x.abs() > SLACK && motion.y >= -SLACK;
+                slides |= !pair.is_box()
+                    && self.follows(index, pair)
+                    && motion.x.abs() > SLACK
+                    && motion.y >= -SLACK;
                 drop = drop.min(separation.gap / -separation.normal.y.min(-TOUCH));
             }
         }
