@@ -4,15 +4,12 @@ use surefoot::LegKind;
 
 use crate::chain::{Limit, Side, allow_motion};
 use crate::escape::Appeared;
-use crate::geometry::{Bounds, CONTACT, Point};
+use crate::geometry::{Bounds, CONTACT, INSIDE, Point};
 use crate::pair::Pair;
 use crate::path::{Leg, Moment, PLAYERS};
 use crate::stage::{Probe, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Objection, Verdict, require};
-
-/// In pixels: feet this deep in a one-way are inside it, and it no longer holds them.
-const INSIDE: f64 = 1.0 / 524_288.0;
 
 pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
     let is_resize = matches!(leg.kind, LegKind::Resize(_));
@@ -23,7 +20,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
         .then(|| Moment::both(0.0).map(|moment| Appeared::on(stage, probe, moment)));
     let holds_one_ways = match leg.kind {
         LegKind::Slip | LegKind::Displaced | LegKind::Drop => false,
-        LegKind::Move => !body.passes_one_ways,
+        LegKind::Move | LegKind::Follow => !body.passes_one_ways,
         _ => true,
     };
 

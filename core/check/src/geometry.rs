@@ -12,6 +12,10 @@ pub const TOUCH: f64 = 1e-9;
 /// a contact. It is a fortieth of the finest unit.
 pub const CONTACT: f64 = 1e-4;
 
+/// In pixels: a body this deep in something is inside it. No way through there counts as free, and a
+/// one-way no longer holds it.
+pub const INSIDE: f64 = 1.0 / 524_288.0;
+
 pub const UP: Point = point(0.0, -1.0);
 pub const DOWN: Point = point(0.0, 1.0);
 pub const LEFT: Point = point(-1.0, 0.0);

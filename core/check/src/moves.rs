@@ -85,7 +85,8 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
                 is_turned |= !turning.is_empty();
                 is_direct &=
                     may_bend && Bounds::up_to(intent).grown(stage.skin).contains(Bounds::at(done));
-                may_bend = !met.is_empty();
+                may_bend = !met.is_empty()
+                    || met_lintel(stage, thing, (body, intent), Bounds::new(leg.to, leg.size));
                 touched.extend(met);
                 touched.extend(contacts(leg.from, leg.size, stage.skin));
             }

@@ -5,7 +5,7 @@ use std::ptr;
 
 use surefoot::{Config, ObstacleId, ObstacleKind, TickLog, Witness};
 
-use crate::geometry::{Bounds, CONTACT, Point};
+use crate::geometry::{Bounds, CONTACT, INSIDE, Point};
 use crate::pair::Pair;
 use crate::path::Moment;
 use crate::thing::Thing;
@@ -199,7 +199,7 @@ impl<'a> Stage<'a> {
                 let (pair, place) = (probe.against(other), other.path.place(moment));
                 let offset = probe.at - place;
                 if ptr::eq(other, first.thing)
-                    || pair.sweep(offset, offset + motion, CONTACT).is_none()
+                    || pair.sweep(offset, offset + motion, INSIDE).is_none()
                 {
                     continue;
                 }

@@ -276,6 +276,7 @@ impl Solver<'_> {
                 drop = drop.min(separation.gap / -separation.normal.y.min(-TOUCH));
             }
         }
+        self.bodies[index].has_skin = !slides;
         slides && self.set_down(index, drop)
     }
 
