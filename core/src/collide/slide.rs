@@ -343,8 +343,11 @@ impl Candidates<'_> {
         let cost =
             (ground.found & slide.options.along_surface).select(Lanes::ONE / -normal.y, Lanes::ONE);
         let run = rules.snap(left.x.abs() / cost).max(rules.unit).min(ground.run) * left.x.sign();
-        let fall = rules.rest(ground.drop + ground.gradient * run, ground.gradient.is_zero());
-        let fall = rules.floor(fall);
+        let height = ground.drop + ground.gradient * run;
+        // The top of a slope is on the grid and needs no skin, for which a roof may leave no room.
+        let reaches_top = run.abs().eq(ground.run) & (ground.gradient * run).is_negative();
+        let rest = rules.floor(rules.rest(height, ground.gradient.is_zero()));
+        let fall = reaches_top.select(rules.snap(height), rest);
 
         slide.result.kept.y = slide.result.kept.y.only(!(ground.found & left.y.is_positive()));
         slide.left.y = left.y.only(!ground.found);

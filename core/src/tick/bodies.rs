@@ -21,7 +21,7 @@ pub(super) struct Scratch {
     /// Whether this tick needs the paths that players take.
     pub keeps_paths: bool,
     outcomes: Vec<Outcome>,
-    /// The crates that the solver has worked on in this tick, maybe twice.
+    /// The crates that were contested or solved in this tick, maybe several times.
     pub solved_crates: Vec<Place>,
     pub footings: Vec<(Place, Footing)>,
 }
@@ -75,11 +75,12 @@ pub(super) fn solve(
     let usual = 2 * count + players.len() / 4;
     worker.solver.reserve(usual);
     scratch.outcomes.reserve(usual);
-    scratch.solved_crates.reserve(2 * count);
+    scratch.solved_crates.reserve(4 * count);
     if worker.contested.is_empty() {
         return;
     }
 
+    scratch.solved_crates.extend(worker.contested.iter().filter(|place| !place.is_player()));
     let mut outcomes = std::mem::take(&mut scratch.outcomes);
     let may_be_inside = phase == Phase::Platforms && !obstacles.edited.is_empty();
     let Obstacles { terrain, platforms, platform_grid, crates, crate_grid, .. } = obstacles;

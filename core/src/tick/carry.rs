@@ -77,7 +77,7 @@ pub(super) fn crates(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Work
         let start = Body::of_bounds(&records.bounds);
 
         records.moved = carry_of(rules, &view, &filter, &start, &mut support);
-        let way = records.bounds.grown(Vector::both(rules.touch));
+        let way = records.bounds.grown(Vector::both(rules.touch_below));
         let mut contested = !records.moved.is_zero() | Mask::splat(worker.log.is_some());
         contested |= near_other_platforms(obstacles, &way, support);
         if view.edited {
