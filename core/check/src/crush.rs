@@ -134,6 +134,10 @@ fn has_slip<'a>(
             else {
                 continue;
             };
+            let beyond = Probe { at: probe.at + axis * overlap, ..probe };
+            if is_seam(stage, beyond, Contact { other, normal }, moment) {
+                continue;
+            }
             tried += 1;
             if tried > MAX_SLIPS {
                 return Err(Objection::Abstention);
@@ -154,6 +158,17 @@ fn has_slip<'a>(
         }
     }
     Ok(false)
+}
+
+/// Whether another piece goes on with the same face, where a body has got past the end of one.
+fn is_seam<'a>(stage: &Stage<'a>, probe: Probe<'a>, passed: Contact<'a>, moment: Moment) -> bool {
+    let velocity = |it: &Thing| it.path.velocity(moment.time());
+    let near = stage.near(probe.thing, probe.bounds().grown(stage.skin), moment.time());
+    near.into_iter().any(|it| {
+        let faces = stage.touched(probe, it, it.path.place(moment), 0.0);
+        let goes_on = matches!(faces[..], [only] if only.normal == passed.normal);
+        goes_on && it.is_solid() && it.body.is_none() && velocity(it) == velocity(passed.other)
+    })
 }
 
 /// At the end of a phase it is against a slanted face, and no place on the grid near it is free.

@@ -161,8 +161,8 @@ fn follows_a_wall(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bo
             && theirs.max.y >= ours.min.y + fall.min(0.0)
             && Bounds::up_to(step).contains(Bounds::at(way))
     };
-    let reach = 2.0 * (body.intent.extent() + way.extent()) + stage.step_height;
-    body.intent.x != 0.0 && stage.near(thing, ours.grown(reach), END).into_iter().any(is_followed)
+    let near = stage.near(thing, thing.swept().grown(body.intent.extent() + stage.skin), END);
+    body.intent.x != 0.0 && near.into_iter().any(is_followed)
 }
 
 /// A rising capsule ended with its box flush under a lintel, and over a sill.
