@@ -67,7 +67,7 @@ fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
         let bounds = Bounds::new(support.path.place(start), support.size());
         thing.meets(support) && bounds.touches(probe_at(start).bounds().grown(reach))
     };
-    let support = body.support.and_then(|id| stage.mover(Subject::Obstacle(id)));
+    let support = body.carrier.and_then(|id| stage.mover(Subject::Obstacle(id)));
     let carry = support.filter(is_in_touch).map_or(Point::ZERO, |it| it.path.velocity(time));
     if begins == PLATFORMS {
         return vec![Bounds::at(carry)];

@@ -46,6 +46,8 @@ pub struct Body {
     pub tuning: Tuning,
     /// What it began the tick on, if that can carry it.
     pub support: Option<ObstacleId>,
+    /// The same, unless that was teleported.
+    pub carrier: Option<ObstacleId>,
     /// The motion that it meant to make by itself.
     pub intent: Point,
     /// A crate's sideways speed from the host.
@@ -293,7 +295,7 @@ pub fn follow(movers: &mut [Thing], log: &TickLog, events: &[Event]) {
         }
     }
     for (size, path, body) in bodies.into_values() {
-        body.support = body.support.filter(|support| !teleported.contains(support));
+        body.carrier = body.support.filter(|support| !teleported.contains(support));
         if !body.alive[0] {
             body.death = Some(f64::NEG_INFINITY);
         } else if body.left_the_world() {

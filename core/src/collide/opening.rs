@@ -46,7 +46,9 @@ impl Candidates<'_> {
         let end_of = |hull: Hull| {
             let gaps = hull.gaps(body);
             let distance = run.is_positive().select(gaps.min.x, -gaps.max.x);
-            let is_level = !gaps.min.y.is_positive() & gaps.min.y.ge(-rules.step_height);
+            let is_level = !gaps.min.y.is_positive()
+                & gaps.min.y.ge(-rules.step_height)
+                & gaps.max.y.ge(body.size.y);
             (
                 (hull.slot.solid | hull.slot.one_way)
                     & is_level

@@ -90,7 +90,8 @@ impl Surroundings<'_> {
         let (step, config) = (self.rules.step, self.rules.config);
         let depth = Vec2::new(0.0, max(step, config.snap_distance) + self.clearance());
         let end_of = |piece: &Piece| {
-            let is_level = (0.0..=step).contains(&(body.max.y - piece.area.min.y));
+            let is_level = (0.0..=step).contains(&(body.max.y - piece.area.min.y))
+                && piece.area.max.y >= body.max.y;
             Some(ahead(body, run, piece)).filter(|it| is_level && (0.0..=run.abs()).contains(it))
         };
         let filter = CastFilter { one_ways: true, walking: false };

@@ -71,8 +71,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "99c403e8e6c41458";
-    shapes: world(Kind::Shapes), "c7fce3e86aec6e29";
-    moves: world(Kind::Moves), "f5903b919d40cd2f";
-    crates: world(Kind::Crates), "6bf0785e4c0cf877";
-    calls: sequence, "dabc23bd1070d1ad";
+    shapes: world(Kind::Shapes), "654be90a07dc8563";
+    moves: world(Kind::Moves), "0a36f6bbb15394f6";
+    crates: world(Kind::Crates), "c7ff0247c12be290";
+    calls: sequence, "886718056b86a0d8";
 }
