@@ -5,7 +5,7 @@
 //! its size. The island is widened only if that player turns out to matter to a crate.
 
 use super::body::Status;
-use super::contact::{Contact, Mode};
+use super::contact::{Contact, Mode, Pair};
 use super::limits::Cause;
 use super::vector::{DVec2, Direction};
 use super::{SLACK, Solver};
@@ -39,6 +39,11 @@ impl Solver<'_> {
         let is_outside = self.time_in_range(index) == 0.0;
         let is_first = !std::mem::replace(&mut self.bodies[index].has_had_event, true);
         if is_first && self.time == 0.0 && !is_outside && self.is_idle(index) {
+            // The tip of a needle can come into it by less than `TOUCH`, so its place is still checked.
+            let is_moving_polygon = |it: &Pair| !it.is_box() && self.velocity_of(it) != DVec2::ZERO;
+            let may_be_hit =
+                self.pairs[self.bodies[index].pairs.range()].iter().any(is_moving_polygon);
+            self.bodies[index].is_involved |= may_be_hit;
             return self.unscheduled.push(index);
         }
 
