@@ -41,7 +41,8 @@
 //! Units are pixels and ticks, y points down, and a position is the top-left corner of a bounding
 //! box. Every length and speed is snapped to 1/256 px on entry.
 //!
-//! On x86-64, build with `-C target-cpu=x86-64-v3` to get AVX2; see [`BACKEND`].
+//! On x86-64 the hottest kernel uses AVX2 if the CPU has it. `-C target-cpu=x86-64-v3` builds all of
+//! it for AVX2; see [`BACKEND`].
 
 // A module imports only from those before it here.
 mod api;

@@ -1,7 +1,7 @@
 //! The common case of a straight move: a body among boxes that it meets squarely.
 //!
 //! A floor, a ceiling or a wall that spans the whole of the body's way limits one axis of the move,
-//! whatever else is met first. So the move is a clamp. This gives the same bits as `slide.rs` and the
+//! whatever else is met first. So the move is a clamp. This gives the same bits as `leg.rs` and the
 //! solver, to which it leaves every edge, step and slanted face. A logged tick does without it, and
 //! the tests compare the two.
 

@@ -1,7 +1,7 @@
 //! Which obstacle a body stands on.
 
 use super::floor::{Floor, is_over};
-use super::slide::PARALLEL;
+use super::leg::PARALLEL;
 use super::{Body, Candidates, CastFilter, Hull, Rules, floor_of, normal_of};
 use crate::ObstacleKind;
 use crate::lanes::{Lanes, Mask, Order, Select, Vector, select_fields};

@@ -15,6 +15,7 @@ mod floor;
 mod free_box;
 mod gjk;
 mod ground;
+mod leg;
 mod opening;
 mod overlap;
 mod pushed;

@@ -20,7 +20,7 @@ const TOUCH: f32 = 5.0;
 const OUTWARD_BIAS: f32 = 0.125;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Rules<I: Isa = Compiled> {
+pub(crate) struct Rules<I = Compiled> {
     /// As given, but snapped.
     pub config: Config,
     /// The spacing of the grid of lengths.

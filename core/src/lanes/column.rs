@@ -9,7 +9,7 @@ use super::{Compiled, Isa, Mask, Select, Words};
 /// [`Words`] that each hold a `T`. The module that defines `T` adds the methods that read them.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Column<T, I: Isa = Compiled>(Words<I>, PhantomData<T>);
+pub(crate) struct Column<T, I = Compiled>(Words<I>, PhantomData<T>);
 
 impl<T: Pod, I: Isa> Column<T, I> {
     #[inline(always)]

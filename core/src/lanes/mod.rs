@@ -28,7 +28,8 @@ pub(crate) use select::{Order, Select, select_fields};
 pub(crate) use vector::{Bounds, Vector};
 
 /// The instruction set that the lanes were compiled for: `"avx2"`, `"sse2"`, `"neon"`,
-/// `"simd128"` or `"scalar"`. Every one gives the same bits.
+/// `"simd128"` or `"scalar"`. Every one gives the same bits. An `"sse2"` build still uses AVX2 for
+/// its hottest kernel, if the CPU has it.
 pub const BACKEND: &str = if cfg!(target_feature = "avx2") {
     "avx2"
 } else if cfg!(target_feature = "sse2") {
@@ -47,17 +48,17 @@ pub(crate) const WIDTH: usize = 8;
 /// Eight numbers.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Lanes<I: Isa = Compiled>(f32x8, PhantomData<I>);
+pub(crate) struct Lanes<I = Compiled>(f32x8, PhantomData<I>);
 
 /// Eight truths.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Mask<I: Isa = Compiled>(f32x8, PhantomData<I>);
+pub(crate) struct Mask<I = Compiled>(f32x8, PhantomData<I>);
 
 /// Eight ids, indices or bit sets.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Words<I: Isa = Compiled>(i32x8, PhantomData<I>);
+pub(crate) struct Words<I = Compiled>(i32x8, PhantomData<I>);
 
 macro_rules! operators {
     ($type:ident: $($trait:ident $method:ident $operation:ident),*) => {$(
@@ -104,7 +105,7 @@ macro_rules! lane_struct {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
         #[repr(C)]
-        $visibility struct $name<I: $crate::lanes::Isa = $crate::lanes::Compiled> {
+        $visibility struct $name<I = $crate::lanes::Compiled> {
             $($(#[$field_attribute])* $field_visibility $field: $type,)*
         }
 

@@ -6,7 +6,7 @@ use crate::store::{Block, MoveState, Status};
 
 /// Nothing is held for the dead, or for those whom the host drives.
 #[derive(Clone, Copy)]
-pub(crate) struct ButtonState<I: Isa = Compiled> {
+pub(crate) struct ButtonState<I = Compiled> {
     /// How hard it runs and climbs, from −1 for left and up to 1.
     pub stick: Vector<I>,
     /// −1 for left, 1 for right.

@@ -18,7 +18,7 @@ impl PlayerBatch<'_, '_> {
         let (tuning, buttons) = (self.tuning, &steering.buttons);
         let over = self.is_dashing() & self.move_state.dash.le(tuning.dash_cooldown_ticks);
         // A lift that catches up with a dash takes over its rise.
-        let caught = self.block.is(Status::LIFTED | Status::DASH_UP);
+        let caught = self.is_dashing() & self.block.is(Status::LIFTED | Status::DASH_UP);
         self.end_dash(over | caught & self.block.is(Status::DASH_UPRIGHT));
         self.clear(caught, Status::DASH_UP);
 

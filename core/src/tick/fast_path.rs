@@ -16,7 +16,7 @@ use crate::store::{Block, Flags, Keys, MoveState, Obstacles, Status, View};
 const MIN_PLAYERS: u32 = 3;
 
 /// What the fast path reads of the world.
-pub(super) struct Surroundings<'a, I: Isa = Compiled> {
+pub(super) struct Surroundings<'a, I = Compiled> {
     pub rules: &'a Rules<I>,
     pub obstacles: &'a Obstacles,
     pub view: &'a View<'a>,
@@ -37,10 +37,12 @@ pub(super) struct Outcome {
 }
 
 /// The players' tick so far. It is right only in the `valid` lanes.
-struct Trial<I: Isa> {
+struct Trial<I> {
     valid: Mask<I>,
     previous: Vector<I>,
     position: Vector<I>,
+    /// Where a move in the air would end if nothing stopped it.
+    goal: Vector<I>,
     velocity: Vector<I>,
     drift: Lanes<I>,
     grounded: Mask<I>,
@@ -162,6 +164,7 @@ impl<I: Isa> Trial<I> {
             valid: valid & (!grounded | block.drift.is_zero() & block.velocity.y.is_zero()),
             previous: if world.are_pushed { block.previous } else { block.position },
             position: block.position,
+            goal: block.position,
             velocity: block.velocity,
             drift: block.drift,
             grounded,
@@ -236,6 +239,7 @@ impl<I: Isa> Trial<I> {
     ) {
         let (start, places, was_grounded) = (self.position, &boxes.places, self.grounded);
         let goal = start + Vector::new(self.velocity.x + self.drift, self.velocity.y);
+        self.goal = was_grounded.select(start, goal);
         let (is_sloped, highest) = (boxes.slope.exists(), start.y.min(goal.y));
 
         self.position.x = goal.x.clamp(places.min.x, places.max.x);
@@ -296,6 +300,8 @@ impl<I: Isa> Trial<I> {
         };
         self.valid &= boxes.places.contains(&way);
 
+        // One in the air may go along with a mover that is behind the wall or floor that stops it.
+        way = way.union(Bounds { min: self.goal, max: self.goal });
         way.max += block.size;
         let way = way.grown(Vector::both(rules.clearance));
         let own = self.rides & block.support.is(ObstacleKind::Platform);

@@ -34,7 +34,7 @@ pub(super) struct Layout {
 
 /// The block of cells that each of eight boxes is in.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span<I: Isa = Compiled> {
+pub(super) struct Span<I = Compiled> {
     /// The column and row of the first, before they wrap, and how many more there are each way.
     pub first: [Words<I>; 2],
     pub more: [Words<I>; 2],

@@ -13,7 +13,7 @@ pub(super) const LARGEST: i32 = i16::MAX as i32 - 1;
 
 /// Eight boxes, in whole coarse units.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Coarse<I: Isa = Compiled> {
+pub(super) struct Coarse<I = Compiled> {
     pub min: [Words<I>; 2],
     pub max: [Words<I>; 2],
 }
@@ -36,7 +36,7 @@ impl<I: Isa> Coarse<I> {
 /// halves is greater than the query's.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct Packed<I: Isa = Compiled>([Words<I>; 2]);
+pub(super) struct Packed<I = Compiled>([Words<I>; 2]);
 
 impl<I: Isa> Packed<I> {
     #[inline(always)]

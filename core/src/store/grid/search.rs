@@ -10,13 +10,13 @@ use crate::lanes::{Bounds, Compiled, Isa, Mask, WIDTH, Words, set_bits};
 use crate::store::{Aabb, Place};
 
 /// Eight boxes, rounded for any grid of one world.
-pub(crate) struct Queries<I: Isa = Compiled> {
+pub(crate) struct Queries<I = Compiled> {
     pub(super) coarse: Coarse<I>,
     pub(super) packed: Packed<I>,
 }
 
 /// One page for each of eight queries, and what they touch there.
-pub(super) struct Finds<I: Isa = Compiled> {
+pub(super) struct Finds<I = Compiled> {
     pub pages: Words<I>,
     /// The bits of the entries.
     pub bits: Words<I>,
