@@ -5,8 +5,7 @@ use surefoot::{LegKind, ObstacleKind};
 use crate::chain::can_move;
 use crate::escape;
 use crate::geometry::{Bounds, CONTACT, DOWN, Point, UP, is_in_cone, point};
-use crate::pair::Face;
-use crate::path::{CRATES, Leg, Moment, PLATFORMS, PLAYERS};
+use crate::path::{CRATES, Leg, Moment, PLATFORMS};
 use crate::stage::{Contact, GRADIENT_ROUNDING, Probe, Shifts, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Subject, Verdict, require};
@@ -115,11 +114,7 @@ pub fn is_step(stage: &Stage, thing: &Thing, leg: &Leg, skin: f64) -> bool {
     let is_edge = |other: &Thing| {
         let pair = probe.against(other);
         other.path.places(leg.ends).any(|place| {
-            // A move stops a skin short of a slanted face, as measured along that face's normal.
-            let reach = skin + stage.tolerance(&pair);
-            let is_short = |face: &Face| face.normal.is_slanted() && face.gap <= reach;
-            (pair.separation(leg.from - place).gap <= reach
-                || leg.ends >= PLAYERS && pair.faces(leg.from - place, 0.0).iter().any(is_short))
+            pair.separation(leg.from - place).gap <= skin + stage.tolerance(&pair)
                 && pair.gap(leg.from - place, UP) < skin
                 && pair.faces(leg.to - place, skin).iter().any(|top| stage.is_walkable(top.normal))
         })

@@ -120,6 +120,7 @@ impl Candidates<'_> {
                 let is_steep = ground.gradient.abs().gt(rules.max_slope);
                 let order =
                     Order::by(ground.rest, steep.rest).then(ground.gradient, steep.gradient);
+                ground.holds &= !is_steep | hull.gaps(body).min.y.le(rules.touch_below);
                 steep.update(is_steep & order.then_key(ground.key(), steep.key()).less, ground);
                 ground.update(is_steep, Ground::NONE);
             }

@@ -174,7 +174,11 @@ impl Candidates<'_> {
             let met = self.cast(&slide.body, on_slope, slide.options.filter, thin).contact;
             onto_slope &= !(met.hits & met.normal.y.is_positive());
         }
-        way = onto_slope.select(on_slope, flush(rules.round_away(leg * short, away_from)));
+        // Outside an obstacle's bounds no skin is needed, however near the plane of its face is.
+        let at_bounds = (leg * contact.bounds_time).map(|length| rules.snap(length));
+        let reaches_bounds = slanted & contact.hits & contact.bounds_time.gt(short);
+        way = reaches_bounds.select(at_bounds, flush(rules.round_away(leg * short, away_from)));
+        way.update(onto_slope, on_slope);
         // Even a way along an axis is checked: a slope may be met a hair sooner than time can tell.
         let rounded = contact.hits & !way.is_zero();
         if rounded.any() {

@@ -26,6 +26,8 @@ pub(crate) struct SweepHit {
     pub hits: Mask,
     /// The share of the motion done.
     pub time: Lanes,
+    /// The share at which their bounds begin to overlap.
+    pub bounds_time: Lanes,
     /// Of the plane that was met, out of the obstacle.
     pub normal: Vector,
     /// From the start to that plane.
@@ -37,12 +39,13 @@ pub(crate) struct SweepHit {
     /// The top end of the face, from the body's leading lower corner at the start.
     pub edge: Vector,
 }
-select_fields!(SweepHit: hits, time, normal, gap, gradient, on_corner, edge);
+select_fields!(SweepHit: hits, time, bounds_time, normal, gap, gradient, on_corner, edge);
 
 impl SweepHit {
     pub const NONE: Self = Self {
         hits: Mask::NONE,
         time: Lanes::INFINITY,
+        bounds_time: Lanes::ZERO,
         normal: Vector::ZERO,
         gap: Lanes::ZERO,
         gradient: Lanes::ZERO,
@@ -109,6 +112,7 @@ fn clip_by_bounds(gaps: &Bounds, motion: Vector, near: Mask) -> (SweepHit, Lanes
     let contact = SweepHit {
         hits: near & time.lt(exit),
         time,
+        bounds_time: time,
         normal: Vector::new(outward_x.only(on_side), outward_y.only(!on_side)),
         gap: on_side.select(gap_x, gap_y),
         gradient: Lanes::INFINITY.only(on_side),
@@ -136,6 +140,7 @@ fn clip_by_faces(hull: Hull, body: &Body, motion: Vector, contact: &mut SweepHit
         let entered = SweepHit {
             hits: contact.hits,
             time,
+            bounds_time: contact.bounds_time,
             normal: face.normal(),
             gap: start,
             gradient: face.gradient,
@@ -171,6 +176,7 @@ fn advance(hull: Hull, body: &Body, motion: Vector, contact: &mut SweepHit, mut 
         let touch = SweepHit {
             hits: !passes,
             time,
+            bounds_time: contact.bounds_time,
             normal,
             gap: clearance + closing * time,
             gradient: -normal.x / normal.y,

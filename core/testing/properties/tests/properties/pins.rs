@@ -71,8 +71,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "99c403e8e6c41458";
-    shapes: world(Kind::Shapes), "654be90a07dc8563";
-    moves: world(Kind::Moves), "0a36f6bbb15394f6";
-    crates: world(Kind::Crates), "c7ff0247c12be290";
-    calls: sequence, "886718056b86a0d8";
+    shapes: world(Kind::Shapes), "79eea3efed6920e7";
+    moves: world(Kind::Moves), "aa7e3e49bf56f0d9";
+    crates: world(Kind::Crates), "12f62966a4400e36";
+    calls: sequence, "a3ba10a3b3841dc6";
 }
