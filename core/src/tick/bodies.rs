@@ -21,21 +21,24 @@ pub(super) struct Scratch {
     /// Whether this tick needs the paths that players take.
     pub keeps_paths: bool,
     outcomes: Vec<Outcome>,
-    /// The crates that were contested or solved in this tick, maybe several times.
+    /// The crates that the solver has worked on in this tick, maybe twice.
     pub solved_crates: Vec<Place>,
+    /// Those that a platform may have come near.
+    pub near_crates: Vec<Place>,
     pub footings: Vec<(Place, Footing)>,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
         let player_grid = Grid::new(&Config::default());
-        let (outcomes, solved_crates, footings) = Default::default();
+        let (outcomes, solved_crates, near_crates, footings) = Default::default();
         Self {
             player_grid,
             has_players: false,
             keeps_paths: false,
             outcomes,
             solved_crates,
+            near_crates,
             footings,
         }
     }
@@ -45,6 +48,7 @@ impl Scratch {
     pub fn begin(&mut self) {
         self.has_players = false;
         self.solved_crates.clear();
+        self.near_crates.clear();
     }
 
     pub fn player_grid(&mut self, players: &Players, config: &Config) -> &mut Grid {
@@ -75,12 +79,15 @@ pub(super) fn solve(
     let usual = 2 * count + players.len() / 4;
     worker.solver.reserve(usual);
     scratch.outcomes.reserve(usual);
-    scratch.solved_crates.reserve(4 * count);
+    scratch.solved_crates.reserve(2 * count);
+    scratch.near_crates.reserve(count.saturating_sub(scratch.near_crates.len()));
     if worker.contested.is_empty() {
         return;
     }
 
-    scratch.solved_crates.extend(worker.contested.iter().filter(|place| !place.is_player()));
+    if phase == Phase::Platforms {
+        scratch.near_crates.extend(worker.contested.iter().filter(|place| !place.is_player()));
+    }
     let mut outcomes = std::mem::take(&mut scratch.outcomes);
     let may_be_inside = phase == Phase::Platforms && !obstacles.edited.is_empty();
     let Obstacles { terrain, platforms, platform_grid, crates, crate_grid, .. } = obstacles;

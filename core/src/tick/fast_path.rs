@@ -268,7 +268,7 @@ impl<I: Isa> Trial<I> {
             let follows =
                 drop.le(skin) & left.le(skin) & support.eq(boxes.floor_key) & !tuning.along_surface;
             let flies = rises | left.gt(rules.snap_distance + skin);
-            let is_clear = drop.is_positive() & left.is_positive();
+            let is_clear = drop.is_positive() & left.is_positive() & end.y.ge(places.min.y);
             fits.update(sloped, is_clear & was_grounded.select(follows, flies));
             let rest = rules.rest(left, Mask::NONE).max(Lanes::ZERO).only(was_grounded);
             self.position.y.update(sloped, end.y + rest);

@@ -152,6 +152,26 @@ pub(in crate::tick) fn find_ground(
     if has_moved {
         obstacles.rebuild_crate_grid();
     }
+    bounce_at_rest(rules, obstacles, &mut scratch.near_crates, cache);
+}
+
+/// A spring may have come under one of these crates without moving it.
+fn bounce_at_rest(
+    rules: &Rules,
+    obstacles: &mut Obstacles,
+    near: &mut Vec<Place>,
+    cache: &mut CandidateCache,
+) {
+    near.retain(|place| {
+        let state = &obstacles.crates.arena[place.index()];
+        state.destroyed.is_none() && state.support.is_some()
+    });
+    for places in near.chunks(WIDTH) {
+        let footings = check(rules, obstacles, places, Lanes::ZERO, cache);
+        for (place, footing) in places.iter().zip(footings).filter(|it| it.1.bounce > 0.0) {
+            footing.apply(&mut obstacles.crates.arena[place.index()]);
+        }
+    }
 }
 
 fn meets_player(players: &Players, place: Place, layers: u32, region: Aabb) -> bool {
