@@ -19,7 +19,7 @@ pub(super) struct Scratch {
     player_grid: Grid,
     has_players: bool,
     /// Whether this tick needs the paths that players take.
-    pub keeps_paths: bool,
+    keeps_paths: bool,
     outcomes: Vec<Outcome>,
     /// The crates that the solver has worked on in this tick, maybe twice.
     pub solved_crates: Vec<Place>,
@@ -45,7 +45,8 @@ impl Default for Scratch {
 }
 
 impl Scratch {
-    pub fn begin(&mut self) {
+    pub fn begin(&mut self, keeps_paths: bool) {
+        self.keeps_paths = keeps_paths;
         self.has_players = false;
         self.solved_crates.clear();
         self.near_crates.clear();

@@ -89,7 +89,7 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     sorter.advance(players, rules.config.cell_size);
     workers.begin(players.len() + obstacles.platforms.arena.len(), log.is_some());
     workers.keeps_paths = players.may_sense || !obstacles.terrain.pieces.sensor_grid.is_empty();
-    bodies.keeps_paths = workers.keeps_paths;
+    bodies.begin(workers.keeps_paths);
     workers.free_boxes.update(rules, &obstacles.terrain.pieces, players.blocks.len());
     crates::notice_edits(rules, obstacles, workers.first());
     log::begin(rules, obstacles, log.as_deref_mut());

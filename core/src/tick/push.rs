@@ -134,6 +134,5 @@ pub(super) fn together(
             worker.contested.extend(contested.lanes().map(|lane| Place::of_player(first + lane)));
         }
     });
-    scratch.begin();
     bodies::solve(Phase::Platforms, rules, obstacles, players, workers.merged(), scratch);
 }
