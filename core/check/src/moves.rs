@@ -62,6 +62,7 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
     let (mut done, mut spent, mut touched) = (Point::ZERO, 0.0, Vec::new());
     let (mut is_turned, mut is_direct, mut may_bend) = (false, true, true);
     let (mut at, mut size) = (thing.path.place(Moment::Before(PLAYERS)), thing.size());
+    let is_at_lintel = |at, size| met_lintel(stage, thing, (body, intent), Bounds::new(at, size));
     for leg in legs {
         let motion = leg.motion();
         match leg.kind {
@@ -85,8 +86,7 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
                 is_turned |= !turning.is_empty();
                 is_direct &=
                     may_bend && Bounds::up_to(intent).grown(stage.skin).contains(Bounds::at(done));
-                may_bend = !met.is_empty()
-                    || met_lintel(stage, thing, (body, intent), Bounds::new(leg.to, leg.size));
+                may_bend = !met.is_empty() || is_at_lintel(leg.to, leg.size);
                 touched.extend(met);
                 touched.extend(contacts(leg.from, leg.size, stage.skin));
             }
@@ -117,7 +117,8 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
             || met_low_slot(stage, thing, body, legs))
         && (settles
             || is_stopped(point(0.0, lost.y))
-            || met_lintel(stage, thing, (body, intent), Bounds::new(at, size)))
+            || is_at_lintel(at, size)
+            || legs.iter().any(|leg| leg.kind == LegKind::Move && is_at_lintel(leg.to, leg.size)))
 }
 
 /// A dash goes up or down, and a head sideways, by `corner_correction`. A climber is drawn sideways

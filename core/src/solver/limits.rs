@@ -97,16 +97,16 @@ pub(super) fn conflict(limits: &[Limit]) -> Option<[Cause; 3]> {
     None
 }
 
-/// The allowed velocity nearest `wish`. A face pushes in its own way if the others let it; if they
-/// do not, the body goes along that face to the nearest velocity that they allow.
+/// The allowed velocity nearest `wish`. A face pushes in its own way, and the body then goes along
+/// that face as far as the others need. The face whose push is turned least decides.
 pub(super) fn nearest(limits: &[Limit], wish: DVec2) -> Option<DVec2> {
-    let (mut best, mut is_allowed) = (None::<((bool, f64), DVec2)>, true);
+    let (mut best, mut is_allowed) = (None::<((f64, f64), DVec2)>, true);
     for limit in limits.iter().filter(|limit| limit.shortfall(wish) > SLACK) {
         is_allowed = false;
         let pushed = wish + limit.push * (limit.shortfall(wish) / limit.normal.dot(limit.push));
         if let Ok(velocity) = clamp_on_line(limits, pushed, limit.normal) {
             let change = velocity - wish;
-            let rank = ((velocity - pushed).longest() > SLACK, change.dot(change));
+            let rank = ((velocity - pushed).length().max(SLACK), change.dot(change));
             best = best.filter(|best| best.0 <= rank).or(Some((rank, velocity)));
         }
     }

@@ -54,7 +54,8 @@ impl Solver<'_> {
             .body()
             .is_some_and(|other| !self.is_pushed(other, normal) && velocity.x * normal.x >= 0.0);
         let falls_past = self.is_falling(index) && normal.y == 0.0;
-        if pair.one_way && !walks_in || is_only_carried_at || falls_past {
+        let turns_back = self.slipped(index).y > 0.0;
+        if pair.one_way && !walks_in || is_only_carried_at || falls_past || turns_back {
             return false;
         }
         let lift_for = |pair: &Pair, relative: &Relative, normal: DVec2| {
@@ -244,12 +245,17 @@ impl Solver<'_> {
         self.may_slip(index, motion).then_some(motion)
     }
 
+    /// The sum of a body's slips at this moment.
+    fn slipped(&self, index: usize) -> DVec2 {
+        let body = &self.bodies[index];
+        if body.since == self.time { body.slipped } else { DVec2::ZERO }
+    }
+
     /// The slips of one moment never turn back, and add up to no more than one.
     fn may_slip(&self, index: usize, motion: DVec2) -> bool {
-        let body = &self.bodies[index];
-        let is_current = body.since == self.time;
-        let before = if is_current { body.slipped } else { DVec2::ZERO };
-        let has_failed = is_current && body.failed_slips[Direction::of(motion) as usize];
+        let (body, before) = (&self.bodies[index], self.slipped(index));
+        let has_failed =
+            body.since == self.time && body.failed_slips[Direction::of(motion) as usize];
         let is_short = (before + motion).longest() <= self.settings.step + TOUCH;
         is_short && before.dot(motion) >= 0.0 && !has_failed
     }
