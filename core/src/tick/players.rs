@@ -41,12 +41,14 @@ pub(super) fn move_all(
             let blocks = share.blocks.iter_mut().zip(share.move_states);
             return blocks.for_each(|block| move_block(world, tunings, worker, block));
         }
-        let mut outcomes = [Outcome::default(); BLOCKS_PER_SHARE];
-        let outcomes = &mut outcomes[..share.blocks.len()];
+        let mut list = std::mem::take(&mut worker.outcomes);
+        list.resize(BLOCKS_PER_SHARE, Outcome::default());
+        let outcomes = &mut list[..share.blocks.len()];
         let cached = (tunings, &mut worker.tunings);
         dispatch(TryFastPath { world, tunings: cached, share: &mut share, outcomes });
         move_the_rest(world, tunings, worker, &mut share, outcomes);
         renew_boxes(world, worker, &mut share, outcomes);
+        worker.outcomes = list;
     });
 }
 
@@ -72,6 +74,7 @@ impl Kernel for TryFastPath<'_, '_> {
             prefetch_later(block, LOOK_AHEAD);
             prefetch_later(boxes, LOOK_AHEAD);
             let (block, boxes) = (cast_mut::<_, Block<I>>(block), cast_ref(boxes));
+            *outcome = Outcome::default();
             if let Some(lanes) = fast_path::eligible(boxes, block) {
                 let tuning = cache.get(tunings, block.tuning);
                 *outcome = fast_path::run(world, tuning, boxes, (block, lanes), cast_mut(state));

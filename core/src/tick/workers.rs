@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::fast_path::Outcome;
 use super::free_boxes::{Backoff, BoxCache};
 use super::sensors::Visit;
 use super::touches::Find;
@@ -25,6 +26,8 @@ const MAX_JOBS: usize = 256;
 pub(super) struct Worker {
     pub cache: CandidateCache,
     pub tunings: TuningCache,
+    /// What the fast path did in each block of its share.
+    pub outcomes: Vec<Outcome>,
     pub raw_events: Vec<RawEvent>,
     /// The sensors that players met, and the players that they touched.
     pub visits: Vec<Visit>,
@@ -84,10 +87,9 @@ impl Workers {
     }
 
     /// The worker for whatever is done on the calling thread.
+    #[inline]
     pub fn first(&mut self) -> &mut Worker {
-        if self.all.is_empty() {
-            self.all.push(Mutex::default());
-        }
+        Self::ensure(&mut self.all, 1);
         self.all[0].get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -142,6 +144,13 @@ impl Workers {
         Self::share_among(&mut self.all, jobs, whole, shares, work);
     }
 
+    #[inline(always)]
+    fn ensure(all: &mut Vec<Mutex<Worker>>, count: usize) {
+        if all.len() < count {
+            all.resize_with(count, Mutex::default);
+        }
+    }
+
     fn share_among<T>(
         all: &mut Vec<Mutex<Worker>>,
         jobs: &dyn Jobs,
@@ -150,7 +159,7 @@ impl Workers {
         work: impl Fn(&mut Worker, T) + Sync,
     ) {
         let count = if whole < 2 { 1 } else { jobs.threads().min(whole).min(MAX_JOBS) };
-        all.resize_with(all.len().max(count), Mutex::default);
+        Self::ensure(all, count);
         share_out(jobs, count, shares, |job, share| work(&mut lock(&all[job]), share));
     }
 }
