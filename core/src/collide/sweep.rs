@@ -34,7 +34,8 @@ pub(crate) struct SweepHit {
     pub gap: Lanes,
     /// The plane's change in y for each pixel to the right; infinite for an upright one.
     pub gradient: Lanes,
-    /// Two boxes met exactly corner to corner, which counts as meeting above or below.
+    /// It met a corner with a round one of its own, or exactly with a square one. The latter counts
+    /// as meeting above or below.
     pub on_corner: Mask,
     /// The top end of the face, from the body's leading lower corner at the start.
     pub edge: Vector,
@@ -180,7 +181,7 @@ fn advance(hull: Hull, body: &Body, motion: Vector, contact: &mut SweepHit, mut 
             normal,
             gap: clearance + closing * time,
             gradient: -normal.x / normal.y,
-            on_corner: Mask::NONE,
+            on_corner: Mask::ALL,
             edge: contact.edge,
         };
         contact.update(active, touch);
