@@ -63,6 +63,7 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
     let (mut is_turned, mut is_direct, mut may_bend) = (false, true, true);
     let (mut at, mut size) = (thing.path.place(Moment::Before(PLAYERS)), thing.size());
     let is_at_lintel = |at, size| met_lintel(stage, thing, (body, intent), Bounds::new(at, size));
+    let mut has_met_lintel = false;
     for leg in legs {
         let motion = leg.motion();
         match leg.kind {
@@ -86,7 +87,9 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
                 is_turned |= !turning.is_empty();
                 is_direct &=
                     may_bend && Bounds::up_to(intent).grown(stage.skin).contains(Bounds::at(done));
-                may_bend = !met.is_empty() || is_at_lintel(leg.to, leg.size);
+                let ends_at_lintel = is_at_lintel(leg.to, leg.size);
+                may_bend = !met.is_empty() || ends_at_lintel;
+                has_met_lintel |= ends_at_lintel;
                 touched.extend(met);
                 touched.extend(contacts(leg.from, leg.size, stage.skin));
             }
@@ -115,10 +118,7 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
             || has_ducked
             || is_stopped(point(lost.x, 0.0))
             || met_low_slot(stage, thing, body, legs))
-        && (settles
-            || is_stopped(point(0.0, lost.y))
-            || is_at_lintel(at, size)
-            || legs.iter().any(|leg| leg.kind == LegKind::Move && is_at_lintel(leg.to, leg.size)))
+        && (settles || is_stopped(point(0.0, lost.y)) || has_met_lintel || is_at_lintel(at, size))
 }
 
 /// A dash goes up or down, and a head sideways, by `corner_correction`. A climber is drawn sideways
@@ -168,13 +168,14 @@ fn follows_a_wall(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bo
 
 /// A rising capsule ended with its box flush under a lintel, and over a sill.
 fn met_lintel(stage: &Stage, thing: &Thing, (body, intent): (&Body, Point), end: Bounds) -> bool {
+    let may_meet = body.round && intent.y < 0.0;
+    if !may_meet {
+        return false;
+    }
     let near = stage.near(thing, end.grown(end.size().y + intent.y.abs()), END);
     let in_line = |it: &Bounds| it.min.x <= end.max.x && it.max.x >= end.min.x;
     let solids = || near.iter().filter(|it| it.is_solid()).map(|it| it.end).filter(in_line);
-    body.round
-        && intent.y < 0.0
-        && solids().any(|lintel| lintel.max.y == end.min.y)
-        && solids().any(|sill| sill.min.y >= end.max.y)
+    solids().any(|lintel| lintel.max.y == end.min.y) && solids().any(|sill| sill.min.y >= end.max.y)
 }
 
 /// A capsule ended flush with the side of a sill that it passed, and on which its box has no room.

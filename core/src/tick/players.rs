@@ -74,11 +74,12 @@ impl Kernel for TryFastPath<'_, '_> {
             prefetch_later(block, LOOK_AHEAD);
             prefetch_later(boxes, LOOK_AHEAD);
             let (block, boxes) = (cast_mut::<_, Block<I>>(block), cast_ref(boxes));
-            *outcome = Outcome::default();
-            if let Some(lanes) = fast_path::eligible(boxes, block) {
+            *outcome = if let Some(lanes) = fast_path::eligible(boxes, block) {
                 let tuning = cache.get(tunings, block.tuning);
-                *outcome = fast_path::run(world, tuning, boxes, (block, lanes), cast_mut(state));
-            }
+                fast_path::run(world, tuning, boxes, (block, lanes), cast_mut(state))
+            } else {
+                Outcome::default()
+            };
         }
     }
 }
