@@ -48,6 +48,15 @@ fn missing_keys_take_their_defaults_and_unknown_ones_are_named() {
 }
 
 #[test]
+fn a_path_is_plain_unless_it_says_otherwise() {
+    let plain = Motion::path([[4.0, 5.0]], 2.0, PathMode::Loop);
+    let text = r#"{ "path": { "points": [{ "x": 4, "y": 5 }], "speed": 2, "mode": "loop" } }"#;
+    assert_eq!(from_str::<Motion>(text).unwrap(), plain);
+    let timed = plain.with_flow(true).with_ease(true).with_wait(7);
+    assert_eq!(through_json(&timed), timed);
+}
+
+#[test]
 fn states_and_snapshots_come_back_and_damage_is_refused() {
     let mut world = Game::Crates.world(20);
     (0..30).for_each(|_| play(&mut world));

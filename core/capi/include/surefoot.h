@@ -40,6 +40,9 @@
 // The highest speed, in px/tick along each axis.
 #define SF_MAX_SPEED 4096
 
+// The highest speed of a path that eases. Halfway along, it goes half as fast again.
+#define SF_MAX_EASED_SPEED 2730
+
 // The greatest width or height of a player or crate, in pixels.
 #define SF_MAX_BODY_SIZE 4096
 
@@ -52,7 +55,7 @@
 // The most tiles, in all maps together.
 #define SF_MAX_TILES (1 << 28)
 
-// The longest duration in an `SfTuning`, and the most air jumps.
+// The longest duration in an `SfTuning`, the most air jumps, and the longest wait of a path.
 #define SF_MAX_TICKS (1 << 16)
 
 // The most sensors that one player is in, or crosses, in one tick.
@@ -837,12 +840,19 @@ typedef struct {
     const SfVec2 *points;
     // The length of `points`.
     uint32_t point_count;
-    // Along a path, in px/tick. A step that reaches a point ends there.
+    // Along a path, in px/tick. A step that reaches a point ends there, unless it flows.
     float speed;
     // An `SfPathMode`.
     uint32_t mode;
+    // What is left of a step goes on past a point. A path that also eases or waits then does so
+    // only at its ends, which for a loop is its start.
+    SfBool flow;
+    // It eases in and out between the points where it stops: see `SF_MAX_EASED_SPEED`.
+    SfBool ease;
+    // The ticks that it stays at each point where it stops, but not before its first leg.
+    uint32_t wait;
     // All 0.
-    uint32_t reserved[5];
+    uint32_t reserved[2];
 } SfMotion;
 
 // A moving box or polygon. It ignores terrain and players, and stops only for other platforms.
@@ -883,6 +893,14 @@ typedef struct {
     SfBool paused;
     // Its mode is `ONCE`, and it is at the end where it stops.
     SfBool finished;
+    // What is left of a step goes on past a point.
+    SfBool flow;
+    // It eases in and out between the points where it stops.
+    SfBool ease;
+    // The ticks that it stays at each point where it stops.
+    uint32_t wait;
+    // How many of those are left.
+    uint32_t waiting;
 } SfPlatformMotion;
 
 // One entry in the palette of a tile map.
@@ -1440,10 +1458,11 @@ SfStatus sf_add_crate(SfWorld *world, const SfCrateDef *def, SfObstacleId *out);
 // Removes an obstacle of any kind.
 SfStatus sf_remove_obstacle(SfWorld *world, SfObstacleId id);
 
-// Puts the top-left corner of any obstacle but a tile map somewhere else. It carries and pushes
-// nobody on the way, nor carries anybody in the next tick.
+// Puts the top-left corner of an obstacle somewhere else. It carries and pushes nobody on the way,
+// nor carries anybody in the next tick.
 //
-// A platform's path or target moves along with it. A destroyed crate comes back.
+// A platform's path or target moves along with it. A destroyed crate comes back. A tile map appears
+// as a whole, and costs as much as removing it and adding it again.
 SfStatus sf_teleport_obstacle(SfWorld *world, SfObstacleId id, SfVec2 position);
 
 // Gives any obstacle but a tile map a new shape and place, as if it had appeared there. Only

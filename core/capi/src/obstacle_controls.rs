@@ -32,6 +32,14 @@ pub struct SfPlatformMotion {
     pub paused: SfBool,
     /// Its mode is `ONCE`, and it is at the end where it stops.
     pub finished: SfBool,
+    /// What is left of a step goes on past a point.
+    pub flow: SfBool,
+    /// It eases in and out between the points where it stops.
+    pub ease: SfBool,
+    /// The ticks that it stays at each point where it stops.
+    pub wait: u32,
+    /// How many of those are left.
+    pub waiting: u32,
 }
 
 impl From<PlatformMotion<'_>> for SfPlatformMotion {
@@ -49,6 +57,10 @@ impl From<PlatformMotion<'_>> for SfPlatformMotion {
                 backward: path.backward.into(),
                 paused: path.paused.into(),
                 finished: path.finished.into(),
+                flow: path.flow.into(),
+                ease: path.ease.into(),
+                wait: path.wait,
+                waiting: path.waiting,
                 ..of_kind(SfMotionKind::Path, SfVec2::default())
             },
             _ => Self::default(),

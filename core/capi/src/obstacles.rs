@@ -298,10 +298,11 @@ pub extern "C" fn sf_remove_obstacle(world: Option<&mut SfWorld>, id: SfObstacle
     edit(world, |world| Ok(world.remove_obstacle(id.into())?))
 }
 
-/// Puts the top-left corner of any obstacle but a tile map somewhere else. It carries and pushes
-/// nobody on the way, nor carries anybody in the next tick.
+/// Puts the top-left corner of an obstacle somewhere else. It carries and pushes nobody on the way,
+/// nor carries anybody in the next tick.
 ///
-/// A platform's path or target moves along with it. A destroyed crate comes back.
+/// A platform's path or target moves along with it. A destroyed crate comes back. A tile map appears
+/// as a whole, and costs as much as removing it and adding it again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_teleport_obstacle(
     world: Option<&mut SfWorld>,

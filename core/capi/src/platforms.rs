@@ -61,12 +61,19 @@ pub struct SfMotion {
     pub points: *const SfVec2,
     /// The length of `points`.
     pub point_count: u32,
-    /// Along a path, in px/tick. A step that reaches a point ends there.
+    /// Along a path, in px/tick. A step that reaches a point ends there, unless it flows.
     pub speed: f32,
     /// An `SfPathMode`.
     pub mode: u32,
+    /// What is left of a step goes on past a point. A path that also eases or waits then does so
+    /// only at its ends, which for a loop is its start.
+    pub flow: SfBool,
+    /// It eases in and out between the points where it stops: see `SF_MAX_EASED_SPEED`.
+    pub ease: SfBool,
+    /// The ticks that it stays at each point where it stops, but not before its first leg.
+    pub wait: u32,
     /// All 0.
-    pub reserved: [u32; 5],
+    pub reserved: [u32; 2],
 }
 
 impl SfMotion {
@@ -81,7 +88,9 @@ impl SfMotion {
             2 => {
                 // SAFETY: the same contract.
                 let points = unsafe { memory::slice("points", self.points, self.point_count as _) };
-                Ok(Motion::path(points?.iter().copied(), self.speed, PATH_MODES.value(self.mode)?))
+                let path =
+                    Motion::path(points?.iter().copied(), self.speed, PATH_MODES.value(self.mode)?);
+                Ok(path.with_flow(self.flow != 0).with_ease(self.ease != 0).with_wait(self.wait))
             }
             kind => Err(too_high("kind", kind as usize, 2)),
         }

@@ -6,6 +6,8 @@ use crate::status::{Failure, Result, SfStatus};
 
 /// The highest speed, in px/tick along each axis.
 pub const SF_MAX_SPEED: u32 = 4096;
+/// The highest speed of a path that eases. Halfway along, it goes half as fast again.
+pub const SF_MAX_EASED_SPEED: u32 = 2730;
 /// The greatest width or height of a player or crate, in pixels.
 pub const SF_MAX_BODY_SIZE: u32 = 4096;
 /// The most corners of a polygon, not counting repeated and collinear ones.
@@ -14,7 +16,7 @@ pub const SF_MAX_CORNERS: usize = 8;
 pub const SF_MAX_COUNT: usize = 1 << 24;
 /// The most tiles, in all maps together.
 pub const SF_MAX_TILES: usize = 1 << 28;
-/// The longest duration in an `SfTuning`, and the most air jumps.
+/// The longest duration in an `SfTuning`, the most air jumps, and the longest wait of a path.
 pub const SF_MAX_TICKS: u32 = 1 << 16;
 /// The most sensors that one player is in, or crosses, in one tick.
 pub const SF_MAX_SENSORS: usize = 1024;
@@ -24,6 +26,7 @@ pub const SF_MAX_NEIGHBOURS: usize = 1 << 25;
 // The header needs literals.
 const _: () = assert!(
     SF_MAX_SPEED as f32 == limits::SPEED
+        && SF_MAX_EASED_SPEED as f32 == limits::EASED_SPEED
         && SF_MAX_BODY_SIZE as f32 == limits::BODY_SIZE
         && SF_MAX_CORNERS == limits::CORNERS
         && SF_MAX_COUNT == limits::COUNT

@@ -217,6 +217,7 @@ fn values_of_the_wrong_form_are_refused() {
     refused("\n[[solid]] # <-\none_way = true", "solid[0].rect", "missing");
     refused("[[player]]\nposition = [0, 0]\ninput = []\nbot = 1 # <-", "player[0].bot", "not both");
     refused("[[platform]]\nrect = [0, 0, 1, 1]\nspeed = 2 # <-", "platform[0].speed", "`path`");
+    refused("[[platform]]\nrect = [0, 0, 1, 1]\nwait = 2 # <-", "platform[0].wait", "`path`");
     refused("[tuning] # <-\njump_height = 40", "tuning.jump_ticks", "missing");
     refused("[tiles]\nrows = '''\n###\n#.x # <-\n'''", "tiles.rows", "'x' in column 3");
     refused("ticks = 1\nticks = 2 # <-", "", "duplicate key, in `ticks = 2");
@@ -266,6 +267,8 @@ fn a_platform_is_checked_before_it_appears() {
             ("path = [[0, 1e6]]", "path"),
             ("target = [9000, 0]", "target"),
             ("speed = -1 # <-\npath = [[0, 9]]", "speed"),
+            ("speed = 3000 # <-\npath = [[0, 9]]\nease = true", "speed"),
+            ("wait = 70000 # <-\npath = [[0, 9]]", "wait"),
             ("grip = -1", "grip"),
         ] {
             let text = format!("[[platform]]\nappear = {appear}\nrect = [0, 0, 8, 8]\n{line} # <-");

@@ -47,6 +47,8 @@ impl Default for Config {
 pub mod limits {
     /// Pixels per tick, along each axis.
     pub const SPEED: f32 = 4096.0;
+    /// The speed of a path that eases. Halfway along, it goes half as fast again.
+    pub const EASED_SPEED: f32 = 2730.0;
     /// The width or height of a player or crate, in pixels.
     pub const BODY_SIZE: f32 = 4096.0;
     /// Corners of a polygon.
@@ -62,6 +64,6 @@ pub mod limits {
     pub const TOUCHES: usize = 1024;
     /// Players and obstacles that one call of [`neighbours`](crate::World::neighbours) finds.
     pub const NEIGHBOURS: usize = 1 << 25;
-    /// Any duration in a [`Tuning`](crate::Tuning), in ticks, and the number of air jumps.
+    /// Any duration in a [`Tuning`](crate::Tuning), in ticks, the number of air jumps, and a path's wait.
     pub const TICKS: u32 = 1 << 16;
 }

@@ -99,10 +99,19 @@ pub enum Motion {
     Path {
         /// Where it goes after the place where it is now.
         points: Vec<Vec2>,
-        /// In px/tick. A step that reaches a point ends there.
+        /// In px/tick. A step that reaches a point ends there, unless the path flows.
         speed: f32,
         /// What it does at the last point.
         mode: PathMode,
+        /// See [`Motion::with_flow`].
+        #[cfg_attr(feature = "serde", serde(default))]
+        flow: bool,
+        /// See [`Motion::with_ease`].
+        #[cfg_attr(feature = "serde", serde(default))]
+        ease: bool,
+        /// See [`Motion::with_wait`].
+        #[cfg_attr(feature = "serde", serde(default))]
+        wait: u32,
     },
 }
 
@@ -116,7 +125,40 @@ impl Motion {
         speed: f32,
         mode: PathMode,
     ) -> Self {
-        Self::Path { points: points.into_iter().map(Into::into).collect(), speed, mode }
+        let points = points.into_iter().map(Into::into).collect();
+        Self::Path { points, speed, mode, flow: false, ease: false, wait: 0 }
+    }
+
+    /// The same path, on which what is left of a step goes on past a point. If it also eases or
+    /// waits, it does so only at its ends, which for a loop is its start. Any other motion stays as
+    /// it is.
+    #[must_use]
+    pub fn with_flow(mut self, flows: bool) -> Self {
+        if let Self::Path { flow, .. } = &mut self {
+            *flow = flows;
+        }
+        self
+    }
+
+    /// The same path, which eases in and out between the points where it stops. The way takes
+    /// ⌈length / speed⌉ ticks, and after a share t of them 3t² − 2t³ of it is covered. Its speed may
+    /// be at most [`EASED_SPEED`](crate::limits::EASED_SPEED). Any other motion stays as it is.
+    #[must_use]
+    pub fn with_ease(mut self, eases: bool) -> Self {
+        if let Self::Path { ease, .. } = &mut self {
+            *ease = eases;
+        }
+        self
+    }
+
+    /// The same path, which stays for `ticks` at each point where it stops, but not before its first
+    /// leg. Any other motion stays as it is.
+    #[must_use]
+    pub fn with_wait(mut self, ticks: u32) -> Self {
+        if let Self::Path { wait, .. } = &mut self {
+            *wait = ticks;
+        }
+        self
     }
 }
 
@@ -154,6 +196,14 @@ pub struct PathProgress<'a> {
     pub paused: bool,
     /// Its mode is [`Once`](PathMode::Once), and it is at the end where it stops.
     pub finished: bool,
+    /// What is left of a step goes on past a point.
+    pub flow: bool,
+    /// It eases in and out between the points where it stops.
+    pub ease: bool,
+    /// The ticks that it stays at each point where it stops.
+    pub wait: u32,
+    /// How many of those are left.
+    pub waiting: u32,
 }
 
 /// A moving box or polygon. It ignores terrain and players, and stops only for other platforms.

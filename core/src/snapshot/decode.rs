@@ -6,7 +6,7 @@ use super::{events, format_1, players};
 use crate::api::validate::Validator;
 use crate::lanes::WIDTH;
 use crate::moves::TuningEntry;
-use crate::store::{Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, TerrainDefs};
+use crate::store::{Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, TerrainDefs, Timing};
 use crate::{
     Config, Error, ObstacleKind, Outline, PlatformJump, Rect, SlopeSpeed, Surface, TileKind,
     TileMapDef, TileRole, Tuning, TuningValue, Vec2, World, limits,
@@ -192,12 +192,12 @@ impl Check {
         ensure(orders.is_sorted_by(|a, b| a < b), "two platforms have the same order")
     }
 
-    fn path(self, path: Path) -> Result<Path> {
+    fn path(self, (path, timing): (Path, Timing)) -> Result<Path> {
         let path = Path { points: self.0.shifted_path(&path.points, Vec2::ZERO)?, ..path };
         let has_length =
             |leg: usize| path.points[leg] != path.points[(leg + 1) % path.points.len()];
         ensure((0..path.legs() as usize).all(has_length), "a path is wrong")?;
-        Ok(path)
+        Ok(path.with_timing(timing, self.0.unit))
     }
 
     fn crates(self, reader: &mut Reader, world: &mut World) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::hash::Hasher;
-use super::movers::{CrateRecord, PlatformRecord};
+use super::movers::{CrateRecord, PlatformRecord, encode_path};
 use super::players::{self, Records, Row};
 use super::words;
 use crate::lanes::WIDTH;
@@ -219,10 +219,7 @@ impl World {
         arena(&platforms.arena, sink, |index, platform, sink| {
             corners(&platforms.table.details[index].polygon).encode(sink);
             put!(sink; platform.order, platform.on_blocked == OnBlocked::Reverse, platform.tag);
-            platform.path.is_some().encode(sink);
-            if let Some(path) = &platform.path {
-                put!(sink; path.points, path.mode);
-            }
+            encode_path(platform.path.as_ref(), sink);
             PlatformRecord::of(platforms, index).encode(sink);
         });
 

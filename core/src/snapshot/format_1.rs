@@ -2,6 +2,7 @@
 
 use super::movers::{Course, CrateRecord, Mover, PlatformDefinition, PlatformRecord, read_path};
 use super::reader::{Reader, Result};
+use crate::store::Timing;
 use crate::{OnBlocked, Surface, Vec2};
 
 /// 64-bit FNV-1a.
@@ -26,7 +27,7 @@ pub(super) fn platform(reader: &mut Reader) -> Result<(PlatformDefinition, Platf
         path: None,
     };
     let course = Course::read_with(reader, |reader| {
-        Ok(definition.path.insert(read_path(reader)?).points[0])
+        Ok(definition.path.insert((read_path(reader)?, Timing::default())).0.points[0])
     })?;
     Ok((definition, PlatformRecord { mover, course }))
 }

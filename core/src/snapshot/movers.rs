@@ -12,8 +12,8 @@ use super::reader::{Reader, Result, ensure};
 use crate::api::validate::Validator;
 use crate::lanes::{WIDTH, Words};
 use crate::store::{
-    Aabb, Columns, Crate, Crates, Geometry, Key, Path, PathControl, Platforms, Polygon, Table,
-    Trajectory,
+    Aabb, Columns, Crate, Crates, Cursor, Geometry, Key, Path, PathControl, Platforms, Polygon,
+    Table, Timing, Trajectory,
 };
 use crate::{Error, OnBlocked, PathMode, Rect, Surface, Vec2, limits};
 
@@ -90,6 +90,12 @@ pub(super) enum Course {
         covered: f32,
         control: PathControl,
     },
+    /// The same for a path that flows, eases or waits.
+    Timed {
+        start: Vec2,
+        cursor: Cursor,
+        control: PathControl,
+    },
 }
 
 impl Course {
@@ -97,19 +103,28 @@ impl Course {
         reader: &mut Reader,
         read_start: impl FnOnce(&mut Reader) -> Result<Vec2>,
     ) -> Result<Self> {
-        Ok(match reader.choice(&[0, 1, 2])? {
+        let kinds: &[u8] = if reader.format >= 2 { &[0, 1, 2, 3] } else { &[0, 1, 2] };
+        Ok(match reader.choice(kinds)? {
             0 => Self::Velocity(reader.vector()?),
             1 => Self::Target(reader.vector()?),
-            _ => {
+            2 => {
                 let (start, leg) = (read_start(reader)?, reader.word()?);
                 let (speed, covered) = (reader.number()?, reader.number()?);
-                let mut control = PathControl::new(speed.abs());
-                if reader.format >= 2 {
-                    (control.speed, control.paused) = (reader.number()?, reader.truth()?);
-                    (control.was_backward, control.reversed) = (reader.truth()?, reader.truth()?);
-                }
+                let control = match reader.format {
+                    1 => PathControl::new(speed.abs()),
+                    _ => read_control(reader)?,
+                };
                 Self::Path { start, leg, speed, covered, control }
             }
+            _ => Self::Timed {
+                start: read_start(reader)?,
+                cursor: Cursor {
+                    stretch: reader.word()?,
+                    along: reader.long()?,
+                    waiting: reader.word()?,
+                },
+                control: read_control(reader)?,
+            },
         })
     }
 
@@ -128,8 +143,22 @@ impl Course {
                 speed: check.snapped("speed", speed, -limits::SPEED, limits::SPEED)?,
                 covered: check.snapped("the distance covered", covered, 0.0, 4.0 * check.range)?,
             },
+            Self::Timed { start, cursor, control } => Self::Timed {
+                control: PathControl { speed: check.speed("speed", control.speed)?, ..control },
+                start: check.signed(["path.x", "path.y"], start, check.range)?,
+                cursor,
+            },
         })
     }
+}
+
+fn read_control(reader: &mut Reader) -> Result<PathControl> {
+    Ok(PathControl {
+        speed: reader.number()?,
+        paused: reader.truth()?,
+        was_backward: reader.truth()?,
+        reversed: reader.truth()?,
+    })
 }
 
 /// What a snapshot holds of a platform besides its record.
@@ -138,7 +167,8 @@ pub(super) struct PlatformDefinition {
     pub order: u64,
     pub on_blocked: OnBlocked,
     pub tag: u64,
-    pub path: Option<Path>,
+    /// Plain as yet, with the timing that it is to have.
+    pub path: Option<(Path, Timing)>,
 }
 
 impl PlatformDefinition {
@@ -148,7 +178,11 @@ impl PlatformDefinition {
             order: reader.long()?,
             on_blocked: reader.choice(&[OnBlocked::Wait, OnBlocked::Reverse])?,
             tag: reader.long()?,
-            path: reader.option(read_path)?,
+            path: match reader.choice(&[0, 1, 2])? {
+                0 => None,
+                1 => Some((read_path(reader)?, Timing::default())),
+                _ => Some((read_path(reader)?, read_timing(reader)?)),
+            },
         })
     }
 }
@@ -158,7 +192,30 @@ pub(super) fn read_path(reader: &mut Reader) -> Result<Path> {
     let points = reader.points()?;
     ensure(points.len() >= 2, "a path is too short")?;
     let mode = reader.choice(&[PathMode::PingPong, PathMode::Loop, PathMode::Once])?;
-    Ok(Path { points: points.into(), mode, leg: 0, control: PathControl::new(0.0) })
+    Ok(Path::new(points.into(), mode, 0.0))
+}
+
+fn read_timing(reader: &mut Reader) -> Result<Timing> {
+    Timing { flow: reader.truth()?, ease: reader.truth()?, wait: reader.word()? }.checked()
+}
+
+/// What never changes about a platform's path, if it has one.
+#[inline(always)]
+pub(super) fn encode_path(path: Option<&Path>, sink: &mut impl Sink) {
+    match path {
+        None => put!(sink; 0u32),
+        Some(path @ Path { timed: None, .. }) => put!(sink; 1u32, path.points, path.mode),
+        Some(path) => put!(sink; 2u32, path.points, path.mode, path.timing()),
+    }
+}
+
+/// The platform's path, with its first point at `start`.
+fn path_from(start: Vec2, path: Option<&Path>, check: Validator) -> Result<Path> {
+    let mut path = path.ok_or(Error::DamagedSnapshot("the platform has no path"))?.clone();
+    if start != path.points[0] {
+        path.points = check.shifted_path(&path.points, start - path.points[0])?;
+    }
+    Ok(path)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -178,6 +235,9 @@ impl PlatformRecord {
     pub fn of(platforms: &Platforms, index: usize) -> Self {
         let (trajectory, lane) = (&platforms.trajectories[index / WIDTH], index % WIDTH);
         let course = match &platforms.arena[index].path {
+            Some(Path { timed: Some(timed), points, control, .. }) => {
+                Course::Timed { start: points[0], cursor: timed.cursor(), control: *control }
+            }
             Some(path) => Course::Path {
                 start: path.points[0],
                 leg: path.leg,
@@ -211,15 +271,22 @@ impl PlatformRecord {
             Course::Path { start, leg, speed, covered, control } => {
                 let runs = !control.paused && speed.abs() == control.speed;
                 ensure(runs || speed == 0.0, "the platform has two speeds")?;
-                let path = path.ok_or(Error::DamagedSnapshot("the platform has no path"))?;
+                let path = path_from(start, path, check)?;
+                ensure(path.timed.is_none(), "the platform's path flows, eases or waits")?;
                 ensure(leg < path.legs(), "the platform's path has too few legs")?;
-                let path = route.path.insert(Path { leg, control, ..path.clone() });
-                if start != path.points[0] {
-                    path.points = check.shifted_path(&path.points, start - path.points[0])?;
-                }
+                let path = route.path.insert(Path { leg, control, ..path });
                 trajectory.set_leg(0, path, speed, check.unit);
                 ensure(covered <= trajectory.length.get(0), "the platform is off its path")?;
                 trajectory.covered.set(0, covered);
+            }
+            Course::Timed { start, cursor, control } => {
+                let path = path_from(start, path, check)?;
+                ensure(path.timed.is_some(), "the platform's path does not flow, ease or wait")?;
+                path.timing().checked_speed(check, control.speed)?;
+                let timed = path.timed.as_ref().and_then(|timed| timed.at(cursor));
+                ensure(timed.is_some(), "the platform is off its path")?;
+                let path = route.path.insert(Path { timed, control, ..path });
+                trajectory.set_leg(0, path, control.speed, check.unit);
             }
         }
         // It is within a step of where it is headed, so it cannot break the speed limit.
@@ -352,6 +419,8 @@ impl CrateRecord {
 encode_as! {
     Mover: |it| it.rect, it.surface, it.moved, it.blocking, it.teleported;
     PathControl: |it| it.speed, it.paused, it.was_backward, it.reversed;
+    Timing: |it| it.flow, it.ease, it.wait;
+    Cursor: |it| it.stretch, it.along, it.waiting;
     PlatformRecord: |it| it.mover, it.course;
     CrateRecord: |it| it.mover, it.destroyed, it.mask, it.fall_speed, it.support, it.conveyor,
         Vec2::from(it.pushes), it.drift, it.was_pushed[0], it.was_pushed[1];
@@ -366,6 +435,7 @@ impl Encode for Course {
             Self::Path { start, leg, speed, covered, control } => {
                 put!(sink; 2u32, start, leg, speed, covered, control)
             }
+            Self::Timed { start, cursor, control } => put!(sink; 3u32, start, cursor, control),
         }
     }
 }

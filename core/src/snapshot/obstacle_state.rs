@@ -8,8 +8,8 @@ use crate::{Error, Filter, ObstacleId, ObstacleKind, Vec2, World};
 
 const MAGIC: Magic = *b"sfo";
 
-/// All that can change about one platform or crate. It leaves out the outline, the points of a
-/// path, `on_blocked` and the tag, so it fits an obstacle that was defined alike.
+/// All that can change about one platform or crate. It leaves out the outline, the points and timing
+/// of a path, `on_blocked` and the tag, so it fits an obstacle that was defined alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ObstacleState(Kind);
 
@@ -49,7 +49,10 @@ impl ObstacleState {
         let by = by.into();
         let mover = match &mut self.0 {
             Kind::Platform(PlatformRecord { mover, course }) => {
-                if let Course::Target(point) | Course::Path { start: point, .. } = course {
+                if let Course::Target(point)
+                | Course::Path { start: point, .. }
+                | Course::Timed { start: point, .. } = course
+                {
                     *point += by;
                 }
                 mover

@@ -37,6 +37,7 @@ mod sorter;
 mod status;
 mod terrain;
 mod tiles;
+mod timing;
 
 pub(crate) use arena::{Arena, Entry, SharedArena};
 pub(crate) use crates::{Crate, Crates};
@@ -58,5 +59,6 @@ pub(crate) use sorter::Sorter;
 pub(crate) use status::{Move, Status};
 pub(crate) use terrain::{Fixed, Parts, Terrain, TerrainDefs};
 pub(crate) use tiles::{Kind, Patch, TileEdit, TileMap};
+pub(crate) use timing::{Cursor, Timed, Timing};
 
 pub(crate) use crate::api::Key;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Arena, Columns, Table};
+use super::{Arena, Columns, Table, Timed};
 use crate::lanes::{Lanes, Vector, WIDTH, Words};
 use crate::{OnBlocked, PathMode, Vec2};
 
@@ -15,17 +15,19 @@ pub(crate) struct Path {
     /// From where the platform started. There are at least two, and neighbours differ.
     pub points: Arc<[Vec2]>,
     pub mode: PathMode,
-    /// The leg from this point to the next.
+    /// The leg from this point to the next. A timed path goes by its cursor instead.
     pub leg: u32,
     pub control: PathControl,
+    /// Of a path that flows, eases or waits.
+    pub timed: Option<Timed>,
 }
 
-/// What the host has asked of a path. The tick goes by the trajectory's speed, which follows from it.
+/// What the host has asked of a path. A plain one goes by its trajectory's speed, which follows from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PathControl {
     pub speed: f32,
     pub paused: bool,
-    /// Which way it is headed, while its trajectory has no speed to tell.
+    /// Which way it is headed, while its trajectory has no speed to tell; and on a timed path always.
     pub was_backward: bool,
     /// The host last turned it toward its start, so that is where a path that stops does so.
     pub reversed: bool,
@@ -38,9 +40,14 @@ impl PathControl {
 }
 
 impl Path {
+    /// A plain path, at its start.
+    pub fn new(points: Arc<[Vec2]>, mode: PathMode, speed: f32) -> Self {
+        Self { points, mode, leg: 0, control: PathControl::new(speed), timed: None }
+    }
+
     /// Whether it is headed for its start, given its trajectory's speed.
     pub fn is_backward(&self, speed: f32) -> bool {
-        if speed == 0.0 { self.control.was_backward } else { speed < 0.0 }
+        if speed == 0.0 || self.timed.is_some() { self.control.was_backward } else { speed < 0.0 }
     }
 
     pub fn legs(&self) -> u32 {
@@ -62,7 +69,8 @@ pub(crate) struct Platform {
 /// Where eight platforms are headed.
 ///
 /// A path's present leg runs from `from` to `to`. A target is a leg of no length, which puts the
-/// platform at `to`. A platform with a velocity keeps it in `direction`.
+/// platform at `to`. A platform with a velocity keeps it in `direction`. A timed path is a target
+/// with a speed, so on every tick it is at the end of its leg, and is asked for the next.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Trajectory {
@@ -97,8 +105,13 @@ impl Trajectory {
         }
     }
 
-    /// Starts the path's present leg: at its far end, if `speed` is negative.
+    /// Starts the path's present leg: at its far end, if `speed` is negative. A timed path's leg is
+    /// only the place of its cursor.
     pub fn set_leg(&mut self, lane: usize, path: &Path, speed: f32, unit: f32) {
+        if let Some(timed) = &path.timed {
+            self.set_target(lane, timed.place(&path.points, unit));
+            return self.speed.set(lane, 1.0);
+        }
         let leg = path.leg as usize;
         let (from, to) = (path.points[leg], path.points[(leg + 1) % path.points.len()]);
         let [x, y] = [to.x - from.x, to.y - from.y].map(f64::from);

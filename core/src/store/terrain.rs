@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock, Weak};
 
 use super::{Aabb, Entry, Geometry, Key, List, Pieces, SharedArena, TileMap};
-use crate::{Config, ObstacleKind, Surface};
+use crate::{Config, ObstacleKind, Surface, Vec2};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fixed {
@@ -128,6 +128,16 @@ impl Terrain {
         let fixed = &mut defs.kinds[kind as usize][index];
         let old = std::mem::replace(fixed, Fixed { parts: Parts::Piece(piece), ..*fixed });
         pieces.update(Key::new(kind, index as u32), Some(&old), Some(fixed));
+    }
+
+    /// All of the map appears anew, so the tiles that were set since the last tick are like the rest.
+    pub fn teleport_map(&mut self, key: Key, origin: Vec2) {
+        let ((defs, pieces), maps) = (self.edit(), ObstacleKind::Tiles as usize);
+        let old = defs.kinds[maps][key.index()].clone();
+        let map = defs.map_mut(key);
+        map.origin = origin;
+        map.settle();
+        pieces.update(key, Some(&old), Some(&defs.kinds[maps][key.index()]));
     }
 
     pub fn set_tag(&mut self, kind: ObstacleKind, index: usize, tag: u64) {

@@ -189,9 +189,9 @@ impl TileMap {
         std::mem::take(&mut self.fresh_chunks)
     }
 
-    /// Whether the two are one map at two moments, and so differ in nothing but tiles.
+    /// Whether the two are one map in one place at two moments, and so differ in nothing but tiles.
     pub fn is_version_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.kinds, &other.kinds)
+        Arc::ptr_eq(&self.kinds, &other.kinds) && self.origin == other.origin
     }
 
     /// Calls `each` with the chunks in which another version may differ.

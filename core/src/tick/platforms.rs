@@ -99,6 +99,10 @@ fn at_end_of_leg(trajectory: &Trajectory) -> Mask {
 
 fn start_next_leg(trajectory: &mut Trajectory, lane: usize, path: &mut Path, unit: f32) {
     let speed = trajectory.speed.get(lane);
+    if let Some(timed) = &mut path.timed {
+        timed.step(path.mode, &mut path.control);
+        return trajectory.set_leg(lane, path, speed, unit);
+    }
     let at_end = if speed > 0.0 { path.leg + 1 == path.legs() } else { path.leg == 0 };
     if !at_end || path.mode == PathMode::Loop {
         path.leg = (path.leg + if speed > 0.0 { 1 } else { path.legs() - 1 }) % path.legs();
@@ -125,7 +129,11 @@ pub(super) fn hold_back(
 
     let (trajectory, lane) = (&mut platforms.trajectories[index / WIDTH], index % WIDTH);
     trajectory.covered.set(lane, covered_before[index / WIDTH].get(lane));
-    if platforms.arena[index].on_blocked == OnBlocked::Reverse {
+    let platform = &mut platforms.arena[index];
+    let turns_round = platform.on_blocked == OnBlocked::Reverse;
+    if let Some(Path { timed: Some(timed), control, .. }) = &mut platform.path {
+        timed.hold_back(control, turns_round);
+    } else if turns_round {
         trajectory.reverse(lane);
     }
 }

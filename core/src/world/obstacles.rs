@@ -3,8 +3,7 @@
 use crate::collide::{Body, Candidates, CollisionFilter};
 use crate::lanes::{Mask, Vector, Words};
 use crate::store::{
-    Aabb, Crate, Detail, Fixed, Geometry, Key, Keys, Parts, Path, PathControl, Place, Platform,
-    Table,
+    Aabb, Crate, Detail, Fixed, Geometry, Key, Keys, Parts, Path, Place, Platform, Table, Timing,
 };
 use crate::tick::stand_crate;
 use crate::{
@@ -100,15 +99,19 @@ impl World {
         Ok(())
     }
 
-    /// Puts the top-left corner of any obstacle but a tile map somewhere else. It carries and
-    /// pushes nobody on the way, nor carries anybody in the next tick.
+    /// Puts the top-left corner of an obstacle somewhere else. It carries and pushes nobody on the
+    /// way, nor carries anybody in the next tick.
     ///
-    /// A platform's path or target moves along with it. A destroyed crate comes back.
+    /// A platform's path or target moves along with it. A destroyed crate comes back. A tile map
+    /// appears as a whole, and costs as much as removing it and adding it again.
     pub fn teleport_obstacle(
         &mut self,
         id: ObstacleId,
         position: impl Into<Vec2>,
     ) -> Result<(), Error> {
+        if id.kind() == ObstacleKind::Tiles {
+            return self.teleport_tile_map(id, position.into());
+        }
         let (geometry, surface) = self.geometry_and_surface(id)?;
         let size = geometry.bounds.size();
         let position =
@@ -361,14 +364,15 @@ impl World {
                 )?;
                 Ok(ValidMotion::Target(target))
             }
-            Motion::Path { points, speed, mode } => {
+            Motion::Path { points, speed, mode, flow, ease, wait } => {
                 crate::api::validate::count(
                     "the number of path points",
                     points.len(),
                     0,
                     limits::COUNT,
                 )?;
-                let speed = check.speed("speed", *speed)?;
+                let timing = Timing { flow: *flow, ease: *ease, wait: *wait }.checked()?;
+                let speed = timing.checked_speed(check, *speed)?;
                 let rest = points
                     .iter()
                     .map(|&point| check.position(["path.x", "path.y"], point, Vec2::ZERO));
@@ -380,12 +384,9 @@ impl World {
                 }
                 Ok(match points.len() {
                     ..2 => ValidMotion::Velocity(Vec2::ZERO),
-                    _ => ValidMotion::Path(Path {
-                        points: points.into(),
-                        mode: *mode,
-                        leg: 0,
-                        control: PathControl::new(speed),
-                    }),
+                    _ => ValidMotion::Path(
+                        Path::new(points.into(), *mode, speed).with_timing(timing, check.unit),
+                    ),
                 })
             }
         }

@@ -1,7 +1,7 @@
 //! Reading a platform's motion, and changing how it goes along its path.
 
 use crate::lanes::WIDTH;
-use crate::store::PathControl;
+use crate::store::{Path, PathControl, Timing};
 use crate::{Error, ObstacleId, ObstacleKind, PathMode, PathProgress, PlatformMotion, World};
 
 impl World {
@@ -17,24 +17,40 @@ impl World {
             });
         };
         let PathControl { speed, paused, reversed, .. } = path.control;
-        let (distance, backward) =
-            (trajectory.covered.get(lane), path.is_backward(trajectory.speed.get(lane)));
-        let end = if reversed { (0, 0.0) } else { (path.legs() - 1, trajectory.length.get(lane)) };
+        let (Timing { flow, ease, wait }, mode) = (path.timing(), path.mode);
+        let backward = path.is_backward(trajectory.speed.get(lane));
+        let (leg, distance, waiting, finished) = match &path.timed {
+            Some(timed) => {
+                let (leg, distance, _) = timed.progress();
+                let finished = timed.is_finished(mode, path.control);
+                (leg, self.check().snap(distance as f32), timed.cursor().waiting, finished)
+            }
+            None => {
+                let (distance, length) =
+                    (trajectory.covered.get(lane), trajectory.length.get(lane));
+                let end = if reversed { (0, 0.0) } else { (path.legs() - 1, length) };
+                let is_at_end = backward == reversed && (path.leg, distance) == end;
+                (path.leg, distance, 0, mode == PathMode::Once && is_at_end)
+            }
+        };
         Ok(PlatformMotion::Path(PathProgress {
             points: &path.points,
-            mode: path.mode,
+            mode,
             speed,
-            leg: path.leg,
+            leg,
             distance,
             backward,
             paused,
-            finished: path.mode == PathMode::Once
-                && backward == reversed
-                && (path.leg, distance) == end,
+            finished,
+            flow,
+            ease,
+            wait,
+            waiting,
         }))
     }
 
-    /// Stops a platform where it is on its path, until [`resume_path`](Self::resume_path).
+    /// Stops a platform where it is on its path, until [`resume_path`](Self::resume_path). What is
+    /// left of a wait is kept for then.
     pub fn pause_path(&mut self, id: ObstacleId) -> Result<(), Error> {
         self.control_path(id, |control| control.paused = true)
     }
@@ -54,9 +70,11 @@ impl World {
     }
 
     /// Changes a platform's speed along its path, in px/tick. It keeps its place and its heading,
-    /// and a paused one stays paused.
+    /// and a paused one stays paused. One that eases goes on from the same share of its time.
     pub fn set_path_speed(&mut self, id: ObstacleId, speed: f32) -> Result<(), Error> {
-        let speed = self.check().speed("speed", speed)?;
+        self.check_kind(id, ObstacleKind::Platform)?;
+        let timing = self.obstacles.platforms.arena[id.index()].path.as_ref().map(Path::timing);
+        let speed = timing.unwrap_or_default().checked_speed(self.check(), speed)?;
         self.control_path(id, |control| control.speed = speed)
     }
 
@@ -72,8 +90,10 @@ impl World {
             (&mut platforms.trajectories[id.index() / WIDTH], id.index() % WIDTH);
         path.control.was_backward = path.is_backward(trajectory.speed.get(lane));
         change(&mut path.control);
-        let speed = if path.control.paused { 0.0 } else { path.control.speed };
-        trajectory.speed.set(lane, if path.control.was_backward { 0.0 - speed } else { speed });
+        if path.timed.is_none() {
+            let speed = if path.control.paused { 0.0 } else { path.control.speed };
+            trajectory.speed.set(lane, if path.control.was_backward { 0.0 - speed } else { speed });
+        }
         self.note_change(id);
         Ok(())
     }

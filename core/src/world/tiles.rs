@@ -2,7 +2,7 @@
 
 use crate::api::validate;
 use crate::store::{Fixed, Geometry, Kind, Parts, TileMap};
-use crate::{Error, ObstacleId, ObstacleKind, TileKind, TileMapDef, World, limits};
+use crate::{Error, ObstacleId, ObstacleKind, TileKind, TileMapDef, Vec2, World, limits};
 
 impl World {
     /// Adds a grid of tiles.
@@ -57,6 +57,14 @@ impl World {
             kinds: map.kinds.iter().map(kind).collect(),
             tag: self.obstacle(id)?.tag,
         })
+    }
+
+    pub(super) fn teleport_tile_map(&mut self, id: ObstacleId, to: Vec2) -> Result<(), Error> {
+        let size = self.map(id)?.bounds().size();
+        let origin = self.check().position(["position.x", "position.y"], to, size)?;
+        self.obstacles.terrain.teleport_map(id.key, origin);
+        self.obstacles.record_edit(id.key);
+        Ok(())
     }
 
     fn map(&self, id: ObstacleId) -> Result<&TileMap, Error> {

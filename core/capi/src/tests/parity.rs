@@ -230,12 +230,20 @@ fn platforms() {
         along(SfPathMode::PingPong, PathMode::PingPong),
         along(SfPathMode::Loop, PathMode::Loop),
         along(SfPathMode::Once, PathMode::Once),
+        (with!(path, flow: 1), Motion::path(points, 1.5, PathMode::PingPong).with_flow(true)),
+        (
+            with!(path, ease: 1, wait: 3),
+            Motion::path(points, 1.5, PathMode::PingPong).with_ease(true).with_wait(3),
+        ),
     ] {
         twins.both(
             |it| unsafe { sf_set_motion(it, id, Some(&c)) },
             |it| it.set_motion(id.into(), &rust),
         );
     }
+    let motion =
+        sized(|out, size| unsafe { sf_get_platform_motion(Some(&twins.c), id, out, size) });
+    assert_eq!((motion.flow, motion.ease, motion.wait, motion.waiting), (0, 1, 3, 0));
 }
 
 #[test]

@@ -241,8 +241,11 @@ impl Builder<'_> {
             let motion = match travel {
                 Travel::Velocity(velocity) => Motion::Velocity(self.lattice.vector(velocity)),
                 Travel::Path { .. } if stops.len() == 1 => Motion::STILL,
-                Travel::Path { speed, mode, .. } => {
+                Travel::Path { speed, mode, timing, .. } => {
                     Motion::path(stops[1..].iter().map(|&stop| corner + stop), speed as f32, mode)
+                        .with_flow(timing.flow)
+                        .with_ease(timing.ease)
+                        .with_wait(timing.wait)
                 }
             };
             let one_way = role == Role::Moving { one_way: true };

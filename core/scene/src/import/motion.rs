@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use kurbo::{Point, Rect, Vec2};
-use surefoot::PathMode;
+use surefoot::{PathMode, limits};
 
 use super::SpeedUnit;
 use super::labels::{self, Labels};
@@ -27,7 +27,16 @@ pub enum Travel {
         stops: Vec<Vec2>,
         speed: f64,
         mode: PathMode,
+        timing: Timing,
     },
+}
+
+/// Whether a path flows and eases, and the ticks that it waits.
+#[derive(Clone, Copy, Default)]
+pub struct Timing {
+    pub flow: bool,
+    pub ease: bool,
+    pub wait: u32,
 }
 
 impl Travel {
@@ -118,7 +127,8 @@ impl<'a> Tracks<'a> {
         };
         let (stops, is_closed) = self.stops(platform, path)?;
         let mode = mode(labels, is_closed, notes);
-        Ok(Travel::Path { stops, speed: speed(labels, unit, notes)?, mode })
+        let speed = speed(labels, unit, notes)?;
+        Ok(Travel::Path { stops, speed, mode, timing: timing(labels, notes) })
     }
 
     /// The offsets that a path leads through, and whether it is drawn closed.
@@ -170,6 +180,28 @@ fn mode(labels: &Labels, is_closed: bool, notes: &mut Vec<String>) -> PathMode {
             usual
         }
     }
+}
+
+fn timing(labels: &Labels, notes: &mut Vec<String>) -> Timing {
+    let mut ignore = |key: &str, value: &Property, wanted: &str| {
+        notes.push(format!("its {key} is ignored, since {} is not {wanted}", labels::quote(value)));
+    };
+    let [flow, ease] = ["flow", "ease"].map(|key| {
+        labels.property(&[key]).is_some_and(|value| {
+            labels::flag(value).unwrap_or_else(|| {
+                ignore(key, value, "true or false");
+                false
+            })
+        })
+    });
+    let wait = labels.property(&["wait"]).map_or(0, |value| match labels::number(value) {
+        Some(it) if it.fract() == 0.0 && (0.0..=limits::TICKS.into()).contains(&it) => it as u32,
+        _ => {
+            ignore("wait", value, &format!("a whole number of ticks up to {}", limits::TICKS));
+            0
+        }
+    });
+    Timing { flow, ease, wait }
 }
 
 /// In px/tick.
@@ -226,5 +258,10 @@ fn between_boundaries(labels: &Labels, bounds: Rect, corner: Point) -> Result<Tr
         return Ok(Travel::Velocity(velocity));
     };
     let stops = vec![Vec2::ZERO, ahead, end(-1.0).unwrap_or(Vec2::ZERO)];
-    Ok(Travel::Path { stops, speed: velocity.hypot(), mode: PathMode::Loop })
+    Ok(Travel::Path {
+        stops,
+        speed: velocity.hypot(),
+        mode: PathMode::Loop,
+        timing: Timing::default(),
+    })
 }

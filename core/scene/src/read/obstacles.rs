@@ -15,8 +15,19 @@ pub(super) const SENSOR_KEYS: &[&str] = &["kills"];
 pub(super) const CRATE_KEYS: &[&str] = &["mask", "velocity"];
 pub(super) const SOLID_KEYS: &[&str] =
     &["rect", "polygon", "one_way", "layers", "conveyor", "grip", "bounce", "tag"];
-pub(super) const PLATFORM_KEYS: &[&str] =
-    &["velocity", "path", "target", "speed", "mode", "on_blocked", "blocking", "appear"];
+pub(super) const PLATFORM_KEYS: &[&str] = &[
+    "velocity",
+    "path",
+    "target",
+    "speed",
+    "mode",
+    "flow",
+    "ease",
+    "wait",
+    "on_blocked",
+    "blocking",
+    "appear",
+];
 const DEFAULT_TILE_SIZE: Vec2 = Vec2::new(16.0, 16.0);
 const DEFAULT_PATH_SPEED: f32 = 1.0;
 
@@ -150,11 +161,19 @@ fn motion(table: Table<'_>) -> Result<Motion, Error> {
     if speed.is_some() && !table.has("path") {
         return Err(table.refuse("speed", "this is the speed along a `path`, and there is none"));
     }
+    if let Some(key) = ["flow", "ease", "wait"].into_iter().find(|key| table.has(key))
+        && !table.has("path")
+    {
+        return Err(table.refuse(key, "this says how it goes along a `path`, and there is none"));
+    }
 
     let speed = speed.unwrap_or(DEFAULT_PATH_SPEED);
     let mut motion = Motion::STILL;
     table.set("velocity", &mut motion, |value| value.pair().map(Motion::Velocity))?;
     table.set("target", &mut motion, |value| value.pair().map(Motion::Target))?;
     table.set("path", &mut motion, |value| Ok(Motion::path(value.points()?, speed, mode)))?;
-    Ok(motion)
+    Ok(motion
+        .with_flow(table.get("flow", Value::flag)?.unwrap_or(false))
+        .with_ease(table.get("ease", Value::flag)?.unwrap_or(false))
+        .with_wait(table.get("wait", Value::count)?.unwrap_or(0)))
 }

@@ -171,7 +171,7 @@ fn key_of(field: &'static str, def: Option<ObstacleDef<'_>>) -> &'static str {
         ("tile_size" | "the width of the tiles" | "the height of the tiles", _) => "size",
         (_, Some(ObstacleDef::Tiles(def))) if def.kinds.len() >= Tile::ALL.len() => "legend",
         (_, Some(ObstacleDef::Tiles(_))) => "size",
-        ("conveyor" | "grip" | "bounce" | "speed" | "velocity" | "path", _) => field,
+        ("conveyor" | "grip" | "bounce" | "speed" | "wait" | "velocity" | "path", _) => field,
         ("target" | "the step to target", _) => "target",
         (_, Some(def)) => outline_key(def),
         ("width" | "height", None) => "size",

@@ -177,10 +177,13 @@ fn platform(f: &mut String, Platform { def, appear }: &Platform) -> fmt::Result 
             key_if(f, velocity != Vec2::ZERO, "velocity", Toml(velocity))?;
         }
         &Motion::Target(target) => key(f, "target", Toml(target))?,
-        Motion::Path { points, speed, mode, .. } => {
+        Motion::Path { points, speed, mode, flow, ease, wait, .. } => {
             key(f, "path", Toml(&points[..]))?;
             key(f, "speed", Toml(*speed))?;
             key_if(f, *mode != PathMode::default(), "mode", word(names::PATH_MODES, *mode))?;
+            key_if(f, *flow, "flow", flow)?;
+            key_if(f, *ease, "ease", ease)?;
+            key_if(f, *wait != 0, "wait", wait)?;
         }
         other => key(f, "motion", format!("{other:?}"))?,
     }

@@ -141,6 +141,26 @@ fn a_platform_follows_its_line_with_its_middle_and_the_line_is_no_wall() {
 }
 
 #[test]
+fn properties_make_a_path_flow_ease_and_wait() {
+    let rail = r#"<object name="rail" x="10" y="2"><polyline points="0,0 30,0"/></object>"#;
+    let import = |[flow, ease, wait]: [&str; 3]| {
+        let path = ("path", r#"value="rail""#);
+        platform(&[path, ("flow", flow), ("Ease", ease), ("wait", wait)], rail)
+    };
+    let plain = Motion::path([[30.0, 0.0]], 1.0, PathMode::PingPong);
+    let timed =
+        import([r#"type="bool" value="true""#, r#"value="yes""#, r#"type="int" value="20""#]);
+    let expected = plain.clone().with_flow(true).with_ease(true).with_wait(20);
+    assert_eq!(timed.scene.platforms[0].def.motion, expected);
+
+    let odd = import([r#"value="false""#, r#"value="sine""#, r#"value="0.5""#]);
+    assert_eq!(odd.scene.platforms[0].def.motion, plain);
+    let notes = format!("{:?}", odd.report);
+    assert!(notes.contains("its ease is ignored, since `sine` is not true or false"), "{notes}");
+    assert!(notes.contains("its wait is ignored, since `0.5` is not a whole number"), "{notes}");
+}
+
+#[test]
 fn of_lines_with_one_name_a_platform_follows_the_nearest() {
     let rail = |x| format!(r#"<object name="rail" x="{x}"><polyline points="0,0 0,9"/></object>"#);
     let rails = String::from_iter((-100..100).map(|n| rail(30 * n)));

@@ -126,6 +126,10 @@ impl Game {
             11 => self.world.set_outline(obstacle, [on_player.x, on_player.y, 20.0, 10.0]),
             12 | 13 => self.world.remove_obstacle(obstacle),
             14 => self.world.add_impulse(id, [self.rng.i8(-6..=6).into(), -6.0]),
+            15 => {
+                let to = [self.rng.i8(-4..=4), self.rng.i8(-4..=4)].map(f32::from);
+                self.world.teleport_obstacle(self.map, to)
+            }
             _ => Ok(()),
         }
     }

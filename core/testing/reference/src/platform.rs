@@ -32,7 +32,7 @@ impl Drive {
         Ok(match motion {
             Motion::Velocity(velocity) => Self::Velocity(rules.snap_velocity(*velocity)),
             Motion::Target(target) => Self::Target(rules.snap_vector(*target)),
-            Motion::Path { points, speed, mode, .. } => {
+            Motion::Path { points, speed, mode, flow: false, ease: false, wait: 0, .. } => {
                 let mut all = vec![position];
                 all.extend(points.iter().map(|&point| rules.snap_vector(point)));
                 all.extend((*mode == PathMode::Loop).then_some(position));
@@ -55,6 +55,7 @@ impl Drive {
                 path.start_leg(0, rules);
                 Self::Path(path)
             }
+            Motion::Path { .. } => return Err(Error::Unsupported("paths that flow, ease or wait")),
             _ => return Err(Error::Unsupported("this kind of motion")),
         })
     }

@@ -348,6 +348,9 @@ impl<'a, 'b> Caller<'a, 'b> {
                 let mode = self.dice.pick(&[PathMode::PingPong, PathMode::Loop, PathMode::Once]);
                 let speed = self.dice.pick(&[2.0, 30.0]);
                 Motion::path(points, self.number(speed), mode)
+                    .with_flow(self.dice.one_in(3))
+                    .with_ease(self.dice.one_in(3))
+                    .with_wait(self.dice.mostly(0, &[1, 2, 5, u32::MAX]))
             }
         }
     }

@@ -19,7 +19,7 @@ use crate::Dice;
 pub enum Kind {
     /// What the scalar reference knows: boxes that run and jump.
     Boxes,
-    /// Also capsules, polygons, slope tiles and layers.
+    /// Also capsules, polygons, slope tiles, layers, and paths that flow, ease or wait.
     Shapes,
     /// Also every move, conveyors, ladders, sensors and impulses.
     Moves,

@@ -109,7 +109,16 @@ impl Builder<'_, '_> {
                     })
                     .collect();
                 let mode = self.dice.pick(&[PathMode::PingPong, PathMode::Loop, PathMode::Once]);
-                Motion::path(points, self.speed(), mode)
+                let speed = self.speed();
+                if self.kind == Kind::Boxes || !self.dice.one_in(3) {
+                    return Motion::path(points, speed, mode);
+                }
+                let ease = self.dice.one_in(2);
+                let speed = if ease { speed.min(surefoot::limits::EASED_SPEED) } else { speed };
+                Motion::path(points, speed, mode)
+                    .with_ease(ease)
+                    .with_flow(self.dice.one_in(2))
+                    .with_wait(self.dice.pick(&[0, 0, 1, 5]))
             }
         }
     }

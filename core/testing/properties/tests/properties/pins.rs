@@ -71,8 +71,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "99c403e8e6c41458";
-    shapes: world(Kind::Shapes), "ff7b5c59df0307e9";
-    moves: world(Kind::Moves), "aa7e3e49bf56f0d9";
-    crates: world(Kind::Crates), "12f62966a4400e36";
-    calls: sequence, "a3ba10a3b3841dc6";
+    shapes: world(Kind::Shapes), "5f20132897d6cd66";
+    moves: world(Kind::Moves), "9fd455b13041a79a";
+    crates: world(Kind::Crates), "db4ac9f9a86e142a";
+    calls: sequence, "779152be20bfdbf8";
 }
