@@ -50,7 +50,10 @@ impl<'s, 'a> Appeared<'s, 'a> {
             let exits = near.into_iter().filter(|other| self.includes(other)).map(|other| {
                 let (pair, offset) =
                     (probe.against(other), probe.at - other.path.place(self.moment));
-                if !pair.overlaps(offset) {
+                // A length past a slanted face is up to `CONTACT` too long. A wall that only this
+                // excess reaches leaves an exact fit.
+                let short = offset - axis * f64::min(length, 2.0 * CONTACT);
+                if !(pair.overlaps(offset) && pair.overlaps(short)) {
                     return 0.0;
                 }
                 let past = -pair.gap(offset, axis);

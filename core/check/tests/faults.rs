@@ -301,3 +301,16 @@ fn a_crate_in_the_corner_of_a_capsules_box_moves_it() {
     assert_eq!(Checker::new().step(&mut set.0), []);
     assert_eq!(set.0.players().next().unwrap().position.x, 12.0);
 }
+
+#[test]
+fn a_way_out_of_a_map_may_end_flush_between_a_slope_and_a_wall() {
+    let mut set = Set::new();
+    let slope = Outline::polygon([[0.0, 0.0], [16.0, 16.0], [0.0, 16.0]]);
+    let kinds = [TileKind::shaped(slope, Surface::SOLID), TileKind::full(Surface::SOLID)];
+    let map = TileMapDef::new([16.0; 2], 3, vec![1, 0, 0, 0, 1, 2]).with_kinds(kinds);
+    let map = set.0.add_tile_map(&map.with_origin([200.0, 0.0])).unwrap();
+    set.player([10.0, 8.0], Shape::Box, Buttons::NONE);
+    set.0.teleport_obstacle(map, [0.0, 0.0]).unwrap();
+    assert_eq!(Checker::new().step(&mut set.0), []);
+    assert_eq!(set.0.players().next().unwrap().position.x, 24.0);
+}
