@@ -24,7 +24,8 @@ const CROWD_PLATFORMS: usize = 300;
 const PLAYERS_PER_CRATE: usize = 10;
 
 /// A kind of generated scene.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Workload {
     /// Bots run and jump on floors with gaps, walls and bumps, among platforms on paths.

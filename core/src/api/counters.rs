@@ -2,6 +2,7 @@
 
 /// A player's counters. Times are the ticks that are left, and 0 when nothing is running.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Counters {
     /// The air jumps that it has left.

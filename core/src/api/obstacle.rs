@@ -165,6 +165,7 @@ impl Motion {
 /// How a platform is moving now.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum PlatformMotion<'a> {
     /// By this much each tick.

@@ -1,5 +1,6 @@
 //! Where a level's files come from: the disk, or the host.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
@@ -27,6 +28,22 @@ pub trait Files {
 impl<F: FnMut(&Path) -> io::Result<Vec<u8>>> Files for F {
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
         self(path)
+    }
+}
+
+/// Files in memory, by their paths.
+impl Files for BTreeMap<PathBuf, Vec<u8>> {
+    fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        let found = self.get(path).or_else(|| {
+            self.iter().find_map(|(name, bytes)| (clean(name) == path).then_some(bytes))
+        });
+        let missing = || io::Error::new(io::ErrorKind::NotFound, "it is not among those given");
+        found.cloned().ok_or_else(missing)
+    }
+
+    fn list(&mut self, folder: &Path) -> Vec<String> {
+        let inside = self.keys().filter(|path| clean(path).parent() == Some(folder));
+        inside.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect()
     }
 }
 
