@@ -94,6 +94,14 @@ impl Canvas {
         &self.pixels
     }
 
+    /// Overwrites `out` with the pixels as a web page has them: `0xFF_BB_GG_RR`.
+    pub fn copy_as_rgba(&self, out: &mut Vec<u32>) {
+        out.clear();
+        out.extend(
+            self.pixels.iter().map(|it| it & 0xFF00_FF00 | it >> 16 & 0xFF | (it & 0xFF) << 16),
+        );
+    }
+
     /// Fills a box. However small, it covers a pixel.
     pub fn fill(&mut self, rect: Rect, color: Color) {
         self.rows(rect).for_each(|row| row.fill(color.0));

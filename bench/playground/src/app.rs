@@ -2,18 +2,15 @@
 
 use std::time::Duration;
 
-use minifb::Key;
 use surefoot::{EventKind, Rect, Shape, Vec2};
 use surefoot_draw::{Canvas, Painter, interpolate};
-use surefoot_scene::Error;
+use surefoot_scene::{Error, Scene};
 
-use crate::controls::{Controls, Pad};
+use crate::controls::{Controls, Key, Pad};
 use crate::editor::Tool;
 use crate::effects::Effects;
-use crate::files::Destination;
 use crate::game::{Game, crowd};
 use crate::hud::{self, Hud};
-use crate::sound::Sound;
 
 const TICKS_PER_SECOND: f32 = 60.0;
 /// After a stall the game slows down rather than run more ticks than this in a frame.
@@ -22,20 +19,41 @@ const MOST_TICKS: f32 = 4.0;
 const PAN_SPEED: f32 = 700.0;
 /// Notches of zoom for a second of `+` or `-`.
 const ZOOM_SPEED: f32 = 8.0;
-const TOOL_KEYS: [Key; 9] = {
-    use Key::*;
-    [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9]
-};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
-    Playing,
-    Paused,
-    Editing,
-    Quitting,
+/// What the playground needs of the program that shows it.
+pub trait Host {
+    /// Whether it shows the messages and the keys itself, so that they are not drawn.
+    const HAS_OWN_TEXT: bool;
+
+    /// Takes each message.
+    fn say(&mut self, text: &str, is_error: bool);
+    /// Saves a level, and returns the file's name.
+    fn save(&mut self, game: &Game) -> Result<String, Error>;
+    /// Saves a recording, and returns the file's name.
+    fn save_recording(&mut self, recording: &Scene) -> Result<String, Error>;
+    /// Turns the sound on or off, if it has any, and returns which in words.
+    fn toggle_sound(&mut self) -> Option<String> {
+        None
+    }
+    /// Plays the sound of something that happened to the hero.
+    fn play(&mut self, _: EventKind) {}
 }
 
-pub struct App {
+/// What the keys and the clock are doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    /// Ticks run.
+    Playing,
+    /// Ticks run only on request.
+    Paused,
+    /// The editor is open.
+    Editing,
+}
+
+/// The playground.
+pub struct App<H> {
+    /// The program that shows it.
+    pub host: H,
     game: Game,
     /// The level while the crowd shows, and the other way round.
     other_game: Option<Game>,
@@ -44,49 +62,96 @@ pub struct App {
     blend: f32,
     pad: Pad,
     effects: Effects,
-    sound: Sound,
     hud: Hud,
 }
 
-impl App {
-    pub fn new(game: Game) -> Self {
-        let mut app = Self {
+impl<H: Host> App<H> {
+    /// Starts playing `game`.
+    pub fn new(game: Game, host: H) -> Self {
+        Self {
+            host,
             game,
             other_game: None,
             mode: Mode::Playing,
             blend: 1.0,
             pad: Pad::default(),
             effects: Effects::default(),
-            sound: Sound::off(),
-            hud: Hud::default(),
-        };
-        if cfg!(feature = "sound") {
-            app.hud.say(app.sound.toggle());
+            hud: Hud::new(!H::HAS_OWN_TEXT),
         }
-        app
     }
 
-    pub fn wants_to_quit(&self) -> bool {
-        self.mode == Mode::Quitting
-    }
-
-    /// Saves any edits that would otherwise be lost.
-    pub fn close(mut self) -> Result<(), Error> {
-        self.hud.report_frames();
-        for game in self.other_game.iter_mut().chain([&mut self.game]) {
-            self.hud.show_error(game.editor.release().map(drop));
-            if game.editor.has_unsaved_edits() {
-                let saved = game.save().or_else(|error| {
-                    self.hud.show_error(Err(error));
-                    game.destination = Destination::Fresh(std::env::temp_dir().join("rescued"));
-                    game.save()
-                });
-                self.hud.say(saved?);
-            }
+    /// Plays `game` in place of the level. The crowd stays as it is.
+    pub fn open(&mut self, game: Game) {
+        let old = std::mem::replace(&mut self.game, game);
+        if old.is_crowd() {
+            self.other_game = Some(old);
         }
-        Ok(())
+        (self.mode, self.effects) = (Mode::Playing, Effects::default());
     }
 
+    /// The game that shows.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The same, to tune it.
+    pub fn game_mut(&mut self) -> &mut Game {
+        &mut self.game
+    }
+
+    /// The level and, once it has been shown, the crowd.
+    pub fn games(&self) -> impl Iterator<Item = &Game> {
+        [&self.game].into_iter().chain(&self.other_game)
+    }
+
+    /// What the keys and the clock are doing.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// Whether the debug drawing is on.
+    pub fn shows_debug(&self) -> bool {
+        self.hud.shows_debug
+    }
+
+    /// The keys that apply now, each with what it does.
+    pub fn keys(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.hud.keys(self.mode)
+    }
+
+    /// The tick, and where the hero is.
+    pub fn progress(&self) -> (u64, Vec2) {
+        (self.game.playthrough.world().tick(), self.game.playthrough.hero().position)
+    }
+
+    /// Ends play, and returns the host and the games whose edits are not saved.
+    pub fn close(mut self) -> (H, Vec<Game>) {
+        self.hud.frame_report().into_iter().for_each(|report| self.say(report));
+        let released = self.game.editor.release();
+        self.show_error(released.map(drop));
+        let games = self.other_game.into_iter().chain([self.game]);
+        (self.host, games.filter(|game| game.editor.has_unsaved_edits()).collect())
+    }
+
+    /// Turns the sound on or off.
+    pub fn toggle_sound(&mut self) {
+        self.host.toggle_sound().into_iter().for_each(|state| self.say(state));
+    }
+
+    fn say(&mut self, text: String) {
+        self.host.say(&text, false);
+        self.hud.show(text, false);
+    }
+
+    fn show_error(&mut self, result: Result<(), Error>) {
+        if let Err(error) = result {
+            let text = format!("not done: {error}");
+            self.host.say(&text, true);
+            self.hud.show(text, true);
+        }
+    }
+
+    /// Takes the time that a frame's work took.
     pub fn count_frame(&mut self, work: Duration) {
         self.hud.frame_time.add(work);
     }
@@ -96,20 +161,20 @@ impl App {
         self.hud.advance(elapsed);
         let seconds = elapsed.as_secs_f32().min(MOST_TICKS / TICKS_PER_SECOND);
         let commands =
-            controls.pressed.iter().copied().chain(controls.right_click.then_some(Key::E));
+            controls.pressed.iter().copied().chain(controls.right_click.then_some(Key::Char('e')));
         self.pad.observe(controls);
         for key in commands {
             let done = self.command(key, controls);
-            self.hud.show_error(done);
+            self.show_error(done);
         }
         let done = match self.mode {
             Mode::Editing => self.edit(controls, seconds, size),
             _ => self.play(controls, seconds, size),
         };
-        self.hud.show_error(done);
+        self.show_error(done);
 
         let held = |keys: &[Key]| f32::from(u8::from(controls.is_down(keys)));
-        let keys = held(&[Key::Equal, Key::NumPadPlus]) - held(&[Key::Minus, Key::NumPadMinus]);
+        let keys = held(&[Key::Char('+')]) - held(&[Key::Char('-')]);
         self.game.camera.zoom(controls.wheel + keys * ZOOM_SPEED * seconds, seconds);
     }
 
@@ -117,52 +182,65 @@ impl App {
         let is_editing = self.mode == Mode::Editing;
         let game = &mut self.game;
         match key {
-            Key::E => self.toggle_editor()?,
+            Key::Char('e') => self.toggle_editor()?,
             Key::Escape if is_editing => self.toggle_editor()?,
-            Key::Escape => self.mode = Mode::Quitting,
-            Key::G => self.hud.shows_debug ^= true,
-            Key::H => self.hud.hides_keys ^= true,
-            Key::M => self.hud.say(self.sound.toggle()),
-            Key::F2 => self.hud.say(game.save()?),
-            Key::S if is_editing && controls.has_control() => self.hud.say(game.save()?),
+            Key::Char('g') => self.hud.shows_debug ^= true,
+            Key::Char('h') => self.hud.hides_keys ^= true,
+            Key::Char('m') => self.toggle_sound(),
+            Key::Char('r') => self.record()?,
+            Key::F2 => self.save()?,
+            Key::Char('s') if is_editing && controls.has_control() => self.save()?,
             _ if is_editing => self.editor_command(key)?,
             Key::Tab => self.toggle_crowd()?,
             Key::Enter => game.restart(true)?,
-            Key::P => {
+            Key::Char('p') => {
                 self.mode = if self.mode == Mode::Paused { Mode::Playing } else { Mode::Paused }
             }
-            Key::N | Key::Period => {
+            Key::Char('n') | Key::Char('.') => {
                 self.mode = Mode::Paused;
                 self.tick()?;
             }
-            Key::B => {
+            Key::Char('b') => {
                 game.shape = if game.shape == Shape::Box { Shape::Capsule } else { Shape::Box };
                 game.restart(false)?;
-                self.hud.say(format!("collider: {}", hud::shape_name(game.shape)));
+                let name = hud::shape_name(game.shape);
+                self.say(format!("collider: {name}"));
             }
-            Key::T => {
+            Key::Char('t') => {
                 game.preset = (game.preset + 1) % game.presets.len();
                 game.restart(false)?;
-                self.hud.say(format!("tuning: {}", game.presets[game.preset].0));
-            }
-            Key::R => {
-                let recording = game.playthrough.recording();
-                let path = Destination::Fresh("recording".into()).save(&recording)?;
-                let (name, ticks, checksum) =
-                    (path.display(), recording.ticks, game.playthrough.checksum());
-                self.hud.say(format!("recorded {name}: {ticks} ticks, checksum {checksum:016x}"));
+                let (name, _) = game.tuning();
+                self.say(format!("tuning: {name}"));
             }
             _ => {}
         }
         Ok(())
     }
 
+    fn save(&mut self) -> Result<(), Error> {
+        let name = self.host.save(&self.game)?;
+        self.game.editor.mark_saved();
+        self.say(format!("saved {name}"));
+        Ok(())
+    }
+
+    fn record(&mut self) -> Result<(), Error> {
+        self.game.settle()?;
+        let recording = self.game.playthrough.recording();
+        let name = self.host.save_recording(&recording)?;
+        let (ticks, checksum) = (recording.ticks, self.game.playthrough.checksum());
+        self.say(format!("recorded {name}: {ticks} ticks, checksum {checksum:016x}"));
+        Ok(())
+    }
+
     fn editor_command(&mut self, key: Key) -> Result<(), Error> {
         let editor = &mut self.game.editor;
-        match (key, TOOL_KEYS.iter().position(|&tool| tool == key)) {
+        match (key, (0..Tool::ALL.len()).find(|&index| key == Key::Char(Tool::digit(index)))) {
             (_, Some(index)) => editor.choose(Tool::ALL[index].0),
             (Key::Enter, _) => editor.choose(editor.tool()),
-            (Key::Z | Key::Y, _) if editor.travel(key == Key::Z) => self.game.restart(false)?,
+            (Key::Char('z') | Key::Char('y'), _) if editor.travel(key == Key::Char('z')) => {
+                self.game.restart(false)?
+            }
             _ => {}
         }
         Ok(())
@@ -171,7 +249,7 @@ impl App {
     fn toggle_editor(&mut self) -> Result<(), Error> {
         let was_editing = self.mode == Mode::Editing;
         self.mode = if was_editing { Mode::Playing } else { Mode::Editing };
-        self.hud.say(if was_editing { "playing" } else { "editing" }.into());
+        self.say(if was_editing { "playing" } else { "editing" }.into());
         self.effects = Effects::default();
         let editor = &mut self.game.editor;
         editor.choose(editor.tool());
@@ -179,17 +257,18 @@ impl App {
         self.game.restart(false).and(released.map(drop))
     }
 
+    /// Goes to the crowd, or back to the level.
     pub fn toggle_crowd(&mut self) -> Result<(), Error> {
         let other = self.other_game.take().map_or_else(crowd, Ok)?;
         self.other_game = Some(std::mem::replace(&mut self.game, other));
         let level = self.game.editor.level();
         let (bots, platforms) = (level.players.len() - 1, level.platforms.len());
-        self.hud.say(format!("{bots} other players and {platforms} platforms"));
+        self.say(format!("{bots} other players and {platforms} platforms"));
         Ok(())
     }
 
     fn play(&mut self, controls: &Controls, seconds: f32, size: Vec2) -> Result<(), Error> {
-        if controls.is_down(&[Key::Q, Key::Backspace]) {
+        if controls.is_down(&[Key::Char('q'), Key::Backspace]) {
             self.game.playthrough.rewind();
             self.effects = Effects::default();
             self.hold_still();
@@ -217,17 +296,17 @@ impl App {
 
     fn tick(&mut self) -> Result<(), Error> {
         let playthrough = &mut self.game.playthrough;
-        let buttons = self.pad.take(playthrough.can_climb());
-        self.hud.tick_time.measure(|| playthrough.step(buttons))?;
+        let input = self.pad.take(playthrough.can_climb());
+        self.hud.tick_time.measure(|| playthrough.step(input))?;
         let hero = playthrough.hero();
         let own = playthrough.world().events().iter().filter(|event| event.player == Some(hero.id));
         let events: Vec<_> = own.map(|event| event.kind).collect();
         self.effects.step(&hero, &events);
-        events.iter().for_each(|&event| self.sound.play(event));
+        events.iter().for_each(|&event| self.host.play(event));
         if events.contains(&EventKind::Crushed) {
-            self.hud.say("crushed: hold Q to rewind".into());
+            self.say("crushed: hold Q to rewind".into());
         } else if events.contains(&EventKind::Killed) {
-            self.hud.say("killed: hold Q to rewind".into());
+            self.say("killed: hold Q to rewind".into());
         }
         Ok(())
     }
@@ -239,14 +318,13 @@ impl App {
             camera.pan(controls.direction() * (PAN_SPEED * seconds));
         }
         let view = camera.view(size);
-        match controls.click.map(|at| (hud::tool_at(at), at)) {
+        match controls.click.map(|at| (hud::tool_at(at, size), at)) {
             Some((Some(tool), _)) => editor.choose(tool),
             Some((None, at)) => editor.press(view.to_world(at)),
             None => {}
         }
-        if controls.is_dragging {
-            editor.drag(view.to_world(controls.pointer));
-        } else if editor.release()? {
+        editor.drag(view.to_world(controls.stroke_end));
+        if !controls.is_dragging && editor.release()? {
             let at_spawn = editor.tool() == Tool::Spawn;
             self.game.restart(at_spawn)?;
         }
@@ -258,6 +336,7 @@ impl App {
         hero.rect().at(interpolate(hero.previous_position, hero.position, self.blend))
     }
 
+    /// Draws the frame. `pointer` is in canvas pixels.
     pub fn draw(&self, canvas: &mut Canvas, pointer: Vec2) {
         let game = &self.game;
         let (level, world) = (game.editor.level(), game.playthrough.world());

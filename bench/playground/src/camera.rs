@@ -5,6 +5,8 @@ use surefoot_draw::{View, grow, interpolate, union};
 
 /// At first, the hero is this many canvas pixels tall.
 const HERO_HEIGHT: f32 = 40.0;
+/// A canvas that is taller than this shows the same, larger.
+const USUAL_HEIGHT: f32 = 576.0;
 const ZOOM_RANGE: [f32; 2] = [0.01, 16.0];
 /// The zoom of one notch of the wheel.
 const NOTCH: f32 = 1.25;
@@ -33,7 +35,8 @@ impl Camera {
     pub fn follow(&mut self, hero: Rect, area: Rect, size: Vec2, seconds: f32) {
         let target = surefoot_draw::centre(hero) - Vec2::new(0.0, 2.0 * hero.h);
         let allowed = union(area, grow(hero, 3.0 * hero.h));
-        let target = surefoot_draw::centre(View::within(allowed, target, self.scale, size).area());
+        let scale = self.view(size).scale();
+        let target = surefoot_draw::centre(View::within(allowed, target, scale, size).area());
         self.centre = interpolate(self.centre, target, easing(seconds));
     }
 
@@ -43,7 +46,7 @@ impl Camera {
     }
 
     pub fn view(&self, size: Vec2) -> View {
-        View::new(self.centre, self.scale, size)
+        View::new(self.centre, self.scale * (size.y / USUAL_HEIGHT).max(1.0), size)
     }
 }
 

@@ -22,7 +22,7 @@ pub enum Tool {
 }
 
 impl Tool {
-    /// In the order of the keys 1 to 9.
+    /// In the order of their keys.
     pub const ALL: [(Self, &str); 9] = [
         (Self::Paint(Tile::Solid), "solid"),
         (Self::Paint(Tile::OneWay), "one-way"),
@@ -34,6 +34,11 @@ impl Tool {
         (Self::Ladder, "ladder"),
         (Self::Spawn, "spawn"),
     ];
+
+    /// The key of the tool with this index.
+    pub fn digit(index: usize) -> char {
+        char::from(b"1234567890"[index])
+    }
 }
 
 /// A level, with at least one player, and its history.

@@ -10,20 +10,26 @@ use surefoot_scene::{Control, Error, Player, Scene};
 
 use crate::camera::Camera;
 use crate::editor::Editor;
-use crate::files::Destination;
 use crate::hud::Sign;
 use crate::playthrough::{Playthrough, find_room, tuning_of};
 
+/// The name of the tuning that the user has made.
+const CUSTOM: &str = "your";
+
+/// A level, its editor, and the play on it.
 pub struct Game {
-    pub editor: Editor,
-    pub playthrough: Playthrough,
-    pub signs: &'static [Sign],
-    pub destination: Destination,
+    name: String,
+    is_crowd: bool,
+    /// Counts the restarts, one of which follows each change to the level or the hero.
+    revision: u32,
+    pub(crate) editor: Editor,
+    pub(crate) playthrough: Playthrough,
+    pub(crate) signs: &'static [Sign],
     /// An index into `presets`.
-    pub preset: usize,
-    pub presets: Vec<(&'static str, Tuning)>,
-    pub shape: Shape,
-    pub camera: Camera,
+    pub(crate) preset: usize,
+    pub(crate) presets: Vec<(&'static str, Tuning)>,
+    pub(crate) shape: Shape,
+    pub(crate) camera: Camera,
 }
 
 impl Game {
@@ -55,7 +61,9 @@ impl Game {
         Ok(Self {
             camera: Camera::new(playthrough.hero().rect()),
             shape: hero.shape,
-            destination: Destination::Fresh(format!("{name}-edited").into()),
+            name: name.into(),
+            is_crowd: false,
+            revision: 0,
             editor: Editor::new(level),
             signs: &[],
             playthrough,
@@ -64,13 +72,84 @@ impl Game {
         })
     }
 
-    /// Starts the level again, with the hero at its spawn or else where it is.
-    pub fn restart(&mut self, at_spawn: bool) -> Result<(), Error> {
-        let level = self.editor.level();
-        let mut hero = level.players[0].clone();
+    /// The same for a level from Tiled or LDtk. That has no tuning of its own, so every move is on.
+    pub fn imported(level: Scene, name: &str) -> Result<Self, Error> {
+        let mut game = Self::new(level, name)?;
+        game.preset = 0;
+        game.restart(true)?;
+        Ok(game)
+    }
+
+    /// What its files are named after.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it is the crowd.
+    pub fn is_crowd(&self) -> bool {
+        self.is_crowd
+    }
+
+    /// A number that changes whenever the level, the tuning or the collider may have.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// The level, as edited.
+    pub fn level(&self) -> &Scene {
+        self.editor.level()
+    }
+
+    /// The level, with `tuning` and the chosen collider on its hero.
+    pub fn level_with(&self, tuning: Tuning) -> Scene {
+        let mut level = self.level().clone();
+        level.players[0] = self.hero_with(tuning);
+        if level.players[0] != self.level().players[0] {
+            level.expectations.clear();
+        }
+        level
+    }
+
+    /// The hero's tuning, and its name.
+    pub fn tuning(&self) -> (&'static str, Tuning) {
+        self.presets[self.preset]
+    }
+
+    /// The tuning that the user made or else the level's own, even while a preset is being tried.
+    pub fn own_tuning(&self) -> Option<Tuning> {
+        self.presets[2..].last().map(|&(_, tuning)| tuning)
+    }
+
+    /// How much larger than the presets' own hero this one is.
+    pub fn scale(&self) -> f32 {
+        self.presets[0].1.run_speed / Tuning::agile().run_speed
+    }
+
+    /// Gives the hero a tuning of the user's, at once. Call [`settle`](Self::settle) after the last.
+    pub fn tune(&mut self, tuning: Tuning) -> Result<(), Error> {
+        self.playthrough.retune(&tuning)?;
+        self.presets.retain(|&(name, _)| name != CUSTOM);
+        self.preset = self.presets.len();
+        self.presets.push((CUSTOM, tuning));
+        Ok(())
+    }
+
+    /// After tuning, starts the level again where the hero is, so that the recording replays.
+    pub fn settle(&mut self) -> Result<(), Error> {
+        if self.playthrough.is_retuned() { self.restart(false) } else { Ok(()) }
+    }
+
+    fn hero_with(&self, tuning: Tuning) -> Player {
+        let mut hero = self.level().players[0].clone();
         hero.shape = self.shape;
-        let tuning = self.presets[self.preset].1;
-        hero.tuning = (tuning != level.tuning).then(|| Arc::new(tuning));
+        hero.tuning = (tuning != self.level().tuning).then(|| Arc::new(tuning));
+        hero
+    }
+
+    /// Starts the level again, with the hero at its spawn or else where it is.
+    pub(crate) fn restart(&mut self, at_spawn: bool) -> Result<(), Error> {
+        self.revision += 1;
+        let (level, mut hero) = (self.editor.level(), self.hero_with(self.tuning().1));
         let (now, spawn) = (self.playthrough.hero(), hero.position);
         if !at_spawn && now.alive && !self.playthrough.is_lost() {
             let spare = now.size - hero.size;
@@ -81,13 +160,6 @@ impl Game {
             Playthrough::new(level, &hero)
         })?;
         Ok(())
-    }
-
-    /// Saves the level, and returns where in words.
-    pub fn save(&mut self) -> Result<String, Error> {
-        let path = self.destination.save(self.editor.level())?;
-        self.editor.mark_saved();
-        Ok(format!("saved {}", path.display()))
     }
 }
 
@@ -101,6 +173,7 @@ pub fn crowd() -> Result<Game, Error> {
     hero.tuning = Some(Arc::new(Tuning::agile()));
     level.players.insert(0, hero);
     let mut game = Game::new(level, "crowd")?;
+    game.is_crowd = true;
     game.camera.zoom(-4.0, 0.0);
     Ok(game)
 }

@@ -1,12 +1,11 @@
 //! All that is drawn over the level: keys, messages, figures and the editor's tools.
 
-use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use surefoot::{Rect, Shape, Vec2};
 use surefoot_draw::palette::{DANGER, FAINT, GOLD, INK, PAPER};
 use surefoot_draw::{Canvas, Color, Font, Painter, centre, grow};
-use surefoot_scene::Error;
+use web_time::Instant;
 
 use crate::app::Mode;
 use crate::editor::{Editor, Tool};
@@ -17,19 +16,20 @@ const MARGIN: f32 = 8.0;
 const LINE: f32 = 17.0;
 const TOOL_SIZE: Vec2 = Vec2::new(92.0, 24.0);
 
-type Keys = &'static [&'static [(&'static str, &'static str)]];
+type Keys = &'static [(&'static str, &'static str)];
 
 #[rustfmt::skip]
 const PLAY_KEYS: Keys = &[
-    &[("WASD/arrows", "move"), ("Space", "jump"), ("Shift", "dash"), ("C", "grab"), ("Enter", "restart"),
-      ("B", "box/capsule"), ("T", "tuning"), ("G", "debug"), ("Wheel/+/-", "zoom")],
-    &[("Right-click/E", "editor"), ("Tab", "crowd"), ("P", "pause"), ("N", "step"), ("Q", "rewind"),
-      ("R", "save recording"), ("M", "sound"), ("H", "hide keys"), ("Esc", "quit")],
+    ("WASD/arrows", "move"), ("Space", "jump"), ("Shift", "dash"), ("C", "grab"), ("Enter", "restart"),
+    ("B", "box/capsule"), ("T", "tuning"), ("G", "debug"), ("Wheel/+/-", "zoom"),
+    ("Right-click/E", "editor"), ("Tab", "crowd"), ("P", "pause"), ("N", "step"), ("Q", "rewind"),
+    ("R", "save recording"),
 ];
+const WINDOW_KEYS: Keys = &[("M", "sound"), ("H", "hide keys"), ("Esc", "quit")];
 #[rustfmt::skip]
 const EDIT_KEYS: Keys = &[
-    &[("Click", "use tool"), ("1-9", "choose tool"), ("WASD/arrows", "pan"), ("Wheel", "zoom"),
-      ("Z", "undo"), ("Y", "redo"), ("Ctrl+S", "save"), ("Right-click/E", "play")],
+    ("Click", "use tool"), ("Digits", "choose tool"), ("WASD/arrows", "pan"), ("Wheel", "zoom"),
+    ("Z", "undo"), ("Y", "redo"), ("Ctrl+S", "save"), ("Right-click/E", "play"),
 ];
 
 /// Words in the level, with the middle of their bottom edge at a place.
@@ -65,6 +65,8 @@ impl Timing {
 
 #[derive(Default)]
 pub struct Hud {
+    /// Whether it draws the messages and the keys, as it does in a window.
+    has_text: bool,
     pub shows_debug: bool,
     pub hides_keys: bool,
     pub tick_time: Timing,
@@ -75,28 +77,32 @@ pub struct Hud {
 }
 
 impl Hud {
-    /// Shows a message for a while, and prints it.
-    pub fn say(&mut self, text: String) {
-        // The game goes on without a terminal.
-        writeln!(std::io::stdout(), "{text}").ok();
-        self.message = Some((text, PAPER, MESSAGE_TIME));
+    pub fn new(has_text: bool) -> Self {
+        Self { has_text, ..Self::default() }
     }
 
-    pub fn show_error(&mut self, result: Result<(), Error>) {
-        if let Err(error) = result {
-            self.say(format!("not done: {error}"));
-            self.message.iter_mut().for_each(|(_, color, _)| *color = DANGER.mix(PAPER, 0.4));
-        }
+    /// Shows a message for a while.
+    pub fn show(&mut self, text: String, is_error: bool) {
+        let color = if is_error { DANGER.mix(PAPER, 0.4) } else { PAPER };
+        self.message = self.has_text.then_some((text, color, MESSAGE_TIME));
     }
 
-    pub fn report_frames(&mut self) {
+    pub fn frame_report(&self) -> Option<String> {
         let (frames, rate) = (self.frame_time.count, 1e3 / self.frame_interval.mean_ms());
         let (frame, tick) = (self.frame_time.mean_ms(), self.tick_time.mean_ms());
-        if frames > 1 {
-            self.say(format!(
+        (frames > 1).then(|| {
+            format!(
                 "{frames} frames at {rate:.0} a second: {frame:.2} ms a frame, {tick:.2} ms a tick"
-            ));
-        }
+            )
+        })
+    }
+
+    pub fn keys(&self, mode: Mode) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        let lists = match mode {
+            Mode::Editing => [EDIT_KEYS, &[]],
+            _ => [PLAY_KEYS, if self.has_text { WINDOW_KEYS } else { &[] }],
+        };
+        lists.into_iter().flatten().copied()
     }
 
     pub fn advance(&mut self, elapsed: Duration) {
@@ -114,8 +120,8 @@ impl Hud {
             label(painter.canvas, Vec2::new(MARGIN, MARGIN), 0.0, &self.status(game, mode), PAPER);
         }
         let canvas = &mut *painter.canvas;
-        if !self.hides_keys {
-            keys(canvas, if mode == Mode::Editing { EDIT_KEYS } else { PLAY_KEYS });
+        if self.has_text && !self.hides_keys {
+            keys(canvas, self.keys(mode));
         }
         if let Some((text, color, _)) = &self.message {
             label(
@@ -130,7 +136,7 @@ impl Hud {
 
     fn status(&self, game: &Game, mode: Mode) -> String {
         let (world, hero) = (game.playthrough.world(), game.playthrough.hero());
-        let (tuning, shape) = (game.presets[game.preset].0, shape_name(hero.shape));
+        let (tuning, shape) = (game.tuning().0, shape_name(hero.shape));
         let mut text = format!("{tuning} tuning · {shape} · {}", hero.state.name());
         if mode == Mode::Paused {
             text += &format!(" · paused at tick {}", world.tick());
@@ -185,21 +191,25 @@ pub fn draw_marker(painter: &mut Painter, hero: Rect) {
     }
 }
 
-/// The tool whose button is at a place on the canvas.
-pub fn tool_at(at: Vec2) -> Option<Tool> {
-    let covers = |Rect { x, y, w, h }| (x..x + w).contains(&at.x) && (y..y + h).contains(&at.y);
+/// The tool whose button is at a place on a canvas of `size`.
+pub fn tool_at(at: Vec2, size: Vec2) -> Option<Tool> {
     (0..Tool::ALL.len())
-        .find(|&index| covers(grow(tool_button(index), 2.0)))
+        .find(|&index| grow(tool_button(index, size), 2.0).contains(at))
         .map(|index| Tool::ALL[index].0)
 }
 
-fn tool_button(index: usize) -> Rect {
-    Rect::new(MARGIN + index as f32 * (TOOL_SIZE.x + 4.0), MARGIN, TOOL_SIZE.x, TOOL_SIZE.y)
+/// The buttons take as many rows as a canvas of `size` needs.
+fn tool_button(index: usize, size: Vec2) -> Rect {
+    let pitch = TOOL_SIZE + Vec2::new(4.0, 4.0);
+    let columns = (((size.x - MARGIN) / pitch.x) as usize).max(1);
+    let (column, row) = ((index % columns) as f32, (index / columns) as f32);
+    Rect::new(MARGIN + column * pitch.x, MARGIN + row * pitch.y, TOOL_SIZE.x, TOOL_SIZE.y)
 }
 
 fn toolbar(canvas: &mut Canvas, editor: &Editor) {
+    let size = canvas.size();
     for (index, (tool, name)) in Tool::ALL.into_iter().enumerate() {
-        let (button, text) = (tool_button(index), format!("{} {name}", index + 1));
+        let (button, text) = (tool_button(index, size), format!("{} {name}", Tool::digit(index)));
         let (back, front) = if tool == editor.tool() { (GOLD, INK) } else { (INK, PAPER) };
         canvas.fill(button, back);
         canvas.text(centre(button) - Font::Bold.measure(&text) * 0.5, &text, Font::Bold, front);
@@ -210,7 +220,8 @@ fn toolbar(canvas: &mut Canvas, editor: &Editor) {
         Tool::Erase => "drag over tiles, or click anything else",
         _ => return,
     };
-    label(canvas, Vec2::new(MARGIN, 2.0 * MARGIN + TOOL_SIZE.y), 0.0, hint, PAPER);
+    let last = tool_button(Tool::ALL.len() - 1, size);
+    label(canvas, Vec2::new(MARGIN, last.y + last.h + MARGIN), 0.0, hint, PAPER);
 }
 
 /// The editor's grid, the spawn, and what a click would cover.
@@ -232,7 +243,7 @@ fn guides(painter: &mut Painter, editor: &Editor, pointer: Vec2) {
     let over = painter.view.to_canvas(Vec2::new(centre(spawn).x, spawn.y)) - Vec2::new(0.0, 28.0);
     label(painter.canvas, over, 0.5, "spawn", GOLD);
 
-    if tool_at(pointer).is_none() {
+    if tool_at(pointer, painter.canvas.size()).is_none() {
         let place = editor.footprint(painter.view.to_world(pointer));
         match editor.tool() {
             Tool::Paint(tile) => surefoot_draw::tile(painter, tile, place),
@@ -243,20 +254,24 @@ fn guides(painter: &mut Painter, editor: &Editor, pointer: Vec2) {
     }
 }
 
-fn keys(canvas: &mut Canvas, rows: Keys) {
-    let size = canvas.size();
-    let top = size.y - rows.len() as f32 * LINE - MARGIN;
-    canvas.tint(Rect::new(0.0, top, size.x, size.y - top), INK, 0.85);
-    for (index, row) in rows.iter().enumerate() {
-        let mut at = Vec2::new(MARGIN + 4.0, top + 6.0 + index as f32 * LINE);
-        for (key, meaning) in *row {
-            for (text, font, color, gap) in
-                [(key, Font::Bold, GOLD, 6.0), (meaning, Font::Small, FAINT, 20.0)]
-            {
-                canvas.text(at, text, font, color);
-                at.x += font.measure(text).x + gap;
-            }
+/// The keys along the bottom, in as many rows as they need.
+fn keys(canvas: &mut Canvas, keys: impl Iterator<Item = (&'static str, &'static str)>) {
+    let (size, left) = (canvas.size(), MARGIN + 4.0);
+    let (mut at, mut words) = (Vec2::new(left, 0.0), Vec::new());
+    for (key, meaning) in keys {
+        let indent = Font::Bold.measure(key).x + 6.0;
+        let width = indent + Font::Small.measure(meaning).x;
+        if at.x > left && at.x + width > size.x - MARGIN {
+            at = Vec2::new(left, at.y + LINE);
         }
+        words.push((at, key, Font::Bold, GOLD));
+        words.push((at + Vec2::new(indent, 0.0), meaning, Font::Small, FAINT));
+        at.x += width + 20.0;
+    }
+    let top = size.y - at.y - LINE - MARGIN;
+    canvas.tint(Rect::new(0.0, top, size.x, size.y - top), INK, 0.85);
+    for (at, text, font, color) in words {
+        canvas.text(at + Vec2::new(0.0, top + 6.0), text, font, color);
     }
 }
 

@@ -1,6 +1,7 @@
 //! One run of a level, from its start: playable, rewindable, and always recorded.
 //!
 //! The world is touched only as a scene's own script would touch it, so the inputs alone replay it.
+//! The one exception is `retune`.
 
 use std::collections::VecDeque;
 
@@ -30,6 +31,7 @@ pub struct Playthrough {
     inputs: Vec<Input>,
     checkpoints: VecDeque<Checkpoint>,
     interval: usize,
+    is_retuned: bool,
 }
 
 impl Playthrough {
@@ -51,6 +53,7 @@ impl Playthrough {
             inputs: Vec::new(),
             checkpoints: [runner.checkpoint()].into(),
             interval: 1 + things / THINGS_PER_TICK,
+            is_retuned: false,
             scene,
             runner,
         })
@@ -89,10 +92,10 @@ impl Playthrough {
         hero.alive && !hero.grounded && hero.position.y > near.y + near.h
     }
 
-    pub fn step(&mut self, buttons: Buttons) -> Result<(), Error> {
+    pub fn step(&mut self, input: impl Into<Input>) -> Result<(), Error> {
         // The edge of the world is minutes of falling away, and only a death there respawns.
         let plunge = Input::Velocity(Vec2::new(0.0, limits::SPEED));
-        let input = if self.is_lost() { plunge } else { buttons.into() };
+        let input = if self.is_lost() { plunge } else { input.into() };
         self.runner.prepare()?;
         if input != self.inputs.last().copied().unwrap_or_default() {
             let hero = self.hero_id();
@@ -110,6 +113,21 @@ impl Playthrough {
             }
         }
         Ok(())
+    }
+
+    /// Changes the hero's tuning in mid-stride. No scene can do that, so it spoils the recording.
+    pub fn retune(&mut self, tuning: &Tuning) -> Result<(), Error> {
+        let (hero, world) = (self.hero(), self.runner.world_mut());
+        let new = world.add_tuning(tuning).map_err(Error::new)?;
+        world.set_player_tuning(hero.id, new).map_err(Error::new)?;
+        // It stays if others have it too.
+        world.remove_tuning(hero.tuning).ok();
+        self.is_retuned = true;
+        Ok(())
+    }
+
+    pub fn is_retuned(&self) -> bool {
+        self.is_retuned
     }
 
     /// Goes back to the last checkpoint before this tick, if there is one.
@@ -140,6 +158,11 @@ impl Playthrough {
                 Input::Velocity(velocity) => Some(InputSpan::velocity(from, to, velocity)),
                 Input::Buttons(held) if held != Buttons::NONE => {
                     Some(InputSpan::hold(from, to, held))
+                }
+                Input::Stick(stick, held) => {
+                    let mut span = InputSpan::hold(from, to, held);
+                    span.stick = Some(stick);
+                    Some(span)
                 }
                 _ => None,
             });

@@ -25,10 +25,19 @@ const SIGNS: &[Sign] = &[
     ([2010.0, 100.0], "LONG GAP\njump twice, then\nShift: dash"),
 ];
 
-pub fn game() -> Result<Game, Error> {
-    let mut game = Game::new(Scene::from_toml(include_str!("../showcase.toml"))?, "playground")?;
-    game.signs = SIGNS;
-    Ok(game)
+impl Game {
+    /// The built-in level.
+    pub fn built_in() -> Result<Self, Error> {
+        let level = Scene::from_toml(include_str!("../showcase.toml"))?;
+        Ok(Self::new(level, "playground")?.with_signs())
+    }
+
+    /// The same with the built-in level's signs, for an edit of that.
+    #[must_use]
+    pub fn with_signs(mut self) -> Self {
+        self.signs = SIGNS;
+        self
+    }
 }
 
 #[cfg(test)]
@@ -40,7 +49,7 @@ mod tests {
 
     #[test]
     fn the_spring_leads_to_coins_and_enemies_and_the_play_replays() {
-        let mut play = game().unwrap().playthrough;
+        let mut play = Game::built_in().unwrap().playthrough;
         let mut seen = Vec::new();
         for _ in 0..900 {
             let (hero, world) = (play.hero(), play.world());

@@ -22,3 +22,14 @@ export async function launchChromium() {
   const { chromium } = await import("playwright-core");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
+
+/**
+ * Serves a folder's files as they are, on this machine, until the tests end. Returns its address.
+ * @param {string} outDir
+ */
+export async function serveFolder(outDir) {
+  const { preview } = await import("vite");
+  const server = await preview({ configFile: false, appType: "mpa", build: { outDir }, preview: { port: 0 } });
+  after(() => server.close());
+  return server.resolvedUrls?.local[0];
+}

@@ -3,11 +3,13 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
+use minifb::{InputCallback, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 use surefoot_draw::Canvas;
+use surefoot_playground::{Controls, Key, Mode};
 
-use crate::app::App;
-use crate::controls::Controls;
+use crate::desktop::Desktop;
+
+type App = surefoot_playground::App<Desktop>;
 
 const SIZE: (usize, usize) = (1024, 576);
 /// A window taller than this is drawn at half its size, or a third, and enlarged.
@@ -40,7 +42,11 @@ pub fn run(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
 
     let mut last = Instant::now();
     let mut due = last;
-    while screen.window.is_open() && !app.wants_to_quit() {
+    while screen.window.is_open() {
+        // In the editor, the same key only closes that.
+        if app.mode() != Mode::Editing && screen.controls.pressed.contains(&Key::Escape) {
+            break;
+        }
         let start = Instant::now();
         app.update(&screen.controls, start - last, screen.canvas.size());
         last = start;
@@ -91,11 +97,9 @@ impl Screen {
         }
         let [left, right] =
             [MouseButton::Left, MouseButton::Right].map(|b| self.window.get_mouse_down(b));
-        if left && !controls.is_dragging {
-            controls.click = Some(controls.pointer);
-        }
+        controls.set_pointer(controls.pointer, left);
         controls.right_click |= right && !self.is_right_down;
-        (controls.is_dragging, self.is_right_down) = (left, right);
+        self.is_right_down = right;
         controls.wheel += self.window.get_scroll_wheel().map_or(0.0, |(_, y)| y.clamp(-1.0, 1.0));
 
         // A key that is let go in another window sends no event.
@@ -111,8 +115,33 @@ struct KeyEvents(Sender<(Key, bool)>);
 impl InputCallback for KeyEvents {
     fn add_char(&mut self, _: u32) {}
 
-    fn set_key_state(&mut self, key: Key, is_down: bool) {
-        // The receiver goes only with the window.
-        self.0.send((key, is_down)).ok();
+    fn set_key_state(&mut self, key: minifb::Key, is_down: bool) {
+        if let Some(key) = translate(key) {
+            // The receiver goes only with the window.
+            self.0.send((key, is_down)).ok();
+        }
     }
+}
+
+fn translate(key: minifb::Key) -> Option<Key> {
+    use minifb::Key::*;
+    Some(match key {
+        Left => Key::Left,
+        Right => Key::Right,
+        Up => Key::Up,
+        Down => Key::Down,
+        LeftShift | RightShift => Key::Shift,
+        LeftCtrl | RightCtrl | LeftSuper | RightSuper => Key::Control,
+        Enter => Key::Enter,
+        Escape => Key::Escape,
+        Tab => Key::Tab,
+        Backspace => Key::Backspace,
+        F2 => Key::F2,
+        Space => Key::Char(' '),
+        Period => Key::Char('.'),
+        Equal | NumPadPlus => Key::Char('+'),
+        Minus | NumPadMinus => Key::Char('-'),
+        // minifb numbers the digits and then the letters from 0.
+        _ => Key::Char(char::from_digit(key as u32, 36)?),
+    })
 }

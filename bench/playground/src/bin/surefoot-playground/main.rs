@@ -1,15 +1,7 @@
 //! The playground: surefoot's character in a window, on a built-in level or your own.
 
-mod app;
-mod camera;
-mod controls;
-mod editor;
-mod effects;
+mod desktop;
 mod files;
-mod game;
-mod hud;
-mod playthrough;
-mod showcase;
 mod sound;
 #[cfg(any(test, feature = "sound"))]
 mod synth;
@@ -20,11 +12,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use surefoot_bench::LevelFlags;
+use surefoot_playground::{App, Game};
 use surefoot_scene::import::Options;
 
-use app::App;
+use desktop::Desktop;
 use files::Destination;
-use game::Game;
 
 /// Play surefoot's character. The keys are shown in the window.
 #[derive(Parser)]
@@ -56,32 +48,32 @@ fn main() -> ExitCode {
 }
 
 fn play(args: Args) -> Result<(), Box<dyn std::error::Error>> {
-    let mut game = match &args.file {
+    let game = match &args.file {
         None if args.level.options() != Options::default() => {
             return Err("the flags for levels need a level to open".into());
         }
-        None => showcase::game()?,
+        None => Game::built_in()?,
         Some(path) => {
             let (file, report) = args.level.open(path)?;
             report.iter().for_each(|report| eprint!("{report}"));
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            let mut game = Game::new(file.scene, &name).map_err(|error| error.in_file(path))?;
-            if report.is_some() {
-                // A level has no tuning of its own, so it starts with every move on.
-                game.preset = 0;
-                game.restart(true)?;
-            }
-            game
+            let open = if report.is_some() { Game::imported } else { Game::new };
+            open(file.scene, &name).map_err(|error| error.in_file(path))?
         }
     };
-    if let Some(path) = args.output {
-        game.destination = Destination::choose(path, args.file.as_deref(), args.force)?;
+    let destination = match args.output {
+        Some(path) => Destination::choose(path, args.file.as_deref(), args.force)?,
+        None => Destination::Fresh(format!("{}-edited", game.name()).into()),
+    };
+    let mut app = App::new(game, Desktop::new(destination));
+    if cfg!(feature = "sound") {
+        app.toggle_sound();
     }
-    let mut app = App::new(game);
     if args.crowd {
         app.toggle_crowd()?;
     }
     let shown = window::run(&mut app);
-    app.close()?;
+    let (mut desktop, unsaved) = app.close();
+    unsaved.iter().try_for_each(|game| desktop.rescue(game))?;
     shown
 }
