@@ -44,7 +44,8 @@ functions! {
     /// The place and the handles in a player's state.
     readPlayerState(state: Uint8Array) -> StateSummary => {
         let state = PlayerState::from_bytes(&state.0)?;
-        StateSummary { position: state.position(), support: state.support(), tuning: Some(state.tuning()) }
+        let tuning = Some(state.tuning());
+        StateSummary { position: state.position(), support: state.support(), tuning }
     };
     /// The place and the support in the state of a platform or crate.
     readObstacleState(state: Uint8Array) -> StateSummary => {

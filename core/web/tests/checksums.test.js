@@ -14,7 +14,8 @@ const native = nativePrograms("dev");
 const scratch = scratchFolder();
 
 /** @param {string[]} args */
-const commandChecksum = (...args) => JSON.parse(native("surefoot", "run", ...args, "--json")).checksum;
+const commandChecksum = (...args) =>
+  JSON.parse(native("surefoot", "run", ...args, "--json")).checksum;
 
 /** @param {string} text */
 async function checksum(text) {
@@ -44,7 +45,8 @@ test("the playground's level, and the README's", async () => {
 });
 
 test("every workload", async () => {
-  const [, list] = native("surefoot", "bench", "-h").match(/\[possible values: (standard[^\]]*)/) ?? [];
+  const [, list] =
+    native("surefoot", "bench", "-h").match(/\[possible values: (standard[^\]]*)/) ?? [];
   for (const workload of list.split(/,\s+/)) {
     const path = join(scratch, `${workload}.toml`);
     const size = ["--players", "150", "--platforms", "40", "--ticks", "200"];
@@ -64,6 +66,10 @@ test("levels from Tiled and LDtk, with bots", async () => {
   for (const names of levels) {
     const files = Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name))]));
     const text = importLevel(names[0], files, { bots: 5 });
-    assert.equal(await checksum(text), commandChecksum(join(folder, names[0]), "--bots", "5"), names[0]);
+    assert.equal(
+      await checksum(text),
+      commandChecksum(join(folder, names[0]), "--bots", "5"),
+      names[0],
+    );
   }
 });

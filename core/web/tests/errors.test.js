@@ -38,7 +38,10 @@ test("bad arguments", () => {
   ];
   const before = world.checksum();
   for (const [method, args, message] of calls) {
-    assert.throws(() => Reflect.apply(Reflect.get(world, method), world, args), { name: "Error", message });
+    assert.throws(() => Reflect.apply(Reflect.get(world, method), world, args), {
+      name: "Error",
+      message,
+    });
   }
   assert.equal(world.checksum(), before);
   assert.throws(() => new World({ subpixel_bits: 99 }), /subpixel_bits.*99/);

@@ -48,7 +48,9 @@ function predict(path) {
         if (!world.player(hero).alive) break;
         world.setInput(hero, players[index].input);
         world.step();
-        const events = world.events().flatMap((event) => (event.player === hero ? [event.kind] : []));
+        const events = world
+          .events()
+          .flatMap((event) => (event.player === hero ? [event.kind] : []));
         const predicted = { ...players[index], state: [...world.playerState(hero)], events };
         assert.deepEqual(predicted, players[index], `player ${index}, from tick ${start + 1}`);
         events.forEach((kind) => seen.add(kind));
@@ -59,7 +61,11 @@ function predict(path) {
   return seen;
 }
 
-for (const [workload, event] of [["crush", "crushed"], ["slopes", "landed"], ["standard", "jumped"]]) {
+for (const [workload, event] of [
+  ["crush", "crushed"],
+  ["slopes", "landed"],
+  ["standard", "jumped"],
+]) {
   test(`the workload ${workload}`, () => {
     const path = join(scratch, `${workload}.toml`);
     const size = ["--players", "30", "--platforms", "20", "--ticks", "300"];

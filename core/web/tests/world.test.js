@@ -35,7 +35,10 @@ test("a player runs, jumps and lands", () => {
   assert.deepEqual(events.at(-1), ["landed", hero, floor]);
   assert.equal(events[0][0], "jumped");
   const { position, state, support } = world.player(hero);
-  assert.deepEqual([position, state, support, world.tick], [{ x: 110, y: 84 }, "ground", floor, 60]);
+  assert.deepEqual(
+    [position, state, support, world.tick],
+    [{ x: 110, y: 84 }, "ground", floor, 60],
+  );
   assert.deepEqual(world.contacts(hero).ground?.normal, { x: 0, y: -1 });
   assert.equal(world.contacts(hero).ceiling, null);
 });
@@ -110,7 +113,10 @@ test("queries and debug drawing", () => {
 
   /** @type {surefoot.Init.Collider} */
   const collider = { rect: [20, 88, 8, 16], shape: "box" };
-  const casts = [{ collider: { ...collider, rect: [0, 0, 8, 8] }, motion: [0, 10] }, { collider, motion: [0, 1] }];
+  const casts = [
+    { collider: { ...collider, rect: [0, 0, 8, 8] }, motion: [0, 10] },
+    { collider, motion: [0, 1] },
+  ];
   assert.deepEqual(world.castBatch(casts), [null, world.cast(casts[1])]);
   assert.equal(world.closest(collider, 10)?.distance, -4);
   assert.deepEqual(world.overlappingObstacles(collider), [floor]);
@@ -149,7 +155,9 @@ test("a player moves to another world in mid-jump", () => {
   const state = old.world.playerState(old.hero);
   assert.deepEqual(surefoot.readPlayerState(state).position, old.world.player(old.hero).position);
   const { tuning } = next.world.player(next.hero);
-  const guest = next.world.addPlayerFromState(surefoot.movePlayerState(state, [100, 0], null, tuning));
+  const guest = next.world.addPlayerFromState(
+    surefoot.movePlayerState(state, [100, 0], null, tuning),
+  );
   [old, next].forEach(({ world }) => run(world, 9));
   const { x, y } = old.world.player(old.hero).position;
   assert.deepEqual(next.world.player(guest).position, { x: x + 100, y });
@@ -186,7 +194,13 @@ test("every method of the engine's world is bound", () => {
     .flatMap((block) => [...block.matchAll(/\n {4}pub fn (\w+)/g)].map((match) => match[1]));
   assert.ok(names.length > 50);
   // These need threads, serve the checker and the benches, or have a fuller form.
-  const leftOut = ["step_on", "neighbours_on", "step_logged", "step_in_phases", "overlapping_players"];
+  const leftOut = [
+    "step_on",
+    "neighbours_on",
+    "step_logged",
+    "step_in_phases",
+    "overlapping_players",
+  ];
   const binding = sources("core/web/src");
   const missing = names.filter((name) => !new RegExp(`(\\.|::)${name}\\(`).test(binding));
   assert.deepEqual(missing.sort(), leftOut.sort());

@@ -19,5 +19,9 @@ export function nativePrograms(profile) {
     folder = join(targetFolder(), profile === "dev" ? "debug" : profile);
   }
   return (/** @type {string} */ program, /** @type {string[]} */ ...args) =>
-    execFileSync(join(folder, program), args, { encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 30 });
+    execFileSync(join(folder, program), args, {
+      encoding: "utf8",
+      stdio: "pipe",
+      maxBuffer: 2 ** 30,
+    });
 }

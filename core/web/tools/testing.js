@@ -29,7 +29,12 @@ export async function launchChromium() {
  */
 export async function serveFolder(outDir) {
   const { preview } = await import("vite");
-  const server = await preview({ configFile: false, appType: "mpa", build: { outDir }, preview: { port: 0 } });
+  const server = await preview({
+    configFile: false,
+    appType: "mpa",
+    build: { outDir },
+    preview: { port: 0 },
+  });
   after(() => server.close());
   return server.resolvedUrls?.local[0];
 }

@@ -58,7 +58,17 @@ export function buildWasm(crate, output, sources = []) {
   }
   const flags = { RUSTFLAGS: "-Ctarget-feature=+simd128" };
   const extra = process.env.SUREFOOT_CARGO_FLAGS?.match(/\S+/g) ?? [];
-  const build = ["build", "--locked", "-p", crate, "--target", TARGET, "--profile", "web", ...extra];
+  const build = [
+    "build",
+    "--locked",
+    "-p",
+    crate,
+    "--target",
+    TARGET,
+    "--profile",
+    "web",
+    ...extra,
+  ];
   run("cargo", build, flags);
   const wasm = join(targetFolder(), TARGET, "web", `${crate.replaceAll("-", "_")}.wasm`);
   const tool = ["run", "--locked", "--quiet", "-p", "surefoot-bindgen", "--features", "tool"];

@@ -14,7 +14,12 @@ import { Dropped } from "./playground.js";
 async function filesIn(entry) {
   if (entry.isFile) {
     const source = /** @type {FileSystemFileEntry} */ (entry);
-    return [[entry.fullPath.slice(1), await new Promise((resolve, reject) => source.file(resolve, reject))]];
+    return [
+      [
+        entry.fullPath.slice(1),
+        await new Promise((resolve, reject) => source.file(resolve, reject)),
+      ],
+    ];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   const found = [];
@@ -32,7 +37,8 @@ async function read(files) {
   let room = Dropped.sizeLimit();
   for (const [path, file] of files.filter(([path]) => files.length === 1 || Dropped.wants(path))) {
     room -= file.size;
-    if (room < 0) throw new Error(`${path}: the files are larger than ${Dropped.sizeLimit() >> 20} MiB`);
+    if (room < 0)
+      throw new Error(`${path}: the files are larger than ${Dropped.sizeLimit() >> 20} MiB`);
     dropped.add(path, new Uint8Array(await file.arrayBuffer()));
   }
   return dropped;
@@ -42,7 +48,8 @@ async function read(files) {
 export function listenToFiles(open) {
   /** @param {Promise<Named[]>[]} parts */
   const take = (parts) =>
-    parts.length > 0 && attempt("Not opened", async () => open(await read((await Promise.all(parts)).flat())));
+    parts.length > 0 &&
+    attempt("Not opened", async () => open(await read((await Promise.all(parts)).flat())));
   /** @type {(file: File) => Promise<Named[]>} */
   const loose = async (file) => [[file.name, file]];
 

@@ -3,7 +3,11 @@
 /** @import { Playground } from "./playground.js" */
 
 /** What the browser's usual shortcuts stand for. All others stay the browser's. */
-const SHORTCUTS = new Map([["s", "F2"], ["z", "KeyZ"], ["y", "KeyY"]]);
+const SHORTCUTS = new Map([
+  ["s", "F2"],
+  ["z", "KeyZ"],
+  ["y", "KeyY"],
+]);
 /** The wheel's pixels to a notch. */
 const NOTCH = 100;
 
@@ -59,12 +63,18 @@ function listenToKeys(playground, canvas, tap) {
   // A control has the keys only if the keyboard went to it. One that the mouse holds leaves them to the game.
   let control = /** @type {Element | null} */ (null);
   addEventListener("focusin", ({ target }) => {
-    const takesKeys = target instanceof Element && target !== canvas && target.matches(":focus-visible");
+    const takesKeys =
+      target instanceof Element && target !== canvas && target.matches(":focus-visible");
     control = takesKeys ? target : null;
   });
   addEventListener("keydown", (event) => {
     const shortcut = SHORTCUTS.get(event.key.toLowerCase());
-    if (control === document.activeElement || event.altKey || (event.code === "Tab" && event.shiftKey)) return;
+    if (
+      control === document.activeElement ||
+      event.altKey ||
+      (event.code === "Tab" && event.shiftKey)
+    )
+      return;
     if (!event.ctrlKey && !event.metaKey) {
       if (playground.setKey(event.code, true)) event.preventDefault();
     } else if (shortcut) {

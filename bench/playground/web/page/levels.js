@@ -93,7 +93,8 @@ export async function startLevels(playground) {
       if (mayLeave()) await open(name);
     } catch (error) {
       const broken = await store.read(name);
-      if (broken && confirm(`${name} does not open. Download it?`)) download(`${name}.toml`, broken.text);
+      if (broken && confirm(`${name} does not open. Download it?`))
+        download(`${name}.toml`, broken.text);
       throw error;
     }
   }

@@ -60,7 +60,7 @@ async function start() {
   const showTuning = startTuning(playground);
   listenToInput(playground, canvas);
 
-  for (let last = performance.now(), work = 0; ; ) {
+  for (let last = performance.now(), work = 0; ;) {
     const now = await new Promise(requestAnimationFrame);
     const started = performance.now();
     pollGamepad(playground);

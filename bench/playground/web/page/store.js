@@ -40,7 +40,8 @@ async function transact(work) {
   return (await Promise.all([work(transaction.objectStore("levels")), done]))[0];
 }
 
-export const names = () => transact(async (levels) => (await result(levels.getAllKeys())).map(String));
+export const names = () =>
+  transact(async (levels) => (await result(levels.getAllKeys())).map(String));
 
 /**
  * @param {string} name

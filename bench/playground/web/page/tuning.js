@@ -36,7 +36,11 @@ function sliderRow(key, { min, max, step, isLength, whenOn }, set, part) {
   let latest = whenOn ?? 0;
 
   range.addEventListener("input", () => {
-    set(part && typeof latest === "object" ? { ...latest, [part]: range.valueAsNumber } : range.valueAsNumber);
+    set(
+      part && typeof latest === "object"
+        ? { ...latest, [part]: range.valueAsNumber }
+        : range.valueAsNumber,
+    );
   });
   toggle.addEventListener("input", () => set(toggle.checked ? latest : null));
   let shownScale = 1;
@@ -48,11 +52,18 @@ function sliderRow(key, { min, max, step, isLength, whenOn }, set, part) {
         latest = value;
       } else {
         const growth = factor / shownScale;
-        latest = typeof latest === "object" ? { x: latest.x * growth, y: latest.y * growth } : latest * growth;
+        latest =
+          typeof latest === "object"
+            ? { x: latest.x * growth, y: latest.y * growth }
+            : latest * growth;
       }
       shownScale = factor;
       const number = typeof latest === "object" ? latest[part ?? "x"] : latest;
-      Object.assign(range, { min: min * factor, max: Math.max(max * factor, number), step: step * factor });
+      Object.assign(range, {
+        min: min * factor,
+        max: Math.max(max * factor, number),
+        step: step * factor,
+      });
       range.valueAsNumber = number;
       toggle.checked = value !== null;
       output.value = value === null ? "off" : brief(number);
@@ -122,7 +133,8 @@ export function startTuning(playground) {
   const code = find("code", HTMLElement);
   const languages = [...find("languages", HTMLElement).children];
   const showCode = () => {
-    code.textContent = playground.tuningCode()[languages.findIndex((it) => it.ariaPressed === "true")];
+    code.textContent =
+      playground.tuningCode()[languages.findIndex((it) => it.ariaPressed === "true")];
   };
   for (const button of languages) {
     button.addEventListener("click", () => {

@@ -153,7 +153,10 @@ test("dropped files play, and a bad one only shows its message", async (t) => {
 });
 
 test("sliders tune the hero as it runs, and the result is code", async (t) => {
-  assert.deepEqual(Object.values(GROUPS).flatMap(Object.keys).sort(), Object.keys(agileTuning()).sort());
+  assert.deepEqual(
+    Object.values(GROUPS).flatMap(Object.keys).sort(),
+    Object.keys(agileTuning()).sort(),
+  );
   const game = await visit(t);
   const { page } = game;
   await game.drop(file("floor.toml", FLOOR));
@@ -191,7 +194,13 @@ test("sliders tune the hero as it runs, and the result is code", async (t) => {
   const c = await copy("C");
   assert.match(c, /wall_jump = .*2\.25f/);
   const program = file("tuned.c", `#include "surefoot.h"\nvoid f(void) {\n${c}}\n`);
-  execFileSync("cc", ["-std=c99", "-Werror", "-fsyntax-only", `-I${repository}/core/capi/include`, program]);
+  execFileSync("cc", [
+    "-std=c99",
+    "-Werror",
+    "-fsyntax-only",
+    `-I${repository}/core/capi/include`,
+    program,
+  ]);
   await game.look("tuned");
 });
 
@@ -240,14 +249,24 @@ test("it fits any window", async (t) => {
   await game.look("phone");
   await game.press("e");
   await game.page.getByRole("button", { name: "Tuning" }).click();
-  for (const [width, height] of [[360, 640], [800, 360], [2560, 1440]]) {
+  for (const [width, height] of [
+    [360, 640],
+    [800, 360],
+    [2560, 1440],
+  ]) {
     await game.page.setViewportSize({ width, height });
     await game.frames();
     await game.look(`${width}x${height}`);
     for (const part of ["#game", "#copy"]) {
       const box = await game.page.locator(part).boundingBox();
-      assert.ok(box && box.x + box.width <= width && box.y + box.height <= height, `${part} at ${width}`);
-      assert.ok(part !== "#game" || (box.width >= width / 2 && box.height >= height / 3), `at ${width}`);
+      assert.ok(
+        box && box.x + box.width <= width && box.y + box.height <= height,
+        `${part} at ${width}`,
+      );
+      assert.ok(
+        part !== "#game" || (box.width >= width / 2 && box.height >= height / 3),
+        `at ${width}`,
+      );
     }
   }
 });

@@ -22,7 +22,11 @@ after(() => browser.close());
  */
 export async function visit(t, options) {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, permissions, ...options });
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 720 },
+    permissions,
+    ...options,
+  });
   /** @type {string[]} */
   const faults = [];
   context.on("weberror", (error) => faults.push(String(error.error())));
@@ -47,7 +51,9 @@ export class Visit {
 
   /** The tick, and where the hero is. */
   async now() {
-    const { tick, x, y } = await this.page.locator("#game[data-tick]").evaluate((it) => ({ ...it.dataset }));
+    const { tick, x, y } = await this.page
+      .locator("#game[data-tick]")
+      .evaluate((it) => ({ ...it.dataset }));
     return { tick: Number(tick), x: Number(x), y: Number(y) };
   }
 
@@ -58,12 +64,17 @@ export class Visit {
   async ticks(count) {
     await this.frames();
     const end = (await this.now()).tick + count;
-    await this.page.waitForFunction((end) => Number(document.querySelector("canvas")?.dataset.tick) >= end, end);
+    await this.page.waitForFunction(
+      (end) => Number(document.querySelector("canvas")?.dataset.tick) >= end,
+      end,
+    );
   }
 
   /** Waits until the game has taken all input so far. */
   frames() {
-    return this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    return this.page.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+    );
   }
 
   /** @param {string[]} keys */
@@ -125,7 +136,10 @@ export class Visit {
    * @param {string} name
    */
   async level(name) {
-    await this.page.waitForFunction((name) => document.querySelector("select")?.value === name, name);
+    await this.page.waitForFunction(
+      (name) => document.querySelector("select")?.value === name,
+      name,
+    );
   }
 
   async reload() {
@@ -149,7 +163,9 @@ export class Visit {
   async record() {
     const recording = await this.download("Recording");
     const said = await this.message(/recorded/);
-    const { ticks, checksum, passed } = JSON.parse(native("surefoot", "run", recording.path, "--json"));
+    const { ticks, checksum, passed } = JSON.parse(
+      native("surefoot", "run", recording.path, "--json"),
+    );
     assert.equal(said, `recorded recording.toml: ${ticks} ticks, checksum ${checksum}`);
     assert.equal(passed, 1);
     return recording;

@@ -47,7 +47,10 @@ methods! { World, |world|
     neighbours(ids: PlayerIds, view: Vec2; filter: Filter) -> Vec<Seen> => {
         let mut found = Neighbours::default();
         world.neighbours(&ids.0, view, &filter, &mut found)?;
-        let seen = |at| Seen { players: found.players(at).into(), obstacles: found.obstacles(at).into() };
+        let seen = |at| Seen {
+            players: found.players(at).into(),
+            obstacles: found.obstacles(at).into(),
+        };
         (0..found.len()).map(seen).collect()
     };
     /// The outlines of all that overlaps `view`, with the players' velocities and contacts.
