@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, HashSet};
 use crate::geometry::{Bounds, Point, edges, least};
 use crate::path::Moment;
 use crate::stage::{Contact, Probe, Shifts, Stage};
+use crate::thing::Thing;
 use crate::violation::{Objection, Subject};
 
 /// In px/tick. Only faces that are all but parallel need more to squeeze a body out.
@@ -42,10 +43,23 @@ pub enum Side {
 }
 
 impl Limit {
-    pub fn new(body: Subject, Contact { other, normal }: Contact, time: f64) -> Self {
-        let moving = || Side::Moving(other.path.velocity(time));
+    /// A face that turns comes on as fast as it may do anywhere near the body.
+    pub fn new(body: &Thing, Contact { other, normal }: Contact, time: f64) -> Self {
+        let moving = || match other.turn.as_deref().filter(|_| time < 1.0) {
+            None => Side::Moving(other.path.velocity(time)),
+            Some(turn) => {
+                let corners = body.bounds_at(Moment::After(time)).corners();
+                let fastest = corners
+                    .map(|it| turn.velocity(it, time).dot(normal))
+                    .into_iter()
+                    .fold(f64::MIN, f64::max);
+                Side::Moving(
+                    normal * (fastest + turn.error(body.swept().size().length()) * turn.steps()),
+                )
+            }
+        };
         Self {
-            body,
+            body: body.id,
             normal,
             by: if other.body.is_some() { Side::Body(other.id) } else { moving() },
         }
@@ -120,12 +134,12 @@ pub fn can_move<'a>(
             let is_first = other.id == first.thing.id;
             let place =
                 if is_first { found[0].at } else { other.path.place(moment) + shift(other.id) };
-            let mut contacts = stage.touched(probe, other, place, 0.0);
+            let mut contacts = stage.touched(probe, (other, moment), place, 0.0);
             holding(&mut contacts);
             if other.body.is_some() && !contacts.is_empty() && seen.insert(other.id) {
                 found.push(Probe::new(other, place));
             }
-            limits.extend(contacts.iter().map(|&it| Limit::new(probe.thing.id, it, moment.time())));
+            limits.extend(contacts.iter().map(|&it| Limit::new(probe.thing, it, moment.time())));
         }
         let is_last = index + 1 == found.len();
         if is_last || (index + 1).is_power_of_two() {

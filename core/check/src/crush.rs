@@ -8,7 +8,7 @@ use crate::chain::{Limit, Side, allow_motion, can_move};
 use crate::escape::is_buried;
 use crate::geometry::{AXES, CONTACT, Point, point};
 use crate::path::{Moment, clock};
-use crate::pushes::contacts_at;
+use crate::pushes::{contacts_at, is_near_turn};
 use crate::stage::{Contact, Probe, Stage};
 use crate::thing::Thing;
 use crate::violation::{Fault, Objection, Subject, Verdict, require};
@@ -30,12 +30,16 @@ pub fn judge(stage: &Stage, victim: &Thing, index: usize) -> Verdict {
             require(witness.phase == Phase::Platforms && time < 1.0, Fault::NeedlessDeath)?;
             let contacts = witness.contacts.iter().map(|it| real_contact(stage, it, time, index));
             let contacts: Vec<_> = contacts.collect::<Option<_>>().ok_or(Fault::NeedlessDeath)?;
-            let limits: Vec<_> = contacts
-                .iter()
-                .map(|&(body, contact)| Limit::new(body.id, contact, time))
-                .collect();
+            let limits: Vec<_> =
+                contacts.iter().map(|&(body, contact)| Limit::new(body, contact, time)).collect();
             require(!allow_motion(&limits)?, Fault::NeedlessDeath)?;
             is_right_victim(victim.id, &limits)?;
+            // Whether a slip would have helped depends on the very steps of a turn.
+            if is_near_turn(stage, probe, time)
+                || contacts.iter().any(|it| it.1.other.turn.is_some())
+            {
+                return Err(Objection::Abstention);
+            }
             let [before, after] = Moment::both(time);
             let slips = has_slip(stage, probe, &contacts, before)?
                 && has_slip(stage, probe, &contacts, after)?;
@@ -61,7 +65,7 @@ fn real_contact<'a>(
     thing.path.places(time).find_map(|at| {
         let probe = Probe::new(thing, at);
         let touches = |other: &&Thing| {
-            let pair = probe.against(other);
+            let pair = probe.against(other, Moment::After(time));
             other.path.places(time).any(|place| {
                 let gaps = [pair.gap(at - place, normal), pair.separation(at - place).gap];
                 gaps.iter().all(|gap| gap.abs() <= stage.tolerance(&pair))
@@ -126,7 +130,7 @@ fn has_slip<'a>(
     for (thing, Contact { other, normal }) in contacts.iter().copied().chain(own) {
         let probe = Probe::new(thing, place(thing));
         for axis in AXES.into_iter().filter(|axis| axis.cross(normal) != 0.0) {
-            let overlap = -probe.against(other).gap(probe.at - place(other), axis);
+            let overlap = -probe.against(other, moment).gap(probe.at - place(other), axis);
             if overlap <= CONTACT || overlap > stage.step_height || !other.is_solid() {
                 continue;
             }
@@ -149,7 +153,7 @@ fn has_slip<'a>(
                 contacts.retain(|it| it.other.is_solid() && (is_past(it) || !any_past));
             };
             // A body that has to come back at once has not gone round anything.
-            let stays_past = [Limit::new(thing.id, Contact { other, normal: axis }, moment.time())];
+            let stays_past = [Limit::new(thing, Contact { other, normal: axis }, moment.time())];
             if can_move(stage, probe, moment, (&shifts, &stays_past), holding)?
                 && can_move(stage, victim, moment, (&shifts, &stays_past), holding)?
             {
@@ -165,7 +169,7 @@ fn is_seam<'a>(stage: &Stage<'a>, probe: Probe<'a>, passed: Contact<'a>, moment:
     let velocity = |it: &Thing| it.path.velocity(moment.time());
     let near = stage.near(probe.thing, probe.bounds().grown(stage.skin), moment.time());
     near.into_iter().any(|it| {
-        let faces = stage.touched(probe, it, it.path.place(moment), 0.0);
+        let faces = stage.touched(probe, (it, moment), it.path.place(moment), 0.0);
         let goes_on = matches!(faces[..], [only] if only.normal == passed.normal);
         goes_on && it.is_solid() && it.body.is_none() && velocity(it) == velocity(passed.other)
     })
@@ -182,7 +186,7 @@ fn is_off_grid(stage: &Stage, probe: Probe, witness: &Witness) -> Verdict {
     let near = stage.near(probe.thing, probe.bounds().grown(stage.skin), time);
     let is_free = |at: Point| {
         near.iter().filter(|other| other.is_solid()).all(|other| {
-            let pair = probe.against(other);
+            let pair = probe.against(other, Moment::After(time));
             let face = pair.separation(at - other.path.place(Moment::After(time)));
             let is_on_head = pair.radius > 0.0 && face.normal.is_slanted() && face.normal.y > 0.0;
             face.gap >= if is_on_head { stage.unit } else { 0.0 }

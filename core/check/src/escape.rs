@@ -25,7 +25,8 @@ impl<'s, 'a> Appeared<'s, 'a> {
     pub fn on(stage: &'s Stage<'a>, probe: Probe<'a>, moment: Moment) -> Self {
         let mut overlapped = stage.near(probe.thing, probe.bounds(), 0.0);
         overlapped.retain(|other| {
-            other.is_solid() && probe.against(other).overlaps(probe.at - other.path.place(moment))
+            other.is_solid()
+                && probe.against_start(other).overlaps(probe.at - other.path.place(moment))
         });
         Self { stage, probe, moment, overlapped }
     }
@@ -41,15 +42,17 @@ impl<'s, 'a> Appeared<'s, 'a> {
         })
     }
 
-    /// How far the body must go along `axis` to be clear. A crate does not leave a player.
+    /// How far the body must go along `axis` to be clear. A crate leaves no player, and a player only
+    /// solid ones.
     fn length(&self, axis: Point) -> f64 {
         let mut length = 0.0;
         loop {
             let probe = Probe { at: self.probe.at + axis * length, ..self.probe };
-            let near = self.stage.obstacles_near(probe.thing, probe.bounds(), 0.0);
+            let mut near = self.stage.near(probe.thing, probe.bounds(), 0.0);
+            near.retain(|it| !it.is_player() || probe.thing.is_player() && it.is_solid_body());
             let exits = near.into_iter().filter(|other| self.includes(other)).map(|other| {
                 let (pair, offset) =
-                    (probe.against(other), probe.at - other.path.place(self.moment));
+                    (probe.against_start(other), probe.at - other.path.place(self.moment));
                 // A length past a slanted face is up to `CONTACT` too long. A wall that only this
                 // excess reaches leaves an exact fit.
                 let short = offset - axis * f64::min(length, 2.0 * CONTACT);
@@ -70,7 +73,7 @@ impl<'s, 'a> Appeared<'s, 'a> {
     /// How much longer than need be a way may be, since slanted faces and round heads keep a gap.
     fn margin(&self) -> f64 {
         let is_exact =
-            |it: &&Thing| self.probe.against(it).is_boxes() && !it.is(ObstacleKind::Tiles);
+            |it: &&Thing| self.probe.against_start(it).is_boxes() && !it.is(ObstacleKind::Tiles);
         if self.overlapped.iter().all(is_exact) { CONTACT } else { self.stage.skin_below }
     }
 

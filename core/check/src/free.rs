@@ -1,11 +1,11 @@
 //! Never through: no leg of a path cuts anything that should stop it.
 
-use surefoot::LegKind;
+use surefoot::{LegKind, ObstacleId};
 
 use crate::chain::{Limit, Side, allow_motion};
 use crate::escape::Appeared;
 use crate::geometry::{Bounds, CONTACT, INSIDE, Point};
-use crate::pair::Pair;
+use crate::pair::{Face, Pair};
 use crate::path::{Leg, Moment, PLAYERS};
 use crate::stage::{Probe, Stage};
 use crate::thing::{Body, Thing};
@@ -23,21 +23,30 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
         LegKind::Move | LegKind::Follow => !body.passes_one_ways,
         _ => true,
     };
+    let holds_sided = !matches!(leg.kind, LegKind::Slip | LegKind::Displaced);
 
     // Each player's own legs cover the time that it spends among crates.
-    let find = if leg.takes_time() { Stage::obstacles_near } else { Stage::near };
+    let find =
+        if leg.takes_time() && !thing.is_player() { Stage::obstacles_near } else { Stage::near };
     for other in find(stage, thing, way, leg.begins) {
         let is_left = appeared.iter().flatten().any(|it| it.includes(other));
-        if other.death() <= leg.begins || is_left || !(other.is_solid() || holds_one_ways) {
+        let holds = other.is_solid()
+            || if other.is_solid_or_sided() { holds_sided } else { holds_one_ways };
+        if other.death() <= leg.begins || is_left || !holds {
             continue;
         }
-        let pair = probe.against(other);
+        let pair = match leg.kind {
+            LegKind::Escape => probe.against_start(other),
+            _ => probe.against(other, Moment::After(leg.ends)),
+        };
         let depth = depth(stage, &pair, leg);
         let cut = |from, to| match other.is_solid() {
             true => pair.sweep(from, to, depth),
-            false => through_top(&pair, from, to, depth),
+            false => through_face(stage, other, &pair, from, to, depth),
         };
-        let is_free = if leg.takes_time() {
+        let is_free = if leg.takes_time() && leg.begins < 1.0 && other.turn.is_some() {
+            is_clear_of_turn(stage, probe, leg, other)?
+        } else if leg.takes_time() {
             let mut is_free = true;
             for [begins, ends] in spans(leg, other) {
                 let from = leg.place(begins) - other.path.place(Moment::After(begins));
@@ -53,18 +62,59 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
             other.path.places(leg.ends).any(is_clear)
                 || leg.ends >= PLAYERS && was_below(thing, other)
         };
-        if let Some(id) = other.obstacle_id().or(thing.obstacle_id()) {
-            require(is_free, Fault::Through(id))?;
-        }
+        let id = other.obstacle_id().or(thing.obstacle_id()).unwrap_or(ObstacleId::NONE);
+        require(is_free, Fault::Through(id))?;
     }
     Ok(())
+}
+
+/// Looks at a leg at moments so close that nothing can pass through the body between them. A one-way is
+/// entered by the face that was the last to be between the two.
+fn is_clear_of_turn(
+    stage: &Stage,
+    probe: Probe,
+    leg: &Leg,
+    other: &Thing,
+) -> Result<bool, Objection> {
+    const MAX_LOOKS: f64 = 4096.0;
+    let speed = other.turn.as_ref().map_or(0.0, |turn| turn.speed());
+    let travel = leg.motion().length() + speed * (leg.ends - leg.begins);
+    let looks = (4.0 * travel / leg.size.x.min(leg.size.y)).ceil().clamp(1.0, MAX_LOOKS) as u32;
+    let mut was_held = None;
+    for look in 0..=looks {
+        let time = leg.begins + (leg.ends - leg.begins) * f64::from(look) / f64::from(looks);
+        let (pair, place) =
+            (probe.against(other, Moment::After(time)), other.path.place(Moment::After(time)));
+        let (offset, depth) = (leg.place(time) - place, stage.tolerance(&pair));
+        let gap = pair.separation(offset).gap;
+        if gap < -depth
+            && (other.is_solid()
+                || was_held
+                    .is_some_and(|since| matches!(is_let_go(stage, probe, leg, since), Ok(false))))
+        {
+            return Ok(false);
+        } else if gap.abs() > depth || look == 0 {
+            let reach = depth + travel / f64::from(looks);
+            let holds = |face: &Face| {
+                stage.holds(other, face.normal) && face.normal.dot(other.face()) > 2.0 * pair.twist
+            };
+            was_held = (gap > depth && pair.faces(offset, reach).iter().all(holds)).then_some(time);
+        } else if was_held.is_some() {
+            let is_on_face =
+                pair.faces(offset, depth).iter().all(|face| stage.holds(other, face.normal));
+            was_held = (is_on_face && !is_let_go(stage, probe, leg, time)?).then_some(time);
+        }
+    }
+    Ok(true)
 }
 
 /// How deep a leg may cut. A diagonal one whose end is rounded to the grid may shave a corner.
 fn depth(stage: &Stage, pair: &Pair, leg: &Leg) -> f64 {
     match leg.kind {
-        LegKind::Move | LegKind::Mantle | LegKind::Round if !pair.is_boxes() => stage.skin,
-        LegKind::Move | LegKind::Mantle if leg.motion().is_slanted() => stage.unit,
+        LegKind::Move | LegKind::Ride | LegKind::Mantle | LegKind::Round if !pair.is_boxes() => {
+            stage.skin
+        }
+        LegKind::Move | LegKind::Ride | LegKind::Mantle if leg.motion().is_slanted() => stage.unit,
         LegKind::Round => stage.unit,
         _ => stage.tolerance(pair),
     }
@@ -79,32 +129,46 @@ fn spans(leg: &Leg, other: &Thing) -> Vec<[f64; 2]> {
     times.windows(2).map(|span| [span[0], span[1]]).collect()
 }
 
-/// The share of the way at which feet enter a one-way by an upward face, clear of that face's ends,
-/// if they go on to more than `depth`.
-pub fn through_top(pair: &Pair, from: Point, to: Point, depth: f64) -> Option<f64> {
+/// The share of the way at which a body enters a one-way by a face that holds, clear of that face's ends,
+/// if it goes on to more than `depth`.
+pub fn through_face(
+    stage: &Stage,
+    other: &Thing,
+    pair: &Pair,
+    from: Point,
+    to: Point,
+    depth: f64,
+) -> Option<f64> {
     pair.sweep(from, to, depth)?;
     let share = pair.sweep(from, to, INSIDE).filter(|&share| share > 0.0)?;
     // At a grazing angle, they first touch far from where they are inside.
     let entered = pair.faces(from.toward(to, pair.sweep(from, to, 0.0)?), depth);
-    entered.iter().all(|face| face.normal.y < 0.0).then_some(share)
+    entered
+        .iter()
+        .all(|face| {
+            stage.holds(other, face.normal)
+                && !(other.is_solid_or_sided() && stage.is_walkable(face.normal))
+        })
+        .then_some(share)
 }
 
 /// In its own move, a player is not held by a one-way that has come down past its feet.
 fn was_below(thing: &Thing, other: &Thing) -> bool {
-    let pair = Pair::new(thing, thing.size(), other);
-    !other.is_solid()
-        && other.step() != Point::ZERO
-        && !pair.is_above(thing.bounds.min - other.bounds.min)
+    let pair = Pair::at_start(thing, thing.size(), other);
+    !other.is_solid_or_sided()
+        && (other.step() != Point::ZERO || other.turn.is_some())
+        && !pair.is_in_front(thing.bounds.min - other.bounds.min, other.face())
 }
 
 /// A one-way lets go of a body whose contacts, with that one, allow it no velocity.
 fn is_let_go(stage: &Stage, probe: Probe, leg: &Leg, time: f64) -> Result<bool, Objection> {
     let probe = Probe { at: leg.place(time), ..probe };
     let contacts = stage.contacts(probe, Moment::After(time), 0.0);
-    let limits = contacts.iter().map(|contact| Limit {
-        body: probe.thing.id,
-        normal: contact.normal,
-        by: Side::Moving(contact.other.path.velocity(time)),
+    let limits = contacts.iter().map(|&contact| match Limit::new(probe.thing, contact, time) {
+        limit @ Limit { by: Side::Body(_), .. } => {
+            Limit { by: Side::Moving(contact.other.path.velocity(time)), ..limit }
+        }
+        limit => limit,
     });
     Ok(!allow_motion(&limits.collect::<Vec<_>>())?)
 }

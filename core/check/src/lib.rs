@@ -35,9 +35,11 @@ mod pair;
 mod path;
 mod platforms;
 mod pushes;
+mod rides;
 mod stage;
 mod thing;
 mod tree;
+mod turn;
 mod verdict;
 mod violation;
 

@@ -1,10 +1,11 @@
 //! What explains the legs of a player's own move. The motion that it intended is taken from the log.
 
-use surefoot::{EventKind, LegKind};
+use surefoot::{Event, EventKind, LegKind};
 
 use crate::geometry::{Bounds, CONTACT, DOWN, Point, point};
 use crate::path::{END, Leg, Moment, PLAYERS};
 use crate::pushes::{is_snap, is_step};
+use crate::rides;
 use crate::stage::{Contact, Probe, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Subject, Verdict, require};
@@ -13,7 +14,7 @@ use crate::violation::{Fault, Subject, Verdict, require};
 const PULL_UP_SPEED: f64 = 2.0;
 
 pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
-    let legs = thing.path.ending(PLAYERS, END);
+    let legs = rides::split(thing).1;
     let (mut size, mut mantled) = (thing.size(), 0.0);
     for leg in legs {
         let (motion, has) = (leg.motion(), |kind| body.event(kind).is_some());
@@ -54,14 +55,19 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
         let across = (intent.x - followed.x).clamp(intent.x.min(0.0), intent.x.max(0.0));
         intent = point(across, intent.y - followed.y);
     }
-    let contacts =
-        |at, size, reach| stage.contacts(Probe { thing, at, size }, Moment::After(END), reach);
-    let may_turn = |it: &Contact| it.normal.is_slanted() || it.other.polygon.is_some();
+    let contacts = |at, size, reach| {
+        let probe = Probe { thing, at, size };
+        let near = stage.near(thing, probe.bounds().grown(reach + stage.skin), PLAYERS).into_iter();
+        let seen = near.flat_map(|other| moments(other).map(move |moment| (other, moment)));
+        seen.flat_map(|it| stage.touched(probe, it, it.0.path.place(it.1), reach))
+            .collect::<Vec<_>>()
+    };
+    let may_turn = |it: &Contact| it.normal.is_slanted() || it.other.is_polygon();
     // Ground is followed at the same horizontal speed, and reached for across a gap.
     let reach = stage.snap_distance + stage.skin_below;
     let (mut done, mut spent, mut touched) = (Point::ZERO, 0.0, Vec::new());
     let (mut is_turned, mut is_direct, mut may_bend) = (false, true, true);
-    let (mut at, mut size) = (thing.path.place(Moment::Before(PLAYERS)), thing.size());
+    let (mut at, mut size) = (legs.first().map_or(thing.path.end(), |leg| leg.from), thing.size());
     let is_at_lintel = |at, size| met_lintel(stage, thing, (body, intent), Bounds::new(at, size));
     let mut has_met_lintel = false;
     for leg in legs {
@@ -121,6 +127,18 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
         && (settles || is_stopped(point(0.0, lost.y)) || has_met_lintel || is_at_lintel(at, size))
 }
 
+/// A moment for each place that a thing has while players move.
+fn moments(thing: &Thing) -> impl Iterator<Item = Moment> {
+    let ends = thing.path.ending(PLAYERS, END).iter().map(|leg| leg.ends);
+    std::iter::once(PLAYERS).chain(ends).map(Moment::After)
+}
+
+/// Its bounds in each of those places.
+fn boxes(thing: &Thing) -> impl Iterator<Item = Bounds> {
+    moments(thing)
+        .map(|moment| if thing.body.is_some() { thing.bounds_at(moment) } else { thing.end })
+}
+
 /// A dash goes up or down, and a head sideways, by `corner_correction`. A climber is drawn sideways
 /// by up to its width, to a ladder.
 fn is_nudge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
@@ -134,12 +152,12 @@ fn is_nudge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
 /// It goes one grid unit down, flush with the side of something that is level with its feet.
 fn is_duck(stage: &Stage, thing: &Thing, leg: &Leg) -> bool {
     let ours = Bounds::new(leg.from, leg.size);
-    let is_far_side = |Thing { end: theirs, .. }: &Thing| {
+    let is_far_side = |theirs: Bounds| {
         (theirs.min.x == ours.max.x || theirs.max.x == ours.min.x)
             && (0.0..=stage.step_height).contains(&(ours.max.y - theirs.min.y))
     };
     let near = stage.near(thing, ours.grown(stage.skin), END);
-    leg.motion() == point(0.0, stage.unit) && near.into_iter().any(is_far_side)
+    leg.motion() == point(0.0, stage.unit) && near.into_iter().flat_map(boxes).any(is_far_side)
 }
 
 /// The sum of the `Follow` legs, and the body after them.
@@ -174,7 +192,7 @@ fn met_lintel(stage: &Stage, thing: &Thing, (body, intent): (&Body, Point), end:
     }
     let near = stage.near(thing, end.grown(end.size().y + intent.y.abs()), END);
     let in_line = |it: &Bounds| it.min.x <= end.max.x && it.max.x >= end.min.x;
-    let solids = || near.iter().filter(|it| it.is_solid()).map(|it| it.end).filter(in_line);
+    let solids = || near.iter().filter(|it| it.is_solid()).flat_map(|it| boxes(it)).filter(in_line);
     solids().any(|lintel| lintel.max.y == end.min.y) && solids().any(|sill| sill.min.y >= end.max.y)
 }
 
@@ -183,7 +201,7 @@ fn met_low_slot(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bool
     let (end, heading) =
         (legs.last().map_or(thing.end, |it| Bounds::new(it.to, it.size)), body.intent.x.signum());
     let near = stage.near(thing, end.grown(end.size().y + body.intent.y.abs()), END);
-    let solids = || near.iter().filter(|it| it.is_solid()).map(|it| it.end);
+    let solids = || near.iter().filter(|it| it.is_solid()).flat_map(|it| boxes(it));
     let is_low = |sill: Bounds| {
         let side = if heading > 0.0 { sill.min.x - end.max.x } else { end.min.x - sill.max.x };
         let on_sill = end.shifted(point(heading * stage.unit, sill.min.y - end.max.y));
@@ -202,10 +220,13 @@ fn keeps_its_feet(stage: &Stage, leg: &Leg, old: Point) -> bool {
 
 /// It goes back to a ledge by no more than it passed the ledge by in this tick.
 fn is_catch(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
-    let Some(ledge) = body.event(EventKind::GrabbedLedge).and_then(|it| it.obstacle) else {
-        return false;
-    };
-    let ledge_step = stage.mover(Subject::Obstacle(ledge)).map_or(Point::ZERO, Thing::step);
+    let named =
+        |it: &Event| it.obstacle.map(Subject::Obstacle).or(it.other_player.map(Subject::Player));
+    let Some(ledge) = body.event(EventKind::GrabbedLedge).and_then(named) else { return false };
+    let centre = thing.bounds.centre();
+    let step =
+        |it: &Thing| it.turn.as_ref().map_or(it.step(), |turn| turn.carry(centre, 1.0) - centre);
+    let ledge_step = stage.mover(ledge).map_or(Point::ZERO, step);
     let growth = leg.size - thing.size();
     let passed = leg.from + point(growth.x / 2.0, growth.y) - thing.bounds.min - ledge_step;
     let radius = if body.round { leg.size.x.min(leg.size.y) / 2.0 } else { 0.0 };

@@ -2,7 +2,10 @@
 //!
 //! A place is given as an `offset`: the first shape's top-left corner, from that of the second.
 
-use crate::geometry::{AXES, Bounds, CONTACT, Point, TOUCH, least, point};
+use std::borrow::Cow;
+
+use crate::geometry::{AXES, Bounds, CONTACT, Point, TOUCH, edges, least, point};
+use crate::path::Moment;
 use crate::thing::{Polygon, Thing};
 
 /// How deep a corner may be in a round head from the rounding of `f32` alone: a 64th of a unit.
@@ -22,23 +25,52 @@ pub struct Face {
     pub is_tangent: bool,
 }
 
-#[derive(Clone, Copy)]
 pub struct Pair<'a> {
     sizes: [Point; 2],
-    polygons: [Option<&'a Polygon>; 2],
+    polygons: [Option<Cow<'a, Polygon>>; 2],
     /// Of the first shape's upper corners. Its feet are flat.
     pub radius: f64,
+    /// While the second shape turns: how far from it the engine's may be, in pixels and in radians.
+    pub error: f64,
+    pub twist: f64,
 }
 
 impl<'a> Pair<'a> {
-    /// `thing`, at this size, against `other`. Bodies meet each other as boxes.
-    pub fn new(thing: &'a Thing, size: Point, other: &'a Thing) -> Self {
+    /// `thing`, at this size, against `other` as it is at `moment`. Bodies meet each other as boxes.
+    pub fn new(thing: &'a Thing, size: Point, other: &'a Thing, moment: Moment) -> Self {
         let round = thing.body.as_ref().is_some_and(|body| body.round) && other.body.is_none();
-        Self {
-            sizes: [size, other.size()],
-            polygons: [thing.polygon.as_deref(), other.polygon.as_deref()],
+        let mut pair = Self {
+            sizes: [size, other.size_at(moment)],
+            polygons: [thing, other].map(|it| it.polygon.as_deref().map(Cow::Borrowed)),
             radius: if round { size.x.min(size.y) / 2.0 } else { 0.0 },
+            error: 0.0,
+            twist: 0.0,
+        };
+        if let Some(turn) = other.turn.as_deref() {
+            let polygon = Polygon::new(&turn.outline(moment.time()), other.path.place(moment));
+            pair.polygons[1] = Some(Cow::Owned(polygon));
+            if moment.time() < 1.0 {
+                (pair.error, pair.twist) = (turn.error(thing.swept().size().length()), turn.step());
+            }
         }
+        pair
+    }
+
+    /// The same for the outlines alone, before anything has moved.
+    pub fn at_start(thing: &'a Thing, size: Point, other: &'a Thing) -> Self {
+        let polygons = [thing, other].map(|it| it.polygon.as_deref().map(Cow::Borrowed));
+        Self {
+            polygons,
+            error: 0.0,
+            twist: 0.0,
+            ..Self::new(thing, size, other, Moment::Before(0.0))
+        }
+    }
+
+    /// Of the second shape, if it is a polygon.
+    pub fn shortest_edge(&self) -> f64 {
+        let corners = self.polygons[1].as_ref().map_or(&[][..], |polygon| &polygon.corners);
+        edges(corners).map(|(from, to)| (to - from).length()).fold(f64::INFINITY, f64::min)
     }
 
     pub fn is_boxes(&self) -> bool {
@@ -53,7 +85,7 @@ impl<'a> Pair<'a> {
             let x = if axis.x < 0.0 { width - radius } else { radius };
             let y = if axis.y < 0.0 { height - radius } else { radius };
             let of_box = point(x, y).dot(axis) - radius;
-            self.polygons[which].map_or(of_box, |polygon| least(&polygon.corners, axis))
+            self.polygons[which].as_ref().map_or(of_box, |polygon| least(&polygon.corners, axis))
         };
         offset.dot(normal) + nearest(0, normal, radius) + nearest(1, -normal, 0.0)
     }
@@ -63,14 +95,15 @@ impl<'a> Pair<'a> {
         let mut face =
             |normal, is_tangent| visit(Face { normal, gap: self.gap(offset, normal), is_tangent });
         AXES.into_iter().for_each(|axis| face(axis, false));
-        for (polygon, sign) in self.polygons.into_iter().zip([-1.0, 1.0]) {
-            for &normal in polygon.map_or(&[][..], |polygon| &polygon.normals) {
+        for (polygon, sign) in self.polygons.iter().zip([-1.0, 1.0]) {
+            for &normal in polygon.as_ref().map_or(&[][..], |polygon| &polygon.normals) {
                 face(normal * sign, false);
             }
         }
         if self.radius > 0.0 {
             let of_box = Bounds::up_to(self.sizes[1]).corners();
-            for &corner in self.polygons[1].map_or(&of_box[..], |polygon| &polygon.corners) {
+            for &corner in self.polygons[1].as_ref().map_or(&of_box[..], |polygon| &polygon.corners)
+            {
                 for (centre, inward) in [(self.radius, 1.0), (self.sizes[0].x - self.radius, -1.0)]
                 {
                     let arm = offset + point(centre, self.radius) - corner;
@@ -89,9 +122,9 @@ impl<'a> Pair<'a> {
         faces
     }
 
-    /// Whether the feet are on or above an upward face, or the line that it lies on.
-    pub fn is_above(&self, offset: Point) -> bool {
-        self.faces(offset, CONTACT).iter().any(|face| face.normal.y < 0.0)
+    /// Whether the first shape is in front of a face that looks toward `way`, or of the line that it lies on.
+    pub fn is_in_front(&self, offset: Point, way: Point) -> bool {
+        self.faces(offset, CONTACT).iter().any(|face| face.normal.dot(way) > 0.0)
     }
 
     /// The face with the widest gap. That is negative only if they overlap.

@@ -8,7 +8,7 @@ use crate::geometry::{Bounds, CONTACT, DOWN, Point, UP, is_in_cone, point};
 use crate::path::{CRATES, Leg, Moment, PLATFORMS};
 use crate::stage::{Contact, GRADIENT_ROUNDING, Probe, Shifts, Stage};
 use crate::thing::{Body, Thing};
-use crate::violation::{Fault, Subject, Verdict, require};
+use crate::violation::{Fault, Objection, Verdict, require};
 
 /// Where along a steady leg its velocity is judged. Two things in steady motion that touch at two
 /// times touch in between.
@@ -66,10 +66,23 @@ fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
         let bounds = Bounds::new(support.path.place(start), support.size());
         thing.meets(support) && bounds.touches(probe_at(start).bounds().grown(reach))
     };
-    let support = body.carrier.and_then(|id| stage.mover(Subject::Obstacle(id)));
-    let carry = support.filter(is_in_touch).map_or(Point::ZERO, |it| it.path.velocity(time));
+    // A player carries only if it is solid to the body, and the body stands on it.
+    let carries = |it: &&Thing| {
+        let (ours, theirs) = (probe_at(start).bounds(), it.bounds_at(start));
+        let stands =
+            ours.max.y == theirs.min.y && ours.min.x < theirs.max.x && theirs.min.x < ours.max.x;
+        !it.is_player() || stands && it.is_solid_body() && it.surface.layers & body.mask != 0
+    };
+    let support = body.carrier.and_then(|id| stage.mover(id)).filter(is_in_touch).filter(carries);
+    let carry = support.map_or(Point::ZERO, |it| it.path.velocity(time));
     if begins == PLATFORMS {
-        return vec![Bounds::at(carry)];
+        let Some(turn) = support.and_then(|it| it.turn.as_deref()) else {
+            return vec![Bounds::at(carry)];
+        };
+        // It goes as some point of the platform within its box does, and the point of contact may roll.
+        let shifts = thing.bounds.corners().map(|corner| turn.carry(corner, 1.0) - corner);
+        let roll = turn.radians.abs() * thing.size().length() + 2.0 * stage.skin_below;
+        return vec![Bounds::around(&shifts).grown(roll), Bounds::ZERO];
     }
 
     // A push from below may have given it another support since the tick began.
@@ -78,8 +91,7 @@ fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
     let mut own = Bounds::ZERO;
     if thing.is(ObstacleKind::Crate) {
         own = stage.crate_pushes + Bounds::up_to(point(body.throw, body.intent.y));
-        let first =
-            grounds_at(Moment::Before(PLATFORMS)).filter(|it| it.obstacle_id() == body.support);
+        let first = grounds_at(Moment::Before(PLATFORMS)).filter(|it| Some(it.id) == body.support);
         carries.extend(first.map(|it| carry + point(it.surface.conveyor.into(), 0.0)));
     }
     carries.into_iter().map(|carry| own.shifted(carry)).collect()
@@ -94,7 +106,8 @@ fn push_directions(stage: &Stage, contacts: &[Contact]) -> Vec<Point> {
         let is_steep = rise > 0.0 && run >= rise * stage.max_slope * (1.0 - GRADIENT_ROUNDING);
         let is_wall = is_steep && run >= rise * (1.0 - GRADIENT_ROUNDING);
         let ways = [
-            (stage.is_walkable(normal) || !other.is_solid(), UP),
+            (stage.is_walkable(normal), UP),
+            (!other.is_solid(), other.face()),
             (stage.is_walkable(normal), DOWN),
             (is_wall, point(normal.x.signum(), 0.0)),
             (is_blocked || rise <= 0.0 || is_steep && run <= rise, normal),
@@ -112,11 +125,18 @@ fn push_directions(stage: &Stage, contacts: &[Contact]) -> Vec<Point> {
 pub fn is_step(stage: &Stage, thing: &Thing, leg: &Leg, skin: f64) -> bool {
     let (probe, rise) = (Probe { thing, at: leg.from, size: leg.size }, -leg.motion().y);
     let is_edge = |other: &Thing| {
-        let pair = probe.against(other);
+        let pair = probe.against(other, Moment::After(leg.ends));
+        let (touch, skin) = (
+            skin + stage.tolerance(&pair),
+            skin + if pair.error > 0.0 { stage.tolerance(&pair) } else { 0.0 },
+        );
         other.path.places(leg.ends).any(|place| {
-            pair.separation(leg.from - place).gap <= skin + stage.tolerance(&pair)
+            pair.separation(leg.from - place).gap <= touch
                 && pair.gap(leg.from - place, UP) < skin
-                && pair.faces(leg.to - place, skin).iter().any(|top| stage.is_walkable(top.normal))
+                && pair
+                    .faces(leg.to - place, skin)
+                    .iter()
+                    .any(|top| stage.is_walkable(top.normal + UP * (2.0 * pair.twist)))
         })
     };
     leg.motion().x == 0.0
@@ -145,6 +165,9 @@ fn slip(stage: &Stage, thing: &Thing, leg: &Leg) -> Verdict {
     };
     let is_short = length <= stage.step_height + CONTACT;
     require(is_short && (!motion.is_slanted() || follows_ground()), Fault::TooFar)?;
+    if is_near_turn(stage, probe, leg.ends) {
+        return Err(Objection::Abstention);
+    }
     for moment in Moment::both(leg.ends) {
         if !can_move(stage, probe, moment, (&Shifts::new(), &[]), |_| {})? {
             return Ok(());
@@ -183,6 +206,15 @@ pub fn contacts_at<'a>(
 ) -> impl Iterator<Item = Contact<'a>> {
     let near = stage.near(probe.thing, probe.bounds().grown(reach + stage.skin), time);
     near.into_iter().flat_map(move |other| {
-        other.path.places(time).flat_map(move |place| stage.touched(probe, other, place, reach))
+        other
+            .path
+            .places(time)
+            .flat_map(move |place| stage.touched(probe, (other, Moment::After(time)), place, reach))
     })
+}
+
+/// Whether a body is within a step of a platform that is turning.
+pub fn is_near_turn(stage: &Stage, probe: Probe, time: f64) -> bool {
+    time < 1.0
+        && contacts_at(stage, probe, time, stage.step_height).any(|it| it.other.turn.is_some())
 }

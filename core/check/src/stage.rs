@@ -38,10 +38,12 @@ pub struct Stage<'a> {
     pub set_tiles: HashSet<(ObstacleId, u32)>,
     terrain: &'a Tree<Thing>,
     /// The sensors that kill.
-    pub deadly: &'a Tree<Thing>,
+    deadly: &'a Tree<Thing>,
+    moving_deadly: Tree<&'a Thing>,
     /// Platforms and crates. Players are apart, so that a crowd costs its members nothing.
     pub obstacles: Tree<&'a Thing>,
-    players: Tree<&'a Thing>,
+    solid_players: Tree<&'a Thing>,
+    other_players: Tree<&'a Thing>,
     by_id: HashMap<Subject, &'a Thing>,
 }
 
@@ -62,8 +64,12 @@ impl<'a> Probe<'a> {
         Bounds::new(self.at, self.size)
     }
 
-    pub fn against(self, other: &'a Thing) -> Pair<'a> {
-        Pair::new(self.thing, self.size, other)
+    pub fn against(self, other: &'a Thing, moment: Moment) -> Pair<'a> {
+        Pair::new(self.thing, self.size, other, moment)
+    }
+
+    pub fn against_start(self, other: &'a Thing) -> Pair<'a> {
+        Pair::at_start(self.thing, self.size, other)
     }
 }
 
@@ -86,9 +92,8 @@ impl<'a> Stage<'a> {
         log: &'a TickLog,
     ) -> Self {
         let unit = 1.0 / f64::from(1 << config.subpixel_bits);
-        let tree = |players: bool| {
-            let things = movers.iter().filter(|mover| mover.is_player() == players);
-            Tree::new(things.collect(), |mover| mover.swept())
+        let tree = |is_listed: fn(&&Thing) -> bool| {
+            Tree::new(movers.iter().filter(is_listed).collect(), |mover| mover.swept())
         };
         let crates = movers.iter().filter(|mover| mover.is(ObstacleKind::Crate));
         let pushes = crates.flat_map(|it| &it.body).map(|it| Point { y: 0.0, ..it.intent });
@@ -105,8 +110,10 @@ impl<'a> Stage<'a> {
             set_tiles: log.set_tiles.iter().copied().collect(),
             terrain,
             deadly,
-            obstacles: tree(false),
-            players: tree(true),
+            moving_deadly: tree(|it| it.is(ObstacleKind::Sensor)),
+            obstacles: tree(|it| !(it.is_player() || it.is(ObstacleKind::Sensor))),
+            solid_players: tree(|it| it.is_player() && it.is_solid_body()),
+            other_players: tree(|it| it.is_player() && !it.is_solid_body()),
             by_id: movers.iter().map(|mover| (mover.id, mover)).collect(),
         }
     }
@@ -120,9 +127,26 @@ impl<'a> Stage<'a> {
         normal.y < 0.0 && normal.x.abs() <= -normal.y * self.max_slope * (1.0 + GRADIENT_ROUNDING)
     }
 
+    /// Whether a face of `other` stops a body. Only a one-way's top is ground.
+    pub fn holds(&self, other: &Thing, normal: Point) -> bool {
+        let is_ground = normal.y < 0.0
+            && normal.x.abs() < -normal.y * self.max_slope * (1.0 - GRADIENT_ROUNDING);
+        other.is_solid()
+            || normal.dot(other.face()) > 0.0 && !(other.is_solid_or_sided() && is_ground)
+    }
+
+    /// The sensors that kill, and that touch `area` at some time in the tick.
+    pub fn deadly_near(&self, area: Bounds) -> Vec<&'a Thing> {
+        let mut near = Vec::new();
+        self.deadly.touching(area, &mut |sensor| near.push(sensor));
+        self.moving_deadly.touching(area, &mut |sensor| near.push(sensor));
+        near
+    }
+
     /// The gap or overlap that counts as a contact within the tick.
     pub fn tolerance(&self, pair: &Pair) -> f64 {
-        if pair.radius > 0.0 { ARC_UNITS * self.unit } else { CONTACT }
+        let of_turn = if pair.error > 0.0 { pair.error + ARC_UNITS * self.unit } else { 0.0 };
+        of_turn + if pair.radius > 0.0 { ARC_UNITS * self.unit } else { CONTACT }
     }
 
     /// The obstacles that `thing` meets, that touch `area` at some time in the tick, and that are
@@ -138,8 +162,11 @@ impl<'a> Stage<'a> {
     /// The same, and the players too.
     pub fn near(&self, thing: &Thing, area: Bounds, time: f64) -> Vec<&'a Thing> {
         let mut near = self.obstacles_near(thing, area, time);
-        if !thing.is_player() {
-            self.players.touching(area, &mut |other| {
+        for players in [&self.solid_players, &self.other_players]
+            .into_iter()
+            .take(1 + usize::from(thing.is_solid_body()))
+        {
+            players.touching(area, &mut |other| {
                 near.extend((thing.meets(other) && other.death() >= time).then_some(*other));
             });
         }
@@ -149,32 +176,41 @@ impl<'a> Stage<'a> {
     /// The faces within `reach` of a body. Corner against corner, both faces are listed.
     pub fn contacts(&self, probe: Probe<'a>, moment: Moment, reach: f64) -> Vec<Contact<'a>> {
         let near = self.near(probe.thing, probe.bounds().grown(reach + self.skin), moment.time());
-        let faces = |other: &'a Thing| self.touched(probe, other, other.path.place(moment), reach);
+        let faces = |other: &'a Thing| {
+            self.touched(probe, (other, moment), other.path.place(moment), reach)
+        };
         near.into_iter().flat_map(faces).collect()
     }
 
-    /// The same for one other thing, at `place`. A one-way has only its upward faces.
+    /// The same for one other thing, at `place`. A one-way has only the faces that hold.
     pub fn touched(
         &self,
         probe: Probe<'a>,
-        other: &'a Thing,
+        (other, moment): (&'a Thing, Moment),
         place: Point,
         reach: f64,
     ) -> Vec<Contact<'a>> {
-        let (pair, offset) = (probe.against(other), probe.at - place);
+        let (pair, offset) = (probe.against(other, moment), probe.at - place);
         let (tolerance, mut normals) = (self.tolerance(&pair), Vec::new());
         if pair.separation(offset).gap <= reach + tolerance {
             let faces = pair.faces(offset, tolerance).into_iter();
-            for face in faces.filter(|face| other.is_solid() || face.normal.y < 0.0) {
+            for face in faces {
                 normals.push(face.normal);
-                if face.is_tangent {
-                    // The tangent that it follows may be that of any point so near the corner.
-                    let turn = face.normal.normal() * (4.0 * tolerance / pair.radius).sqrt();
+                if face.is_tangent || pair.twist > 0.0 {
+                    // The tangent that it follows may be that of any point so near the corner. The
+                    // corners of a face that turns are rounded.
+                    let spread = if face.is_tangent {
+                        (4.0 * tolerance / pair.radius).sqrt()
+                    } else {
+                        2.0 * self.unit / pair.shortest_edge()
+                    };
+                    let turn = face.normal.normal() * (pair.twist + spread);
                     let turned = [face.normal + turn, face.normal - turn];
                     normals.extend(turned.map(|normal| normal * (1.0 / normal.length())));
                 }
             }
         }
+        normals.retain(|&normal| self.holds(other, normal));
         normals.into_iter().map(|normal| Contact { other, normal }).collect()
     }
 
@@ -196,7 +232,14 @@ impl<'a> Stage<'a> {
                 return None;
             }
             for other in self.near(probe.thing, way, moment.time()) {
-                let (pair, place) = (probe.against(other), other.path.place(moment));
+                let (pair, place) = (
+                    if moment.time() == 0.0 {
+                        probe.against_start(other)
+                    } else {
+                        probe.against(other, moment)
+                    },
+                    other.path.place(moment),
+                );
                 let offset = probe.at - place;
                 if ptr::eq(other, first.thing)
                     || pair.sweep(offset, offset + motion, INSIDE).is_none()
@@ -205,7 +248,9 @@ impl<'a> Stage<'a> {
                 }
                 let gap = pair.gap(offset, -axis);
                 if other.body.is_none() {
-                    if (other.is_solid() || pair.is_above(offset)) && stops(probe.thing, other) {
+                    if (other.is_solid() || pair.is_in_front(offset, other.face()))
+                        && stops(probe.thing, other)
+                    {
                         return None;
                     }
                 } else if gap >= -CONTACT {

@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use surefoot::{
-    Event, EventKind, LegKind, Obstacle, ObstacleId, ObstacleKind, Outline, Player, Shape, Surface,
-    TickLog, TileMapDef, TileRole, Tuning, World,
+    Event, EventKind, LegKind, Obstacle, ObstacleId, ObstacleKind, Outline, Phase, Player,
+    Rotation, Shape, Side, Surface, TickLog, TileMapDef, TileRole, Tuning, World,
 };
 
 use crate::geometry::{Bounds, Point, edges, point};
-use crate::path::{END, Path, clock};
+use crate::path::{END, Moment, PLAYERS, Path, clock};
+use crate::turn::Turn;
 use crate::violation::Subject;
 
 /// A player, an obstacle, or one tile of a map.
@@ -17,11 +18,15 @@ pub struct Thing {
     /// Its bounding box before the tick, and in the real world after it.
     pub bounds: Bounds,
     pub end: Bounds,
-    /// `None` for a box.
+    /// Before the tick; `None` for a box.
     pub polygon: Option<Box<Polygon>>,
     pub surface: Surface,
     /// Of a platform: whether it blocks others.
     pub blocking: bool,
+    /// Of a part: the root of its group.
+    pub root: Option<ObstacleId>,
+    /// Of a platform that turned in the tick.
+    pub turn: Option<Box<Turn>>,
     pub is_ladder: bool,
     /// Of a tile: its index in the map.
     pub tile: u32,
@@ -30,6 +35,7 @@ pub struct Thing {
     pub body: Option<Box<Body>>,
 }
 
+#[derive(Clone)]
 pub struct Polygon {
     /// From the top-left corner of the bounding box.
     pub corners: Vec<Point>,
@@ -42,12 +48,14 @@ pub struct Body {
     /// Before the tick, and after.
     pub alive: [bool; 2],
     pub round: bool,
+    /// It is a crate or a solid player.
+    pub solid: bool,
     pub mask: u32,
     pub tuning: Tuning,
     /// What it began the tick on, if that can carry it.
-    pub support: Option<ObstacleId>,
+    pub support: Option<Subject>,
     /// The same, unless that was teleported.
-    pub carrier: Option<ObstacleId>,
+    pub carrier: Option<Subject>,
     /// The motion that it meant to make by itself.
     pub intent: Point,
     /// A crate's sideways speed from the host.
@@ -74,12 +82,9 @@ impl Body {
 
 impl Thing {
     fn new(id: Subject, outline: &Outline, offset: Point, surface: Surface) -> Self {
-        let corners: Vec<Point> = match outline {
-            Outline::Rect(rect) => Bounds::from(*rect).corners().into(),
-            Outline::Polygon(corners) => corners.iter().map(|&corner| corner.into()).collect(),
-            other => unimplemented!("the checker does not know {other:?}"),
-        };
-        let polygon = matches!(outline, Outline::Polygon(_)).then(|| Polygon::new(&corners).into());
+        let corners = corners_of(outline);
+        let polygon = matches!(outline, Outline::Polygon(_))
+            .then(|| Polygon::new(&corners, Bounds::around(&corners).min).into());
         let bounds = Bounds::around(&corners).shifted(offset);
         let path = Path::new(bounds.min);
         Self {
@@ -89,6 +94,8 @@ impl Thing {
             polygon,
             surface,
             blocking: false,
+            root: None,
+            turn: None,
             is_ladder: false,
             tile: 0,
             path,
@@ -100,22 +107,32 @@ impl Thing {
         let &Obstacle { id, blocking, mask, alive, .. } = obstacle;
         let (outline, surface) = (world.outline(id).ok()?, world.surface(id).ok()?);
         let mut thing = Self::new(Subject::Obstacle(id), &outline, Point::ZERO, surface);
-        thing.blocking = blocking;
+        let root = root_of(world, obstacle);
+        thing.root = obstacle.parent.map(|_| root.id);
+        thing.blocking = blocking && root.blocking && world.rotation(root.id) == Ok(Rotation::NONE);
         thing.is_ladder = thing.is(ObstacleKind::Ladder);
         thing.surface.one_way |= thing.is_ladder;
         if thing.is(ObstacleKind::Crate) {
-            thing.body = Some(Body { alive: [alive; 2], mask, ..Body::default() }.into());
+            thing.body =
+                Some(Body { alive: [alive; 2], solid: true, mask, ..Body::default() }.into());
         }
         Some(thing)
     }
 
     fn player(world: &World, player: &Player) -> Self {
-        let &Player { id, alive, mask, support, .. } = player;
+        let &Player { id, alive, mask, solid, layers, .. } = player;
+        let support =
+            player.support.map(Subject::Obstacle).or(player.support_player.map(Subject::Player));
         let (round, tuning) = (player.shape == Shape::Capsule, world.tuning(player.tuning));
         let tuning = tuning.unwrap_or_default();
-        let body = Body { alive: [alive; 2], round, mask, support, tuning, ..Body::default() };
-        let thing =
-            Self::new(Subject::Player(id), &player.rect().into(), Point::ZERO, Surface::SOLID);
+        let body =
+            Body { alive: [alive; 2], round, solid, mask, support, tuning, ..Body::default() };
+        let thing = Self::new(
+            Subject::Player(id),
+            &player.rect().into(),
+            Point::ZERO,
+            Surface::SOLID.with_layers(layers),
+        );
         Self { body: Some(body.into()), ..thing }
     }
 
@@ -127,6 +144,17 @@ impl Thing {
         };
         let Ok((rect, alive)) = now else { return false };
         self.end = rect.into();
+        if let Some(now) = self.obstacle_id().and_then(|id| world.obstacle(id).ok())
+            && now.angle != now.previous_angle
+            && let Ok(outline) = world.outline(now.id)
+        {
+            let of_box = || self.bounds.corners().into();
+            let before = self.polygon.as_ref().map_or_else(of_box, |it| {
+                it.corners.iter().map(|&corner| corner + self.bounds.min).collect()
+            });
+            self.turn =
+                Some(Turn::new([before, corners_of(&outline)], &root_of(world, &now)).into());
+        }
         match &mut self.body {
             Some(body) => body.alive[1] = alive,
             None => self.path.push(LegKind::Steady, 1.0, self.end.min, self.end.size()),
@@ -150,6 +178,36 @@ impl Thing {
         !self.surface.one_way
     }
 
+    pub fn is_solid_body(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| body.solid)
+    }
+
+    /// Whether it has slanted faces at any time.
+    pub fn is_polygon(&self) -> bool {
+        self.polygon.is_some() || self.turn.is_some()
+    }
+
+    /// Whether it is anything but a one-way that holds with its top.
+    pub fn is_solid_or_sided(&self) -> bool {
+        self.is_solid() || self.surface.face != Side::Top
+    }
+
+    /// The way out of the side that holds, if it is a one-way.
+    pub fn face(&self) -> Point {
+        self.surface.face.normal().into()
+    }
+
+    /// For anything but a platform that turns.
+    pub fn bounds_at(&self, moment: Moment) -> Bounds {
+        Bounds::new(self.path.place(moment), self.size_at(moment))
+    }
+
+    /// A player's collider may change in its own move.
+    pub fn size_at(&self, moment: Moment) -> Point {
+        let done = self.path.ending(PLAYERS, moment.time()).last().filter(|_| self.is_player());
+        done.map_or(self.size(), |leg| leg.size)
+    }
+
     pub fn size(&self) -> Point {
         self.bounds.size()
     }
@@ -167,27 +225,38 @@ impl Thing {
     /// The box around all of its places in the tick.
     pub fn swept(&self) -> Bounds {
         let places = self.path.legs.iter().map(|leg| Bounds::new(leg.to, leg.size));
-        places.fold(self.bounds, Bounds::union)
+        places
+            .chain(self.turn.as_ref().map(|turn| turn.envelope()))
+            .fold(self.bounds, Bounds::union)
     }
 
     /// Whether this body and `other` keep out of each other.
     pub fn meets(&self, other: &Self) -> bool {
         let sees = |one: &Self, other: &Self| {
-            one.body.as_ref().is_some_and(|body| body.mask & other.surface.layers != 0)
+            (other.body.is_none() || other.is_solid_body())
+                && one.body.as_ref().is_some_and(|body| body.mask & other.surface.layers != 0)
         };
-        match (self.is_player(), other.is_player()) {
-            (true, true) => false,
-            (true, false) => sees(self, other),
-            (false, true) => sees(other, self),
-            (false, false) if other.body.is_some() => self.id != other.id,
-            (false, false) => sees(self, other),
-        }
+        let are_crates = self.is(ObstacleKind::Crate) && other.is(ObstacleKind::Crate);
+        self.id != other.id && (are_crates || sees(self, other) || sees(other, self))
     }
 }
 
+fn corners_of(outline: &Outline) -> Vec<Point> {
+    match outline {
+        Outline::Rect(rect) => Bounds::from(*rect).corners().into(),
+        Outline::Polygon(corners) => corners.iter().map(|&corner| corner.into()).collect(),
+        other => unimplemented!("the checker does not know {other:?}"),
+    }
+}
+
+fn root_of(world: &World, obstacle: &Obstacle) -> Obstacle {
+    let parents = std::iter::successors(Some(*obstacle), |it| world.obstacle(it.parent?).ok());
+    parents.last().unwrap_or(*obstacle)
+}
+
 impl Polygon {
-    fn new(corners: &[Point]) -> Self {
-        let origin = Bounds::around(corners).min;
+    /// Its corners are from `origin`.
+    pub fn new(corners: &[Point], origin: Point) -> Self {
         let corners: Vec<_> = corners.iter().map(|&corner| corner - origin).collect();
         let winding = edges(&corners).map(|(from, to)| from.cross(to)).sum::<f64>().signum();
         let slanted = edges(&corners).map(|(from, to)| to - from).filter(|edge| edge.is_slanted());
@@ -198,7 +267,7 @@ impl Polygon {
 /// Solids, tiles and ladders; and apart from them, the sensors that kill.
 pub fn terrain(world: &World) -> [Vec<Thing>; 2] {
     let (mut things, mut deadly) = (Vec::new(), Vec::new());
-    for obstacle in world.obstacles() {
+    for obstacle in world.obstacles().filter(|it| it.parent.is_none()) {
         if let Ok(map) = world.tile_map(obstacle.id) {
             things.extend(tiles(obstacle.id, &map, TileRole::Solid));
             things
@@ -249,9 +318,13 @@ fn tiles(id: ObstacleId, map: &TileMapDef, role: TileRole) -> impl Iterator<Item
     })
 }
 
-/// Platforms, crates and players.
+/// Platforms, crates and players; and the ladders and deadly sensors that are parts.
 pub fn movers(world: &World) -> Vec<Thing> {
-    let moves = |o: &Obstacle| matches!(o.id.kind(), ObstacleKind::Platform | ObstacleKind::Crate);
+    let moves = |it: &Obstacle| match it.id.kind() {
+        ObstacleKind::Platform | ObstacleKind::Crate => true,
+        ObstacleKind::Sensor => it.parent.is_some() && world.kills(it.id) == Ok(true),
+        _ => it.parent.is_some(),
+    };
     let obstacles = world.obstacles().filter(moves).filter_map(|it| Thing::obstacle(world, &it));
     obstacles.chain(world.players().map(|player| Thing::player(world, &player))).collect()
 }
@@ -262,9 +335,15 @@ pub fn follow(movers: &mut [Thing], log: &TickLog, events: &[Event]) {
         .iter_mut()
         .filter_map(|it| Some((it.id, (it.bounds.size(), &mut it.path, it.body.as_mut()?))))
         .collect();
-    for leg in &log.legs {
+    for (number, leg) in (1u32..).zip(&log.legs) {
         let Some((size, path, body)) = bodies.get_mut(&leg.body.into()) else { continue };
-        let (time, to) = (clock(leg.phase, leg.time), Point::from(leg.to));
+        // Players move one after another, in the order of the log.
+        let share = if leg.phase == Phase::Players {
+            f64::from(number) / log.legs.len() as f64
+        } else {
+            leg.time
+        };
+        let (time, to) = (clock(leg.phase, share), Point::from(leg.to));
         if !(0.0..=1.0).contains(&leg.time) || time < path.end_time() || !to.length().is_finite() {
             body.garbled = true;
             continue;
@@ -275,12 +354,15 @@ pub fn follow(movers: &mut [Thing], log: &TickLog, events: &[Event]) {
         }
         path.push(leg.kind, time, to, *size);
     }
-    let teleported: HashSet<_> = log.teleported.iter().collect();
+    let teleported: HashSet<_> = log.teleported.iter().map(|&id| Subject::Obstacle(id)).collect();
     for intent in &log.intents {
         let Some((.., body)) = bodies.get_mut(&intent.body.into()) else { continue };
         (body.intent, body.passes_one_ways) = (intent.motion.into(), intent.passes_one_ways);
         body.throw = intent.throw;
-        body.support = body.support.or(intent.support);
+        body.support = body
+            .support
+            .or(intent.support.map(Subject::Obstacle))
+            .or(intent.support_player.map(Subject::Player));
     }
     for (index, witness) in log.witnesses.iter().enumerate() {
         let Some((_, path, body)) = bodies.get_mut(&witness.victim.into()) else { continue };

@@ -1,14 +1,14 @@
 //! The promises to one player or crate, in order.
 
-use surefoot::{Event, EventKind};
+use surefoot::{Event, EventKind, ObstacleId};
 
-use crate::free::through_top;
+use crate::free::through_face;
 use crate::geometry::{Bounds, CONTACT};
-use crate::path::{END, PLAYERS};
+use crate::path::{END, Moment, PLAYERS};
 use crate::stage::{Probe, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Objection, Subject, Verdict, require};
-use crate::{crush, deadly, free, moves, pushes};
+use crate::{crush, deadly, free, moves, pushes, rides};
 
 pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
     use EventKind::{CrateCrushed, CrateLeftWorld, Crushed, LeftWorld};
@@ -39,6 +39,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
             pushes::judge(stage, thing, body, leg).map_err(|it| it.in_leg(leg.kind))?;
         }
     }
+    rides::judge(stage, thing)?;
     if thing.is_player() && thing.death() >= PLAYERS {
         moves::judge(stage, thing, body)?;
     }
@@ -54,9 +55,12 @@ fn survives(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
     require(stage.range.contains(thing.end), Fault::OutOfRange)?;
     let probe = Probe { thing, at: thing.end.min, size: thing.end.size() };
     let obstacles = |area| {
-        let near = stage.obstacles_near(thing, area, END).into_iter();
+        let near = stage.near(thing, area, END).into_iter();
         let whole = near.filter(|other| other.body.as_ref().is_none_or(|it| it.alive[1]));
-        whole.filter_map(|other| Some((other, other.obstacle_id()?, probe.against(other))))
+        let id = |other: &Thing| other.obstacle_id().unwrap_or(ObstacleId::NONE);
+        // A player's own verdict covers the crates that it is inside.
+        let others = whole.filter(|other| thing.is_player() || !other.is_player());
+        others.map(move |other| (other, id(other), probe.against(other, Moment::After(END))))
     };
     for (other, id, pair) in obstacles(thing.end) {
         require(!other.is_solid() || !pair.overlaps(probe.at - other.end.min), Fault::Inside(id))?;
@@ -69,7 +73,7 @@ fn survives(stage: &Stage, thing: &Thing, body: &Body) -> Verdict {
         let (from, to) = (thing.bounds.min - other.bounds.min, probe.at - other.end.min);
         let cut = match other.is_solid() {
             true => pair.sweep(from, to, CONTACT),
-            false => through_top(&pair, from, to, CONTACT),
+            false => through_face(stage, other, &pair, from, to, CONTACT),
         };
         require(cut.is_none(), Fault::Through(id))?;
     }

@@ -49,6 +49,10 @@ pub mod limits {
     pub const SPEED: f32 = 4096.0;
     /// The speed of a path that eases. Halfway along, it goes half as fast again.
     pub const EASED_SPEED: f32 = 2730.0;
+    /// Degrees that a platform turns in one tick.
+    pub const TURN: f32 = 45.0;
+    /// Degrees that a platform swings to each side.
+    pub const SWING: f32 = 720.0;
     /// The width or height of a player or crate, in pixels.
     pub const BODY_SIZE: f32 = 4096.0;
     /// Corners of a polygon.

@@ -44,6 +44,8 @@ pub enum Error {
     WrongKind(ObstacleId),
     /// The call needs a platform that follows a path.
     NoPath(ObstacleId),
+    /// A part of this platform was given a motion or a rotation.
+    MovingPart(ObstacleId),
     /// The call needs a living player.
     Dead(PlayerId),
     /// A player or crate would be inside an obstacle. See
@@ -124,6 +126,7 @@ impl fmt::Display for Error {
             Self::TuningInUse(id) => write!(f, "{id:?} is still in use"),
             Self::WrongKind(id) => write!(f, "this call does not apply to {id:?}"),
             Self::NoPath(id) => write!(f, "{id:?} follows no path"),
+            Self::MovingPart(id) => write!(f, "a part of {id:?} can have no motion of its own"),
             Self::Dead(id) => write!(f, "{id:?} is dead"),
             Self::Blocked { position, by } => {
                 write!(f, "position [{}, {}] is inside {by:?}", position.x, position.y)

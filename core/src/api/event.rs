@@ -87,6 +87,16 @@ impl Side {
         }
     }
 
+    /// Of length 1, out of this side of a box.
+    pub const fn normal(self) -> Vec2 {
+        match self {
+            Self::Top => Vec2::new(0.0, -1.0),
+            Self::Bottom => Vec2::new(0.0, 1.0),
+            Self::Left => Vec2::new(-1.0, 0.0),
+            Self::Right => Vec2::new(1.0, 0.0),
+        }
+    }
+
     /// The side that is toward a face with this normal.
     pub(crate) fn facing(normal: Vec2) -> Self {
         match (normal.x.abs() > normal.y.abs(), normal.x > 0.0, normal.y > 0.0) {

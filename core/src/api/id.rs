@@ -86,6 +86,22 @@ impl ObstacleId {
     /// No obstacle: what a result has in its place when it names a player. It is always stale.
     pub const NONE: Self = Self::from_bits(0);
 
+    /// The handle that a new world gives to the obstacle of this kind that is added after `index` others.
+    pub const fn nth(kind: ObstacleKind, index: u32) -> Self {
+        Self { key: Key::new(kind, index & Key::INDEX_MASK), generation: 1 }
+    }
+
+    /// A player as a support, in a state.
+    pub(crate) fn of_player(id: PlayerId) -> Self {
+        Self { key: Key::player(id.key & Key::INDEX_MASK), generation: id.generation }
+    }
+
+    pub(crate) fn player(self) -> Option<PlayerId> {
+        self.key
+            .is_player()
+            .then(|| PlayerId { key: self.index() as u32, generation: self.generation })
+    }
+
     /// What it stands for. A handle made from arbitrary bits reads as some kind, and is stale.
     pub fn kind(self) -> ObstacleKind {
         ObstacleKind::ALL[self.key.kind_number() % ObstacleKind::ALL.len()]

@@ -22,7 +22,7 @@ impl Key {
         Self((kind as u32) << Self::KIND_SHIFT | index)
     }
 
-    /// A player, while it is an obstacle to crates. Players sort after every kind of obstacle.
+    /// A player, as an obstacle. Players sort after every kind of obstacle.
     #[inline(always)]
     pub const fn player(index: u32) -> Self {
         Self((ObstacleKind::ALL.len() as u32) << Self::KIND_SHIFT | index)

@@ -13,7 +13,7 @@ pub struct TickLog {
     pub intents: Vec<Intent>,
     /// The tiles that were set since the last tick: each one's map, and its index in that.
     pub set_tiles: Vec<(ObstacleId, u32)>,
-    /// The platforms and crates that were teleported since the last tick, and so carry nobody.
+    /// The platforms, parts and crates that were teleported since the last tick, and so carry nobody.
     pub teleported: Vec<ObstacleId>,
 }
 
@@ -29,6 +29,8 @@ pub struct Intent {
     pub throw: f64,
     /// What a crate began the tick on. A player's is in [`Player`](crate::Player).
     pub support: Option<ObstacleId>,
+    /// The same, if that is a solid player.
+    pub support_player: Option<PlayerId>,
     /// Whether it climbs down a ladder, through one-ways.
     pub passes_one_ways: bool,
 }
@@ -50,7 +52,7 @@ pub enum Phase {
     Platforms,
     /// Crates fall, and are moved by players and conveyors. They carry their loads.
     Crates,
-    /// Players make their own moves. Nothing else moves.
+    /// Players make their own moves, one after another. Solid ones take their riders along.
     Players,
 }
 
@@ -103,6 +105,8 @@ pub enum LegKind {
     Duck,
     /// Along with a moving wall that it is pressed against, on its way into an opening.
     Follow,
+    /// Along with the solid player that it rides, or up ahead of one that is about to rise.
+    Ride,
 }
 
 /// Why a body was crushed: contacts that allowed no motion.

@@ -13,6 +13,7 @@ mod log;
 mod obstacle;
 mod player;
 mod query;
+mod rotation;
 mod setters;
 mod tuning;
 mod tuning_keys;
@@ -59,5 +60,6 @@ pub use obstacle::{
 };
 pub use player::{Contact, Contacts, Player, PlayerDef, State};
 pub use query::{Cast, Closest, Filter, Hit};
+pub use rotation::Rotation;
 pub use tuning::{PlatformJump, SlopeSpeed, Tuning};
 pub use tuning_keys::TuningValue;

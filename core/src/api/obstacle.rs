@@ -1,6 +1,6 @@
 //! Definitions of everything that is not a player.
 
-use super::{ObstacleId, Outline, Rect, Vec2};
+use super::{ObstacleId, Outline, Rect, Rotation, Side, Vec2};
 
 /// How a solid, tile or platform meets players.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -8,8 +8,10 @@ use super::{ObstacleId, Outline, Rect, Vec2};
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Surface {
-    /// It holds only feet that come from above.
+    /// It holds only bodies that come at its `face`.
     pub one_way: bool,
+    /// The side of a one-way that holds. Default: the top.
+    pub face: Side,
     /// It meets players whose `mask` shares a bit with this. Default 1.
     pub layers: u32,
     /// Moves whoever stands on it to the right, in px/tick.
@@ -23,9 +25,14 @@ pub struct Surface {
 impl Surface {
     /// Blocks from every side. The default.
     pub const SOLID: Self =
-        Self { one_way: false, layers: 1, conveyor: 0.0, grip: 1.0, bounce: 0.0 };
+        Self { one_way: false, face: Side::Top, layers: 1, conveyor: 0.0, grip: 1.0, bounce: 0.0 };
     /// Holds only from above.
     pub const ONE_WAY: Self = Self { one_way: true, ..Self::SOLID };
+
+    /// Holds only bodies that come at this side of it.
+    pub const fn one_way(face: Side) -> Self {
+        Self { face, ..Self::ONE_WAY }
+    }
 }
 
 impl Default for Surface {
@@ -83,7 +90,7 @@ pub enum OnBlocked {
     Reverse,
 }
 
-/// How a platform moves. Places are those of the top-left corner of its bounding box.
+/// How a platform moves. Places are those of its [`position`](Obstacle::position).
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -223,6 +230,22 @@ pub struct PlatformDef {
     pub blocking: bool,
     /// What it does when blocked.
     pub on_blocked: OnBlocked,
+    /// What it turns about, and moves with it. Default: the centre of its bounds.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub pivot: Option<Vec2>,
+    /// How far its outline is turned at the start, in degrees, clockwise on the screen.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub angle: f32,
+    /// How it turns.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub rotation: Rotation,
+    /// The platform that it is a part of. It then has no motion or rotation of its own, and is joined
+    /// to that platform as they both are now.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub parent: Option<ObstacleId>,
+    /// As a part, it follows its own pivot and does not turn, like a wheel's gondola.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub upright: bool,
     /// Anything the host likes.
     pub tag: u64,
 }
@@ -236,6 +259,11 @@ impl PlatformDef {
             surface: Surface::SOLID,
             blocking: true,
             on_blocked: OnBlocked::Wait,
+            pivot: None,
+            angle: 0.0,
+            rotation: Rotation::NONE,
+            parent: None,
+            upright: false,
             tag: 0,
         }
     }
@@ -385,12 +413,15 @@ pub struct ZoneDef {
     /// A player who enters this sensor dies. A ladder ignores it.
     #[cfg_attr(feature = "serde", serde(default))]
     pub kills: bool,
+    /// The platform that it is a part of. It stays upright, and its centre goes with that platform.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub parent: Option<ObstacleId>,
 }
 
 impl ZoneDef {
     /// A zone on layer 1.
     pub fn new(rect: impl Into<Rect>) -> Self {
-        Self { rect: rect.into(), layers: 1, tag: 0, kills: false }
+        Self { rect: rect.into(), layers: 1, tag: 0, kills: false, parent: None }
     }
 }
 
@@ -403,8 +434,21 @@ pub struct Obstacle {
     pub id: ObstacleId,
     /// Its bounding box.
     pub rect: Rect,
-    /// Its top-left corner before the last tick, for render interpolation. A teleport sets both.
+    /// Its top-left corner before it is turned about its pivot. Unless it is turned, that is the
+    /// corner of `rect`.
+    pub position: Vec2,
+    /// Its position before the last tick, for render interpolation. A teleport sets both.
     pub previous_position: Vec2,
+    /// What it turns about.
+    pub pivot: Vec2,
+    /// How far it is turned, clockwise on the screen: more than −180 degrees, and at most 180.
+    pub angle: f32,
+    /// Its angle before the last tick. It is within 45 degrees of `angle`, even past ±180.
+    pub previous_angle: f32,
+    /// The platform that it is a part of.
+    pub parent: Option<ObstacleId>,
+    /// Whether it is a part that does not turn with its parent.
+    pub upright: bool,
     /// False only for a crate that was destroyed; it keeps its handle until it is removed.
     pub alive: bool,
     /// Whether it is a platform that blocks others.

@@ -25,6 +25,9 @@ pub struct PlayerDef {
     /// Whether each tick works out its [`ledge_left`](Player::ledge_left) and
     /// [`ledge_right`](Player::ledge_right). Default false.
     pub watches_ledges: bool,
+    /// Whether it is an obstacle to the players and crates whose `mask` shares a bit with its
+    /// `layers`. Default false.
+    pub solid: bool,
     /// Anything the host likes.
     pub tag: u64,
 }
@@ -47,6 +50,7 @@ impl Default for PlayerDef {
             layers: 1,
             senses: 0,
             watches_ledges: false,
+            solid: false,
             tag: 0,
         }
     }
@@ -145,8 +149,12 @@ pub struct Player {
     pub ledge_right: bool,
     /// Whether the ticks work out those two.
     pub watches_ledges: bool,
-    /// What it stands on or hangs from.
+    /// Whether it is an obstacle to other bodies.
+    pub solid: bool,
+    /// The obstacle that it stands on or hangs from.
     pub support: Option<ObstacleId>,
+    /// The player that it stands on or hangs from.
+    pub support_player: Option<PlayerId>,
     /// Its tuning.
     pub tuning: TuningId,
     /// The layers that it meets.
@@ -176,8 +184,10 @@ impl Player {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Contact {
-    /// Whose surface it is.
+    /// Whose surface it is; [`ObstacleId::NONE`] for a player's.
     pub obstacle: ObstacleId,
+    /// The player, if it is one.
+    pub player: Option<PlayerId>,
     /// Of length 1, from the surface toward the player: `[0, -1]` on level ground.
     pub normal: Vec2,
     /// Which tile, if it is a tile map: of several, the one that is overlapped most.

@@ -2,8 +2,8 @@
 
 use super::{
     Config, CrateDef, Filter, Motion, ObstacleId, OnBlocked, Outline, PlatformDef, PlatformJump,
-    PlayerDef, PlayerId, Rect, Shape, SlopeSpeed, SolidDef, Surface, TileKind, TileMapDef,
-    TileRole, Tuning, TuningId, Vec2, ZoneDef,
+    PlayerDef, PlayerId, Rect, Rotation, Shape, Side, SlopeSpeed, SolidDef, Surface, TileKind,
+    TileMapDef, TileRole, Tuning, TuningId, Vec2, ZoneDef,
 };
 
 macro_rules! setters {
@@ -37,10 +37,12 @@ setters! {
         with_layers(layers: u32),
         with_senses(senses: u32),
         with_watches_ledges(watches_ledges: bool),
+        with_solid(solid: bool),
         with_tag(tag: u64),
     }
     Surface {
         with_one_way(one_way: bool),
+        with_face(face: Side),
         with_layers(layers: u32),
         with_conveyor(conveyor: f32),
         with_grip(grip: f32),
@@ -57,6 +59,11 @@ setters! {
         with_surface(surface: Surface),
         with_blocking(blocking: bool),
         with_on_blocked(on_blocked: OnBlocked),
+        with_pivot(pivot: impl Into<Option<Vec2>>),
+        with_angle(angle: f32),
+        with_rotation(rotation: Rotation),
+        with_parent(parent: impl Into<Option<ObstacleId>>),
+        with_upright(upright: bool),
         with_tag(tag: u64),
     }
     TileKind {
@@ -85,6 +92,7 @@ setters! {
         with_layers(layers: u32),
         with_tag(tag: u64),
         with_kills(kills: bool),
+        with_parent(parent: impl Into<Option<ObstacleId>>),
     }
     Filter {
         with_mask(mask: u32),

@@ -1,7 +1,7 @@
 //! The boundary: every number from the host is checked and snapped here before anything changes.
 
 use super::tuning_keys::Range;
-use super::{Config, Error, Input, Surface, Tuning, TuningValue, Vec2, limits};
+use super::{Config, Error, Input, Side, Surface, Tuning, TuningValue, Vec2, limits};
 
 /// The most that `step_height` and `snap_distance` may be, in pixels.
 const MAX_STEP: f32 = 256.0;
@@ -118,6 +118,7 @@ impl Validator {
             )?),
             grip: within("grip", surface.grip, 0.0, 1024.0)?,
             bounce: self.speed("bounce", surface.bounce)?,
+            face: if surface.one_way { surface.face } else { Side::Top },
             ..surface
         })
     }

@@ -4,15 +4,19 @@
 //! the space that it is about to look at, and if the guess was too small the candidates are
 //! gathered again. So no candidate is ever missed, and the guess changes only the speed.
 
-use super::{CollisionFilter, Faces, Hull, Part, Rules, Slot, Trace, Waypoints, load_faces};
-use crate::LegKind;
-use crate::lanes::{Bounds, Lanes, Mask, Vector};
-use crate::store::{FlaggedKeys, Flags, Grid, Rows, View};
+use super::{
+    CollisionFilter, Faces, Hull, Part, Rules, Slot, Trace, Waypoints, load_faces, turning,
+};
+use crate::lanes::{Bounds, Lanes, Mask, Vector, Words};
+use crate::store::{Aabb, FlaggedKeys, Flags, Grid, Rows, View};
+use crate::{LegKind, ObstacleKind};
 
 /// The candidates of eight bodies. Its memory is kept from tick to tick.
 #[derive(Debug, Default)]
 pub(crate) struct CandidateCache {
     filter: CollisionFilter,
+    /// If it is set, only the players that touch this are candidates.
+    pub sight: Option<Bounds>,
     /// Every obstacle that touches this is among them.
     covered: Bounds,
     rows: Rows,
@@ -47,9 +51,16 @@ impl CandidateCache {
         self.faces.reserve(Rows::USUAL_COUNT);
     }
 
+    #[inline(never)]
+    fn find_solid_layers(&mut self, view: &View) {
+        let place = |lane| view.colliders.place_of(self.filter.keys.get(lane));
+        self.filter.solid_layers =
+            Words::from_fn(|lane| place(lane).map_or(0, |it| view.colliders.solid_layers(it)));
+    }
+
     /// Adds what these grids have in the covered region.
     #[inline(always)]
-    fn search(&mut self, view: &View, grids: &[&Grid], active: Mask) {
+    fn search(&mut self, (rules, view): (&Rules, &View), grids: &[&Grid], active: Mask) {
         let [first, ..] = grids else { return };
         let queries = first.round(&self.covered);
         self.rows.clear();
@@ -57,18 +68,64 @@ impl CandidateCache {
             self.rows.add_finds(grid, (&queries, active), |place| view.prefetch(place));
         }
         if self.rows.len() != 0 {
-            self.load_records(view);
+            self.load_records(rules, view);
         }
     }
 
     #[inline(never)]
-    fn load_records(&mut self, view: &View) {
+    fn search_players(&mut self, (rules, view): (&Rules, &View), active: Mask) {
+        let stops_at_all = active & !self.filter.solid_layers.eq(Words::ZERO);
+        let colliders = view.colliders;
+        for (grid, active) in
+            [(&colliders.solid_grid, active), (&colliders.passable_grid, stops_at_all)]
+        {
+            if active.any() && !grid.is_empty() {
+                self.search((rules, view), &[grid], active);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn load_records(&mut self, rules: &Rules, view: &View) {
+        if view.needs_details {
+            return self.load_records_with_details(rules, view);
+        }
         for row in 0..self.rows.len() {
             let places = self.rows.take(row);
             let records = view.records(|lane| places.get(lane));
             let meets = self.filter.meets(&records);
             let word = meets.select(records.word, FlaggedKeys::NONE);
             self.add_slot().fill(&records.bounds, records.moved, word, places);
+            self.load_faces(view);
+        }
+    }
+
+    #[inline(never)]
+    fn load_records_with_details(&mut self, rules: &Rules, view: &View) {
+        for row in 0..self.rows.len() {
+            let places = self.rows.take(row);
+            let records = view.records(|lane| places.get(lane));
+            let mut meets = match view.has_players {
+                true => self.filter.meets_among_players(view, &records, places),
+                false => self.filter.meets(&records),
+            };
+            if let Some(sight) = &self.sight {
+                meets &= !records.key().is_player() | records.bounds.touches(sight);
+            }
+            if meets.none() {
+                continue;
+            }
+            let (word, at) = (meets.select(records.word, FlaggedKeys::NONE), self.filter.at);
+            let (slot, mut turns) = (self.add_slot(), 0);
+            slot.fill(&records.bounds, records.moved, word, places);
+            slot.find_sides(view);
+            for lane in slot.is(ObstacleKind::Platform).lanes() {
+                if let Some(member) = view.turned(places.get(lane)) {
+                    slot.moved.set(lane, turning::point_motion(rules, member, Aabb::of(&at, lane)));
+                    turns |= 1 << lane;
+                }
+            }
+            slot.turns = Mask::from_bits(turns);
             self.load_faces(view);
         }
     }
@@ -86,11 +143,11 @@ impl CandidateCache {
 
     /// Takes out the one-ways that have come down past the feet.
     #[inline(always)]
-    fn drop_passed_one_ways(&mut self, rules: &Rules) {
+    fn drop_passed_one_ways(&mut self, rules: &Rules, view: &View) {
         for slot in &mut self.slots[..self.count] {
-            if (slot.one_way & !slot.moved.is_zero()).any() {
+            if (slot.one_way & (!slot.moved.is_zero() | slot.turns)).any() {
                 let hull = Hull { slot, faces: &self.faces[slot.faces.clone()] };
-                slot.one_way &= !self.filter.was_below(hull, rules.unit);
+                slot.one_way &= !self.filter.was_below(view, hull, rules.unit);
             }
         }
     }
@@ -114,7 +171,15 @@ impl<'a> Candidates<'a> {
     ) -> Self {
         (cache.filter, cache.covered) = (filter, Bounds::EMPTY);
         cache.clear();
+        if view.has_players && !filter.are_crates {
+            cache.find_solid_layers(view);
+        }
         Self { rules, view, cache }
+    }
+
+    #[inline(always)]
+    pub fn filter(&self) -> &CollisionFilter {
+        &self.cache.filter
     }
 
     #[inline(always)]
@@ -184,22 +249,29 @@ impl<'a> Candidates<'a> {
     pub fn expect(&mut self, region: Bounds, active: Mask) {
         self.cache.covered = active.select(region, Bounds::EMPTY);
         self.cache.clear();
-        self.cache.search(self.view, self.view.grids(), active);
-        self.cache.drop_passed_one_ways(self.rules);
+        self.cache.search((self.rules, self.view), self.view.grids(), active);
+        if self.view.has_players {
+            self.cache.search_players((self.rules, self.view), active);
+        }
+        self.cache.drop_passed_one_ways(self.rules, self.view);
     }
 
-    /// Starts with only what one grid has in `region`. Nothing counts as covered.
+    /// Adds what one grid has in `region`. Nothing counts as covered.
     #[inline(always)]
     pub fn expect_only(&mut self, grid: &Grid, region: Bounds, active: Mask) {
         self.cache.covered = active.select(region, Bounds::EMPTY);
-        self.cache.search(self.view, &[grid][..usize::from(!grid.is_empty())], active);
+        self.cache.search(
+            (self.rules, self.view),
+            &[grid][..usize::from(!grid.is_empty())],
+            active,
+        );
         self.cache.covered = Bounds::EMPTY;
     }
 
-    /// Says where players were before anything moved in this tick, and which are grounded now.
+    /// Says that platforms have pushed the players, and which are grounded now.
     #[inline(always)]
-    pub fn set_start(&mut self, start: &Bounds, grounded: Mask) {
-        self.cache.filter.start = Some((*start, grounded));
-        self.cache.drop_passed_one_ways(self.rules);
+    pub fn begin_moves(&mut self, grounded: Mask) {
+        self.cache.filter.grounded = Some(grounded);
+        self.cache.drop_passed_one_ways(self.rules, self.view);
     }
 }

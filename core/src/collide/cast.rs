@@ -4,7 +4,7 @@ use super::{Body, Candidates, Rules, Slot, SweepHit, sweep};
 use crate::lanes::{Lanes, Mask, Order, Select, Vector};
 use crate::store::{FlaggedKeys, Flags, Keys};
 
-/// Which obstacles stop a body. Solids always do.
+/// Which obstacles stop a body. Solids always do, and so do one-ways of any side but the top.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CastFilter {
     /// The lanes that one-ways hold.
@@ -17,6 +17,7 @@ impl CastFilter {
     pub const ALL: Self = Self { one_ways: Mask::ALL, walking: Mask::NONE };
     pub const SOLIDS: Self = Self { one_ways: Mask::NONE, ..Self::ALL };
 
+    /// It leaves out those one-ways.
     #[inline(always)]
     pub fn accepts(&self, slot: &Slot) -> Mask {
         slot.solid | slot.one_way & self.one_ways
@@ -27,10 +28,13 @@ pub(crate) struct Hit {
     pub contact: SweepHit,
     /// The key and flags of what was met.
     pub word: FlaggedKeys,
+    /// It is a one-way of another side than its top, which nobody steps onto.
+    pub is_sided: Mask,
 }
 
 impl Hit {
-    pub const NONE: Self = Self { contact: SweepHit::NONE, word: FlaggedKeys::NONE };
+    pub const NONE: Self =
+        Self { contact: SweepHit::NONE, word: FlaggedKeys::NONE, is_sided: Mask::NONE };
 
     #[inline(always)]
     pub fn key(&self) -> Keys {
@@ -60,7 +64,9 @@ impl Candidates<'_> {
         (first.contact.hits, first.contact.time) = (Mask::NONE, Lanes::INFINITY);
         for hull in self.hulls() {
             let slot = hull.slot;
-            let Some(contact) = sweep(hull, body, motion, active & filter.accepts(slot)) else {
+            let Some(contact) =
+                sweep(hull, body, motion, active & (filter.accepts(slot) | slot.sided))
+            else {
                 continue;
             };
             if contact.hits.none() {
@@ -71,6 +77,9 @@ impl Candidates<'_> {
                 let low = contact.may_be_step(motion, slot.word, self.rules);
                 stops |= filter.walking & contact.normal.y.is_zero() & low;
             }
+            if slot.sided.any() {
+                stops.update(slot.sided, slot.faces(contact.normal, self.rules.max_slope));
+            }
             let order = Order::by(contact.time, first.contact.time);
             let mut earlier = order.less;
             if (order.tied & contact.hits).any() {
@@ -79,6 +88,7 @@ impl Candidates<'_> {
             earlier &= contact.hits & stops;
             first.contact.update(earlier, contact);
             first.word.update(earlier, slot.word);
+            first.is_sided.update(earlier, slot.sided);
         }
     }
 

@@ -20,7 +20,7 @@ pub(crate) fn clamp_by(
     clamped: &mut Vector,
 ) -> Mask {
     let hull = Hull { slot, faces: &[] };
-    let near = comes_near(hull, body, motion) & filter.accepts(slot);
+    let near = comes_near(hull, body, motion) & (filter.accepts(slot) | slot.sided);
     if near.none() {
         return near;
     }
@@ -30,7 +30,7 @@ pub(crate) fn clamp_by(
     let is_deep = (gaps.max.y - forth.y).gt(body.radius);
     let is_under = !gaps.min.y.is_negative();
 
-    let floor = near & across & is_under;
+    let floor = near & across & is_under & !slot.sided;
     let solid = near & slot.solid;
     let covers_head = (back.x - gaps.min.x).min(gaps.max.x - forth.x).gt(body.radius);
     let ceiling = solid & covers_head & !gaps.max.y.is_positive();
@@ -44,7 +44,7 @@ pub(crate) fn clamp_by(
     clamped.y.update(ceiling, clamped.y.max(gaps.max.y));
     clamped.x = clamped.x.min(right.select(gaps.min.x, Lanes::INFINITY));
     clamped.x.update(left, clamped.x.max(gaps.max.x));
-    near & !(floor | ceiling | right | left | passed)
+    near & (slot.sided | !(floor | ceiling | right | left | passed))
 }
 
 impl Candidates<'_> {

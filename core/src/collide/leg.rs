@@ -50,8 +50,11 @@ impl Candidates<'_> {
             let low = contact.may_be_step(leg, hit.word, rules) & !contact.normal.y.is_positive();
             let heads_in = (slide.left.x * contact.normal.x).is_negative();
             let drops_in = slide.options.ducks & !slide.options.grounded & leg.y.is_positive();
-            let at_edge =
-                turned & low & heads_in & !(contact.is_walkable(rules.max_slope) | drops_in);
+            let at_edge = turned
+                & !hit.is_sided
+                & low
+                & heads_in
+                & !(contact.is_walkable(rules.max_slope) | drops_in);
             if at_edge.any() {
                 turned &= !self.take_step(slide, &mut done, contact, hit.word, at_edge);
             }

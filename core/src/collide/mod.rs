@@ -23,8 +23,10 @@ mod rules;
 mod slide;
 mod slot;
 mod stop;
+mod support;
 mod sweep;
 mod trace;
+mod turning;
 mod wall;
 mod waypoints;
 
@@ -41,6 +43,7 @@ pub(crate) use pushed::Pushers;
 pub(crate) use rules::Rules;
 pub(crate) use slide::{SlideOptions, SlideResult};
 pub(crate) use slot::{Faces, Hull, Slot, load_faces};
+pub(crate) use support::carries;
 pub(crate) use sweep::{SweepHit, comes_near, sweep};
 pub(crate) use trace::Trace;
 pub(crate) use wall::Walls;

@@ -89,6 +89,27 @@ impl Candidates<'_> {
         active & self.overlap(body, active).is_none()
     }
 
+    /// The lanes in which a body is outside a face that holds, of a one-way of another side than its top.
+    pub fn is_in_front(&self, hull: Hull, body: &Body) -> Mask {
+        let (gaps, slot) = (hull.gaps(body), hull.slot);
+        let beyond =
+            slot.face.max(Vector::ZERO).dot(-gaps.max) + slot.face.min(Vector::ZERO).dot(-gaps.min);
+        let (gap, normal) = separation(hull, body, slot.sided);
+        slot.sided & !beyond.is_negative()
+            | slot.faces(normal, self.rules.max_slope) & !gap.is_negative()
+    }
+
+    /// The least key among those one-ways, of those that `to` is inside and `from` is in front of.
+    pub fn side_entered(&mut self, from: &Body, to: &Body, active: Mask) -> Keys {
+        self.cover(to.bounds(), active);
+        let mut least = Keys::NONE;
+        for hull in self.hulls().filter(|hull| hull.slot.sided.any()) {
+            let enters = overlaps(hull, to, active & self.is_in_front(hull, from));
+            least.update(enters & hull.slot.key().lt(least), hull.slot.key());
+        }
+        least
+    }
+
     /// What `to` is inside and `from` was not. A one-way polygon counts only if the feet have sunk
     /// into it by no more than rounding explains.
     pub(super) fn intrusion(
@@ -101,7 +122,9 @@ impl Candidates<'_> {
         self.cover(to.bounds(), active);
         let mut worst = Intrusion { any: Mask::NONE, depth: Lanes::ZERO, normal: Vector::ZERO };
         for hull in self.hulls() {
-            let seen = active & filter.accepts(hull.slot) & hull.slot.bounds.touches(&to.bounds());
+            let seen = active
+                & (filter.accepts(hull.slot) | hull.slot.sided)
+                & hull.slot.bounds.touches(&to.bounds());
             if seen.none() {
                 continue;
             }
@@ -110,6 +133,11 @@ impl Candidates<'_> {
             if sunk.any() {
                 let was_above = !floor_of(hull, from).drop.is_negative();
                 sunk &= was_above & normal.y.is_negative() & gap.ge(-self.rules.touch);
+            }
+            if hull.slot.sided.any() {
+                let holds =
+                    hull.slot.faces(normal, self.rules.max_slope) & gap.ge(-self.rules.touch);
+                sunk.update(hull.slot.sided, holds & self.is_in_front(hull, from));
             }
             let inside = seen & gap.is_negative() & (hull.slot.solid | sunk);
             if inside.any() {

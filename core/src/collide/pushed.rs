@@ -47,7 +47,7 @@ impl Candidates<'_> {
         let way = body.bounds().swept(Vector::new(leftward.select(-reach, reach), below));
         self.cover(way.swept(Vector::vertical(-rise_over(widest))), active);
 
-        let lift = self.view.motion_of(pushers.support).y;
+        let lift = self.motion_of(pushers.support).y;
         let (far, none) = (Lanes::INFINITY, Mask::NONE);
         let nothing = CrateAhead { key: Keys::NONE, gap: far, drop: far, is_level: none };
         let mut best = nothing;
@@ -66,7 +66,7 @@ impl Candidates<'_> {
             let drop = gaps.max.y - body.size.y;
             let shares_ground = support.is_some()
                 & pushers.support.is_some()
-                & self.view.motion_of(support).y.eq(lift)
+                & self.motion_of(support).y.eq(lift)
                 & drop.le(below)
                 & drop.ge(-rise_over(slot.bounds.max.x - slot.bounds.min.x));
             let is_level = gaps.min.y.lt(-rules.step_height) & gaps.max.y.is_positive();

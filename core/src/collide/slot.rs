@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable, cast};
 use super::Body;
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH};
 use crate::store::{Face, FlaggedKeys, Flags, Keys, Place, Places, Polygon, View};
-use crate::{ObstacleKind, limits};
+use crate::{ObstacleKind, Side, limits};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Slot {
@@ -18,7 +18,13 @@ pub(crate) struct Slot {
     /// Keys and flags. Lanes with no obstacle, or one that the body cannot meet, have `Key::NONE`.
     pub word: FlaggedKeys,
     pub solid: Mask,
+    /// The one-ways that hold with their tops; and the others, which are never ground.
     pub one_way: Mask,
+    pub sided: Mask,
+    /// Out of the side that holds, for those others.
+    pub face: Vector,
+    /// Those that have turned. Their `moved` is that of their point where the body was.
+    pub turns: Mask,
     pub places: Places,
     /// Which of the candidates' faces are theirs.
     pub faces: Range<usize>,
@@ -37,6 +43,26 @@ impl Slot {
         (self.bounds, self.moved, self.word, self.places) = (*bounds, moved, word, places);
         self.one_way = word.has(Flags::ONE_WAY);
         self.solid = !(word.is_none() | self.one_way | word.has(Flags::SENSOR));
+        (self.sided, self.turns) = (Mask::NONE, Mask::NONE);
+    }
+
+    /// Tells the one-ways that hold with their tops from the others.
+    pub fn find_sides(&mut self, view: &View) {
+        let mut sided = 0;
+        for lane in self.one_way.lanes() {
+            let face = view.detail(self.places.get(lane)).face;
+            self.face.set(lane, face.normal());
+            sided |= u32::from(face != Side::Top) << lane;
+        }
+        self.sided = Mask::from_bits(sided);
+        self.one_way &= !self.sided;
+    }
+
+    /// The lanes in which it is a one-way of another side than its top, and has that side toward `normal`.
+    #[inline(always)]
+    pub fn faces(&self, normal: Vector, max_slope: Lanes) -> Mask {
+        let is_ground = normal.y.is_negative() & normal.x.abs().le(max_slope * -normal.y);
+        self.sided & self.face.dot(normal).is_positive() & !is_ground
     }
 
     #[inline(always)]
@@ -131,11 +157,10 @@ impl Hull<'_> {
         Bounds { min: bounds.min - body.position - body.size, max: bounds.max - body.position }
     }
 
-    /// The lanes in which the body's round corners count. Crates move among players' boxes, so
-    /// players meet crates with their boxes too.
+    /// The lanes in which the body's round corners count. Bodies meet each other as boxes.
     #[inline(always)]
     pub fn meets_round(&self, body: &Body) -> Mask {
-        let rounded = !self.slot.is(ObstacleKind::Crate) | body.foot_radius.is_positive();
+        let rounded = !self.slot.key().is_body() | body.foot_radius.is_positive();
         body.radius.is_positive() & rounded
     }
 }

@@ -76,7 +76,10 @@ impl Candidates<'_> {
     ) -> (Mask, Mask) {
         let gaps = hull.gaps(body);
         let low = -self.rules.step_height.only(grounded);
-        let level = active & hull.slot.solid & gaps.min.y.lt(low) & gaps.max.y.is_positive();
+        let level = active
+            & (hull.slot.solid | hull.slot.sided)
+            & gaps.min.y.lt(low)
+            & gaps.max.y.is_positive();
         let (mut left, mut right) = (level & gaps.max.x.is_zero(), level & gaps.min.x.is_zero());
         if !hull.faces.is_empty() {
             let touch = self.rules.touch;
@@ -91,6 +94,12 @@ impl Candidates<'_> {
                 left.update(near, touches & normal.x.ge(UPRIGHT));
                 right.update(near, touches & normal.x.le(-UPRIGHT));
             }
+        }
+        if hull.slot.sided.any() {
+            let (is_solid, face) = (hull.slot.solid, hull.slot.face.x);
+            let is_outside = self.is_in_front(hull, body);
+            left &= is_solid | face.is_positive() & is_outside;
+            right &= is_solid | face.is_negative() & is_outside;
         }
         (left, right)
     }

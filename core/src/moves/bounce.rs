@@ -45,9 +45,9 @@ impl PlayerBatch<'_, '_> {
         self.move_state.air_jumps_used = self.move_state.air_jumps_used.only(!bounces);
         self.move_state.coyote = self.move_state.coyote.only(!bounces);
 
-        let (block, moved) = (&mut *self.block, self.candidates.view.motion_of(key));
+        let (block, moved) = (&mut *self.block, self.candidates.motion_of(key));
         block.velocity.y.update(bounces, -speed);
-        block.drift.update(bounces, moved.x.only(self.tuning.inherits));
+        block.drift.update(bounces, Rules::limit_speed(moved.x).only(self.tuning.inherits));
         block.support.update(bounces, Keys::NONE);
         self.outrun_slope(Lanes::ZERO, speed, bounces);
     }
@@ -92,6 +92,6 @@ fn greatest_bounce(candidates: &mut Candidates, body: &Body, active: Mask) -> (L
         key.update(greater, slot.key());
     }
     // A rising surface adds its speed, or it would catch the body again.
-    let rise = (-candidates.view.motion_of(key).y).max(Lanes::ZERO);
+    let rise = (-candidates.motion_of(key).y).max(Lanes::ZERO);
     (Rules::limit_speed(greatest + rise).only(greatest.is_positive()), key)
 }

@@ -57,7 +57,7 @@ impl PlayerBatch<'_, '_> {
             return lanes;
         }
         let stop = self.candidates.stop_of((&attempt.body, attempt.motion), slid, true, lanes);
-        let along_with_it = self.block.previous.x + self.candidates.view.motion_of(stop.key).x;
+        let along_with_it = self.block.previous.x + self.candidates.motion_of(stop.key).x;
         lanes & stop.normal.y.is_zero() & !stop.at.x.eq(along_with_it)
     }
 

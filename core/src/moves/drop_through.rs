@@ -27,7 +27,7 @@ impl PlayerBatch<'_, '_> {
         let drops = self.candidates.is_clear(&body, sink, ground.holds);
 
         // Keeping pace with ground that sinks or slopes away stops it catching the player again.
-        let ground_velocity = self.candidates.view.motion_of(self.block.support);
+        let ground_velocity = self.candidates.motion_of(self.block.support);
         let sinking = ground_velocity.y.max(Lanes::ZERO);
         let across = self.block.velocity.x + steering.extra.x - ground_velocity.x;
         let gradient = ground.gradient.clamp(-rules.max_slope, rules.max_slope);

@@ -5,7 +5,7 @@
 
 use super::{Intent, PlayerBatch};
 use crate::LegKind;
-use crate::collide::{Body, CastFilter};
+use crate::collide::{Body, CastFilter, Rules};
 use crate::lanes::{Lanes, Mask, Select, Vector};
 use crate::store::{Keys, Status};
 
@@ -49,7 +49,9 @@ impl PlayerBatch<'_, '_> {
             let bounded = shift.max(moved.min(Vector::ZERO)).min(moved.max(Vector::ZERO));
             let follows =
                 active & hull.slot.solid & is_level & bounded.eq(shift) & (is_pressed | is_low);
-            let first = follows & !shift.is_zero() & hull.slot.key().lt(wall);
+            // A wall that turns, or a player, has no one motion to go along with.
+            let is_plain = !(hull.slot.turns | hull.slot.key().is_player());
+            let first = follows & is_plain & !shift.is_zero() & hull.slot.key().lt(wall);
             wall.update(first, hull.slot.key());
             way.update(first, shift);
             is_in_hole.update(first, is_low);
@@ -83,7 +85,7 @@ impl PlayerBatch<'_, '_> {
     /// Those who hold `down` and have walked off `ground` keep pace with it, if it sinks.
     #[inline(never)]
     pub(super) fn sink_with_floor(&mut self, ground: Keys, lanes: Mask) {
-        let sinking = self.candidates.view.motion_of(ground).y;
+        let sinking = Rules::limit_speed(self.candidates.motion_of(ground).y);
         let lanes = lanes & sinking.is_positive() & self.block.velocity.y.is_zero();
         self.block.velocity.y.update(lanes, sinking);
         self.set(lanes, Status::DROPPING);

@@ -3,7 +3,7 @@
 use super::{PlayerBatch, Steering};
 use crate::EventKind;
 use crate::lanes::{Lanes, Mask, Order, Select, Vector};
-use crate::store::{Flags, Keys, Move, Status};
+use crate::store::{Flags, Keys, Move, Places, Status};
 
 /// A press of `down` no longer than this many ticks is a tap.
 const TAP_TICKS: Lanes = Lanes::splat(5.0);
@@ -66,6 +66,17 @@ impl PlayerBatch<'_, '_> {
         if on.any() {
             let ladder = self.ladder_in_reach(Vector::ZERO, on);
             self.let_go(on & (stopped_falling | !ladder.overlaps));
+        }
+    }
+
+    /// A ladder that is a part of a platform is the support of a climber who is off the ground.
+    #[inline(always)]
+    pub(super) fn ride_ladder(&mut self) {
+        let hangs = self.block.is_in(Move::Ladder) & !self.block.is(Status::GROUNDED);
+        if self.candidates.view.needs_details && hangs.any() {
+            let key = self.ladder_in_reach(Vector::ZERO, hangs).key;
+            let moves = !self.candidates.view.places_of(key).eq(Places::NONE);
+            self.block.support.update(hangs, moves.select(key, Keys::NONE));
         }
     }
 

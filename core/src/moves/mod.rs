@@ -115,7 +115,7 @@ impl PlayerBatch<'_, '_> {
     #[inline(always)]
     pub fn steer(&mut self) -> Intent {
         if let Some(trace) = self.candidates.trace() {
-            trace.players = self.block.index;
+            trace.bodies = Keys::of_players(self.block.index);
         }
         let (conveyor, grip) = self.material();
         let (buttons, with_moves) =
@@ -211,7 +211,7 @@ impl PlayerBatch<'_, '_> {
     #[inline(never)]
     fn pace_of_wall(&mut self, intent: &Intent, lanes: Mask) -> Lanes {
         let (own, heading) = (self.block.velocity.x, intent.motion.x.sign());
-        let ground = self.candidates.view.motion_of(self.block.support).x + intent.conveyor;
+        let ground = self.candidates.motion_of(self.block.support).x + intent.conveyor;
         let wall = self.candidates.wall_speed(&self.block.body(), heading, lanes);
         (own * heading).min(wall - ground * heading).max(Lanes::ZERO) * heading + Lanes::ZERO
     }
@@ -233,7 +233,7 @@ impl PlayerBatch<'_, '_> {
         if climbs.none() {
             return landed;
         }
-        landed & !(climbs & self.candidates.view.motion_of(self.block.support).y.is_negative())
+        landed & !(climbs & self.candidates.motion_of(self.block.support).y.is_negative())
     }
 
     /// Takes the holds that the end of the tick offers. `ground` is what each walked on in its move.
@@ -249,6 +249,7 @@ impl PlayerBatch<'_, '_> {
             let has_changed = with_moves & !ground.eq(self.block.support);
             self.move_state.lift_grace = self.move_state.lift_grace.only(!has_changed);
             self.meet_walls(with_moves);
+            self.ride_ladder();
         }
     }
 

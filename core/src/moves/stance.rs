@@ -75,6 +75,7 @@ pub(crate) fn resize(
     }
 
     let mut in_the_way = candidates.overlap(&new, active);
+    in_the_way.update(in_the_way.is_none(), candidates.side_entered(&old, &new, active));
     let widens = by_polygon & shift.x.is_negative() & in_the_way.is_none();
     if widens.any() {
         // Feet that spread must not cross the slope of a one-way.

@@ -31,7 +31,7 @@ pub(crate) fn remember_ground<I: Isa>(
 impl PlayerBatch<'_, '_> {
     /// The velocity of what each player stands on or hangs from.
     pub(super) fn support_velocity(&self, steering: &Steering) -> Vector {
-        self.candidates.view.motion_of(self.block.support) + Vector::horizontal(steering.conveyor)
+        self.candidates.motion_of(self.block.support) + Vector::horizontal(steering.conveyor)
     }
 
     /// Those whom the host has thrown off a support since the last tick.

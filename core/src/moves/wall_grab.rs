@@ -45,7 +45,7 @@ impl PlayerBatch<'_, '_> {
     /// A wall lets go of a player rather than drag it into something.
     pub(super) fn let_go_if_torn_off(&mut self, lanes: Mask) {
         let block = &*self.block;
-        let carried = block.previous + self.candidates.view.motion_of(block.support);
+        let carried = block.previous + self.candidates.motion_of(block.support);
         let torn_off = lanes & !block.position.eq(carried);
         self.let_go(torn_off);
         self.lock_holds(torn_off);

@@ -27,7 +27,7 @@ impl PlayerBatch<'_, '_> {
         // One that is held is a support instead.
         let (way, wall) = (off_left.select(Lanes::ONE, -Lanes::ONE), walls.on(off_left));
         let is_pushed = jumps & self.tuning.inherits & self.block.support.is_none();
-        let push = (self.candidates.view.motion_of(wall).x * way).max(Lanes::ZERO).only(is_pushed);
+        let push = (self.candidates.motion_of(wall).x * way).max(Lanes::ZERO).only(is_pushed);
         let Vector { x: away, y: up } = self.tuning.wall_jump;
         let speed = Rules::limit_speed(away + push);
         self.block.velocity.update(jumps, Vector::vertical(-up));

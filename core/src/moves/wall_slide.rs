@@ -23,8 +23,7 @@ impl PlayerBatch<'_, '_> {
         if slides.any() {
             let walls =
                 self.candidates.walls_before(&self.block.body().at(self.block.previous), slides);
-            let wall =
-                self.candidates.view.motion_of(walls.on(steering.buttons.steer.is_negative()));
+            let wall = self.candidates.motion_of(walls.on(steering.buttons.steer.is_negative()));
             self.cap_fall(slides, wall.y);
         }
     }
@@ -46,7 +45,7 @@ impl PlayerBatch<'_, '_> {
             return;
         }
         let wall = walls.on(buttons.steer.is_negative());
-        let wall_fall = self.candidates.view.motion_of(wall).y;
+        let wall_fall = self.candidates.motion_of(wall).y;
         let slides = leans & self.block.velocity.y.ge(wall_fall);
         self.enter(was_sliding & !slides, Move::None);
         self.enter(slides, Move::WallSlide);

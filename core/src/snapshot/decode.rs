@@ -2,11 +2,13 @@
 
 use super::movers::{CrateRecord, PlatformDefinition, PlatformRecord};
 use super::reader::{Reader, Result, ensure};
-use super::{events, format_1, players};
+use super::{events, format_1, groups, players};
 use crate::api::validate::Validator;
 use crate::lanes::WIDTH;
 use crate::moves::TuningEntry;
-use crate::store::{Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, TerrainDefs, Timing};
+use crate::store::{
+    Block, Fixed, Geometry, Key, Parts, Path, Platform, PlayerEntry, Status, TerrainDefs, Timing,
+};
 use crate::{
     Config, Error, ObstacleKind, Outline, PlatformJump, Rect, SlopeSpeed, Surface, TileKind,
     TileMapDef, TileRole, Tuning, TuningValue, Vec2, World, limits,
@@ -34,6 +36,7 @@ pub(super) fn world(reader: &mut Reader, level: Option<&World>) -> Result<World>
         share_terrain(reader.long()?, level, &mut world)?;
     }
     check.platforms(reader, &mut world)?;
+    groups::read(reader, check.0, &mut world.obstacles)?;
     check.crates(reader, &mut world)?;
     check.players(reader, &mut world)?;
     world.obstacles.edited = reader.list(|reader, _| reader.key())?;
@@ -41,6 +44,9 @@ pub(super) fn world(reader: &mut Reader, level: Option<&World>) -> Result<World>
     world.events = reader.list(|reader, _| events::event(reader, &world))?;
 
     check_references(&world)?;
+    let is_involved = |block: &Block| (block.is(Status::SOLID) | block.support.is_player()).any();
+    let has_load = world.obstacles.crates.arena.iter().any(|entry| entry.2.support.is_player());
+    world.players.may_be_solid = has_load || world.players.blocks.iter().any(is_involved);
     Ok(world)
 }
 
@@ -61,8 +67,10 @@ fn check_references(world: &World) -> Result<()> {
         world.players.blocks[block].support.get(lane)
     });
     let mut keys = supports.chain(world.obstacles.crates.arena.iter().map(|entry| entry.2.support));
-    let was_given_out =
-        |key: Key| key.kind().is_none_or(|kind| key.index() < world.obstacles.indices_used(kind));
+    let was_given_out = |key: Key| match key.kind() {
+        Some(kind) => key.index() < world.obstacles.indices_used(kind),
+        None => key.is_none() || world.players.id(key).is_some(),
+    };
     ensure(keys.all(was_given_out), "a support does not exist")?;
     ensure(world.obstacles.edited.iter().all(|&key| was_given_out(key)), "an edit is of nothing")?;
     ensure(
@@ -103,9 +111,16 @@ impl Check {
         })
     }
 
-    fn piece(self, reader: &mut Reader, kind: ObstacleKind) -> Result<(Geometry, Surface)> {
-        let geometry = self.0.outline(&self.outline(reader.rect()?, &reader.points()?)?)?;
-        let surface = self.0.surface(reader.surface()?)?;
+    fn piece(self, reader: &mut Reader, kind: ObstacleKind) -> Result<Parts> {
+        let (rect, corners, surface) =
+            (reader.rect()?, reader.points()?, self.0.surface(reader.surface()?)?);
+        if rect == Geometry::NOWHERE.bounds.rect()
+            && kind != ObstacleKind::Solid
+            && reader.format >= 2
+        {
+            return Ok(Parts::Moving);
+        }
+        let geometry = self.0.outline(&self.outline(rect, &corners)?)?;
         let plain = Surface {
             one_way: kind == ObstacleKind::Ladder,
             layers: surface.layers,
@@ -113,7 +128,7 @@ impl Check {
         };
         let is_plain = geometry.polygon.is_none() && surface == plain;
         ensure(kind == ObstacleKind::Solid || is_plain, "a box is not plain")?;
-        Ok((geometry, surface))
+        Ok(Parts::Piece((geometry, surface)))
     }
 
     fn terrain(self, reader: &mut Reader) -> Result<TerrainDefs> {
@@ -123,7 +138,7 @@ impl Check {
                 let tag = reader.long()?;
                 let parts = match kind {
                     ObstacleKind::Tiles => self.tiles(reader, limits::TILES - defs.tile_count)?,
-                    _ => Parts::Piece(self.piece(reader, kind)?),
+                    _ => self.piece(reader, kind)?,
                 };
                 defs.tile_count += parts.tile_count();
                 let kills = kind != ObstacleKind::Tiles && reader.format >= 2 && reader.truth()?;

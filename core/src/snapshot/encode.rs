@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::hash::Hasher;
 use super::movers::{CrateRecord, PlatformRecord, encode_path};
 use super::players::{self, Records, Row};
-use super::words;
+use super::{groups, words};
 use crate::lanes::WIDTH;
 use crate::store::{
     Arena, Entry, Geometry, Key, Kind, List, Parts, Players, Polygon, TerrainDefs, TileMap,
@@ -107,7 +107,7 @@ encode_as! {
     f32: |it| (*it + 0.0).to_bits();
     Vec2: |it| it.x, it.y;
     Rect: |it| it.position(), it.size();
-    Surface: |it| it.one_way, it.layers, it.conveyor, it.grip, it.bounce;
+    Surface: |it| u32::from(it.one_way) + it.face as u32, it.layers, it.conveyor, it.grip, it.bounce;
     Geometry: |it| it.bounds.rect(), corners(&it.polygon);
     Key: |it| words::from_key(*it);
     PlayerId: |it| it.to_bits();
@@ -196,6 +196,9 @@ impl Encode for TerrainDefs {
         for kind in &self.kinds {
             arena(kind, sink, |_, fixed, sink| match &fixed.parts {
                 Parts::Piece(piece) => put!(sink; fixed.tag, piece, fixed.kills),
+                Parts::Moving => {
+                    put!(sink; fixed.tag, Geometry::NOWHERE, Surface::SOLID, fixed.kills)
+                }
                 Parts::Tiles(map) => put!(sink; fixed.tag, map),
             });
         }
@@ -217,11 +220,14 @@ impl World {
         let platforms = &self.obstacles.platforms;
         platforms.next_order.encode(sink);
         arena(&platforms.arena, sink, |index, platform, sink| {
-            corners(&platforms.table.details[index].polygon).encode(sink);
+            let detail = &platforms.table.details[index];
+            let member = detail.member.map(|slot| &platforms.groups.members[slot as usize]);
+            corners(member.map_or(&detail.polygon, |it| &it.shape.polygon)).encode(sink);
             put!(sink; platform.order, platform.on_blocked == OnBlocked::Reverse, platform.tag);
             encode_path(platform.path.as_ref(), sink);
             PlatformRecord::of(platforms, index).encode(sink);
         });
+        groups::encode(platforms, sink);
 
         let crates = &self.obstacles.crates;
         arena(&crates.arena, sink, |index, state, sink| {

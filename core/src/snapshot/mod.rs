@@ -11,6 +11,7 @@ mod decode;
 mod envelope;
 mod events;
 mod format_1;
+mod groups;
 mod hash;
 mod movers;
 mod obstacle_state;
@@ -78,6 +79,7 @@ impl World {
         self.copy_state(&snapshot.world);
         self.player_index.forget();
         self.obstacles.rebuild_grids(&self.rules.config);
+        self.rebuild_colliders();
     }
 
     /// A hash of all that the future depends on, to compare with a peer's. It does not depend on

@@ -21,11 +21,11 @@ use crate::{Error, OnBlocked, PathMode, Rect, Surface, Vec2, limits};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Mover {
     pub rect: Rect,
-    surface: Surface,
+    pub surface: Surface,
     /// The last tick's step.
-    moved: Vec2,
-    blocking: bool,
-    teleported: bool,
+    pub moved: Vec2,
+    pub blocking: bool,
+    pub teleported: bool,
 }
 
 impl Mover {
@@ -250,7 +250,16 @@ impl PlatformRecord {
             }
             None => Course::Target(trajectory.to.get(lane)),
         };
-        Self { mover: Mover::of(&platforms.table, index), course }
+        let mut mover = Mover::of(&platforms.table, index);
+        if let Some(slot) = platforms.table.details[index].member {
+            // A root is saved as it is before it is turned, and a part as it was given.
+            let member = &platforms.groups.members[slot as usize];
+            (mover.rect, mover.moved) = match member.joint {
+                None => (member.unturned(&member.pose, 1.0).rect(), mover.moved),
+                Some(_) => (member.shape.bounds.rect(), Vec2::ZERO),
+            };
+        }
+        Self { mover, course }
     }
 
     pub fn read(reader: &mut Reader) -> Result<Self> {
@@ -309,9 +318,16 @@ impl PlatformRecord {
         route: Route,
     ) -> Option<Path> {
         self.mover.put(&mut platforms.table, key, polygon);
-        let (trajectory, lane) = platforms.trajectory_mut(key.index());
-        trajectory.copy_lane(&route.trajectory, lane);
-        route.path
+        route.put(platforms, key.index())
+    }
+}
+
+impl Route {
+    /// Returns the platform's path, which is kept in its arena.
+    pub fn put(self, platforms: &mut Platforms, index: usize) -> Option<Path> {
+        let (trajectory, lane) = platforms.trajectory_mut(index);
+        trajectory.copy_lane(&self.trajectory, lane);
+        self.path
     }
 }
 

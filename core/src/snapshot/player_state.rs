@@ -50,9 +50,14 @@ impl PlayerState {
         Records::splat(&self.record).position.get(0)
     }
 
-    /// What it stands on or hangs from.
+    /// The obstacle that it stands on or hangs from.
     pub fn support(&self) -> Option<ObstacleId> {
-        self.support
+        self.support.filter(|id| !id.key.is_player())
+    }
+
+    /// The player that it stands on or hangs from.
+    pub fn support_player(&self) -> Option<PlayerId> {
+        self.support.and_then(ObstacleId::player)
     }
 
     /// Its tuning.
@@ -76,6 +81,12 @@ impl PlayerState {
     pub fn with_support(self, support: Option<ObstacleId>) -> Self {
         let word = words::from_key(support.map_or(Key::NONE, |id| id.key));
         Self { support, ..self }.with_record(|record| record.support = Words::splat(word))
+    }
+
+    /// The same for a support that is a player.
+    #[must_use]
+    pub fn with_support_player(self, support: PlayerId) -> Self {
+        self.with_support(Some(ObstacleId::of_player(support)))
     }
 
     /// The same with the handle that its tuning has in another world.
@@ -132,14 +143,15 @@ impl World {
         let (index, lane) = self.locate(id)?;
         let (block, player) = (&self.players.blocks[index], self.player(id)?);
         let mut records = Records::of(block, &self.players.move_states[index]);
-        if player.support.is_none() {
+        let support = self.support_id(block.support.get(lane));
+        if support.is_none() {
             // It may name a support that has been removed.
             records.support = Words::splat(words::from_key(Key::NONE));
         }
         let may_be_buried = player.alive && !self.obstacles.edited.is_empty();
         Ok(PlayerState {
             record: records.row(lane),
-            support: player.support,
+            support,
             tuning: player.tuning,
             is_buried: may_be_buried
                 && self.obstruction(&player.collider(), player.mask, false).is_some(),
@@ -162,6 +174,7 @@ impl World {
         }
         self.set_player_tuning(id, state.tuning)?;
         (self.players.blocks[index], self.players.move_states[index]) = (block, move_state);
+        self.expect_solid_players(block.support.get(lane));
         self.reindex(index, lane);
         self.players.note_interests(index, lane);
         self.set_sensed(&self.player(id)?, state.is_sensed);

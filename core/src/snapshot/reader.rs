@@ -1,7 +1,7 @@
 //! Reads words, and the small values made of them, from bytes that may be anything.
 
 use crate::store::{Arena, Entry, Key};
-use crate::{Error, ObstacleId, Rect, Surface, Vec2, limits};
+use crate::{Error, ObstacleId, Rect, Side, Surface, Vec2, limits};
 
 pub(super) type Result<T> = std::result::Result<T, Error>;
 
@@ -63,10 +63,14 @@ impl<'a> Reader<'a> {
     }
 
     pub fn surface(&mut self) -> Result<Surface> {
-        let (one_way, layers) = (self.truth()?, self.word()?);
+        let sides =
+            [None, Some(Side::Top), Some(Side::Bottom), Some(Side::Left), Some(Side::Right)];
+        let (side, layers) =
+            (self.choice(&sides[..if self.format >= 2 { 5 } else { 2 }])?, self.word()?);
+        let (one_way, face) = (side.is_some(), side.unwrap_or(Side::Top));
         let (conveyor, grip) = (self.number()?, self.number()?);
         let bounce = if self.format >= 2 { self.number()? } else { 0.0 };
-        Ok(Surface { one_way, layers, conveyor, grip, bounce })
+        Ok(Surface { one_way, face, layers, conveyor, grip, bounce })
     }
 
     /// Reads the generation that goes with a key.

@@ -8,6 +8,8 @@ use crate::{Buttons, Error, ObstacleKind};
 
 const NO_KEY: u32 = 0x07ff_ffff;
 const KIND_SHIFT: u32 = 24;
+/// The kind of a support that is a player.
+const PLAYER: u32 = 6;
 const KINDS: [ObstacleKind; 6] = {
     use ObstacleKind::{Crate, Ladder, Platform, Sensor, Solid, Tiles};
     [Solid, Tiles, Ladder, Sensor, Platform, Crate]
@@ -15,7 +17,8 @@ const KINDS: [ObstacleKind; 6] = {
 
 #[inline]
 pub(super) fn from_key(key: Key) -> u32 {
-    let kind = KINDS.iter().position(|&kind| key.is(kind));
+    let kind =
+        KINDS.iter().position(|&kind| key.is(kind)).or(key.is_player().then_some(PLAYER as usize));
     kind.map_or(NO_KEY, |kind| (kind as u32) << KIND_SHIFT | key.index() as u32)
 }
 
@@ -25,12 +28,14 @@ pub(super) fn from_keys(keys: Keys) -> Words {
     for (number, kind) in (0..).zip(KINDS) {
         words.update(keys.is(kind), Words::splat(number << KIND_SHIFT) | keys.index());
     }
+    words.update(keys.is_player(), Words::splat(PLAYER << KIND_SHIFT) | keys.index());
     words
 }
 
 pub(super) fn to_key(word: u32) -> Result<Key> {
     match KINDS.get((word >> KIND_SHIFT) as usize) {
         Some(&kind) => Ok(Key::new(kind, word % (1 << KIND_SHIFT))),
+        None if word >> KIND_SHIFT == PLAYER => Ok(Key::player(word % (1 << KIND_SHIFT))),
         None if word == NO_KEY => Ok(Key::NONE),
         None => Err(Error::DamagedSnapshot("an obstacle is of no known kind")),
     }
@@ -111,6 +116,7 @@ const MORE_FLAGS: &[Status] = &[
     Status::DASH_UP,
     Status::DASH_DOWN,
     Status::DASH_UPRIGHT,
+    Status::SOLID,
 ];
 
 #[inline(always)]

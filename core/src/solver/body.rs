@@ -4,8 +4,8 @@ use super::chain::Bounds;
 use super::contact::Span;
 use super::fall::Footing;
 use super::vector::DVec2;
-use crate::api::{ObstacleKind, Vec2};
-use crate::store::{Aabb, Key, Place, Polygon};
+use crate::api::{ObstacleKind, Side, Vec2};
+use crate::store::{Aabb, Key, Place, Polygon, Turn};
 
 /// A player or a crate at the start of a solve.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,8 @@ pub(crate) struct BodyDef {
     pub radius: f32,
     /// The layers that it meets.
     pub mask: u32,
+    /// Whether it is a crate or a solid player; and if so, the layers that it is on.
+    pub is_solid: bool,
     pub layers: u32,
     /// Its motion if nothing is in its way: a platform's carry, or a crate's fall and conveyor.
     pub motion: Vec2,
@@ -26,7 +28,7 @@ pub(crate) struct BodyDef {
     pub gravity: f32,
     /// It is a falling player who holds `down`, and so takes no step out of a hole.
     pub drops: bool,
-    /// The crate that carries it.
+    /// The crate or solid player that carries it.
     pub carrier: Option<Place>,
     /// Its own horizontal speed, if it is grounded. Only a walker steps onto a one-way.
     pub walk: Option<f32>,
@@ -44,14 +46,23 @@ impl BodyDef {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ObstacleDef {
     pub key: Key,
-    /// Set if it is a polygon.
-    pub polygon: Option<Place>,
-    /// At the start of the solve.
+    pub place: Place,
+    pub is_polygon: bool,
+    /// At the start of the solve; or at its end, if it turns.
     pub bounds: Aabb,
     pub motion: Vec2,
-    pub one_way: bool,
+    pub turns: bool,
+    /// The side that holds, if it is a one-way.
+    pub one_way: Option<Side>,
     /// It is a tile that was set since the last tick.
     pub fresh: bool,
+}
+
+/// Names the outline of an obstacle: at the start of a step of its turn, or else its own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outline {
+    pub place: Place,
+    pub step: Option<u32>,
 }
 
 /// Finds terrain and platforms.
@@ -59,7 +70,23 @@ pub(crate) trait ObstacleSource {
     /// Calls `found` with all that `body` can meet in `region`, and maybe with others.
     fn find(&self, body: &BodyDef, region: Aabb, found: &mut dyn FnMut(ObstacleDef));
 
-    fn polygon(&self, place: Place) -> Option<&Polygon>;
+    fn polygon(&self, _: Outline) -> Option<&Polygon> {
+        None
+    }
+
+    /// Whether any obstacle turns in this solve.
+    fn has_turns(&self) -> bool {
+        false
+    }
+
+    fn turn(&self, _: Place) -> Option<&Turn> {
+        None
+    }
+
+    /// From the pivot of its root.
+    fn keyframe_bounds(&self, _: &Turn, _step: u32) -> Aabb {
+        Aabb::EMPTY
+    }
 }
 
 /// Finds the bodies that the solver has not been given, as it comes near them. Left alone, each
@@ -117,9 +144,12 @@ pub(super) struct Body {
     pub shift: DVec2,
     pub since: f64,
     pub velocity: DVec2,
+    /// How far it went to leave what appeared on it; and the last leg that it has ended.
+    pub escape: DVec2,
+    pub last_leg: Option<u32>,
     /// The velocity that it is about to take. Between events that is `velocity`.
     pub next_velocity: DVec2,
-    /// For a crate in an island: the velocity that it would have taken if no body stopped it.
+    /// For a solid body in an island: the velocity that it would have taken if no body stopped it.
     pub unhindered: DVec2,
     pub next_event: f64,
     pub events: u32,
@@ -138,6 +168,8 @@ pub(super) struct Body {
     /// Its pairs include all that touches `covered`, as of this count of changes to any `path`.
     pub covered: Aabb,
     pub covered_at: u32,
+    /// Those with turning platforms hold until this time.
+    pub covered_until: f64,
     /// The space that it may take up until its next event.
     pub path: Aabb,
     pub pairs: Span,
@@ -173,6 +205,8 @@ impl Body {
             shift: DVec2::ZERO,
             since: 0.0,
             velocity: def.motion.into(),
+            escape: DVec2::ZERO,
+            last_leg: None,
             next_velocity: def.motion.into(),
             unhindered: DVec2::ZERO,
             next_event: f64::INFINITY,
@@ -186,6 +220,7 @@ impl Body {
             next_rider: None,
             covered: Aabb::EMPTY,
             covered_at: 0,
+            covered_until: f64::INFINITY,
             path: def.bounds.union(def.bounds.shifted(def.motion)),
             pairs: Span::default(),
             contacts: Span::default(),
@@ -209,7 +244,7 @@ impl Body {
         self.status == Status::Active
     }
 
-    /// Whether a crate that is under it lifts it.
+    /// Whether a solid body that is under it lifts it.
     pub fn may_be_load(&self) -> bool {
         self.def.is_crate() || self.def.walk.is_some()
     }

@@ -3,8 +3,8 @@
 #![allow(missing_docs)]
 
 use super::{BodyDef, ObstacleDef, ObstacleSource, Scratch, Solver};
-use crate::api::{Config, Key, Vec2};
-use crate::store::{Aabb, Place, Polygon};
+use crate::api::{Config, Key, Side, Vec2};
+use crate::store::{Aabb, Place};
 
 /// A box at the start of a tick, and its motion. For the body, that is its carry.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +50,7 @@ impl BoxSolver {
             bounds: Aabb::new(body.position, body.size),
             radius: 0.0,
             mask: u32::MAX,
+            is_solid: false,
             layers: 0,
             motion: body.motion,
             push: 0.0,
@@ -79,16 +80,14 @@ impl ObstacleSource for FindBoxes<'_> {
             let (key, bounds) = (Key::from_bits(key), Aabb::new(it.position, it.size));
             found(ObstacleDef {
                 key,
-                polygon: None,
+                place: Place::NONE,
+                is_polygon: false,
                 bounds,
                 motion: it.motion,
-                one_way,
+                turns: false,
+                one_way: one_way.then_some(Side::Top),
                 fresh: false,
             });
         });
-    }
-
-    fn polygon(&self, _: Place) -> Option<&Polygon> {
-        None
     }
 }

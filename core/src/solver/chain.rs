@@ -11,6 +11,7 @@ use super::island::Change;
 use super::limits::{Cause, Limit, clamp_on_line, least_speed, nearest};
 use super::vector::{DVec2, Direction};
 use super::{SLACK, Solver};
+use crate::api::Side;
 
 /// A bound only grows when a faster push arrives. A body that has seen this many in one pass is in
 /// a loop of wedges, each of which drives the next a little faster.
@@ -135,9 +136,13 @@ impl Solver<'_> {
         let slanted = self.holding_contacts(index).filter(|(_, it)| it.normal.is_slanted());
         limits.extend(slanted.map(|(at, &Contact { pair, normal, .. })| {
             let velocity = self.velocity_of(&pair);
-            // A one-way never pushes sideways, however steep it is.
-            let lifts = pair.one_way && velocity != DVec2::ZERO;
-            let push = if lifts { DVec2::UP } else { self.settings.push_direction(normal) };
+            // A one-way pushes only toward its own side, however steep it is.
+            let is_straight = pair.one_way && velocity != DVec2::ZERO;
+            let push = if is_straight {
+                pair.face.normal().into()
+            } else {
+                self.settings.push_direction(normal)
+            };
             Limit { normal, speed: normal.dot(velocity), push, cause: Cause::Obstacle(at) }
         }));
         *self.limits = limits;
@@ -316,7 +321,7 @@ impl Solver<'_> {
     fn find_walls(&mut self, index: usize, limits: &mut [(f64, Cause); 4]) -> bool {
         let (velocity, mut is_walled) = (self.bodies[index].next_velocity, false);
         let push = self.push_on(index, velocity);
-        let lift = self.bodies[index].def.is_crate().then_some(Direction::Up);
+        let lift = self.bodies[index].def.is_solid.then_some(Direction::Up);
         for at in self.bodies[index].contacts.range() {
             let Contact { pair, normal, mode, .. } = self.contacts[at];
             let Some(other) = pair.body().filter(|_| mode == Mode::Holding) else { continue };
@@ -335,7 +340,7 @@ impl Solver<'_> {
         is_walled
     }
 
-    /// Whether a body, or a crate that it rides, is waiting for another's choice.
+    /// Whether a body, or one that it rides, is waiting for another's choice.
     fn waits(&self, index: usize) -> bool {
         let mut next = Some(&self.bodies[index]);
         while let Some(body) = next.filter(|it| it.in_island && it.choice == Choice::Open) {
@@ -360,7 +365,7 @@ impl Solver<'_> {
     pub(super) fn follows(&self, index: usize, ground: &Pair) -> bool {
         let def = &self.bodies[index].def;
         let has_landed = def.walk.is_some() || self.velocity_of(ground) == DVec2::ZERO;
-        def.follows_ground && has_landed && ground.body.is_none()
+        def.follows_ground && has_landed && ground.body.is_none() && ground.face == Side::Top
     }
 
     /// The velocity that keeps a body on ground that goes downhill, unless that would need a

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::body::Body;
+use super::body::{Body, ObstacleSource, Outline};
 use super::geometry::Relative;
 use super::vector::DVec2;
 use super::{Solver, TOUCH};
-use crate::store::{Aabb, Key, Place};
+use crate::api::Side;
+use crate::store::{Aabb, Key, Turn};
 
 /// A body, and an obstacle or another body near it.
 #[derive(Clone, Copy, Debug)]
@@ -14,8 +15,14 @@ pub(super) struct Pair {
     pub key: Key,
     /// The index of the other, if it is a body.
     pub body: Option<u32>,
-    polygon: Option<Place>,
+    /// Set if the other is a polygon, or turns.
+    polygon: Option<Outline>,
     pub one_way: bool,
+    /// The side of a one-way that holds.
+    pub face: Side,
+    pub turns: bool,
+    /// It holds until this time, when the other begins the next step of its turn.
+    pub until: f64,
     pub fresh: bool,
     /// The body's top-left corner from the other's, at the start.
     offset: DVec2,
@@ -31,6 +38,15 @@ impl Pair {
 
     pub fn is_box(&self) -> bool {
         self.polygon.is_none()
+    }
+
+    pub fn turn<'a>(&self, obstacles: &'a dyn ObstacleSource) -> Option<&'a Turn> {
+        obstacles.turn(self.polygon?.place)
+    }
+
+    pub fn reshape(&mut self, outline: Outline, offset: DVec2, extent: DVec2, motion: DVec2) {
+        (self.polygon, self.offset, self.extent, self.motion) =
+            (Some(outline), offset, extent, motion);
     }
 }
 
@@ -112,7 +128,7 @@ impl<'a> Solver<'a> {
             size: body.def.bounds.size().into(),
             radius: if pair.body.is_some() { 0.0 } else { body.def.radius.into() },
             extent: pair.extent,
-            polygon: pair.polygon.and_then(|place| self.obstacles.polygon(place)),
+            polygon: pair.polygon.and_then(|outline| self.obstacles.polygon(outline)),
         }
     }
 
@@ -131,7 +147,8 @@ impl<'a> Solver<'a> {
     #[inline]
     fn cover_region(&mut self, index: usize, region: Aabb) {
         let (body, needed) = (&self.bodies[index], region.grown(self.settings.margin));
-        if body.covered_at != self.path_changes || body.covered.union(needed) != body.covered {
+        let is_stale = body.covered_at != self.path_changes || body.covered_until <= self.time;
+        if is_stale || body.covered.union(needed) != body.covered {
             self.gather(index, needed.grown(self.settings.margin));
         }
     }
@@ -139,17 +156,28 @@ impl<'a> Solver<'a> {
     fn gather(&mut self, index: usize, region: Aabb) {
         let (def, first) = (self.bodies[index].def, self.pairs.len());
         let start = DVec2::from(def.bounds.position());
-        self.obstacles.find(&def, region, &mut |obstacle| {
-            self.pairs.push(Pair {
+        let (obstacles, mut until) = (self.obstacles, f64::INFINITY);
+        obstacles.find(&def, region, &mut |obstacle| {
+            let mut pair = Pair {
                 key: obstacle.key,
                 body: None,
-                polygon: obstacle.polygon,
-                one_way: obstacle.one_way,
+                polygon: obstacle
+                    .is_polygon
+                    .then_some(Outline { place: obstacle.place, step: None }),
+                one_way: obstacle.one_way.is_some(),
+                face: obstacle.one_way.unwrap_or(Side::Top),
+                turns: obstacle.turns,
+                until: f64::INFINITY,
                 fresh: obstacle.fresh,
                 offset: start - obstacle.bounds.position().into(),
                 extent: obstacle.bounds.size().into(),
                 motion: obstacle.motion.into(),
-            });
+            };
+            if let Some(turn) = obstacle.turns.then(|| obstacles.turn(obstacle.place)).flatten() {
+                self.turn_pair(index, &obstacle, turn, &mut pair);
+                until = until.min(pair.until);
+            }
+            self.pairs.push(pair);
         });
         if let Some(others) = &self.others {
             others.find(&def, region, &mut |place| self.found.push(place));
@@ -167,7 +195,7 @@ impl<'a> Solver<'a> {
         }
         let body = &mut self.bodies[index];
         body.pairs.replace(self.pairs, first);
-        (body.covered, body.covered_at) = (region, self.path_changes);
+        (body.covered, body.covered_at, body.covered_until) = (region, self.path_changes, until);
     }
 
     fn pair_of_bodies(&self, index: usize, other: usize) -> Pair {
@@ -177,6 +205,9 @@ impl<'a> Solver<'a> {
             body: Some(other as u32),
             polygon: None,
             one_way: false,
+            face: Side::Top,
+            turns: false,
+            until: f64::INFINITY,
             fresh: false,
             offset: DVec2::from(ours.bounds.position()) - theirs.bounds.position().into(),
             extent: theirs.bounds.size().into(),
@@ -234,9 +265,10 @@ impl<'a> Solver<'a> {
                     && normal.y == 0.0
                     && relative.extent.y - relative.offset.y <= self.settings.step + TOUCH);
         if pair.one_way {
-            let is_on_top = separation.normals().any(|normal| normal.y < 0.0);
-            let may_step = is_low && self.bodies[index].def.walk.is_some();
-            if separation.gap < -TOUCH || !(is_on_top || may_step) {
+            let is_held = separation.normals().any(|normal| self.settings.holds(pair, normal));
+            let may_step =
+                is_low && pair.face == Side::Top && self.bodies[index].def.walk.is_some();
+            if separation.gap < -TOUCH || !(is_held || may_step) {
                 return None;
             }
         }
@@ -252,13 +284,16 @@ impl<'a> Solver<'a> {
     }
 
     /// Makes a contact hold with the face that has this normal, for both bodies if it joins two.
-    /// `second` is the face that it may still change to. A one-way holds only with an upward face.
+    /// `second` is the face that it may still change to. A one-way holds only with its own side.
     pub(super) fn hold(&mut self, index: usize, at: usize, normal: DVec2, second: Option<DVec2>) {
         // But its very corner turns a falling crate down, or a hole in a one-way would never catch one.
         let is_crate = self.bodies[index].def.is_crate();
-        let is_rim = is_crate && self.is_falling(index) && second == Some(DVec2::UP);
+        let is_rim = is_crate
+            && self.is_falling(index)
+            && second == Some(DVec2::UP)
+            && self.contacts[at].pair.face == Side::Top;
         let contact = &mut self.contacts[at];
-        let lets_go = contact.pair.one_way && normal.y >= 0.0 && !is_rim;
+        let lets_go = !self.settings.holds(&contact.pair, normal) && !is_rim;
         let mode = if lets_go { Mode::Released } else { Mode::Holding };
         (contact.normal, contact.second, contact.mode) = (normal, second, mode);
         if let Some(twin) = contact.pair.body().and_then(|other| self.contact_between(other, index))

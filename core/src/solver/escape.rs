@@ -9,14 +9,16 @@ use crate::api::{CrushCause, LegKind, ObstacleKind};
 use crate::store::Key;
 
 impl Solver<'_> {
-    /// Gets a body out of the obstacles that it is inside, or crushes it. `bodies_too` counts other
+    /// Gets a body out of the obstacles that it is inside, or crushes it. `bodies_too` counts solid
     /// bodies among those; otherwise it is for them to get out.
     pub(super) fn escape(&mut self, index: usize, bodies_too: bool) {
         self.cover(index, DVec2::ZERO);
         let mut inside = std::mem::take(self.inside);
         inside.clear();
         inside.extend(self.pairs[self.bodies[index].pairs.range()].iter().filter(|pair| {
-            let counts = !pair.one_way && self.exists(pair) && (bodies_too || pair.body.is_none());
+            let counts = !pair.one_way
+                && self.exists(pair)
+                && pair.body().is_none_or(|other| bodies_too && self.bodies[other].def.is_solid);
             counts && self.relative(index, pair).is_inside()
         }));
         if !inside.is_empty() {

@@ -6,6 +6,7 @@
 use super::contact::Pair;
 use super::vector::DVec2;
 use super::{Solver, TOUCH};
+use crate::api::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Footing {
@@ -28,6 +29,7 @@ impl Solver<'_> {
             let reach = if pair.is_box() { TOUCH } else { self.settings.skin };
             (-TOUCH..=reach).contains(&separation.gap)
                 && self.exists(pair)
+                && pair.face == Side::Top
                 && separation.normals().all(|normal| self.settings.is_walkable(normal))
         };
         let has_ground = self.pairs[body.pairs.range()].iter().any(is_ground);

@@ -84,6 +84,16 @@ impl Relative<'_> {
         corners.reduce(farther).unwrap_or_default()
     }
 
+    /// A point within the obstacle's bounds near where the two would touch across the face with this normal.
+    pub fn nearest_point(&self, normal: DVec2) -> DVec2 {
+        let near = if normal.is_slanted() {
+            self.corner_toward(normal) - normal * self.radius_toward(normal)
+        } else {
+            self.support(normal)
+        };
+        near.clamp(self.offset, self.offset + self.size).clamp(DVec2::ZERO, self.extent)
+    }
+
     /// The normal and the gap, if a corner of the obstacle is nearest a round corner of the body.
     fn round_corner(&self) -> Option<(DVec2, f64)> {
         let bottom = [DVec2::new(0.0, self.extent.y), self.extent].map(DVec2::to_f32);

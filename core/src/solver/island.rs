@@ -1,8 +1,8 @@
 //! One event: new velocities for a body, and for the bodies that it touches, which form its island.
 //!
-//! Players pass through each other, so one that nobody depends on is first tried alone, with the
-//! crates that it touches going on as they are. A crowd against one crate then costs no more than
-//! its size. The island is widened only if that player turns out to matter to a crate.
+//! Players who are not solid pass through each other. So one that nobody depends on is first tried
+//! alone, with the crates and solid players that it touches going on as they are. A crowd against one
+//! crate then costs no more than its size. The island is widened only if that player turns out to matter.
 
 use super::body::Status;
 use super::contact::{Contact, Mode, Pair};
@@ -34,7 +34,7 @@ impl Solver<'_> {
     pub(super) fn handle_event(&mut self, index: usize) {
         let body = &mut self.bodies[index];
         body.next_event = f64::INFINITY;
-        self.is_alone = !(body.def.is_crate() || body.is_depended_on);
+        self.is_alone = !(body.def.is_solid || body.is_depended_on);
         self.find_contacts(index);
         let is_outside = self.time_in_range(index) == 0.0;
         let is_first = !std::mem::replace(&mut self.bodies[index].has_had_event, true);
@@ -204,7 +204,7 @@ impl Solver<'_> {
         let rank = |normal: DVec2| {
             let is_ground = self.settings.is_walkable(normal)
                 || pair.body.is_some() && normal.x == 0.0
-                || pair.one_way && normal.y < 0.0;
+                || pair.one_way && self.settings.holds(&pair, normal);
             let is_side = self.is_falling(index) && normal.y == 0.0 && motion.y > 0.0;
             (is_side, is_ground, normal.dot(motion), normal.y.abs())
         };
@@ -227,7 +227,7 @@ impl Solver<'_> {
     fn commit(&mut self) {
         for member in 0..self.island.len() {
             let index = self.island[member];
-            if self.island.len() > 1 && self.bodies[index].def.is_crate() {
+            if self.island.len() > 1 && self.bodies[index].def.is_solid {
                 let velocity = self.best_velocity(index, self.bodies[index].forced.limits);
                 self.bodies[index].unhindered = velocity.unwrap_or_default();
             }
@@ -237,7 +237,7 @@ impl Solver<'_> {
             if self.bodies[index].next_velocity != self.bodies[index].velocity {
                 self.rebase(index);
             }
-            let is_depended_on = !self.is_alone && self.holds_a_crate(index);
+            let is_depended_on = !self.is_alone && self.holds_a_solid(index);
             let body = &mut self.bodies[index];
             (body.velocity, body.is_depended_on) = (body.next_velocity, is_depended_on);
             (body.in_island, body.next_event) = (false, f64::INFINITY);
@@ -245,8 +245,8 @@ impl Solver<'_> {
         self.unscheduled.append(self.island);
     }
 
-    /// Whether a player pushes or stops any crate, or is the reason why one cannot give way.
-    fn holds_a_crate(&self, index: usize) -> bool {
+    /// Whether a player pushes or stops any solid body, or is the reason why one cannot give way.
+    fn holds_a_solid(&self, index: usize) -> bool {
         let body = &self.bodies[index];
         let holds = |contact: &Contact| {
             let Some(other) = contact.pair.body() else { return false };
@@ -259,6 +259,6 @@ impl Solver<'_> {
                     || away.dot(theirs.next_velocity - self.wish(other)) > SLACK
                     || cause == Cause::Body(index as u32, direction))
         };
-        !body.def.is_crate() && self.contacts[body.contacts.range()].iter().any(holds)
+        !body.def.is_solid && self.contacts[body.contacts.range()].iter().any(holds)
     }
 }

@@ -26,17 +26,18 @@ mod round;
 mod schedule;
 mod shove;
 mod slip;
+mod turning;
 mod vector;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 use body::{Body, Status};
-pub(crate) use body::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome};
+pub(crate) use body::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Outline};
 use contact::{Contact, Pair};
 use vector::{DVec2, Direction};
 
-use crate::api::{Config, CrushCause, LegKind};
+use crate::api::{Config, CrushCause, LegKind, Side};
 use crate::store::{Key, Place};
 
 /// In pixels: a gap this small is a contact. It is far more than `f64` errs by, even at the top
@@ -71,6 +72,12 @@ impl Settings {
 
     fn is_walkable(&self, normal: DVec2) -> bool {
         normal.y < 0.0 && normal.x.abs() <= self.max_slope * -normal.y
+    }
+
+    /// Whether the other of a pair holds with a face that has this normal. Only a one-way's top is ground.
+    fn holds(&self, pair: &Pair, normal: DVec2) -> bool {
+        let is_facing = || normal.dot(pair.face.normal().into()) > 0.0;
+        !pair.one_way || is_facing() && (pair.face == Side::Top || !self.is_walkable(normal))
     }
 
     /// Ground lifts straight up, so that nobody slides on it. A steep face pushes sideways, so that
@@ -142,8 +149,11 @@ macro_rules! lists {
             stamp: u32,
             /// How many times a body's path has grown.
             path_changes: u32,
-            /// Whether the island is one player, tried without the crates that it touches.
+            /// Whether the island is one player, tried without the solid bodies that it touches.
             is_alone: bool,
+            /// Whether bodies are leaving obstacles, which are at rest meanwhile.
+            is_escaping: bool,
+            has_turns: bool,
             $($(#[$doc])* $name: &'a mut $type,)*
         }
 
@@ -165,6 +175,8 @@ macro_rules! lists {
                     stamp: 0,
                     path_changes: 0,
                     is_alone: false,
+                    is_escaping: false,
+                    has_turns: obstacles.has_turns(),
                     $($name: &mut scratch.$name,)*
                 }
             }
@@ -185,6 +197,7 @@ lists! {
     /// Bodies whose next events are yet to be predicted.
     unscheduled: Vec<usize>,
     island: Vec<usize>,
+    past_legs: Vec<turning::PastLeg>,
     /// The rest each serve one search.
     order: Vec<usize>,
     found: Vec<Place>,
@@ -234,11 +247,13 @@ impl Solver<'_> {
             self.schedule(self.order[at], 0.0);
         }
         if may_be_inside {
+            self.set_escaping(true);
             self.order.sort_unstable_by_key(|&index| self.bodies[index].def.key);
             for at in 0..self.order.len() {
                 let index = self.order[at];
                 self.escape(index, !self.bodies[index].def.is_crate());
             }
+            self.set_escaping(false);
             while let Some(index) = self.island.pop() {
                 self.bodies[index].in_island = false;
                 self.schedule(index, 0.0);
@@ -281,16 +296,25 @@ impl Solver<'_> {
     fn free_the_stalled(&mut self) -> Vec<usize> {
         let is_stalled = |&index: &usize| self.bodies[index].status == Status::Stalled;
         let stalled: Vec<_> = self.order.iter().copied().filter(is_stalled).collect();
+        if stalled.is_empty() {
+            return stalled;
+        }
+        self.set_escaping(true);
         for &index in &stalled {
             self.bodies[index].status = Status::Active;
             self.announce(index, DVec2::ZERO);
             self.escape(index, true);
         }
-        if !stalled.is_empty() {
-            self.island.drain(..).for_each(|index| self.bodies[index].in_island = false);
-            self.round_to_grid();
-        }
+        self.island.drain(..).for_each(|index| self.bodies[index].in_island = false);
+        self.round_to_grid();
+        self.set_escaping(false);
         stalled
+    }
+
+    /// Pairs with turning platforms have to be made anew.
+    fn set_escaping(&mut self, is_escaping: bool) {
+        self.is_escaping = is_escaping;
+        self.path_changes += u32::from(self.has_turns);
     }
 
     /// Fills `self.order` with the bodies that have been worked on, by key.
@@ -308,7 +332,8 @@ impl Solver<'_> {
             let separation = self.relative(index, pair).separation();
             let reach = if separation.normal.is_slanted() { self.settings.skin } else { TOUCH };
             self.shift_of(pair) != DVec2::ZERO
-                && !pair.key.is_player()
+                && pair.until > 1.0
+                && self.may_stand_on(index, pair)
                 && self.exists(pair)
                 && (-TOUCH..=reach).contains(&separation.gap)
                 && separation.normals().all(|normal| self.settings.is_walkable(normal))
@@ -326,7 +351,16 @@ impl Solver<'_> {
         }
     }
 
+    /// Only a solid player carries, and only the bodies whose masks have it.
+    fn may_stand_on(&self, index: usize, pair: &Pair) -> bool {
+        let theirs =
+            pair.body().filter(|_| pair.key.is_player()).map(|other| &self.bodies[other].def);
+        pair.face == Side::Top
+            && theirs.is_none_or(|it| it.layers & self.bodies[index].def.mask != 0)
+    }
+
     fn clear(&mut self) {
+        self.past_legs.clear();
         if self.others.is_some() {
             for index in 0..self.bodies.len() {
                 *self.index_entry(self.bodies[index].def.place) = 0;
@@ -351,7 +385,7 @@ impl Solver<'_> {
         &mut indices[place.index()]
     }
 
-    /// The index of the body at `place`. A new one is added, along with the crates that carry it.
+    /// The index of the body at `place`. A new one is added, along with the bodies that carry it.
     fn index_of(&mut self, place: Place) -> usize {
         let (mut next, mut rider) = (Some(place), None::<usize>);
         while let Some(place) = next.take() {
@@ -376,8 +410,11 @@ impl Solver<'_> {
 
     /// Ends a body's steady leg at the present time.
     fn rebase(&mut self, index: usize) {
-        let body = &mut self.bodies[index];
-        if body.since < self.time {
+        if self.bodies[index].since < self.time {
+            if self.has_turns {
+                self.remember_leg(index);
+            }
+            let body = &mut self.bodies[index];
             (body.shift, body.since) = (body.shift_at(self.time), self.time);
             (body.slipped, body.failed_slips) = (DVec2::ZERO, [false; 4]);
             self.log_leg(index, LegKind::Steady);
@@ -401,6 +438,9 @@ impl Solver<'_> {
                 });
             }
             body.shift += by;
+            if self.is_escaping && self.time == 0.0 {
+                body.escape = body.shift;
+            }
             self.announce(index, DVec2::ZERO);
             self.log_leg(index, kind);
         }

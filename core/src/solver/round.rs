@@ -110,7 +110,7 @@ impl Solver<'_> {
                 }
             }
             let (gap, normal) = (separation.gap, separation.normal);
-            let holds = one_ways && gap >= -TOUCH && normal.y < 0.0;
+            let holds = one_ways && gap >= -TOUCH && self.settings.holds(pair, normal);
             if pair.body.is_none() && gap <= reach && (holds || !pair.one_way) {
                 // Where the two are as they began, that is free whatever the last bits say.
                 let has_moved = (shift - self.shift_of(pair)).longest() > EXACT;

@@ -42,7 +42,10 @@ impl Solver<'_> {
 
         for at in self.bodies[index].pairs.range() {
             let pair = self.pairs[at];
-            let (relative, rest) = (self.relative(index, &pair), 1.0 - self.time);
+            if pair.until < 1.0 && self.is_in_turn(index, &pair, velocity * duration) {
+                self.schedule(index, pair.until);
+            }
+            let (relative, rest) = (self.relative(index, &pair), pair.until.min(1.0) - self.time);
             let motion = (velocity - self.velocity_of(&pair)) * rest;
             if let Some((share, _)) = relative.impact(motion).filter(|_| motion != DVec2::ZERO)
                 && self.exists(&pair)

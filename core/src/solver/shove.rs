@@ -3,7 +3,7 @@
 use super::contact::Pair;
 use super::vector::DVec2;
 use super::{Solver, TOUCH};
-use crate::api::LegKind;
+use crate::api::{LegKind, Side};
 use crate::store::Key;
 
 /// Which other bodies a shove moves. The rest stop it.
@@ -70,7 +70,8 @@ impl Solver<'_> {
             let pair = self.pairs[at];
             let relative = self.relative(index, &pair);
             let Some((time, separation)) = relative.impact(motion) else { continue };
-            let holds = shove.one_ways && separation.normals().any(|normal| normal.y < 0.0);
+            let may_hold = shove.one_ways || shove.kind == LegKind::Step && pair.face != Side::Top;
+            let holds = may_hold && separation.normals().any(|it| self.settings.holds(&pair, it));
             if pair.one_way && !holds
                 || !self.exists(&pair)
                 || relative.is_inside()

@@ -8,7 +8,7 @@ use super::island::Change;
 use super::shove::{Moves, Shove};
 use super::vector::{DVec2, Direction};
 use super::{SLACK, Solver, TOUCH};
-use crate::api::LegKind;
+use crate::api::{LegKind, Side};
 
 /// One way for a body of a witness to go round the edge of a contact.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,11 @@ impl Solver<'_> {
             .is_some_and(|other| !self.is_pushed(other, normal) && velocity.x * normal.x >= 0.0);
         let falls_past = self.is_falling(index) && normal.y == 0.0;
         let turns_back = self.slipped(index).y > 0.0;
-        if pair.one_way && !walks_in || is_only_carried_at || falls_past || turns_back {
+        if pair.one_way && !(walks_in && pair.face == Side::Top)
+            || is_only_carried_at
+            || falls_past
+            || turns_back
+        {
             return false;
         }
         let lift_for = |pair: &Pair, relative: &Relative, normal: DVec2| {
@@ -79,7 +83,7 @@ impl Solver<'_> {
             None => self.velocity_of(&pair).x * normal.x > SLACK,
         };
         let is_pushed = comes_at_it || self.is_pushed(index, -normal);
-        let moves = match (is_pushed, self.bodies[index].def.is_crate()) {
+        let moves = match (is_pushed, self.bodies[index].def.is_solid) {
             (true, _) => Moves::Anybody,
             (false, true) => Moves::Load,
             (false, false) => Moves::Nobody,
@@ -270,11 +274,16 @@ impl Solver<'_> {
         for pair in self.pairs[body.pairs.range()].iter() {
             let separation = self.relative(index, pair).separation();
             let is_ground = separation.normals().any(|normal| self.settings.is_walkable(normal));
-            if is_ground && (-TOUCH..=self.settings.skin).contains(&separation.gap) {
+            if is_ground
+                && pair.face == Side::Top
+                && (-TOUCH..=self.settings.skin).contains(&separation.gap)
+            {
                 if separation.gap <= TOUCH {
                     return false;
                 }
-                let motion = body.next_velocity - self.velocity_of(pair);
+                // The carry of a turning platform follows its ground already.
+                let along = if pair.turns { self.wish(index) } else { self.velocity_of(pair) };
+                let motion = body.next_velocity - along;
                 slides |= !pair.is_box()
                     && self.follows(index, pair)
                     && motion.x.abs() > SLACK

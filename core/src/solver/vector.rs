@@ -43,6 +43,10 @@ impl DVec2 {
         self.x.abs().max(self.y.abs())
     }
 
+    pub fn clamp(self, min: Self, max: Self) -> Self {
+        Self::new(self.x.max(min.x).min(max.x), self.y.max(min.y).min(max.y))
+    }
+
     pub fn is_slanted(self) -> bool {
         self.x != 0.0 && self.y != 0.0
     }

@@ -79,7 +79,12 @@ impl TileMap {
     pub fn against(&self, body: Aabb, side: Side, reach: f32, mask: u32) -> Option<TileCell> {
         self.most_overlapped(body.beside(side, reach), |kind, bounds| {
             let is_sloped = kind.geometry.as_ref().is_some_and(|it| it.polygon.is_some());
-            let holds = is_sloped || side == Side::Bottom && bounds.top >= body.bottom;
+            let holds = match kind.surface.face {
+                Side::Top => side == Side::Bottom && bounds.top >= body.bottom,
+                Side::Bottom => side == Side::Top && bounds.bottom <= body.top,
+                Side::Left => side == Side::Right && bounds.left >= body.right,
+                Side::Right => side == Side::Left && bounds.right <= body.left,
+            } || is_sloped;
             let stops = !kind.role.is_sensor() && (holds || !kind.surface.one_way);
             stops && kind.surface.layers & mask != 0
         })

@@ -27,6 +27,22 @@ impl<I: Isa> Keys<I> {
     }
 
     #[inline(always)]
+    pub fn of_players(indices: Words<I>) -> Self {
+        Self::from_words(indices | Words::splat(Key::player(0).bits()))
+    }
+
+    /// Crates and players. It may also hold for no obstacle.
+    #[inline(always)]
+    pub fn is_body(self) -> Mask<I> {
+        Words::splat(Key::new(ObstacleKind::Crate, 0).bits() - 1).lt(self.words())
+    }
+
+    #[inline(always)]
+    pub fn is_player(self) -> Mask<I> {
+        self.words().field_is(Key::KIND_MASK, Key::player(0).bits())
+    }
+
+    #[inline(always)]
     pub fn lt(self, other: Self) -> Mask<I> {
         self.words().lt(other.words())
     }
@@ -82,10 +98,22 @@ impl FlaggedKey {
         Self(self.0 | flags.bits())
     }
 
+    /// With `flags` set or cleared.
+    #[inline(always)]
+    pub const fn with_only_if(self, flags: Flags, are_set: bool) -> Self {
+        Self(if are_set { self.0 | flags.bits() } else { self.0 & !flags.bits() })
+    }
+
     /// Whether all of `flags` are set.
     #[inline(always)]
     pub const fn has(self, flags: Flags) -> bool {
         self.0 & flags.bits() == flags.bits()
+    }
+}
+
+impl From<Key> for FlaggedKey {
+    fn from(key: Key) -> Self {
+        Self::new(key, Flags::empty())
     }
 }
 

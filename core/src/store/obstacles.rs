@@ -1,12 +1,10 @@
 //! All obstacles together, and the grids that find them.
 
-use bytemuck::cast;
-
 use super::{
-    Aabb, Crates, Detail, Entry, Grid, Key, Keys, List, Pieces, Place, Places, Platforms, Record,
-    Records, Table, Terrain, TileMap,
+    Aabb, Colliders, Crates, Entry, Grid, Key, List, Place, Platforms, Table, Terrain, TileMap,
+    Turns, View,
 };
-use crate::lanes::{Bounds, Isa, Mask, Vector, WIDTH, prefetch};
+use crate::lanes::Bounds;
 use crate::{Config, Jobs, ObstacleId, ObstacleKind};
 
 #[derive(Clone, Debug)]
@@ -21,6 +19,11 @@ pub(crate) struct Obstacles {
     pub crate_grid: Grid,
     /// Platforms and crates that were put somewhere since their grids were built.
     recent: Grid,
+    /// The ladders, and the sensors, that are parts of platforms; each over its last step.
+    pub ladder_grid: Grid,
+    pub sensor_grid: Grid,
+    pub turns: Turns,
+    pub colliders: Colliders,
 }
 
 impl Obstacles {
@@ -33,6 +36,10 @@ impl Obstacles {
             platform_grid: Grid::new(config),
             crate_grid: Grid::new(config),
             recent: Grid::new(config),
+            ladder_grid: Grid::new(config),
+            sensor_grid: Grid::new(config),
+            turns: Turns::default(),
+            colliders: Colliders::new(config),
         }
     }
 
@@ -94,8 +101,12 @@ impl Obstacles {
             None => return false,
             Some(ObstacleKind::Platform) => &self.platforms.table,
             Some(ObstacleKind::Crate) => &self.crates.table,
+            Some(_) if self.platforms.member(key).is_some() => self.platforms.table_of(key),
             Some(_) => return moved == [0.0; 2],
         };
+        if self.platforms.member(key).is_some_and(|it| it.has_turned()) {
+            return false;
+        }
         let support = &table.records[key.index()];
         support.key() == key && support.moved == moved
     }
@@ -106,11 +117,16 @@ impl Obstacles {
         }
     }
 
-    /// Lets queries find a platform or crate that was at `old`, and is now at `new`.
+    /// Lets queries find a platform, a crate or a part that was at `old`, and is now at `new`.
     pub fn relocate(&mut self, place: Place, old: Aabb, new: Aabb) {
-        self.recent.remove(old, place);
+        let grid = match place {
+            _ if place == Place::of_ladder(place.index()) => &mut self.ladder_grid,
+            _ if place == Place::of_sensor(place.index()) => &mut self.sensor_grid,
+            _ => &mut self.recent,
+        };
+        grid.remove(old, place);
         if new != Aabb::EMPTY {
-            self.recent.insert(new, place);
+            grid.insert(new, place);
         }
     }
 
@@ -126,9 +142,23 @@ impl Obstacles {
 
     /// Lists each platform over all that it covered in this tick, which is within `extent`.
     pub fn rebuild_platform_grid(&mut self, extent: &Bounds, jobs: &dyn Jobs) {
+        self.swap_envelopes();
         let Platforms { arena, table, .. } = &self.platforms;
         let places = (Place::of_platform(0), arena.len());
         self.platform_grid.rebuild_within(extent, table.ways(), places, jobs);
+        self.swap_envelopes();
+    }
+
+    /// A turning platform covers more than its record tells. Doing this twice changes nothing.
+    fn swap_envelopes(&mut self) {
+        let Platforms { table, groups, .. } = &mut self.platforms;
+        for member in groups.members.iter().filter(|member| member.has_turned()) {
+            let (record, turn) = (
+                &mut table.records[member.key.index()],
+                &mut self.turns.list[member.turn as usize],
+            );
+            std::mem::swap(&mut record.bounds, &mut turn.envelope);
+        }
     }
 
     pub fn rebuild_crate_grid(&mut self) {
@@ -138,14 +168,34 @@ impl Obstacles {
         }
     }
 
-    /// Rebuilds both grids from the records alone.
+    /// Lists the ladders and sensors that are parts.
+    pub fn rebuild_zone_grids(&mut self) {
+        let platforms = &self.platforms;
+        for (kind, grid) in [
+            (ObstacleKind::Ladder, &mut self.ladder_grid),
+            (ObstacleKind::Sensor, &mut self.sensor_grid),
+        ] {
+            let keys = platforms.groups.members.iter().map(|it| it.key).filter(|key| key.is(kind));
+            let way = |key: Key| platforms.table_of(key).records[key.index()].swept();
+            grid.rebuild_from(keys.map(|key| (way(key), Place::of_member(key))));
+        }
+    }
+
+    /// Whether there is any sensor, fixed or moving.
+    pub fn has_sensors(&self) -> bool {
+        !(self.terrain.pieces.sensor_grid.is_empty() && self.sensor_grid.is_empty())
+    }
+
+    /// Rebuilds the grids of all that moves from the records alone.
     pub fn rebuild_grids(&mut self, config: &Config) {
-        for grid in [&mut self.platform_grid, &mut self.crate_grid, &mut self.recent] {
+        let Self { platform_grid, crate_grid, recent, ladder_grid, sensor_grid, .. } = self;
+        for grid in [platform_grid, crate_grid, recent, ladder_grid, sensor_grid] {
             grid.adopt(config);
         }
         let Platforms { arena, table, .. } = &self.platforms;
         self.platform_grid.rebuild(table.ways(), Place::of_platform, arena.len());
         self.rebuild_crate_grid();
+        self.rebuild_zone_grids();
         self.forget_recent();
     }
 
@@ -161,6 +211,8 @@ impl Obstacles {
         for &key in &edited {
             if let Some(kind @ (ObstacleKind::Platform | ObstacleKind::Crate)) = key.kind() {
                 self.mover_table(kind).details[key.index()].teleported = false;
+            } else if self.platforms.member(key).is_some() {
+                self.platforms.table_of_mut(key).details[key.index()].teleported = false;
             }
         }
         self.terrain.settle(&edited);
@@ -171,128 +223,13 @@ impl Obstacles {
     /// Terrain and platforms. The crates' records can be read, but no search finds them.
     #[inline]
     pub fn view_without_crates(&self) -> View<'_> {
-        let Self { terrain, platforms, platform_grid, crates, edited, .. } = self;
-        View::new(terrain, platforms, platform_grid, crates, !edited.is_empty())
+        let Self { terrain, platforms, crates, colliders, turns, edited, .. } = self;
+        let view = View::new((terrain, platforms, crates, colliders), turns, !edited.is_empty());
+        view.with_grid(&self.platform_grid).with_grid(&self.ladder_grid)
     }
 
     #[inline]
     pub fn view(&self) -> View<'_> {
         self.view_without_crates().with_grid(&self.crate_grid).with_grid(&self.recent)
-    }
-}
-
-/// The obstacles that a search can find.
-#[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
-    records: [&'a [Record]; 4],
-    tables: [&'a Table; 4],
-    grids: [&'a Grid; View::GRIDS],
-    grid_count: usize,
-    pub terrain: &'a Pieces,
-    pub crates: &'a Crates,
-    /// Something may have appeared on somebody since the last tick.
-    pub edited: bool,
-}
-
-impl<'a> View<'a> {
-    pub const GRIDS: usize = 4;
-
-    #[inline]
-    pub fn new(
-        terrain: &'a Terrain,
-        platforms: &'a Platforms,
-        platform_grid: &'a Grid,
-        crates: &'a Crates,
-        edited: bool,
-    ) -> Self {
-        let terrain = &terrain.pieces;
-        // Players have places but no records. A fourth table spares each look-up a bounds check.
-        let tables = [&terrain.table, &platforms.table, &crates.table, &terrain.table];
-        let records = tables.map(|table| &table.records[..]);
-        let view = Self {
-            records,
-            tables,
-            grids: [&terrain.grid; Self::GRIDS],
-            grid_count: 0,
-            terrain,
-            crates,
-            edited,
-        };
-        view.with_grid(&terrain.grid).with_grid(platform_grid)
-    }
-
-    #[inline]
-    pub fn with_grid(mut self, grid: &'a Grid) -> Self {
-        if !grid.is_empty() {
-            self.grids[self.grid_count] = grid;
-            self.grid_count += 1;
-        }
-        self
-    }
-
-    #[inline(always)]
-    pub fn grids(&self) -> &[&'a Grid] {
-        &self.grids[..self.grid_count]
-    }
-
-    #[inline(always)]
-    pub fn record(&self, place: Place) -> &'a Record {
-        &self.records[place.table()][place.index()]
-    }
-
-    /// Starts to fetch what is known of an obstacle.
-    #[inline(always)]
-    pub fn prefetch(&self, place: Place) {
-        prefetch(self.records[place.table()].as_ptr().wrapping_add(place.index()));
-        if self.terrain.has_had_polygons {
-            prefetch(self.tables[place.table()].details.as_ptr().wrapping_add(place.index()));
-        }
-    }
-
-    #[inline(always)]
-    pub fn records<I: Isa>(&self, place_of: impl Fn(usize) -> Place) -> Records<I> {
-        let mut rows = [Record::NONE; WIDTH];
-        for (lane, row) in rows.iter_mut().enumerate() {
-            *row = *self.record(place_of(lane));
-        }
-        Records::from_rows(rows)
-    }
-
-    #[inline(always)]
-    pub fn detail(&self, place: Place) -> &'a Detail {
-        &self.tables[place.table()].details[place.index()]
-    }
-
-    /// The records of the platforms and crates among `support`, if there are any. A teleported one
-    /// carries nobody, so it reads as not having moved.
-    #[inline(always)]
-    pub fn supports<I: Isa>(&self, support: Keys<I>) -> Option<Records<I>> {
-        let places = Places::of_movers(support);
-        if (!places.eq(Places::NONE)).none() {
-            return None;
-        }
-        let mut records = self.records(|lane| places.get(lane));
-        if self.edited {
-            records.moved =
-                records.moved.only(!cast::<_, Mask<I>>(self.were_teleported(cast(places))));
-        }
-        Some(records)
-    }
-
-    #[inline(never)]
-    fn were_teleported(&self, places: Places) -> Mask {
-        Mask::from_fn(|lane| self.detail(places.get(lane)).teleported)
-    }
-
-    /// This tick's motion of each support.
-    #[inline]
-    pub fn motion_of(&self, support: Keys) -> Vector {
-        self.supports(support).map_or(Vector::ZERO, |records| records.moved)
-    }
-
-    /// Calls `found` with the place of everything that touches `bounds`, and maybe with others. A
-    /// mover that was edited since the last tick is in two grids, and may come twice.
-    pub fn query(&self, bounds: Aabb, mut found: impl FnMut(Place)) {
-        self.grids().iter().for_each(|grid| grid.query(bounds, &mut found));
     }
 }

@@ -146,7 +146,7 @@ impl Pieces {
             }
         }
         match fixed.map(|it| &it.parts) {
-            None => {}
+            None | Some(Parts::Moving) => {}
             Some(Parts::Piece(piece)) => {
                 let role = match key.kind() {
                     _ if fixed.is_some_and(|it| it.kills) => TileRole::Deadly,

@@ -13,7 +13,8 @@ use crate::lanes::{Column, Compiled, Isa, Words};
 pub(crate) struct Place(u32);
 
 impl Place {
-    const TABLE_SHIFT: u32 = 30;
+    const TABLE_SHIFT: u32 = 29;
+    pub(super) const TABLES: usize = 1 << (u32::BITS - Self::TABLE_SHIFT);
     /// The first piece of terrain, which is no obstacle. It is all zeros.
     pub const NONE: Self = Self::of_piece(0);
 
@@ -32,10 +33,21 @@ impl Place {
         Self(2 << Self::TABLE_SHIFT | index as u32)
     }
 
-    /// The player in this slot, as an obstacle to crates.
+    /// The player in this slot, as an obstacle.
     #[inline(always)]
     pub const fn of_player(slot: usize) -> Self {
         Self(3 << Self::TABLE_SHIFT | slot as u32)
+    }
+
+    /// A ladder that is a part of a platform.
+    #[inline(always)]
+    pub const fn of_ladder(index: usize) -> Self {
+        Self(4 << Self::TABLE_SHIFT | index as u32)
+    }
+
+    #[inline(always)]
+    pub const fn of_sensor(index: usize) -> Self {
+        Self(5 << Self::TABLE_SHIFT | index as u32)
     }
 
     #[inline(always)]
@@ -48,7 +60,7 @@ impl Place {
         self.0
     }
 
-    /// From 0 to 3: terrain, platforms, crates, players.
+    /// From 0 to 5: terrain, platforms, crates, players, and ladders and sensors that are parts.
     #[inline(always)]
     pub(super) const fn table(self) -> usize {
         (self.0 >> Self::TABLE_SHIFT) as usize
@@ -61,7 +73,7 @@ impl Place {
 
     #[inline(always)]
     pub const fn is_player(self) -> bool {
-        self.0 >= Self::of_player(0).0
+        self.table() == 3
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Arena, Columns, Table, Timed};
+use super::{Arena, Columns, Groups, Table, Timed};
 use crate::lanes::{Lanes, Vector, WIDTH, Words};
 use crate::{OnBlocked, PathMode, Vec2};
 
@@ -138,10 +138,11 @@ pub(crate) struct Platforms {
     pub arena: Arena<Platform>,
     pub table: Table,
     pub trajectories: Vec<Trajectory>,
+    pub groups: Groups,
     /// The `order` of the next to be added.
     pub next_order: u64,
 }
-clone_in_place!(Platforms: arena, table, trajectories, next_order);
+clone_in_place!(Platforms: arena, table, trajectories, groups, next_order);
 
 impl Platforms {
     /// The block and lane of a platform's trajectory.
@@ -150,6 +151,12 @@ impl Platforms {
             self.trajectories.resize(index / WIDTH + 1, Trajectory::zeroed());
         }
         (&mut self.trajectories[index / WIDTH], index % WIDTH)
+    }
+
+    /// Whether its motion is a velocity of zero.
+    pub fn is_still(&self, index: usize) -> bool {
+        let (trajectory, lane) = (&self.trajectories[index / WIDTH], index % WIDTH);
+        trajectory.on_leg.get(lane) == 0 && trajectory.direction.get(lane) == Vec2::ZERO
     }
 
     pub fn remove(&mut self, index: usize) {

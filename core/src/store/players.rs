@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-use super::{Arena, InputState, Keys, Move, Status, Tagged};
-use crate::lanes::{Column, Isa, Lanes, Mask, Select, Vector, WIDTH, Words, lane_struct};
+use super::{Arena, InputState, Key, Keys, Move, Status, Tagged};
+use crate::lanes::{Bounds, Column, Isa, Lanes, Mask, Select, Vector, WIDTH, Words, lane_struct};
 use crate::{Collider, PlayerId, Shape};
 
 lane_struct! {
@@ -88,6 +88,11 @@ impl<I: Isa> Block<I> {
         self.input.is_driven()
     }
 
+    #[inline(always)]
+    pub fn bounds(&self) -> Bounds<I> {
+        Bounds { min: self.position, max: self.position + self.size }
+    }
+
     #[inline]
     pub fn collider(&self, lane: usize) -> Collider {
         let (position, size) = (self.position.get(lane), self.size.get(lane));
@@ -155,8 +160,10 @@ pub(crate) struct Players {
     /// them once it finds that so.
     pub may_sense: bool,
     pub may_watch: bool,
+    /// The same for solid players.
+    pub may_be_solid: bool,
 }
-clone_in_place!(Players: arena, blocks, move_states, may_sense, may_watch);
+clone_in_place!(Players: arena, blocks, move_states, may_sense, may_watch, may_be_solid);
 
 impl Players {
     pub fn len(&self) -> usize {
@@ -168,6 +175,26 @@ impl Players {
     pub fn locate(&self, index: usize) -> (usize, usize) {
         let slot = self.arena[index].slot as usize;
         (slot / WIDTH, slot % WIDTH)
+    }
+
+    /// The layers of the player in `slot`; none unless it is solid.
+    #[inline]
+    pub fn solid_layers(&self, slot: usize) -> u32 {
+        let is_solid = self.blocks[slot / WIDTH].status.get(slot % WIDTH).contains(Status::SOLID);
+        if is_solid { self.move_states[slot / WIDTH].layers.get(slot % WIDTH) } else { 0 }
+    }
+
+    /// Whether the players in two slots keep out of each other.
+    #[inline]
+    pub fn meet(&self, [first, second]: [usize; 2]) -> bool {
+        let mask = |slot: usize| self.blocks[slot / WIDTH].mask.get(slot % WIDTH);
+        self.solid_layers(first) & mask(second) | self.solid_layers(second) & mask(first) != 0
+    }
+
+    /// The handle of the player with this key, if it is a player's.
+    #[inline]
+    pub fn id(&self, key: Key) -> Option<PlayerId> {
+        key.is_player().then(|| self.tagged(key.index() as u32))?.map(|player| player.id)
     }
 
     /// The handle and tag of the player with this index, if there is one.

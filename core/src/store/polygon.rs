@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Aabb, Geometry};
+use super::{Aabb, Geometry, Point, snap};
 use crate::{PolygonFault, Vec2, limits};
 
 /// An edge along neither axis, relative to the top-left corner of the polygon's bounds. It is 32
@@ -37,8 +37,42 @@ pub(crate) struct Polygon {
     pub corners: Vec<Vec2>,
     pub faces: Vec<Face>,
 }
+clone_in_place!(Polygon: corners, faces);
+
+impl Default for Polygon {
+    /// No shape, with room for any.
+    fn default() -> Self {
+        Self {
+            corners: Vec::with_capacity(limits::CORNERS),
+            faces: Vec::with_capacity(limits::CORNERS),
+        }
+    }
+}
 
 impl Polygon {
+    /// Becomes a convex outline, whose corners go clockwise, as rounded to the grid. Returns its bounds.
+    pub fn set_corners(&mut self, corners: &[Point], unit: f32) -> Aabb {
+        let own = &mut self.corners;
+        own.clear();
+        own.extend(corners.iter().map(|&corner| snap(corner, unit)));
+        let count = own.len();
+        let bulges = |at: usize| turn(own[at], own[(at + 1) % count], own[(at + 2) % count]) > 0.0;
+        if (0..count).all(bulges) {
+            let is_before = |a: Vec2, b: Vec2| (a.x, a.y) < (b.x, b.y);
+            let first = (1..count)
+                .fold(0, |first, at| if is_before(own[at], own[first]) { at } else { first });
+            own.rotate_left(first);
+        } else {
+            let hull = hull(own);
+            own.clone_from(&hull);
+        }
+        let bounds = own.iter().fold(Aabb::EMPTY, |all, &at| all.union(Aabb::new(at, Vec2::ZERO)));
+        own.iter_mut().for_each(|corner| *corner = *corner - bounds.position());
+        self.faces.clear();
+        self.faces.extend(edges(own).filter_map(|(from, to)| face(from, to)));
+        bounds
+    }
+
     /// Checks corners that were snapped to `unit`. Snapping may have bent a straight edge by up to
     /// a unit, so that much is forgiven, and the result is their hull.
     pub fn geometry(corners: &[Vec2], unit: f32) -> Result<Geometry, PolygonFault> {

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::{FlaggedKey, FlaggedKeys, Flags, Key, Keys, Polygon};
 use crate::lanes::{Bounds, Isa, Lanes, Mask, Vector, WIDTH, Words, lane_struct};
-use crate::{Outline, Rect, Surface, Vec2};
+use crate::{Outline, Rect, Side, Surface, Vec2};
 
 /// One box, by its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -92,6 +92,12 @@ impl Aabb {
             && other.top < self.bottom
     }
 
+    /// Whether its bottom is flush with the other's top, for more than a corner.
+    #[inline]
+    pub fn stands_on(self, other: Self) -> bool {
+        self.bottom == other.top && self.left < other.right && other.left < self.right
+    }
+
     /// Whether any of it is outside ±`range`.
     pub fn is_outside(self, range: f32) -> bool {
         self.left.min(self.top) < -range || self.right.max(self.bottom) > range
@@ -128,6 +134,10 @@ pub(crate) struct Geometry {
 }
 
 impl Geometry {
+    /// No outline is as small.
+    pub const NOWHERE: Self =
+        Self { bounds: Aabb { left: 0.0, top: 0.0, right: 0.0, bottom: 0.0 }, polygon: None };
+
     pub fn outline(&self) -> Outline {
         match &self.polygon {
             None => Outline::Rect(self.bounds.rect()),
@@ -216,14 +226,19 @@ impl<I: Isa> Records<I> {
 }
 
 /// What the kernels seldom need to know of an obstacle, and so look up one lane at a time.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Detail {
+    /// It counts only while the record says so.
     pub polygon: Option<Arc<Polygon>>,
     pub conveyor: f32,
     pub grip: f32,
     pub bounce: f32,
     /// Which tile a sensor tile is, counted along the rows of its map.
     pub tile: u32,
+    /// Where it is among the members of groups.
+    pub member: Option<u32>,
+    /// The side that holds, if it is a one-way.
+    pub face: Side,
     /// It is a platform that blocks others.
     pub blocking: bool,
     /// It was teleported since the last tick, so it carries nobody in the next.
@@ -239,10 +254,31 @@ impl Detail {
         grip: 1.0,
         bounce: 0.0,
         tile: 0,
+        member: None,
+        face: Side::Top,
         blocking: false,
         teleported: false,
         fresh: false,
     };
+}
+
+/// A member's polygon changes in place as it turns, so a copy gets one of its own.
+impl Clone for Detail {
+    fn clone(&self) -> Self {
+        let mut copy = Self::PLAIN;
+        copy.clone_from(self);
+        copy
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        let mut polygon = self.polygon.take();
+        match source.polygon.as_deref().filter(|_| source.member.is_some()) {
+            Some(theirs) => Arc::make_mut(polygon.get_or_insert_default()).clone_from(theirs),
+            None => polygon.clone_from(&source.polygon),
+        }
+        *self = Self { polygon, ..*source };
+    }
 }
 
 /// Records and their details, side by side. Its length is a whole number of blocks.
@@ -250,8 +286,10 @@ impl Detail {
 pub(crate) struct Table {
     pub records: Vec<Record>,
     pub details: Vec<Detail>,
+    /// While this is false, every one-way here holds with its top. No result depends on it.
+    pub has_had_sided: bool,
 }
-clone_in_place!(Table: records, details);
+clone_in_place!(Table: records, details, has_had_sided);
 
 impl Table {
     /// Puts an obstacle at `index`, at rest. If it is there already, it keeps those of its details
@@ -271,6 +309,8 @@ impl Table {
         let detail = &mut self.details[index];
         (detail.polygon, detail.conveyor, detail.grip, detail.bounce) =
             (geometry.polygon, surface.conveyor, surface.grip, surface.bounce);
+        detail.face = surface.face;
+        self.has_had_sided |= surface.face != Side::Top;
     }
 
     pub fn make_room(&mut self, count: usize) {
@@ -286,10 +326,9 @@ impl Table {
     }
 
     pub fn geometry(&self, index: usize) -> Geometry {
-        Geometry {
-            bounds: self.records[index].bounds,
-            polygon: self.details[index].polygon.clone(),
-        }
+        let record = &self.records[index];
+        let polygon = self.details[index].polygon.clone().filter(|_| record.has(Flags::POLYGON));
+        Geometry { bounds: record.bounds, polygon }
     }
 
     #[inline]
@@ -297,6 +336,7 @@ impl Table {
         let (record, detail) = (&self.records[index], &self.details[index]);
         Surface {
             one_way: record.has(Flags::ONE_WAY),
+            face: detail.face,
             layers: record.layers,
             conveyor: detail.conveyor,
             grip: detail.grip,

@@ -57,8 +57,11 @@ bitflags::bitflags! {
         const DASH_DOWN = 1 << 18;
         const DASH_UPRIGHT = 1 << 19;
 
+        /// It is an obstacle to other bodies.
+        const SOLID = 1 << 27;
+
         /// What outlives a death.
-        const LASTING = Self::CAPSULE.bits() | Self::FACES_LEFT.bits() | Self::WATCHES_LEDGES.bits();
+        const LASTING = Self::CAPSULE.bits() | Self::FACES_LEFT.bits() | Self::WATCHES_LEDGES.bits() | Self::SOLID.bits();
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Fixed {
 pub(crate) enum Parts {
     Piece((Geometry, Surface)),
     Tiles(Arc<TileMap>),
+    /// A ladder or sensor that is a part of a platform. Its group has its shape and place.
+    Moving,
 }
 
 impl Parts {
@@ -27,6 +29,7 @@ impl Parts {
         match self {
             Self::Piece((geometry, _)) => geometry.bounds,
             Self::Tiles(map) => map.bounds(),
+            Self::Moving => Aabb::EMPTY,
         }
     }
 
@@ -55,7 +58,7 @@ impl TerrainDefs {
     fn map_mut(&mut self, key: Key) -> &mut TileMap {
         match &mut self.kinds[ObstacleKind::Tiles as usize][key.index()].parts {
             Parts::Tiles(map) => Arc::make_mut(map),
-            Parts::Piece(_) => unreachable!("a tile map is made of tiles"),
+            _ => unreachable!("a tile map is made of tiles"),
         }
     }
 }
@@ -83,7 +86,7 @@ impl Terrain {
     pub fn map(&self, index: usize) -> Option<&TileMap> {
         match &self.arena(ObstacleKind::Tiles).value(index)?.parts {
             Parts::Tiles(map) => Some(map),
-            Parts::Piece(_) => None,
+            _ => None,
         }
     }
 

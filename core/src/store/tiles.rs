@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Aabb, Geometry, List, SharedList};
-use crate::{Surface, TileRole, Vec2};
+use crate::{Side, Surface, TileRole, Vec2};
 
 /// The side of the squares that are stored and merged on their own, in tiles. It bounds the cost of
 /// an edit. A row of one fits the bits of a `u64`.
@@ -228,7 +228,14 @@ impl TileMap {
                 let Kind { geometry, surface, role, .. } = &self.kinds[usize::from(kind) - 1];
                 // Events name single sensor tiles.
                 let is_single = geometry.is_some() || *role != TileRole::Solid;
-                let most = if is_single { 1 } else { (uncovered[row] >> column).trailing_ones() };
+                // Each one-way tile has a face of its own, so they join only along that.
+                let is_sideways =
+                    surface.one_way && matches!(surface.face, Side::Left | Side::Right);
+                let most = if is_single || is_sideways {
+                    1
+                } else {
+                    (uncovered[row] >> column).trailing_ones()
+                };
                 let run = &line(row)[column..][..most as usize];
                 let run = &run[..run.iter().take_while(|&&other| other == kind).count()];
                 let span = u64::MAX >> (CHUNK - run.len()) << column;
@@ -236,8 +243,8 @@ impl TileMap {
                 let joins = |&below: &usize| {
                     uncovered[below] & span == span && line(below)[column..].starts_with(run)
                 };
-                // Each one-way tile in a column has a top of its own.
-                let last = if is_single || surface.one_way { row + 1 } else { height };
+                let last =
+                    if is_single || surface.one_way && !is_sideways { row + 1 } else { height };
                 let rows = 1 + (row + 1..last).take_while(joins).count();
                 uncovered[row..row + rows].iter_mut().for_each(|bits| *bits &= !span);
                 let (first, columns, rows) =

@@ -6,10 +6,10 @@ use super::workers::Worker;
 use crate::api::{Buttons, Config, EventKind, Key, ObstacleKind, Phase, Vec2, limits};
 use crate::collide::{Part, Rules};
 use crate::lanes::{Lanes, Mask, WIDTH};
-use crate::solver::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Solver};
+use crate::solver::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Outline, Solver};
 use crate::store::{
     Aabb, Block, Crate, Crates, Flags, Grid, Keys, Obstacles, Place, Places, Players, Polygon,
-    RawEvent, Status, View,
+    RawEvent, Status, Turn, View,
 };
 
 /// Memory for solving crates and players together.
@@ -73,7 +73,7 @@ pub(super) fn solve(
     scratch: &mut Scratch,
 ) {
     let count = obstacles.crates.arena.len();
-    if count == 0 && worker.contested.is_empty() {
+    if count == 0 && !players.may_be_solid && worker.contested.is_empty() {
         return;
     }
     // Few players are near crates at once.
@@ -91,8 +91,9 @@ pub(super) fn solve(
     }
     let mut outcomes = std::mem::take(&mut scratch.outcomes);
     let may_be_inside = phase == Phase::Platforms && !obstacles.edited.is_empty();
-    let Obstacles { terrain, platforms, platform_grid, crates, crate_grid, .. } = obstacles;
-    let view = View::new(terrain, platforms, platform_grid, crates, may_be_inside);
+    let Obstacles { terrain, platforms, crates, colliders, turns, crate_grid, .. } = obstacles;
+    let view = View::new((terrain, platforms, crates, colliders), turns, may_be_inside);
+    let view = view.with_grid(&obstacles.platform_grid).with_grid(&obstacles.ladder_grid);
     let source = PlatformsAndTerrain { view, phase };
     let keeps_paths = scratch.keeps_paths;
     let player_grid = scratch.player_grid(players, &rules.config);
@@ -162,20 +163,40 @@ impl ObstacleSource for PlatformsAndTerrain<'_> {
             let record = self.view.record(place);
             let moves = self.phase == Phase::Platforms;
             if record.layers & body.mask != 0 {
+                let turn = if self.has_turns() { self.turn(place) } else { None };
+                if turn.is_some_and(|turn| !turn.envelope.touches(region)) {
+                    return;
+                }
+                let moves = moves && turn.is_none();
                 found(ObstacleDef {
                     key: record.key(),
-                    polygon: record.has(Flags::POLYGON).then_some(place),
+                    place,
+                    is_polygon: record.has(Flags::POLYGON),
                     bounds: if moves { record.before() } else { record.bounds },
                     motion: if moves { record.moved.into() } else { Vec2::ZERO },
-                    one_way: record.has(Flags::ONE_WAY),
+                    turns: turn.is_some(),
+                    one_way: record.has(Flags::ONE_WAY).then(|| self.view.detail(place).face),
                     fresh: self.view.edited && self.view.detail(place).fresh,
                 });
             }
         });
     }
 
-    fn polygon(&self, place: Place) -> Option<&Polygon> {
-        self.view.detail(place).polygon.as_deref()
+    fn polygon(&self, Outline { place, step }: Outline) -> Option<&Polygon> {
+        let Some(step) = step else { return self.view.polygon(place) };
+        Some(&self.view.turns.keyframe(self.turn(place)?, step).polygon)
+    }
+
+    fn has_turns(&self) -> bool {
+        self.phase == Phase::Platforms && !self.view.turns.list.is_empty()
+    }
+
+    fn turn(&self, place: Place) -> Option<&Turn> {
+        self.view.turned(place).map(|member| &self.view.turns.list[member.turn as usize])
+    }
+
+    fn keyframe_bounds(&self, turn: &Turn, step: u32) -> Aabb {
+        self.view.turns.keyframe(turn, step).bounds
     }
 }
 
@@ -190,16 +211,19 @@ struct Bodies<'a> {
 
 impl BodySource for Bodies<'_> {
     fn find(&self, body: &BodyDef, region: Aabb, found: &mut dyn FnMut(Place)) {
+        let meets = |layers: u32, mask: u32| layers & body.mask | mask & body.layers != 0;
         self.crate_grid.query(region, |place| {
-            if body.is_crate() || self.crates.table.records[place.index()].layers & body.mask != 0 {
+            let mask = self.crates.arena.value(place.index()).map_or(0, |it| it.mask);
+            if body.is_crate() || meets(self.crates.table.records[place.index()].layers, mask) {
                 found(place);
             }
         });
-        if body.is_crate() {
+        if body.is_solid || self.players.may_be_solid {
             self.player_grid.query(region, |place| {
                 let (block, lane) =
                     (&self.players.blocks[place.index() / WIDTH], place.index() % WIDTH);
-                if block.mask.get(lane) & body.layers != 0 && block.is(Status::ALIVE).get(lane) {
+                let layers = self.players.solid_layers(place.index());
+                if meets(layers, block.mask.get(lane)) && block.is(Status::ALIVE).get(lane) {
                     found(place);
                 }
             });
@@ -207,10 +231,28 @@ impl BodySource for Bodies<'_> {
     }
 
     fn body(&self, place: Place) -> BodyDef {
+        let carrier = |mask: u32| {
+            move |support: Key, bounds| match support.is_player() {
+                true => player_carrier(self.players, support, (bounds, mask), self.phase),
+                false => crate_carrier(self.crates, support, bounds, self.phase),
+            }
+        };
         if place.is_player() {
-            player_def(&self.players.blocks[place.index() / WIDTH], place, self.crates, self.phase)
+            let block = &self.players.blocks[place.index() / WIDTH];
+            let def = player_def(
+                block,
+                place,
+                carrier(block.mask.get(place.index() % WIDTH)),
+                self.phase,
+            );
+            BodyDef { layers: self.players.solid_layers(place.index()), ..def }
         } else {
-            crate_def(self.crates, place, self.phase, self.gravity)
+            crate_def(
+                self.crates,
+                place,
+                carrier(self.crates.arena[place.index()].mask),
+                (self.phase, self.gravity),
+            )
         }
     }
 
@@ -222,7 +264,12 @@ impl BodySource for Bodies<'_> {
 
 /// The crate that carries a body at `bounds`: its support, if it still touches that. A teleported
 /// one carries nobody.
-fn carrier(crates: &Crates, support: Key, bounds: Aabb, phase: Phase) -> Option<Place> {
+pub(super) fn crate_carrier(
+    crates: &Crates,
+    support: Key,
+    bounds: Aabb,
+    phase: Phase,
+) -> Option<Place> {
     let index = support.is(ObstacleKind::Crate).then_some(support.index())?;
     let record = &crates.table.records[index];
     let theirs = if phase == Phase::Platforms { record.before() } else { record.bounds };
@@ -230,8 +277,28 @@ fn carrier(crates: &Crates, support: Key, bounds: Aabb, phase: Phase) -> Option<
     (carries && theirs.touches(bounds)).then_some(Place::of_crate(index))
 }
 
+/// The same for a solid player, who carries only what stands on it.
+fn player_carrier(
+    players: &Players,
+    support: Key,
+    (bounds, mask): (Aabb, u32),
+    phase: Phase,
+) -> Option<Place> {
+    let slot = players.arena.value(support.index())?.slot as usize;
+    let (block, lane) = (&players.blocks[slot / WIDTH], slot % WIDTH);
+    let start = if phase == Phase::Platforms { block.previous } else { block.position };
+    let is_there = block.is(Status::ALIVE).get(lane) && players.solid_layers(slot) & mask != 0;
+    (is_there && bounds.stands_on(Aabb::new(start.get(lane), block.size.get(lane))))
+        .then_some(Place::of_player(slot))
+}
+
 /// In the platforms' phase, the lanes have carried it already.
-pub(super) fn player_def(block: &Block, place: Place, crates: &Crates, phase: Phase) -> BodyDef {
+pub(super) fn player_def(
+    block: &Block,
+    place: Place,
+    carrier: impl Fn(Key, Aabb) -> Option<Place>,
+    phase: Phase,
+) -> BodyDef {
     let lane = place.index() % WIDTH;
     let (status, size, velocity) =
         (block.status.get(lane), block.size.get(lane), block.velocity.get(lane));
@@ -245,18 +312,24 @@ pub(super) fn player_def(block: &Block, place: Place, crates: &Crates, phase: Ph
         bounds,
         radius: if status.contains(Status::CAPSULE) { size.x.min(size.y) / 2.0 } else { 0.0 },
         mask: block.mask.get(lane),
+        is_solid: status.contains(Status::SOLID),
         layers: 0,
         motion: position - start,
         push: 0.0,
         gravity: 0.0,
         drops: is_loose && velocity.y >= 0.0 && block.input.holds(Buttons::DOWN).get(lane),
-        carrier: carrier(crates, block.support.get(lane), bounds, phase),
+        carrier: carrier(block.support.get(lane), bounds),
         walk: status.contains(Status::GROUNDED).then_some(velocity.x),
         follows_ground: velocity.y >= 0.0 && !status.contains(Status::HOLDING),
     }
 }
 
-fn crate_def(crates: &Crates, place: Place, phase: Phase, gravity: f32) -> BodyDef {
+fn crate_def(
+    crates: &Crates,
+    place: Place,
+    carrier: impl Fn(Key, Aabb) -> Option<Place>,
+    (phase, gravity): (Phase, f32),
+) -> BodyDef {
     let (record, state) = (&crates.table.records[place.index()], &crates.arena[place.index()]);
     let (bounds, motion, push) = match phase {
         Phase::Platforms => (record.before(), record.moved.into(), 0.0),
@@ -272,12 +345,13 @@ fn crate_def(crates: &Crates, place: Place, phase: Phase, gravity: f32) -> BodyD
         bounds,
         radius: 0.0,
         mask: state.mask,
+        is_solid: true,
         layers: record.layers,
         motion,
         push,
         gravity: if phase == Phase::Crates && state.had_own_motion { gravity } else { 0.0 },
         drops: false,
-        carrier: carrier(crates, state.support, bounds, phase),
+        carrier: carrier(state.support, bounds),
         walk: state.support.is_some().then_some(0.0),
         follows_ground: state.fall_speed >= 0.0,
     }

@@ -5,14 +5,16 @@
 
 use super::workers::Worker;
 use crate::api::{Key, ObstacleKind};
-use crate::collide::{Body, Candidates, CollisionFilter, Rules, Slot, overlaps};
-use crate::lanes::{Bounds, Mask, Select, Vector, WIDTH, Words};
+use crate::collide::{
+    Body, Candidates, CollisionFilter, Rules, Slot, carries, overlaps, separation,
+};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words};
 use crate::store::{Block, Flags, Keys, Obstacles, Place, Records, Status, View};
 
 /// Carries a block of players.
 #[inline(always)]
 pub(super) fn players(rules: &Rules, view: &View, block: &mut Block) {
-    let filter = CollisionFilter::between_ticks(block.mask);
+    let filter = CollisionFilter::of_players(block, block.position);
     let carry = carry_of(rules, view, &filter, &block.body(), &mut block.support);
     block.previous = block.position;
     block.position += carry;
@@ -35,7 +37,28 @@ pub(super) fn contested(candidates: &Candidates, block: &Block) -> Mask {
     for slot in candidates.slots() {
         contested |= may_meet(candidates.rules, slot, block, Vector::ZERO);
     }
+    if candidates.view.needs_details {
+        contested |= near_turns(candidates, block);
+    }
     contested & block.is(Status::ALIVE)
+}
+
+/// The players whom a turning platform may have come near.
+#[inline(never)]
+pub(super) fn near_turns(candidates: &Candidates, block: &Block) -> Mask {
+    let (view, mut near) = (candidates.view, Mask::NONE);
+    for hull in candidates.hulls().filter(|hull| hull.slot.turns.any()) {
+        let (slot, carry) = (hull.slot, (block.position - block.previous).map(Lanes::abs));
+        let turn =
+            |lane| view.turned(slot.places.get(lane)).map(|it| &view.turns.list[it.turn as usize]);
+        let travel = Lanes::from_fn(|lane| turn(lane).map_or(0.0, |turn| turn.travel));
+        let whole = Body::of_bounds(&block.bounds());
+        near |= slot.turns
+            & separation(hull, &whole, slot.turns)
+                .0
+                .le(travel + carry.x + carry.y + candidates.rules.clearance);
+    }
+    near
 }
 
 /// The lanes in which a slot may get in the way of players who are carried, and also `pushed`.
@@ -47,7 +70,7 @@ pub(super) fn may_meet(rules: &Rules, slot: &Slot, block: &Block, pushed: Vector
     let way = start.swept(carry).union(start.swept(carry + pushed));
     let skin = Vector::both(rules.clearance.only(slot.word.has(Flags::POLYGON)));
     let moves = !(carry.is_zero() & pushed.is_zero());
-    (slot.solid | slot.one_way) & moves & way.grown(skin).overlaps(&slot.bounds)
+    (slot.solid | slot.one_way | slot.sided) & moves & way.grown(skin).overlaps(&slot.bounds)
 }
 
 #[inline(always)]
@@ -73,7 +96,7 @@ pub(super) fn crates(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Work
         let state = |lane: usize| exists.get(lane).then(|| &crates.arena[first + lane]);
         let mut support = Keys::from_fn(|lane| state(lane).map_or(Key::NONE, |it| it.support));
         let mask = Words::from_fn(|lane| state(lane).map_or(0, |it| it.mask));
-        let filter = CollisionFilter::of_crates(mask, records.key());
+        let filter = CollisionFilter::of_crates(mask, records.key(), records.bounds);
         let start = Body::of_bounds(&records.bounds);
 
         records.moved = carry_of(rules, &view, &filter, &start, &mut support);
@@ -106,12 +129,14 @@ fn carry_of(
     start: &Body,
     support: &mut Keys,
 ) -> Vector {
-    let Some(records) = view.supports(*support) else { return Vector::ZERO };
-    let moved = records.moved.only(support.is(ObstacleKind::Platform));
+    let Some(records) = carries(rules, view, *support, &start.bounds()) else {
+        return Vector::ZERO;
+    };
+    let moved = records.moved.only(!support.is_body());
     let reach = start.shifted(moved).bounds().grown(Vector::both(rules.touch_below));
     let mut lost = !moved.is_zero() & !records.bounds.touches(&reach);
     if view.edited {
-        lost |= records.exists() & !filter.meets(&records);
+        lost |= records.exists() & !filter.meets(&records) & !support.is_player();
     }
     support.update(lost, Keys::NONE);
     moved.only(!lost)
@@ -121,6 +146,8 @@ fn carry_of(
 /// did in the last tick.
 #[inline(always)]
 fn near_other_platforms(obstacles: &Obstacles, way: &Bounds, support: Keys) -> Mask {
-    let is_carried = support.is(ObstacleKind::Platform) & Mask::splat(obstacles.edited.is_empty());
+    let is_plain = obstacles.edited.is_empty() && obstacles.turns.list.is_empty();
+    let is_carried = support.is(ObstacleKind::Platform) & Mask::splat(is_plain);
     obstacles.platform_grid.may_touch_more(way, is_carried, Mask::ALL)
+        | obstacles.ladder_grid.may_touch_more(way, Mask::NONE, Mask::ALL)
 }

@@ -1,7 +1,7 @@
 //! Raw events become the host's, with handles, tags and tiles.
 
 use super::sensors::Visit;
-use crate::api::{Event, EventKind, Jobs, PlayerId, Side, TileCell, TileRole, share_out};
+use crate::api::{Event, EventKind, Jobs, Key, Side, TileCell, TileRole, share_out};
 use crate::collide::Rules;
 use crate::lanes::Mask;
 use crate::store::{Aabb, Impact, Obstacles, Occupant, Players, RawEvent, Status, Tagged, TileMap};
@@ -36,6 +36,8 @@ pub(super) fn publish(
 fn for_host(raw: &RawEvent, rules: &Rules, players: &Players, obstacles: &Obstacles) -> Event {
     let player = players.tagged(raw.player);
     let (obstacle, other) = (obstacles.tagged(raw.obstacle), obstacles.tagged(raw.other));
+    let other_player =
+        raw.obstacle.is_player().then(|| players.tagged(raw.obstacle.index() as u32)).flatten();
     let map = player.and_then(|_| obstacles.map(raw.obstacle));
     Event {
         player: player.map(|it| it.id),
@@ -44,6 +46,8 @@ fn for_host(raw: &RawEvent, rules: &Rules, players: &Players, obstacles: &Obstac
         obstacle_tag: obstacle.map_or(0, |it| it.1),
         other: other.map(|it| it.0),
         other_tag: other.map_or(0, |it| it.1),
+        other_player: other_player.map(|it| it.id),
+        other_player_tag: other_player.map_or(0, |it| it.tag),
         side: match raw.impact {
             Impact::None => None,
             Impact::Landing => Some(Side::Bottom),
@@ -91,7 +95,7 @@ fn tile_of(raw: &RawEvent, map: &TileMap, rules: &Rules, players: &Players) -> O
 pub(super) fn kill(
     deaths: &mut Vec<Visit>,
     players: &mut Players,
-    obstacles: &Obstacles,
+    obstacles: &mut Obstacles,
     events: &mut Vec<Event>,
 ) {
     for Visit { player, sensor, tile, .. } in deaths.drain(..) {
@@ -100,6 +104,7 @@ pub(super) fn kill(
         events.extend(cause.map(|cause| cause.event(EventKind::Killed)));
         let (at, lane) = players.locate(player as usize);
         players.blocks[at].kill(Mask::from_bits(1 << lane));
+        obstacles.colliders.remove(Key::player(player));
     }
 }
 
@@ -107,8 +112,4 @@ impl Tagged {
     pub(super) fn event(self, kind: EventKind) -> Event {
         Event { player: Some(self.id), player_tag: self.tag, ..Event::new(kind) }
     }
-}
-
-pub(super) fn player_id(players: &Players, index: u32) -> Option<PlayerId> {
-    players.tagged(index).map(|player| player.id)
 }

@@ -6,11 +6,13 @@
 
 use bytemuck::cast;
 
-use crate::api::ObstacleKind;
+use crate::api::{EventKind, ObstacleKind, Side};
 use crate::collide::{FreeBoxes, Rules};
 use crate::lanes::{Bounds, Column, Compiled, Isa, Lanes, Mask, Select, Vector, Words};
 use crate::moves::{ButtonState, TuningLanes, remember_ground};
-use crate::store::{Block, Flags, Keys, MoveState, Obstacles, Status, View};
+use crate::store::{
+    Block, EventSink, Flags, Keys, MoveState, Obstacles, Place, Places, RawEvent, Status, View,
+};
 
 /// With fewer players than this on the fast path, a block is cheaper to move whole.
 const MIN_PLAYERS: u32 = 3;
@@ -34,6 +36,19 @@ pub(super) struct Outcome {
     pub landed: u8,
     /// The speed at which they were falling.
     pub fall: Lanes,
+}
+
+impl Outcome {
+    #[inline(always)]
+    pub fn report(&self, block: &Block, raw_events: &mut Vec<RawEvent>) {
+        if self.jumped | self.landed != 0 {
+            let [jumped, landed] =
+                [self.jumped, self.landed].map(|bits| Mask::from_bits(bits.into()));
+            let mut events = EventSink { raw_events, players: block.index };
+            events.emit(EventKind::Jumped, jumped);
+            events.emit_landing(EventKind::Landed, landed, block.support, self.fall);
+        }
+    }
 }
 
 /// The players' tick so far. It is right only in the `valid` lanes.
@@ -75,12 +90,13 @@ fn are_enough<I: Isa>(lanes: Mask<I>, block: &Block<I>) -> bool {
     lanes.count() >= MIN_PLAYERS.min(block.is(Status::ALIVE).count())
 }
 
+/// A player who has `limits` must end within them.
 #[inline(always)]
 pub(super) fn run<I: Isa>(
     world: &Surroundings<I>,
     tuning: &TuningLanes<I>,
     boxes: &FreeBoxes<I>,
-    (block, valid): (&mut Block<I>, Mask<I>),
+    (block, valid, limits): (&mut Block<I>, Mask<I>, Option<&Bounds<I>>),
     move_state: &mut MoveState<I>,
 ) -> Outcome {
     let trial = &mut Trial::start(world, block, valid);
@@ -108,6 +124,10 @@ pub(super) fn run<I: Isa>(
         trial.valid &= !with_moves | ends.gt(inside.min.x) & ends.lt(inside.max.x);
     }
     trial.look_for_movers(world, boxes, block, start);
+    if let Some(limits) = limits {
+        trial.valid &=
+            limits.contains(&Bounds { min: trial.position, max: trial.position + block.size });
+    }
 
     let done = trial.valid & Mask::splat(are_enough(trial.valid, block));
     if with_moves.any() {
@@ -155,6 +175,17 @@ fn run_timers<I: Isa>(
     block.status.remove(lanes & (grounded | !rises), Status::JUMPING);
 }
 
+/// The supports that are no plain decks: those that turn, hold with another side, or are not platforms
+/// or crates.
+#[inline(never)]
+fn is_unusual(view: &View, support: Keys) -> Mask {
+    let places = Places::of_movers(support);
+    Mask::from_fn(|lane| {
+        let place = places.get(lane);
+        place == Place::NONE || view.turned(place).is_some() || view.detail(place).face != Side::Top
+    })
+}
+
 impl<I: Isa> Trial<I> {
     /// Carries the riders.
     #[inline(always)]
@@ -185,6 +216,9 @@ impl<I: Isa> Trial<I> {
             & (trial.position.y + block.size.y).eq(bounds.min.y)
             & supports.word.lacks(Flags::POLYGON | Flags::HAS_MATERIAL)
             & !(supports.layers & block.mask).eq(Words::ZERO);
+        if world.view.needs_details {
+            trial.rides &= !cast::<_, Mask<I>>(is_unusual(world.view, cast(block.support)));
+        }
         trial.valid &= !has_support | trial.rides & trial.is_over_deck();
         trial.support_velocity = supports.moved;
         trial
@@ -308,6 +342,7 @@ impl<I: Isa> Trial<I> {
         self.valid &= !obstacles.platform_grid.may_touch_more(&way, own, self.valid);
         let own = self.rides & block.support.is(ObstacleKind::Crate);
         self.valid &= !obstacles.crate_grid.may_touch_more(&way, own, self.valid);
+        self.valid &= !obstacles.ladder_grid.may_touch_more(&way, Mask::NONE, self.valid);
     }
 
     #[inline(always)]

@@ -108,7 +108,7 @@ pub(super) fn renew(
     let reach = Bounds { min: Vector::new(-width, -RISE), max: Vector::new(width, fall) };
     let region = Bounds { min: position + reach.min, max: position + size + reach.max };
 
-    let mut candidates = Candidates::new(rules, view, cache, CollisionFilter::between_ticks(mask));
+    let mut candidates = Candidates::new(rules, view, cache, CollisionFilter::by_mask(mask));
     let region = region.grown(Vector::both(rules.clearance));
     candidates.expect_only(&view.terrain.grid, region, queue.lanes());
     let made = candidates.free_boxes(&body, mask, support, reach);

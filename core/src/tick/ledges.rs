@@ -6,7 +6,7 @@ use crate::api::Jobs;
 use crate::collide::{Body, CandidateCache, Candidates, CollisionFilter, FreeBoxes, Rules};
 use crate::collide::{floor_of, overlaps};
 use crate::lanes::{Bounds, Lanes, Mask, Vector, Words};
-use crate::store::{Block, Obstacles, Players, Status, View};
+use crate::store::{Block, Keys, Obstacles, Players, Status, View};
 
 pub(super) fn watch(
     rules: &Rules,
@@ -20,7 +20,7 @@ pub(super) fn watch(
     if !players.may_watch {
         return;
     }
-    let view = &obstacles.view();
+    let view = &obstacles.view().with_players();
     workers.for_each_share(jobs, players, &|worker, mut share| {
         let mut queue = Queue::default();
         for at in 0..share.blocks.len() {
@@ -52,17 +52,21 @@ fn is_far_from_edges(rules: &Rules, boxes: &FreeBoxes, block: &Block) -> Mask {
 #[inline(never)]
 fn look(rules: &Rules, view: &View, cache: &mut CandidateCache, queue: &Queue, share: &mut Share) {
     let (mut position, mut size, mut mask) = (Vector::ZERO, Vector::ZERO, Words::ZERO);
+    let mut indices = Words::ZERO;
     for (lane, (at, home)) in queue.homes() {
         let block = &share.blocks[at];
         position.set(lane, block.position.get(home));
         size.set(lane, block.size.get(home));
         mask.set(lane, block.mask.get(home));
+        indices.set(lane, block.index.get(home));
     }
     let feet = Bounds { min: position + Vector::vertical(size.y), max: position + size };
     let (level_reach, hover) = (rules.snap_distance + rules.unit, size.x * rules.max_slope);
     let slope_reach = level_reach + rules.ceil(hover) + rules.touch_below;
     let around = feet.grown(Vector::both(rules.touch_below));
-    let mut candidates = Candidates::new(rules, view, cache, CollisionFilter::between_ticks(mask));
+    let filter =
+        CollisionFilter { keys: Keys::of_players(indices), ..CollisionFilter::by_mask(mask) };
+    let mut candidates = Candidates::new(rules, view, cache, filter);
     candidates.expect(around.swept(Vector::vertical(slope_reach)), queue.lanes());
     // On a slope, the lower corner of the feet is in the air.
     let reach = candidates.touches_polygon(&around).select(slope_reach, level_reach);

@@ -1,6 +1,5 @@
 //! What the solver and the players' moves have logged by key becomes the host's log.
 
-use super::events::player_id;
 use super::workers::Worker;
 use crate::api::{
     BodyId, Intent, Key, Leg, ObstacleKind, Phase, Presser, TickLog, Witness, WitnessContact,
@@ -11,7 +10,12 @@ use crate::store::{Obstacles, Parts, Players};
 
 /// Empties `log`, and notes the state that the tick uses up and the host cannot read.
 #[inline]
-pub(super) fn begin(rules: &Rules, obstacles: &Obstacles, log: Option<&mut TickLog>) {
+pub(super) fn begin(
+    rules: &Rules,
+    obstacles: &Obstacles,
+    players: &Players,
+    log: Option<&mut TickLog>,
+) {
     let Some(log) = log else { return };
     *log = TickLog::default();
     let id = |kind, index: usize| obstacles.id(Key::new(kind, index as u32));
@@ -28,6 +32,16 @@ pub(super) fn begin(rules: &Rules, obstacles: &Obstacles, log: Option<&mut TickL
         let teleported = table.details.iter().enumerate().filter(|(_, it)| it.teleported);
         log.teleported.extend(teleported.filter_map(|(index, _)| id(kind, index)));
     }
+    let parts = obstacles
+        .platforms
+        .groups
+        .members
+        .iter()
+        .map(|it| it.key)
+        .filter(|key| key.is(ObstacleKind::Ladder));
+    let teleported =
+        parts.filter(|&key| obstacles.platforms.table_of(key).details[key.index()].teleported);
+    log.teleported.extend(teleported.filter_map(|key| obstacles.id(key)));
     log.intents.extend(obstacles.crates.arena.iter().filter_map(|(index, _, state)| {
         let [left, right] = state.pushes;
         let fall = (state.fall_speed + rules.config.crate_gravity).min(limits::SPEED);
@@ -36,6 +50,7 @@ pub(super) fn begin(rules: &Rules, obstacles: &Obstacles, log: Option<&mut TickL
             motion: [right - left, fall].map(f64::from),
             throw: state.drift.into(),
             support: obstacles.id(state.support),
+            support_player: players.id(state.support),
             passes_one_ways: false,
         })
     }));
@@ -50,9 +65,14 @@ pub(super) fn trace_moves(worker: &mut Worker, is_logged: bool) {
 }
 
 #[inline]
-pub(super) fn flush_moves(worker: &mut Worker, players: &Players, log: Option<&mut TickLog>) {
+pub(super) fn flush_moves(
+    worker: &mut Worker,
+    obstacles: &Obstacles,
+    players: &Players,
+    log: Option<&mut TickLog>,
+) {
     let Some(log) = log else { return };
-    let body = |index| player_id(players, index).map(BodyId::Player);
+    let body = |key| body_id(obstacles, players, key);
     if let Some(Trace { legs, intents, .. }) = worker.cache.trace.take().map(|it| *it) {
         log.legs.extend(legs.into_iter().filter_map(|(player, kind, to)| {
             let to = [to.x, to.y].map(f64::from);
@@ -60,9 +80,20 @@ pub(super) fn flush_moves(worker: &mut Worker, players: &Players, log: Option<&m
         }));
         log.intents.extend(intents.into_iter().filter_map(|(player, motion, passes_one_ways)| {
             let motion = [motion.x, motion.y].map(f64::from);
-            Some(Intent { body: body(player)?, motion, throw: 0.0, support: None, passes_one_ways })
+            Some(Intent {
+                body: body(player)?,
+                motion,
+                throw: 0.0,
+                support: None,
+                support_player: None,
+                passes_one_ways,
+            })
         }));
     }
+}
+
+fn body_id(obstacles: &Obstacles, players: &Players, key: Key) -> Option<BodyId> {
+    players.id(key).map(BodyId::Player).or(obstacles.id(key).map(BodyId::Crate))
 }
 
 /// Moves what the solver logged in one phase to `log`.
@@ -75,10 +106,9 @@ pub(super) fn flush(
     log: Option<&mut TickLog>,
 ) {
     let Some((raw, log)) = worker.log.as_mut().zip(log) else { return };
-    let player = |key: Key| player_id(players, key.index() as u32).filter(|_| key.is_player());
-    let body = |key| player(key).map(BodyId::Player).or(obstacles.id(key).map(BodyId::Crate));
+    let body = |key| body_id(obstacles, players, key);
     let presser =
-        |key| player(key).map(Presser::Player).or(obstacles.id(key).map(Presser::Obstacle));
+        |key| players.id(key).map(Presser::Player).or(obstacles.id(key).map(Presser::Obstacle));
     let contact = |&(pressed, by, normal): &(Key, Key, [f64; 2])| {
         Some(WitnessContact { body: body(pressed)?, by: presser(by)?, normal })
     };

@@ -7,6 +7,7 @@ mod crates;
 mod events;
 mod fast_path;
 mod free_boxes;
+mod groups;
 mod ledges;
 mod log;
 mod occupancy;
@@ -16,6 +17,7 @@ mod platforms;
 mod players;
 mod push;
 mod sensors;
+mod solids;
 mod touches;
 mod workers;
 
@@ -58,6 +60,7 @@ pub(crate) struct Scratch {
     blockers: blocking::Blockers,
     bodies: bodies::Scratch,
     paths: paths::Paths,
+    solids: solids::Scratch,
     deaths: Vec<sensors::Visit>,
     occupancy: occupancy::Scratch,
     touches: touches::Scratch,
@@ -83,30 +86,46 @@ impl Scratch {
 pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     let State { rules, tunings, players, obstacles, encounters, events } = state;
     let Scratch { workers, sorter, covered_before, blockers, bodies, .. } = scratch;
-    let Scratch { paths, deaths, occupancy, touches, .. } = scratch;
+    let Scratch { paths, solids, deaths, occupancy, touches, .. } = scratch;
     let Options { jobs, mut log, on_phase } = options;
 
     sorter.advance(players, rules.config.cell_size);
     workers.begin(players.len() + obstacles.platforms.arena.len(), log.is_some());
-    workers.keeps_paths = players.may_sense || !obstacles.terrain.pieces.sensor_grid.is_empty();
+    workers.keeps_paths = players.may_sense || obstacles.has_sensors();
     bodies.begin(workers.keeps_paths);
     workers.free_boxes.update(rules, &obstacles.terrain.pieces, players.blocks.len());
+    solids::begin(players, obstacles);
     crates::notice_edits(rules, obstacles, workers.first());
-    log::begin(rules, obstacles, log.as_deref_mut());
+    log::begin(rules, obstacles, players, log.as_deref_mut());
     on_phase("prepare");
 
+    groups::unturn_roots(&mut obstacles.platforms);
     let extent = platforms::advance(&mut obstacles.platforms, rules, covered_before, workers, jobs);
+    let extent = extent.union(groups::advance(
+        rules,
+        obstacles,
+        covered_before,
+        &mut workers.first().raw_events,
+    ));
     on_phase("move platforms");
     // Built from the steps that platforms mean to take, one grid serves to block and to find them.
     obstacles.rebuild_platform_grid(&extent, jobs);
     on_phase("build their grid");
     let Obstacles { platforms, platform_grid, .. } = obstacles;
-    blocking::settle(platforms, platform_grid, blockers, covered_before, workers, jobs);
+    blocking::settle(
+        platforms,
+        (platform_grid, rules.unit.get(0)),
+        blockers,
+        covered_before,
+        workers,
+        jobs,
+    );
+    obstacles.rebuild_zone_grids();
     on_phase("block them");
 
     carry::crates(rules, obstacles, workers.first());
     // Where players cannot affect each other, each is pushed just before it moves, and read once.
-    let are_pushed = obstacles.crates.arena.len() != 0 || log.is_some();
+    let are_pushed = obstacles.crates.arena.len() != 0 || players.may_be_solid || log.is_some();
     if are_pushed {
         push::together(rules, obstacles, players, workers, bodies, jobs);
     }
@@ -114,13 +133,18 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     on_phase("carry and push");
 
     crates::fall_and_slide(rules, obstacles, players, workers.first(), bodies);
+    solids::list(rules, tunings, players, &mut obstacles.colliders, workers.first(), solids);
     crates::find_ground(rules, obstacles, players, workers.first(), bodies);
     log::flush(Phase::Crates, workers.first(), obstacles, players, log.as_deref_mut());
     on_phase("move crates");
 
     log::trace_moves(workers.first(), log.is_some());
-    players::move_all(rules, tunings, obstacles, players, workers, jobs, are_pushed);
-    log::flush_moves(workers.first(), players, log);
+    if players.may_be_solid {
+        solids::move_all(rules, tunings, obstacles, players, (workers, jobs), solids);
+    } else {
+        players::move_all(rules, tunings, obstacles, players, workers, jobs, are_pushed);
+    }
+    log::flush_moves(workers.first(), obstacles, players, log);
     on_phase("move players");
 
     ledges::watch(rules, obstacles, players, workers, jobs);

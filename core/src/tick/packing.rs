@@ -16,6 +16,15 @@ pub(super) struct Queue {
 }
 
 impl Queue {
+    /// Of the players in at most eight slots, counted from the first block.
+    pub fn of_slots(slots: impl Iterator<Item = usize>) -> Self {
+        let mut queue = Self::default();
+        for (home, slot) in queue.homes.iter_mut().zip(slots) {
+            (*home, queue.len) = ((slot / WIDTH, slot % WIDTH), queue.len + 1);
+        }
+        queue
+    }
+
     /// Returns the queue if that fills it, and starts another.
     #[inline(always)]
     pub fn push(&mut self, home: Home) -> Option<Self> {

@@ -1,6 +1,7 @@
 //! Step 1: platforms move. All take their step at once, in lanes; `blocking` then takes back the
 //! few steps that were not free.
 
+use super::groups;
 use super::workers::{Worker, Workers};
 use crate::api::Jobs;
 use crate::collide::Rules;
@@ -40,7 +41,16 @@ pub(super) fn advance(
     let extent = extents.fold(Bounds::EMPTY, Bounds::union);
     let Worker { contested: outside, raw_events, .. } = workers.merged();
     for place in outside.drain(..) {
-        hold_back(platforms, place.index(), Key::NONE, covered_before, raw_events);
+        // A group is placed later, and its range is checked then.
+        if platforms.table.details[place.index()].member.is_none() {
+            hold_back(
+                platforms,
+                (place.index(), rules.unit.get(0)),
+                Key::NONE,
+                covered_before,
+                raw_events,
+            );
+        }
     }
     extent
 }
@@ -115,10 +125,10 @@ fn start_next_leg(trajectory: &mut Trajectory, lane: usize, path: &mut Path, uni
     }
 }
 
-/// Takes back a platform's step. It keeps its place on its path.
+/// Takes back a platform's step, and that of its parts. It keeps its place on its path.
 pub(super) fn hold_back(
     platforms: &mut Platforms,
-    index: usize,
+    (index, unit): (usize, f32),
     by: Key,
     covered_before: &[Lanes],
     raw_events: &mut Vec<RawEvent>,
@@ -126,6 +136,8 @@ pub(super) fn hold_back(
     let record = &mut platforms.table.records[index];
     (record.bounds, record.moved) = (record.before(), Vec2::ZERO.into());
     raw_events.push(RawEvent::about_obstacle(EventKind::PlatformBlocked, record.key(), by));
+    let key = record.key();
+    groups::take_back(platforms, key, unit);
 
     let (trajectory, lane) = (&mut platforms.trajectories[index / WIDTH], index % WIDTH);
     trajectory.covered.set(lane, covered_before[index / WIDTH].get(lane));

@@ -41,15 +41,33 @@ pub(super) fn move_all(
             let blocks = share.blocks.iter_mut().zip(share.move_states);
             return blocks.for_each(|block| move_block(world, tunings, worker, block));
         }
-        let mut list = std::mem::take(&mut worker.outcomes);
-        list.resize(BLOCKS_PER_SHARE, Outcome::default());
-        let outcomes = &mut list[..share.blocks.len()];
-        let cached = (tunings, &mut worker.tunings);
-        dispatch(TryFastPath { world, tunings: cached, share: &mut share, outcomes });
-        move_the_rest(world, tunings, worker, &mut share, outcomes);
-        renew_boxes(world, worker, &mut share, outcomes);
-        worker.outcomes = list;
+        move_share(world, tunings, worker, (&mut share, &[]), |worker, share, outcomes| {
+            move_the_rest(world, tunings, worker, share, outcomes);
+        });
     });
+}
+
+/// Tries the fast path, within the `limits` of each block if there are any. `rest` gets what came of it.
+pub(super) fn move_share(
+    world: &Surroundings,
+    tunings: &Tunings,
+    worker: &mut Worker,
+    (share, limits): (&mut Share, &[Bounds]),
+    rest: impl FnOnce(&mut Worker, &mut Share, &[Outcome]),
+) {
+    let mut list = std::mem::take(&mut worker.outcomes);
+    list.resize(BLOCKS_PER_SHARE, Outcome::default());
+    let outcomes = &mut list[..share.blocks.len()];
+    dispatch(TryFastPath {
+        world,
+        tunings: (tunings, &mut worker.tunings),
+        share,
+        limits,
+        outcomes,
+    });
+    rest(worker, share, outcomes);
+    renew_boxes(world, worker, share, outcomes);
+    worker.outcomes = list;
 }
 
 /// The fast path, for each block of a share.
@@ -57,6 +75,7 @@ struct TryFastPath<'a, 'share> {
     world: &'a Surroundings<'a>,
     tunings: (&'a Tunings, &'a mut TuningCache),
     share: &'a mut Share<'share>,
+    limits: &'a [Bounds],
     outcomes: &'a mut [Outcome],
 }
 
@@ -64,19 +83,21 @@ impl Kernel for TryFastPath<'_, '_> {
     /// No branch in here waits for a block's result, so the CPU works on several blocks at once.
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self { world, tunings: (tunings, cache), share, outcomes } = self;
+        let Self { world, tunings: (tunings, cache), share, limits, outcomes } = self;
         let &Surroundings { rules, obstacles, view, are_pushed, keeps_paths } = world;
         let rules = &Rules::<I>::new(rules.config);
         let world = &Surroundings { rules, obstacles, view, are_pushed, keeps_paths };
 
         let blocks = share.blocks.iter_mut().zip(&mut *share.move_states);
+        let mut limits = limits.iter();
         for (((block, state), boxes), outcome) in blocks.zip(&*share.boxes).zip(outcomes) {
+            let limits = limits.next().map(cast_ref);
             prefetch_later(block, LOOK_AHEAD);
             prefetch_later(boxes, LOOK_AHEAD);
             let (block, boxes) = (cast_mut::<_, Block<I>>(block), cast_ref(boxes));
             *outcome = if let Some(lanes) = fast_path::eligible(boxes, block) {
                 let tuning = cache.get(tunings, block.tuning);
-                fast_path::run(world, tuning, boxes, (block, lanes), cast_mut(state))
+                fast_path::run(world, tuning, boxes, (block, lanes, limits), cast_mut(state))
             } else {
                 Outcome::default()
             };
@@ -93,18 +114,9 @@ fn move_the_rest(
     outcomes: &[Outcome],
 ) {
     let mut queue = Queue::default();
-    for (index, &Outcome { done, jumped, landed, fall }) in outcomes.iter().enumerate() {
+    for (index, outcome @ &Outcome { done, .. }) in outcomes.iter().enumerate() {
         let block = &mut share.blocks[index];
-        if jumped | landed != 0 {
-            let mut events = EventSink { raw_events: &mut worker.raw_events, players: block.index };
-            events.emit(EventKind::Jumped, Mask::from_bits(jumped.into()));
-            events.emit_landing(
-                EventKind::Landed,
-                Mask::from_bits(landed.into()),
-                block.support,
-                fall,
-            );
-        }
+        outcome.report(block, &mut worker.raw_events);
         if done == 0 {
             move_block(world, tunings, worker, (block, &mut share.move_states[index]));
         } else if done != u8::MAX {
@@ -161,7 +173,7 @@ fn renew_boxes(world: &Surroundings, worker: &mut Worker, share: &mut Share, out
 
 /// The general way, for one block.
 #[inline(never)]
-fn move_block(
+pub(super) fn move_block(
     world: &Surroundings,
     tunings: &Tunings,
     worker: &mut Worker,
@@ -174,14 +186,14 @@ fn move_block(
     if !are_pushed {
         carry::players(rules, view, block);
     }
-    let filter = CollisionFilter::between_ticks(block.mask);
+    let filter = CollisionFilter::of_players(block, block.previous);
     let candidates = &mut Candidates::new(rules, view, cache, filter);
     let reach = usual_reach(world, block, move_state, tuning);
     candidates.expect(reach.swept(block.previous - block.position), block.is(Status::ALIVE));
     if !are_pushed {
         push::alone(candidates, obstacles, block, (solver, legs), raw_events);
     }
-    candidates.set_start(&block.body().at(block.previous).bounds(), block.is(Status::GROUNDED));
+    candidates.begin_moves(block.is(Status::GROUNDED));
 
     let events = EventSink { raw_events, players: block.index };
     let batch = &mut PlayerBatch { candidates, tuning, events, block, move_state };

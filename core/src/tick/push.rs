@@ -2,7 +2,7 @@
 
 use super::bodies::{self, PlatformsAndTerrain};
 use super::workers::Workers;
-use super::{carry, paths};
+use super::{carry, paths, solids};
 use crate::api::{EventKind, Jobs, Phase};
 use crate::collide::{Candidates, CastFilter, CollisionFilter, Part, Rules, clamp_by};
 use crate::lanes::{Lanes, Mask, Select, Vector, WIDTH};
@@ -67,8 +67,8 @@ fn clamp(
     let lifts = push.y.is_negative();
     for slot in candidates.slots() {
         let may_lift = lifts & !slot.moved.is_zero() & slot.bounds.touches(&end.bounds());
-        unsettled |=
-            !slot.places.eq(pusher) & (may_lift | carry::may_meet(rules, slot, block, push));
+        unsettled |= slot.turns
+            | !slot.places.eq(pusher) & (may_lift | carry::may_meet(rules, slot, block, push));
     }
 
     let settled = active & !unsettled;
@@ -91,7 +91,14 @@ fn solve(
     let (rules, log) = (candidates.rules, candidates.waypoints().map(|_| &mut *legs));
     let mut solver = Solver::new(&rules.config, &source, None, log, scratch);
     for place in contested.lanes().map(Place::of_player) {
-        let def = bodies::player_def(block, place, &obstacles.crates, Phase::Platforms);
+        let def = bodies::player_def(
+            block,
+            place,
+            |support, bounds| {
+                bodies::crate_carrier(&obstacles.crates, support, bounds, Phase::Platforms)
+            },
+            Phase::Platforms,
+        );
         solver.solve(def, !obstacles.edited.is_empty(), |outcome| {
             bodies::accept_for_player(rules, block, &outcome, raw_events);
         });
@@ -122,10 +129,12 @@ pub(super) fn together(
             // A crate or the terrain matters only to one who is carried, or after an edit.
             if worker.log.is_none() && !view.edited {
                 let is_near = obstacles.platform_grid.may_touch_more(&way, Mask::NONE, contested);
+                let is_near =
+                    is_near | obstacles.ladder_grid.may_touch_more(&way, Mask::NONE, contested);
                 contested &= is_near | !block.position.eq(block.previous);
             }
             if worker.log.is_none() && contested.any() {
-                let filter = CollisionFilter::between_ticks(block.mask);
+                let filter = CollisionFilter::of_players(block, block.previous);
                 let mut candidates = Candidates::new(rules, &view, &mut worker.cache, filter);
                 candidates.expect(way, contested);
                 contested &= carry::contested(&candidates, block);
@@ -134,5 +143,9 @@ pub(super) fn together(
             worker.contested.extend(contested.lanes().map(|lane| Place::of_player(first + lane)));
         }
     });
-    bodies::solve(Phase::Platforms, rules, obstacles, players, workers.merged(), scratch);
+    let worker = workers.merged();
+    if players.may_be_solid && worker.log.is_none() {
+        solids::find_contested(rules, obstacles, players, &mut worker.contested, scratch);
+    }
+    bodies::solve(Phase::Platforms, rules, obstacles, players, worker, scratch);
 }

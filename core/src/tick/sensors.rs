@@ -5,7 +5,7 @@ use super::workers::{Worker, Workers};
 use crate::api::{EventKind, Jobs, Key, ObstacleKind, limits};
 use crate::collide::{Candidates, CollisionFilter, Hull, Rules, overlaps, sweep};
 use crate::lanes::{Lanes, Mask, Select, Vector, WIDTH};
-use crate::store::{Block, Flags, Obstacles, Players, RawEvent, Status, View};
+use crate::store::{Block, Flags, Grid, Obstacles, Players, RawEvent, Status, View};
 
 /// A sensor, or one sensor tile, that a player was in at some time in the tick.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,7 @@ pub(super) fn sense(
     (workers, jobs): (&mut Workers, &dyn Jobs),
     deaths: &mut Vec<Visit>,
 ) {
-    if obstacles.terrain.pieces.sensor_grid.is_empty() {
+    if !obstacles.has_sensors() {
         return;
     }
     let view = &obstacles.view();
@@ -51,7 +51,7 @@ pub(super) fn sense(
     deaths.reserve(players.len());
     workers.for_each_share(jobs, players, &|worker, share| {
         for (at, block) in (share.first_slot / WIDTH..).zip(&*share.blocks) {
-            sense_block(rules, view, paths, (at, block), worker);
+            sense_block(rules, (view, &obstacles.sensor_grid), paths, (at, block), worker);
         }
     });
     for worker in workers.iter_mut() {
@@ -63,16 +63,19 @@ pub(super) fn sense(
 #[inline(always)]
 fn sense_block(
     rules: &Rules,
-    view: &View,
+    (view, moving): (&View, &Grid),
     paths: &Paths,
     (at, block): (usize, &Block),
     worker: &mut Worker,
 ) {
     let Worker { cache, visits, raw_events, .. } = worker;
     let (body, alive) = (block.body().with_round_feet(), block.is(Status::ALIVE));
-    let filter = CollisionFilter::between_ticks(block.mask);
+    let filter = CollisionFilter::by_mask(block.mask);
     let mut candidates = Candidates::new(rules, view, cache, filter);
-    candidates.expect_only(&view.terrain.sensor_grid, paths.covered(at, block), alive);
+    let covered = paths.covered(at, block);
+    for grid in [&view.terrain.sensor_grid, moving] {
+        candidates.expect_only(grid, covered, alive);
+    }
 
     let (first, mut dying) = (visits.len(), Mask::NONE);
     for hull in candidates.hulls() {
@@ -114,8 +117,13 @@ fn first_meeting(
     active: Mask,
 ) -> (Mask, Lanes, Vector) {
     let (body, mut place) = (block.body().with_round_feet(), block.previous);
+    // Places are as a sensor that moves sees them, from where it ends.
+    let moved = hull.slot.moved;
+    place += moved;
     let (mut met, mut time) = (overlaps(hull, &body.at(place), active), Lanes::ZERO);
-    for leg in paths.legs(at, block) {
+    for mut leg in paths.legs(at, block) {
+        let [before, after] = leg.times.map(|time| moved * (Lanes::ONE - time));
+        (leg.from, leg.to) = (leg.from + before, leg.to + after);
         let (open, motion) = (active & leg.lanes & !met, leg.to - leg.from);
         if open.none() {
             break;
@@ -174,9 +182,11 @@ pub(crate) fn for_each_sensor_on(
 ) {
     let (view, cache) = (obstacles.view(), &mut Default::default());
     let active = Mask::from_bits(1 << lane) & block.is(Status::ALIVE);
-    let filter = CollisionFilter::between_ticks(block.mask);
+    let filter = CollisionFilter::by_mask(block.mask);
     let mut candidates = Candidates::new(rules, &view, cache, filter);
-    candidates.expect_only(&view.terrain.sensor_grid, block.body().bounds(), active);
+    for grid in [&view.terrain.sensor_grid, &obstacles.sensor_grid] {
+        candidates.expect_only(grid, block.bounds(), active);
+    }
     for hull in candidates.hulls() {
         if overlaps(hull, &block.body().with_round_feet(), active & hull.slot.word.is_some()).any()
         {

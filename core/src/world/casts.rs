@@ -69,7 +69,7 @@ fn tile_hit(search: &Search, cast: &Cast, hit: &Hit, reach: f32) -> Option<TileC
         };
         face.beside(side, reach)
     };
-    search.tile(hit.obstacle, region, normal.y < 0.0)
+    search.tile(hit.obstacle, region, normal)
 }
 
 /// Eight casts, one in each lane.
@@ -162,7 +162,8 @@ fn meet(search: &Search, casts: &[Cast], finds: &Finds, group: Group, out: &mut 
 #[inline(always)]
 fn first_contact(hull: Hull, body: &Body, motion: Vector, present: Mask) -> (Mask, Lanes, Vector) {
     let contact = sweep(hull, body, motion, present).unwrap_or(SweepHit::NONE);
-    let hits = contact.hits & (hull.slot.solid | contact.normal.y.is_negative());
+    let holds = hull.slot.sided.select(hull.slot.face.dot(contact.normal), -contact.normal.y);
+    let hits = contact.hits & (hull.slot.solid | holds.is_positive());
     let inside = overlaps(hull, body, hull.slot.solid);
     let normal = if inside.any() {
         inside.select(relation(hull, body, inside).1, contact.normal)

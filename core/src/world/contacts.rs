@@ -6,7 +6,7 @@ use crate::api::lock;
 use crate::collide::{CandidateCache, Candidates, CastFilter, CollisionFilter};
 use crate::lanes::{Lanes, Mask, Vector};
 use crate::store::{Aabb, Keys, Status};
-use crate::{Contact, Contacts, Error, PlayerId, Side, Vec2, World};
+use crate::{Contact, Contacts, Error, ObstacleId, PlayerId, Side, Vec2, World};
 
 /// Memory that `contacts` reuses: one cache for each thread that has ever been in it at once.
 #[derive(Debug, Default)]
@@ -30,8 +30,8 @@ impl World {
 
     fn contacts_of(&self, index: usize, lane: usize, cache: &mut CandidateCache) -> Contacts {
         let (block, view, rules) =
-            (&self.players.blocks[index], self.obstacles.view(), &self.rules);
-        let (body, filter) = (block.body(), CollisionFilter::between_ticks(block.mask));
+            (&self.players.blocks[index], self.obstacles.view().with_players(), &self.rules);
+        let (body, filter) = (block.body(), CollisionFilter::of_players(block, block.previous));
         let active = Mask::from_bits(1 << lane) & block.is(Status::ALIVE);
         let mut candidates = Candidates::new(rules, &view, cache, filter);
         candidates.expect(body.bounds().grown(Vector::both(rules.touch_below)), active);
@@ -43,7 +43,9 @@ impl World {
             let (bounds, mask) = (Aabb::of(&body.bounds(), lane), block.mask.get(lane));
             let map = self.obstacles.map(key);
             let tile = map.and_then(|map| map.against(bounds, Side::facing(normal), reach, mask));
-            Some(Contact { obstacle: self.obstacles.id(key)?, normal, tile })
+            let player = self.players.id(key);
+            let obstacle = self.obstacles.id(key).or(player.map(|_| ObstacleId::NONE))?;
+            Some(Contact { obstacle, player, normal, tile })
         };
 
         let grounded = active & block.is(Status::GROUNDED);

@@ -4,11 +4,12 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use crate::TileRole;
 use crate::api::validate::within;
-use crate::store::{Kind, TileMap};
+use crate::store::{Aabb, Kind, TileMap};
 use crate::{
     Collider, Error, Filter, ObstacleId, ObstacleKind, Outline, Player, PlayerId, Rect, Shape,
     Vec2, World,
 };
+use crate::{Obstacle, Rotation, Side, Surface};
 
 /// A velocity is drawn as far as it goes in this many ticks.
 const VELOCITY_TICKS: f32 = 8.0;
@@ -73,7 +74,8 @@ impl DebugKind {
 impl World {
     /// Gives `draw` the outline of each obstacle and tile that overlaps `view`; then of each living
     /// player there, with its velocity and contacts. Shapes are not clipped to the view. An obstacle
-    /// with no `layers` meets nobody, and is left out.
+    /// with no `layers` meets nobody, and is left out. A small diamond marks the pivot of a platform that
+    /// turns, and a short line the side of a one-way, unless that is its top.
     ///
     /// ```
     /// use surefoot::{SolidDef, World};
@@ -116,6 +118,13 @@ impl World {
             };
             let points = &corners(self.outline(id)?);
             draw(DebugShape { points, kind, obstacle: Some(id), player: None });
+            draw_side(points, self.surface(id)?, id, draw);
+            if self.rotation(id).is_ok_and(|it| it != Rotation::NONE) {
+                let Obstacle { pivot, .. } = self.obstacle(id)?;
+                let points = &Side::ALL.map(|side| side.normal() * MARK + pivot);
+                let points = &[points[0], points[3], points[1], points[2]];
+                draw(DebugShape { points, kind, obstacle: Some(id), player: None });
+            }
         }
         players.into_iter().try_for_each(|id| self.draw_player(&self.player(id)?, draw))
     }
@@ -138,12 +147,19 @@ impl World {
         ] {
             if let Some(contact) = contact {
                 let line = [middle + side, middle + side + contact.normal * half.x.min(half.y)];
-                draw(&line, DebugKind::Contact, Some(contact.obstacle));
+                draw(
+                    &line,
+                    DebugKind::Contact,
+                    Some(contact.obstacle).filter(|_| contact.player.is_none()),
+                );
             }
         }
         Ok(())
     }
 }
+
+/// In pixels: the size of the marks for a pivot, and for the side of a one-way.
+const MARK: f32 = 3.0;
 
 type Draw<'a> = &'a mut dyn FnMut(DebugShape<'_>);
 
@@ -179,7 +195,20 @@ fn draw_tiles(id: ObstacleId, map: &TileMap, view: Rect, draw: Draw) {
                 TileRole::Solid => DebugKind::Solid,
             };
             draw(DebugShape { points: &points, kind, obstacle: Some(id), player: None });
+            draw_side(&points, *surface, id, draw);
         }
+    }
+}
+
+/// A line out of the side that holds, for a one-way with another side than its top.
+fn draw_side(corners: &[Vec2], surface: Surface, id: ObstacleId, draw: Draw) {
+    if surface.face != Side::Top {
+        let bounds =
+            corners.iter().fold(Aabb::EMPTY, |all, &at| all.union(Aabb::new(at, Vec2::ZERO)));
+        let (half, normal) = (bounds.size() * 0.5, surface.face.normal());
+        let middle = bounds.position() + half + Vec2::new(half.x * normal.x, half.y * normal.y);
+        let points = &[middle, middle + normal * MARK];
+        draw(DebugShape { points, kind: DebugKind::OneWay, obstacle: Some(id), player: None });
     }
 }
 

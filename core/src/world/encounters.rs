@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lanes::{Bounds, Mask, Vector, Words};
+use crate::lanes::{Bounds, Mask, Vector, WIDTH, Words};
 use crate::store::{Block, Occupant, Status, Tagged, Touch};
 use crate::tick::{Figure, for_each_sensor_on};
 use crate::{Error, ObstacleId, ObstacleKind, Player, PlayerId, World, limits};
@@ -100,12 +100,17 @@ impl World {
         let (min, max) =
             (Vector::splat(player.position), Vector::splat(player.position + player.size));
         let (bounds, count) = (Bounds { min, max }, touches.len());
-        for (block, state) in players.blocks.iter().zip(&players.move_states) {
+        for (at, (block, state)) in players.blocks.iter().zip(&players.move_states).enumerate() {
+            let own_slot = index * WIDTH + lane;
             let near = is_settled(block)
                 & !block.index.eq(Words::splat(player.id.key))
-                & block.body().bounds().overlaps(&bounds);
+                & block.body().bounds().touches(&bounds);
             for lane in near.lanes() {
-                let overlaps = figure.overlaps(&Figure::new(block, lane, block.position.get(lane)));
+                let mut figures = [figure, Figure::new(block, lane, block.position.get(lane))];
+                if players.meet([own_slot, at * WIDTH + lane]) {
+                    figures = figures.map(Figure::in_contact);
+                }
+                let overlaps = figures[0].overlaps(&figures[1]);
                 let Some(theirs) = players.tagged(block.index.get(lane)).filter(|_| overlaps)
                 else {
                     continue;

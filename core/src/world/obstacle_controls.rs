@@ -64,12 +64,17 @@ impl World {
                 self.obstacles.record_edit(id.key);
                 Ok(())
             }
+            _ if self.obstacles.platforms.member(id.key).is_some() => {
+                self.obstacles.platforms.table_of_mut(id.key).records[id.index()].layers = layers;
+                self.obstacles.record_edit(id.key);
+                Ok(())
+            }
             _ => self.replace(id, geometry, surface, false),
         }
     }
 
     /// Sets whether a platform blocks others and is blocked by them. Two that overlap already do not
-    /// block each other.
+    /// block each other. A part blocks only if the root of its group does too.
     pub fn set_blocking(&mut self, id: ObstacleId, blocking: bool) -> Result<(), Error> {
         self.check_kind(id, ObstacleKind::Platform)?;
         self.obstacles.platforms.table.details[id.index()].blocking = blocking;

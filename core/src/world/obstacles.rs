@@ -26,6 +26,9 @@ impl World {
 
     /// Adds a ladder, which players with a `climb_speed` can climb. Its top is one-way ground.
     pub fn add_ladder(&mut self, def: &ZoneDef) -> Result<ObstacleId, Error> {
+        if let Some(parent) = def.parent {
+            return self.add_moving_zone(ObstacleKind::Ladder, &def.with_kills(false), parent);
+        }
         let surface = Surface { layers: def.layers, ..Surface::ONE_WAY };
         self.add_piece(ObstacleKind::Ladder, &def.rect.into(), surface, def.tag, false)
     }
@@ -33,18 +36,23 @@ impl World {
     /// Adds a sensor, which gives [`Entered`](crate::EventKind::Entered) and
     /// [`Left`](crate::EventKind::Left) events, even for a player who crosses it within one tick.
     pub fn add_sensor(&mut self, def: &ZoneDef) -> Result<ObstacleId, Error> {
+        if let Some(parent) = def.parent {
+            return self.add_moving_zone(ObstacleKind::Sensor, def, parent);
+        }
         let surface = Surface { layers: def.layers, ..Surface::SOLID };
         self.add_piece(ObstacleKind::Sensor, &def.rect.into(), surface, def.tag, def.kills)
     }
 
-    /// Adds a platform. It moves after all those that were added before it.
+    /// Adds a platform, or a part of one. It moves after all those that were added before it.
     pub fn add_platform(&mut self, def: &PlatformDef) -> Result<ObstacleId, Error> {
         let (geometry, surface) =
             (self.check().outline(&def.outline)?, self.check().surface(def.surface)?);
         let motion = self.check_motion(&def.motion, geometry.bounds.position())?;
-        let platforms = &mut self.obstacles.platforms;
-        let index = platforms.arena.vacancy("platforms")?;
+        let key =
+            Key::new(ObstacleKind::Platform, self.obstacles.platforms.arena.vacancy("platforms")?);
+        let member = self.check_member(key, def, &geometry)?;
 
+        let platforms = &mut self.obstacles.platforms;
         let platform = Platform {
             order: platforms.next_order,
             path: None,
@@ -52,14 +60,11 @@ impl World {
             tag: def.tag,
             changed_for: 0,
         };
-        let id = ObstacleId {
-            key: Key::new(ObstacleKind::Platform, index),
-            generation: platforms.arena.insert(platform),
-        };
+        let id = ObstacleId { key, generation: platforms.arena.insert(platform) };
         platforms.next_order += 1;
         self.put_mover(id, geometry, surface).blocking = def.blocking;
         self.apply_motion(id.index(), motion);
-        Ok(id)
+        member.map_or(Ok(()), |member| self.enlist(member)).map(|()| id)
     }
 
     /// Adds a crate, and sets it down on ground that is within `snap_distance` below. It may not be
@@ -78,9 +83,13 @@ impl World {
         Ok(id)
     }
 
-    /// Removes an obstacle of any kind.
+    /// Removes an obstacle of any kind. A platform's parts go with it.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<(), Error> {
         let old = self.obstacle(id)?;
+        if self.obstacles.platforms.member(id.key).is_some() {
+            self.remove_member(id.key);
+            return Ok(());
+        }
         let old = Aabb::new(old.rect.position(), old.rect.size());
         let obstacles = &mut self.obstacles;
         match id.kind() {
@@ -99,10 +108,11 @@ impl World {
         Ok(())
     }
 
-    /// Puts the top-left corner of an obstacle somewhere else. It carries and pushes nobody on the
+    /// Puts the [`position`](Obstacle::position) of an obstacle somewhere else. It carries and pushes nobody on the
     /// way, nor carries anybody in the next tick.
     ///
-    /// A platform's path or target moves along with it. A destroyed crate comes back. A tile map
+    /// A platform's path or target moves along with it, and so does all of its group.
+    /// A destroyed crate comes back. A tile map
     /// appears as a whole, and costs as much as removing it and adding it again.
     pub fn teleport_obstacle(
         &mut self,
@@ -113,6 +123,14 @@ impl World {
             return self.teleport_tile_map(id, position.into());
         }
         let (geometry, surface) = self.geometry_and_surface(id)?;
+        if let Some(root) = self.obstacles.platforms.member(id.key).map(|it| it.root) {
+            let to = self.check().signed(
+                ["position.x", "position.y"],
+                position.into(),
+                self.check().range,
+            )?;
+            return self.teleport_group(root, to - self.obstacle(id)?.position);
+        }
         let size = geometry.bounds.size();
         let position =
             self.check().position(["position.x", "position.y"], position.into(), size)?;
@@ -120,7 +138,8 @@ impl World {
     }
 
     /// Gives any obstacle but a tile map a new shape and place, as if it had appeared there. Only
-    /// solids and platforms can be polygons.
+    /// solids and platforms can be polygons. A platform keeps its pivot and angle, and is given as it is
+    /// before it is turned.
     pub fn set_outline(
         &mut self,
         id: ObstacleId,
@@ -133,7 +152,10 @@ impl World {
         {
             return Err(Error::WrongKind(id));
         }
-        self.replace(id, geometry, surface, false)
+        match self.obstacles.platforms.member(id.key) {
+            Some(_) => self.reshape_member(id, geometry),
+            None => self.replace(id, geometry, surface, false),
+        }
     }
 
     /// Changes how a solid or platform meets players.
@@ -158,7 +180,10 @@ impl World {
     /// Changes how a platform moves, from where it is now.
     pub fn set_motion(&mut self, id: ObstacleId, motion: &Motion) -> Result<(), Error> {
         self.check_kind(id, ObstacleKind::Platform)?;
-        let position = self.obstacle(id)?.rect.position();
+        if *motion != Motion::STILL {
+            self.check_is_no_part(id)?;
+        }
+        let position = self.obstacle(id)?.position;
         let motion = self.check_motion(motion, position)?;
         self.apply_motion(id.index(), motion);
         self.note_change(id);
@@ -174,7 +199,13 @@ impl World {
         let at_rest = |bounds: Aabb, tag| Obstacle {
             id,
             rect: bounds.rect(),
+            position: bounds.position(),
             previous_position: bounds.position(),
+            pivot: self.check().centre(bounds),
+            angle: 0.0,
+            previous_angle: 0.0,
+            parent: None,
+            upright: false,
             alive: true,
             blocking: false,
             mask: 0,
@@ -189,7 +220,7 @@ impl World {
                 ..at_rest(record.bounds, tag)
             }
         };
-        Ok(match id.kind() {
+        let obstacle = match id.kind() {
             ObstacleKind::Platform => {
                 listed(&obstacles.platforms.table, index, obstacles.platforms.arena[index].tag)
             }
@@ -203,8 +234,23 @@ impl World {
             },
             kind => {
                 let Fixed { parts, tag, .. } = &obstacles.terrain.arena(kind)[index];
-                at_rest(parts.bounds(), *tag)
+                match parts {
+                    Parts::Moving => listed(obstacles.platforms.table_of(id.key), index, *tag),
+                    _ => at_rest(parts.bounds(), *tag),
+                }
             }
+        };
+        let Some(member) = obstacles.platforms.member(id.key) else { return Ok(obstacle) };
+        let (unit, angle) = (self.check().unit, member.pose.angle.degrees());
+        Ok(Obstacle {
+            position: member.unturned(&member.pose, unit).position(),
+            previous_position: member.unturned(&member.previous, unit).position(),
+            pivot: member.pose.pivot(unit),
+            angle: angle as f32,
+            previous_angle: (angle - member.step().degrees()) as f32,
+            parent: member.joint.and_then(|joint| obstacles.id(joint.parent)),
+            upright: member.joint.is_some_and(|joint| joint.upright),
+            ..obstacle
         })
     }
 
@@ -218,7 +264,7 @@ impl World {
         ids.filter_map(|id| self.obstacle(id).ok())
     }
 
-    /// The shape and place of any obstacle but a tile map, as snapped to the world's grid.
+    /// The shape and place of any obstacle but a tile map, as turned and snapped to the world's grid.
     pub fn outline(&self, id: ObstacleId) -> Result<Outline, Error> {
         Ok(self.geometry_and_surface(id)?.0.outline())
     }
@@ -248,6 +294,7 @@ impl World {
             kind => match &obstacles.terrain.arena(kind)[id.index()].parts {
                 Parts::Piece(piece) => return Ok(piece.clone()),
                 Parts::Tiles(_) => return Err(Error::WrongKind(id)),
+                Parts::Moving => (obstacles.platforms.table_of(id.key), id.index()),
             },
         };
         Ok((table.geometry(index), table.surface(index)))
@@ -288,10 +335,8 @@ impl World {
         match id.kind() {
             ObstacleKind::Platform => {
                 let record = self.obstacles.platforms.table.records[index];
-                self.shift_trajectory(
-                    index,
-                    geometry.bounds.position() - record.bounds.position(),
-                )?;
+                let by = geometry.bounds.position() - record.bounds.position();
+                self.set_course(index, self.shifted_course(index, by)?);
                 self.put_mover(id, geometry, surface).teleported |= teleported;
             }
             ObstacleKind::Crate => {
@@ -341,7 +386,8 @@ impl World {
         let size = self.check().body_size(size)?;
         let position = self.check().position(["x", "y"], position, size)?;
         let body = Body::player(Vector::splat(position), Vector::splat(size), Mask::NONE);
-        let filter = CollisionFilter::of_crates(Words::splat(state.mask), Keys::splat(key));
+        let filter =
+            CollisionFilter::of_crates(Words::splat(state.mask), Keys::splat(key), body.bounds());
         let view = self.obstacles.view();
         let mut candidates = Candidates::new(&self.rules, &view, self.scratch.cache(), filter);
         match candidates.overlap(&body, Mask::first(1)).get(0) {
@@ -402,23 +448,5 @@ impl World {
         }
         platforms.arena[index].path =
             if let ValidMotion::Path(path) = motion { Some(path) } else { None };
-    }
-
-    /// Moves a platform's path or target, unless that takes it out of the range.
-    fn shift_trajectory(&mut self, index: usize, by: Vec2) -> Result<(), Error> {
-        let (check, platforms) = (self.check(), &mut self.obstacles.platforms);
-        let shift = |point: Vec2| check.position(["path.x", "path.y"], point + by, Vec2::ZERO);
-        let old_path = platforms.arena[index].path.as_ref();
-        let points = old_path.map(|path| check.shifted_path(&path.points, by)).transpose()?;
-        let (trajectory, lane) = platforms.trajectory_mut(index);
-        if trajectory.on_leg.get(lane) != 0 {
-            let (from, to) = (shift(trajectory.from.get(lane))?, shift(trajectory.to.get(lane))?);
-            trajectory.from.set(lane, from);
-            trajectory.to.set(lane, to);
-        }
-        if let Some((path, points)) = platforms.arena[index].path.as_mut().zip(points) {
-            path.points = points;
-        }
-        Ok(())
     }
 }

@@ -1,10 +1,46 @@
 //! Reading a platform's motion, and changing how it goes along its path.
 
+use std::sync::Arc;
+
 use crate::lanes::WIDTH;
 use crate::store::{Path, PathControl, Timing};
-use crate::{Error, ObstacleId, ObstacleKind, PathMode, PathProgress, PlatformMotion, World};
+use crate::{Error, ObstacleId, ObstacleKind, PathMode, PathProgress, PlatformMotion, Vec2, World};
+
+/// A platform's path or target in another place.
+pub(super) struct ShiftedCourse {
+    leg: [Vec2; 2],
+    points: Option<Arc<[Vec2]>>,
+}
 
 impl World {
+    /// It is refused if that takes it out of the range.
+    pub(super) fn shifted_course(&self, index: usize, by: Vec2) -> Result<ShiftedCourse, Error> {
+        let (check, platforms) = (self.check(), &self.obstacles.platforms);
+        let path = platforms.arena[index].path.as_ref();
+        let points = path.map(|path| check.shifted_path(&path.points, by)).transpose()?;
+        let (trajectory, lane) = (&platforms.trajectories[index / WIDTH], index % WIDTH);
+        let by = if trajectory.on_leg.get(lane) != 0 { by } else { Vec2::ZERO };
+        let shift = |point: Vec2| check.position(["path.x", "path.y"], point + by, Vec2::ZERO);
+        Ok(ShiftedCourse {
+            leg: [shift(trajectory.from.get(lane))?, shift(trajectory.to.get(lane))?],
+            points,
+        })
+    }
+
+    pub(super) fn set_course(
+        &mut self,
+        index: usize,
+        ShiftedCourse { leg, points }: ShiftedCourse,
+    ) {
+        let platforms = &mut self.obstacles.platforms;
+        let (trajectory, lane) = platforms.trajectory_mut(index);
+        trajectory.from.set(lane, leg[0]);
+        trajectory.to.set(lane, leg[1]);
+        if let Some((path, points)) = platforms.arena[index].path.as_mut().zip(points) {
+            path.points = points;
+        }
+    }
+
     /// How a platform is moving now, and where it is on its path.
     pub fn platform_motion(&self, id: ObstacleId) -> Result<PlatformMotion<'_>, Error> {
         self.check_kind(id, ObstacleKind::Platform)?;

@@ -15,7 +15,8 @@ impl World {
     /// Adds a player, and sets it down on ground that is within `snap_distance` below.
     ///
     /// A capsule stands at the height of its box. If only its round end fits at `position`, it is
-    /// put at the nearest place where it can stand.
+    /// put at the nearest place where it can stand. Other players are never in the way: two who keep out
+    /// of each other part in the next tick.
     pub fn add_player(&mut self, def: &PlayerDef) -> Result<PlayerId, Error> {
         let size = self.check().body_size(def.size)?;
         self.tuning_entry(def.tuning)?;
@@ -28,6 +29,7 @@ impl World {
         block.mask.set(lane, def.mask);
         let mut status = status_of(def.shape);
         status.set(Status::WATCHES_LEDGES, def.watches_ledges);
+        status.set(Status::SOLID, def.solid);
         block.status.set(lane, status);
         self.players.move_states[slot / WIDTH].standing_size.set(lane, size);
         self.players.move_states[slot / WIDTH].layers.set(lane, def.layers);
@@ -53,10 +55,11 @@ impl World {
     pub fn remove_player(&mut self, id: PlayerId) -> Result<(), Error> {
         let (block, lane) = self.locate(id)?;
         self.tunings[self.players.blocks[block].tuning.get(lane) as usize].users -= 1;
+        self.remove_collider(id);
         self.players.remove(id.index());
         // The last player has taken its slot.
         self.player_index.update(&self.players, self.players.len());
-        self.reindex(block, lane);
+        self.player_index.update(&self.players, block * WIDTH + lane);
         Ok(())
     }
 
@@ -90,6 +93,7 @@ impl World {
         let (block, lane) = self.locate(id)?;
         self.players.blocks[block].mask.set(lane, mask);
         self.obstacles.record_edit(Key::NONE);
+        self.reindex(block, lane);
         Ok(())
     }
 
@@ -144,9 +148,10 @@ impl World {
         Ok((slot / WIDTH, slot % WIDTH))
     }
 
-    /// Lets queries see what the host has done to the player in this block and lane.
+    /// Lets queries and other bodies see what the host has done to the player in this block and lane.
     pub(crate) fn reindex(&mut self, block: usize, lane: usize) {
         self.player_index.update(&self.players, block * WIDTH + lane);
+        self.update_collider(block * WIDTH + lane);
     }
 
     pub(super) fn living(&self, id: PlayerId) -> Result<Player, Error> {
@@ -200,7 +205,9 @@ impl World {
             ledge_left: is(Status::LEDGE_LEFT),
             ledge_right: is(Status::LEDGE_RIGHT),
             watches_ledges: is(Status::WATCHES_LEDGES),
+            solid: is(Status::SOLID),
             support: self.obstacles.id(block.support.get(lane)),
+            support_player: self.players.id(block.support.get(lane)),
             tuning: TuningId {
                 key: tuning,
                 generation: self.tunings.entries[tuning as usize].generation,
@@ -266,6 +273,8 @@ impl World {
             Status::PLACED,
         );
         self.players.move_states[index].coyote.set(lane, 0.0);
+        // Which players it can stand on depends on its own record.
+        self.update_collider(index * WIDTH + lane);
         self.with_candidates(index, lane, |candidates, block, active| {
             stand(candidates, block, candidates.rules.snap_distance, active);
             block.previous = block.position;
@@ -280,12 +289,12 @@ impl World {
         lane: usize,
         work: impl FnOnce(&mut Candidates, &mut Block, Mask) -> T,
     ) -> T {
-        let (mut block, view) = (self.players.blocks[index], self.obstacles.view());
+        let (mut block, view) = (self.players.blocks[index], self.obstacles.view().with_players());
         let mut candidates = Candidates::new(
             &self.rules,
             &view,
             self.scratch.cache(),
-            CollisionFilter::between_ticks(block.mask),
+            CollisionFilter::of_players(&block, block.position),
         );
         let result = work(&mut candidates, &mut block, Mask::from_fn(|other| other == lane));
         self.players.blocks[index].copy_lane(&block, lane);

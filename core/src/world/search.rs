@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use crate::collide::{Body, Faces, Hull, Slot, load_faces};
 use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
-use crate::store::{Aabb, Flags, Grid, Key, Keys, Place, PlayerIndex, Targets, View};
+use crate::store::{Aabb, Flags, Grid, Key, Keys, Place, Places, PlayerIndex, Targets, View};
 use crate::{
     Collider, Filter, ObstacleId, ObstacleKind, PlayerId, Shape, TileCell, TileRole, Vec2, World,
     limits,
@@ -106,6 +106,8 @@ impl<'a> Search<'a> {
         let grids = [
             (&obstacles.terrain.pieces.grid, terrain || zones),
             (&obstacles.terrain.pieces.sensor_grid, zones),
+            (&obstacles.ladder_grid, terrain || zones),
+            (&obstacles.sensor_grid, zones),
             (&obstacles.platform_grid, platforms),
             (&obstacles.crate_grid, crates),
             (obstacles.recent_grid(), platforms || crates),
@@ -168,7 +170,11 @@ impl<'a> Search<'a> {
         );
         let faces = polygons.as_ref().map_or(&[][..], |faces| &faces[..count]);
         let (bounds, word) = (records.bounds, records.word);
-        let slot = &Slot { bounds, word, solid, one_way, faces: 0..count, ..Slot::default() };
+        let slot = &mut Slot { bounds, word, solid, one_way, faces: 0..count, ..Slot::default() };
+        if self.view.needs_details {
+            slot.places = Places::from_fn(|lane| finds.places[lane]);
+            slot.find_sides(&self.view);
+        }
         visit(Group { hull: Hull { slot, faces }, present: solid | one_way, players: None });
     }
 
@@ -198,12 +204,14 @@ impl<'a> Search<'a> {
         });
     }
 
-    /// Of the tiles of `id` that it sees, the one that `region` overlaps most. One-ways count only
-    /// `from_above`.
-    pub fn tile(&self, id: ObstacleId, region: Aabb, from_above: bool) -> Option<TileCell> {
+    /// Of the tiles of `id` that it sees, the one that `region` overlaps most. A one-way counts only
+    /// if the side that holds is toward `normal`.
+    pub fn tile(&self, id: ObstacleId, region: Aabb, normal: Vec2) -> Option<TileCell> {
         let Filter { mask, terrain, one_ways, zones, .. } = *self.filter;
         self.world.obstacles.map(id.key)?.most_overlapped(region, |kind, _| {
-            let stops = !kind.role.is_sensor() && (!kind.surface.one_way || one_ways && from_above);
+            let face = kind.surface.face.normal();
+            let holds = one_ways && face.x * normal.x + face.y * normal.y > 0.0;
+            let stops = !kind.role.is_sensor() && (!kind.surface.one_way || holds);
             let is_seen = zones && kind.role != TileRole::Solid || terrain && stops;
             is_seen && kind.surface.layers & mask != 0
         })

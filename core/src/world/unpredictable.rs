@@ -8,7 +8,7 @@ impl World {
     /// send after this tick. Every other one did just what it would have done with no players about.
     ///
     /// They are those that the host added or changed, before the last tick or since; platforms that
-    /// were blocked; and crates that did anything but rest on, or ride, an obstacle that is not
+    /// were blocked; the parts of all those; and crates that did anything but rest on, or ride, an obstacle that is not
     /// listed. A world that was loaded from bytes lists them all until its next tick.
     pub fn unpredictable_obstacles(&self, out: &mut Vec<ObstacleId>) {
         let (platforms, crates) = (&self.obstacles.platforms, &self.obstacles.crates);
@@ -31,6 +31,12 @@ impl World {
         let named = self.events.iter().filter(|event| kinds.contains(&event.kind));
         let exists = |id: &ObstacleId| self.obstacles.id(id.key) == Some(*id);
         out.extend(named.filter_map(|event| event.obstacle).filter(exists));
+        for at in 0..out.len() {
+            let root = platforms.member(out[at].key).filter(|it| it.joint.is_none());
+            let parts = platforms.members_from(root.map_or(Key::NONE, |it| it.next));
+            let parts = parts.filter(|part| part.key.is(ObstacleKind::Platform));
+            out.extend(parts.filter_map(|part| self.obstacles.id(part.key)));
+        }
         out.sort_unstable();
         out.dedup();
         self.add_loads(out);
@@ -47,13 +53,17 @@ impl World {
 
     /// Adds the crates that stand on what is listed, however high they are stacked.
     fn add_loads(&self, listed: &mut Vec<ObstacleId>) {
-        let on_mover = |key: Key| key.is(ObstacleKind::Platform) || key.is(ObstacleKind::Crate);
+        let on_mover = |key: Key| {
+            key.is(ObstacleKind::Platform)
+                || key.is(ObstacleKind::Crate)
+                || key.is(ObstacleKind::Ladder)
+        };
         let crates = self.obstacles.crates.arena.iter();
         let loads = crates.filter(|(.., it)| it.destroyed.is_none() && on_mover(it.support));
         let mut loads: Vec<_> = loads
             .map(|(index, generation, it)| {
                 (
-                    it.support,
+                    self.obstacles.platforms.root_of(it.support),
                     ObstacleId { key: Key::new(ObstacleKind::Crate, index as u32), generation },
                 )
             })
@@ -75,7 +85,8 @@ impl World {
         let (obstacles, next_tick) = (&mut self.obstacles, self.tick + 1);
         match id.kind() {
             ObstacleKind::Platform => obstacles.platforms.arena[id.index()].changed_for = next_tick,
-            _ => obstacles.crates.arena[id.index()].changed_for = next_tick,
+            ObstacleKind::Crate => obstacles.crates.arena[id.index()].changed_for = next_tick,
+            _ => {}
         }
     }
 }

@@ -77,7 +77,7 @@ impl fmt::Display for Subject {
     }
 }
 
-/// A number in the trace. Platforms and crates have only `X` and `Y`.
+/// A number in the trace. Platforms and crates have only `X` and `Y`, and platforms `Angle` too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Quantity {
@@ -93,11 +93,14 @@ pub enum Quantity {
     Vx,
     /// The velocity downward.
     Vy,
+    /// How far a platform is turned, in degrees.
+    Angle,
 }
 
 impl Quantity {
     /// Every quantity.
-    pub const ALL: &'static [Self] = &[Self::X, Self::Y, Self::W, Self::H, Self::Vx, Self::Vy];
+    pub const ALL: &'static [Self] =
+        &[Self::X, Self::Y, Self::W, Self::H, Self::Vx, Self::Vy, Self::Angle];
 
     /// Its key in a file and in the trace.
     pub const fn key(self) -> &'static str {
@@ -108,6 +111,7 @@ impl Quantity {
             Self::H => "h",
             Self::Vx => "vx",
             Self::Vy => "vy",
+            Self::Angle => "angle",
         }
     }
 }

@@ -16,7 +16,8 @@ pub use tiles::{Tile, Tiles};
 
 /// A level, its players' inputs and what should happen.
 ///
-/// Things are numbered from 0 in the order of their list.
+/// Things are numbered from 0 in the order of their list. The `parent` of a platform, a ladder or a
+/// sensor is [`ObstacleId::nth`](surefoot::ObstacleId::nth) of such a number.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scene {
@@ -95,7 +96,7 @@ pub struct Rules {
 pub struct Platform {
     /// Its shape, motion and surface.
     pub def: PlatformDef,
-    /// It is added just before this tick; 0 is from the start.
+    /// It is added just before this tick; 0 is from the start. A part is never there before its parent.
     pub appear: u64,
 }
 

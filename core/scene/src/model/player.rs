@@ -24,6 +24,8 @@ pub struct Player {
     pub senses: u32,
     /// Whether the ticks work out if it is at a ledge.
     pub watches_ledges: bool,
+    /// Whether it is an obstacle to other bodies.
+    pub solid: bool,
     /// What drives it.
     pub control: Control,
     /// Before the tick after its death it is revived at `position`, or at a free spot near it.
@@ -47,6 +49,7 @@ impl Player {
             layers,
             senses,
             watches_ledges,
+            solid: false,
             control,
             respawn: false,
             tag: 0,
@@ -63,7 +66,7 @@ impl Player {
         let mut def = PlayerDef::new(self.position);
         (def.size, def.shape, def.mask) = (self.size, self.shape, self.mask);
         (def.layers, def.tuning, def.tag) = (self.layers, tuning, self.tag);
-        def.with_senses(self.senses).with_watches_ledges(self.watches_ledges)
+        def.with_senses(self.senses).with_watches_ledges(self.watches_ledges).with_solid(self.solid)
     }
 }
 

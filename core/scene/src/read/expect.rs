@@ -10,8 +10,10 @@ const WHEN: &[&str] = &["tick", "from", "to"];
 const SUBJECTS: &[&str] = &["player", "platform", "crate"];
 pub(super) const KEYS: &[&[&str]] = &[WHEN, SUBJECTS, CHECKS, FILTERS];
 const FILTERS: &[&str] = &["side", "speed", "tile", "other_player"];
-const CHECKS: &[&str] =
-    &["x", "y", "w", "h", "vx", "vy", "alive", "grounded", "state", "still", "event", "no_event"];
+const CHECKS: &[&str] = &[
+    "x", "y", "w", "h", "vx", "vy", "angle", "alive", "grounded", "state", "still", "event",
+    "no_event",
+];
 
 /// An expectation that may name no tick.
 pub(super) struct Entry {

@@ -28,7 +28,9 @@ const KEYS: &[&str] = &[
 
 /// The tables that have `key`, in words, if any does.
 fn homes(key: &str) -> Option<String> {
-    use obstacles::{CRATE_KEYS, PLATFORM_KEYS, SENSOR_KEYS, SOLID_KEYS, TILES_KEYS, ZONE_KEYS};
+    use obstacles::{
+        CRATE_KEYS, PART_KEYS, PLATFORM_KEYS, SENSOR_KEYS, SOLID_KEYS, TILES_KEYS, ZONE_KEYS,
+    };
     let tables: [(&str, &[&[&str]]); 16] = [
         ("at the top of the file, before the first table", &[KEYS]),
         ("in [config]", &[Config::KEYS]),
@@ -37,10 +39,10 @@ fn homes(key: &str) -> Option<String> {
         ("in [tiles]", &[TILES_KEYS]),
         ("in [tiles.legend]", legend::KEYS),
         ("in [[solid]]", &[SOLID_KEYS]),
-        ("in [[platform]]", &[SOLID_KEYS, PLATFORM_KEYS]),
+        ("in [[platform]]", &[SOLID_KEYS, PLATFORM_KEYS, PART_KEYS]),
         ("in [[crate]]", &[ZONE_KEYS, CRATE_KEYS]),
-        ("in [[ladder]]", &[ZONE_KEYS]),
-        ("in [[sensor]]", &[ZONE_KEYS, SENSOR_KEYS]),
+        ("in [[ladder]]", &[ZONE_KEYS, PART_KEYS]),
+        ("in [[sensor]]", &[ZONE_KEYS, SENSOR_KEYS, PART_KEYS]),
         ("in [[player]]", &[players::KEYS]),
         ("in a player's `input`", &[players::INPUT_KEYS]),
         ("in [[expect]]", expect::KEYS),

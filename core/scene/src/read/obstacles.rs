@@ -1,7 +1,8 @@
 //! `[tiles]`, `[[solid]]`, `[[platform]]`, `[[crate]]`, `[[ladder]]` and `[[sensor]]`.
 
 use surefoot::{
-    CrateDef, Motion, Outline, PlatformDef, SolidDef, Surface, TileKind, Vec2, ZoneDef,
+    CrateDef, Motion, ObstacleId, ObstacleKind, Outline, PlatformDef, Rotation, Side, SolidDef,
+    Surface, TileKind, Vec2, ZoneDef,
 };
 
 use super::value::{Table, Value};
@@ -11,6 +12,7 @@ use crate::{Error, Platform, Tiles, limits};
 
 pub(super) const TILES_KEYS: &[&str] = &["size", "origin", "rows", "legend"];
 pub(super) const ZONE_KEYS: &[&str] = &["rect", "layers", "tag"];
+pub(super) const PART_KEYS: &[&str] = &["parent"];
 pub(super) const SENSOR_KEYS: &[&str] = &["kills"];
 pub(super) const CRATE_KEYS: &[&str] = &["mask", "velocity"];
 pub(super) const SOLID_KEYS: &[&str] =
@@ -24,6 +26,11 @@ pub(super) const PLATFORM_KEYS: &[&str] = &[
     "flow",
     "ease",
     "wait",
+    "pivot",
+    "angle",
+    "spin",
+    "swing",
+    "upright",
     "on_blocked",
     "blocking",
     "appear",
@@ -101,12 +108,44 @@ pub(super) fn solid(value: Value<'_>) -> Result<SolidDef, Error> {
 }
 
 pub(super) fn platform(value: Value<'_>) -> Result<Platform, Error> {
-    let table = value.table(&[SOLID_KEYS, PLATFORM_KEYS])?;
+    let table = value.table(&[SOLID_KEYS, PLATFORM_KEYS, PART_KEYS])?;
     let mut def = PlatformDef::new(outline(table)?, motion(table)?).with_surface(surface(table)?);
     table.set("on_blocked", &mut def.on_blocked, |value| value.word(ON_BLOCKED))?;
     table.set("blocking", &mut def.blocking, Value::flag)?;
+    def.pivot = table.get("pivot", Value::pair)?;
+    table.set("angle", &mut def.angle, Value::number)?;
+    table.at_most_one_of(&["spin", "swing"])?;
+    table.set("spin", &mut def.rotation, |value| value.number().map(Rotation::Spin))?;
+    table.set("swing", &mut def.rotation, swing)?;
+    def.parent = table.get("parent", parent)?;
+    table.set("upright", &mut def.upright, Value::flag)?;
+    if def.parent.is_none() && def.upright {
+        return Err(table.refuse("upright", "this is for a part, and there is no `parent`"));
+    }
+    let motions = ["velocity", "path", "target", "spin", "swing"];
+    if let Some(key) = motions.into_iter().find(|key| table.has(key))
+        && def.parent.is_some()
+        && (def.motion != Motion::STILL || def.rotation != Rotation::NONE)
+    {
+        return Err(table.refuse(key, "a part has no motion of its own"));
+    }
     def.tag = table.tag()?;
     Ok(Platform { def, appear: table.get("appear", tick)?.unwrap_or(0) })
+}
+
+fn swing(value: Value<'_>) -> Result<Rotation, Error> {
+    let [degrees, ticks] = value.tuple("a swing [degrees, ticks]", Value::number)?;
+    if ticks.fract() != 0.0 || ticks < 1.0 {
+        return Err(
+            value.refuse(format!("a swing takes a whole number of ticks, from 1, and not {ticks}"))
+        );
+    }
+    Ok(Rotation::Swing { degrees, ticks: ticks as u32 })
+}
+
+fn parent(value: Value<'_>) -> Result<ObstacleId, Error> {
+    let index = value.whole(0..=surefoot::limits::COUNT as u32 - 1)?;
+    Ok(ObstacleId::nth(ObstacleKind::Platform, index))
 }
 
 pub(super) fn loose_crate(value: Value<'_>) -> Result<CrateDef, Error> {
@@ -120,17 +159,18 @@ pub(super) fn loose_crate(value: Value<'_>) -> Result<CrateDef, Error> {
 }
 
 pub(super) fn ladder(value: Value<'_>) -> Result<ZoneDef, Error> {
-    zone(value.table(&[ZONE_KEYS])?)
+    zone(value.table(&[ZONE_KEYS, PART_KEYS])?)
 }
 
 pub(super) fn sensor(value: Value<'_>) -> Result<ZoneDef, Error> {
-    let table = value.table(&[ZONE_KEYS, SENSOR_KEYS])?;
+    let table = value.table(&[ZONE_KEYS, SENSOR_KEYS, PART_KEYS])?;
     Ok(zone(table)?.with_kills(table.get("kills", Value::flag)?.unwrap_or(false)))
 }
 
 fn zone(table: Table<'_>) -> Result<ZoneDef, Error> {
     let mut def = ZoneDef::new(table.require("rect", Value::rect)?);
     table.set("layers", &mut def.layers, Value::count)?;
+    def.parent = table.get("parent", parent)?;
     def.tag = table.tag()?;
     Ok(def)
 }
@@ -146,12 +186,22 @@ pub(super) fn outline(table: Table<'_>) -> Result<Outline, Error> {
 
 pub(super) fn surface(table: Table<'_>) -> Result<Surface, Error> {
     let mut surface = Surface::default();
-    table.set("one_way", &mut surface.one_way, Value::flag)?;
+    if let Some(face) = table.get("one_way", one_way)?.flatten() {
+        surface = Surface::one_way(face);
+    }
     table.set("layers", &mut surface.layers, Value::count)?;
     table.set("conveyor", &mut surface.conveyor, Value::number)?;
     table.set("grip", &mut surface.grip, Value::number)?;
     table.set("bounce", &mut surface.bounce, Value::number)?;
     Ok(surface)
+}
+
+/// The side that holds.
+fn one_way(value: Value<'_>) -> Result<Option<Side>, Error> {
+    match value.string() {
+        Ok(_) => value.choice(Side::ALL.map(|side| (side.name(), Some(side)))),
+        Err(_) => Ok(value.flag()?.then_some(Side::Top)),
+    }
 }
 
 fn motion(table: Table<'_>) -> Result<Motion, Error> {

@@ -19,6 +19,7 @@ pub(super) const KEYS: &[&str] = &[
     "layers",
     "senses",
     "watches_ledges",
+    "solid",
     "input",
     "bot",
     "respawn",
@@ -49,6 +50,7 @@ impl Players {
         table.set("layers", &mut player.layers, Value::count)?;
         table.set("senses", &mut player.senses, Value::count)?;
         table.set("watches_ledges", &mut player.watches_ledges, Value::flag)?;
+        table.set("solid", &mut player.solid, Value::flag)?;
         table.set("respawn", &mut player.respawn, Value::flag)?;
         player.tag = table.tag()?;
         player.tuning = table.get("tuning", |value| self.tuning(value))?;

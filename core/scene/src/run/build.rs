@@ -3,11 +3,11 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
-use surefoot::{ObstacleId, ObstacleKind, Outline, Rect, Tuning, TuningId};
+use surefoot::{ObstacleId, ObstacleKind, Outline, Rect, Tuning, TuningId, ZoneDef};
 
 use super::engine::{EngineError, ObstacleDef};
 use super::script::Script;
-use super::{Arrival, Bot, Engine, ObstacleName, Progress, Runner};
+use super::{Arrival, Bot, Engine, LateDef, ObstacleName, Progress, Runner};
 use crate::{Control, Error, Scene, Tile};
 
 const MAX_STOMP: f32 = surefoot::limits::SPEED;
@@ -38,20 +38,7 @@ impl<E: Engine> Runner<E> {
         }
         runner.add_terrain(scene)?;
 
-        let mut scratch = create()?;
-        for (index, platform) in scene.platforms.iter().enumerate() {
-            let def = ObstacleDef::Platform(&platform.def);
-            if platform.appear == 0 {
-                runner.platforms[index] = Some((0, runner.add(def, index)?));
-            } else {
-                let name = ObstacleName { kind: ObstacleKind::Platform, index };
-                scratch.add_obstacle(def).map_err(|e| explain(&e, Some(def)).under(name))?;
-                let def = platform.def.clone();
-                runner.arrivals.push(Arrival { tick: platform.appear, index, def });
-            }
-        }
-        runner.arrivals.sort_by_key(|arrival| arrival.tick);
-
+        runner.add_platforms_and_zones(scene, create()?)?;
         for (index, def) in scene.crates.iter().enumerate() {
             let id = runner.add(ObstacleDef::Crate(def), index)?;
             runner.crates.push(id);
@@ -64,25 +51,71 @@ impl<E: Engine> Runner<E> {
         if let Some(tiles) = scene.tiles.as_ref().filter(|tiles| !tiles.cells.is_empty()) {
             self.add(ObstacleDef::Tiles(&tiles.to_def()), 0)?;
         }
-        let solids = scene.solids.iter().map(ObstacleDef::Solid).enumerate();
-        let ladders = scene.ladders.iter().map(ObstacleDef::Ladder).enumerate();
-        let sensors = scene.sensors.iter().map(ObstacleDef::Sensor).enumerate();
-        for (index, def) in solids.chain(ladders).chain(sensors) {
-            self.add(def, index)?;
+        for (index, def) in scene.solids.iter().enumerate() {
+            self.add(ObstacleDef::Solid(def), index)?;
+        }
+        Ok(())
+    }
+
+    /// What appears later is tried in `scratch` now, with all the platforms.
+    fn add_platforms_and_zones(&mut self, scene: &Scene, mut scratch: E) -> Result<(), Error> {
+        let has_late = scene.platforms.iter().any(|platform| platform.appear > 0);
+        let platforms =
+            scene.platforms.iter().map(|it| (LateDef::Platform(it.def.clone()), it.appear));
+        let zones = |kind, zones: &[ZoneDef]| {
+            zones.iter().map(|&it| (LateDef::Zone(kind, it), 0)).collect::<Vec<_>>()
+        };
+        let (ladders, sensors) = (
+            zones(ObstacleKind::Ladder, &scene.ladders),
+            zones(ObstacleKind::Sensor, &scene.sensors),
+        );
+        let mut appearances = Vec::with_capacity(scene.platforms.len());
+        let all = platforms
+            .enumerate()
+            .chain(ladders.into_iter().enumerate())
+            .chain(sensors.into_iter().enumerate());
+        for (index, (mut def, mut tick)) in all {
+            let name = ObstacleName { kind: kind_of(def.borrowed()), index };
+            if let Some(parent) = def.parent().map(ObstacleId::index) {
+                let cause = || Error::new(format_args!("there is no earlier platform {parent}"));
+                tick = tick.max(
+                    *appearances.get(parent).ok_or_else(|| cause().under("parent").under(name))?,
+                );
+            }
+            if name.kind == ObstacleKind::Platform {
+                appearances.push(tick);
+            }
+            if has_late {
+                let def = def.borrowed();
+                scratch.add_obstacle(def).map_err(|e| explain(&e, Some(def)).under(name))?;
+            }
+            match tick {
+                0 => self.add_late(def, index, 0)?,
+                _ => self.arrivals.push(Arrival { tick, index, def }),
+            }
+        }
+        self.arrivals.sort_by_key(|arrival| arrival.tick);
+        Ok(())
+    }
+
+    /// Adds it just before `tick`, with the handle that its parent has in this world.
+    pub(super) fn add_late(
+        &mut self,
+        mut def: LateDef,
+        index: usize,
+        tick: u64,
+    ) -> Result<(), Error> {
+        let parent = def.parent();
+        *parent = parent.and_then(|parent| Some(self.platforms[parent.index()]?.1));
+        let id = self.add(def.borrowed(), index)?;
+        if let LateDef::Platform(_) = def {
+            self.platforms[index] = Some((tick, id));
         }
         Ok(())
     }
 
     pub(super) fn add(&mut self, def: ObstacleDef<'_>, index: usize) -> Result<ObstacleId, Error> {
-        let kind = match def {
-            ObstacleDef::Tiles(_) => ObstacleKind::Tiles,
-            ObstacleDef::Solid(_) => ObstacleKind::Solid,
-            ObstacleDef::Ladder(_) => ObstacleKind::Ladder,
-            ObstacleDef::Sensor(_) => ObstacleKind::Sensor,
-            ObstacleDef::Platform(_) => ObstacleKind::Platform,
-            ObstacleDef::Crate(_) => ObstacleKind::Crate,
-        };
-        let name = ObstacleName { kind, index };
+        let name = ObstacleName { kind: kind_of(def), index };
         let id =
             self.world.add_obstacle(def).map_err(|e| self.explain(&e, Some(def)).under(name))?;
         self.names.insert(id, name);
@@ -150,6 +183,34 @@ impl<E: Engine> Runner<E> {
     }
 }
 
+impl LateDef {
+    fn borrowed(&self) -> ObstacleDef<'_> {
+        match self {
+            Self::Platform(def) => ObstacleDef::Platform(def),
+            Self::Zone(ObstacleKind::Ladder, def) => ObstacleDef::Ladder(def),
+            Self::Zone(_, def) => ObstacleDef::Sensor(def),
+        }
+    }
+
+    fn parent(&mut self) -> &mut Option<ObstacleId> {
+        match self {
+            Self::Platform(def) => &mut def.parent,
+            Self::Zone(_, def) => &mut def.parent,
+        }
+    }
+}
+
+fn kind_of(def: ObstacleDef<'_>) -> ObstacleKind {
+    match def {
+        ObstacleDef::Tiles(_) => ObstacleKind::Tiles,
+        ObstacleDef::Solid(_) => ObstacleKind::Solid,
+        ObstacleDef::Ladder(_) => ObstacleKind::Ladder,
+        ObstacleDef::Sensor(_) => ObstacleKind::Sensor,
+        ObstacleDef::Platform(_) => ObstacleKind::Platform,
+        ObstacleDef::Crate(_) => ObstacleKind::Crate,
+    }
+}
+
 /// The refusal, under the key that holds the value at fault.
 fn explain(refusal: &EngineError, def: Option<ObstacleDef<'_>>) -> Error {
     let error = Error::new(refusal);
@@ -172,6 +233,8 @@ fn key_of(field: &'static str, def: Option<ObstacleDef<'_>>) -> &'static str {
         (_, Some(ObstacleDef::Tiles(def))) if def.kinds.len() >= Tile::ALL.len() => "legend",
         (_, Some(ObstacleDef::Tiles(_))) => "size",
         ("conveyor" | "grip" | "bounce" | "speed" | "wait" | "velocity" | "path", _) => field,
+        ("pivot" | "angle" | "spin" | "swing", _) => field,
+        ("the swing's fastest turn", _) => "swing",
         ("target" | "the step to target", _) => "target",
         (_, Some(def)) => outline_key(def),
         ("width" | "height", None) => "size",

@@ -94,6 +94,10 @@ pub trait Engine: Sized + Send {
     fn obstacle_frame(&self, id: ObstacleId) -> Option<CrateFrame>;
     /// Whether a player stands on ground that is not level.
     fn stands_on_slope(&self, id: PlayerId) -> bool;
+    /// How far a platform is turned, in degrees.
+    fn angle(&self, _: ObstacleId) -> f32 {
+        0.0
+    }
     /// What happened in the last tick.
     fn engine_events(&self) -> impl Iterator<Item = EngineEvent>;
 
@@ -170,7 +174,11 @@ impl Engine for World {
 
     fn obstacle_frame(&self, id: ObstacleId) -> Option<CrateFrame> {
         let obstacle = self.obstacle(id).ok()?;
-        Some(CrateFrame { position: obstacle.rect.position(), alive: obstacle.alive })
+        Some(CrateFrame { position: obstacle.position, alive: obstacle.alive })
+    }
+
+    fn angle(&self, id: ObstacleId) -> f32 {
+        self.obstacle(id).map_or(0.0, |obstacle| obstacle.angle)
     }
 
     fn stands_on_slope(&self, id: PlayerId) -> bool {

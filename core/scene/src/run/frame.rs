@@ -14,8 +14,10 @@ pub struct Frame {
     pub tick: u64,
     /// The players, dead ones too.
     pub players: Vec<PlayerFrame>,
-    /// The top-left corner of each platform that has appeared.
+    /// The top-left corner of each platform that has appeared, before it is turned.
     pub platforms: Vec<Option<Vec2>>,
+    /// How far each platform is turned, in degrees.
+    pub angles: Vec<f32>,
     /// The crates, destroyed ones too.
     pub crates: Vec<CrateFrame>,
     /// What happened in the tick.
@@ -126,7 +128,9 @@ impl Frame {
         });
         let platforms = self.platforms.iter().map(|position| position.map_or(u64::MAX, bits));
         let crates = self.crates.iter().flat_map(|it| [bits(it.position), u64::from(it.alive)]);
-        players.chain(platforms).chain(crates).fold(0, |hash, word| mix(hash ^ word))
+        let turned = (0u64..).zip(&self.angles).filter(|(_, angle)| **angle != 0.0);
+        let angles = turned.map(|(index, angle)| index << 32 | u64::from(angle.to_bits()));
+        players.chain(platforms).chain(crates).chain(angles).fold(0, |hash, word| mix(hash ^ word))
     }
 }
 
@@ -159,9 +163,15 @@ impl Display for Frame {
             write!(f, r#"{{"x":{x},"y":{y},"w":{w},"h":{h},"vx":{vx},"vy":{vy},"#)?;
             write!(f, r#""alive":{alive},"grounded":{grounded},"state":"{}"}}"#, state.name())
         })?;
-        array(f, "platforms", &self.platforms, |f, position| match position {
-            Some(Vec2 { x, y }) => write!(f, r#"{{"x":{},"y":{}}}"#, exact(*x), exact(*y)),
-            None => f.write_str("null"),
+        let angles = self.angles.iter().copied().chain(std::iter::repeat(0.0));
+        let platforms: Vec<_> = self.platforms.iter().zip(angles).collect();
+        array(f, "platforms", &platforms, |f, &(position, angle)| {
+            let Some(Vec2 { x, y }) = position else { return f.write_str("null") };
+            write!(f, r#"{{"x":{},"y":{}"#, exact(*x), exact(*y))?;
+            if angle != 0.0 {
+                write!(f, r#","angle":{}"#, exact(angle))?;
+            }
+            f.write_str("}")
         })?;
         array(f, "crates", &self.crates, |f, &CrateFrame { position: Vec2 { x, y }, alive }| {
             write!(f, r#"{{"x":{},"y":{},"alive":{alive}}}"#, exact(x), exact(y))

@@ -73,7 +73,12 @@ impl Judge {
         }
         self.open.retain_mut(|watch| {
             let Expectation { to, subject, .. } = watch.expectation;
-            let faults = watch.faults(tick, subject_frame(runner, subject), &events);
+            let angle = if let Subject::Platform(index) = subject {
+                runner.platform_angle(index)
+            } else {
+                0.0
+            };
+            let faults = watch.faults(tick, (subject_frame(runner, subject), angle), &events);
             if !faults.is_empty() {
                 let cause = faults.join("; ");
                 self.failures.push(Failure { expectation: watch.index, tick, subject, cause });
@@ -116,7 +121,7 @@ impl Watch {
     fn faults(
         &mut self,
         tick: u64,
-        subject_frame: Option<PlayerFrame>,
+        (subject_frame, angle): (Option<PlayerFrame>, f32),
         events: &Events,
     ) -> Vec<String> {
         let previous = std::mem::replace(
@@ -140,7 +145,9 @@ impl Watch {
             }
         }
         let fault = |&check: &Check| match check {
-            Check::Within(quantity, low, high) => within(&subject_frame, quantity, low, high),
+            Check::Within(quantity, low, high) => {
+                within((&subject_frame, angle), quantity, low, high)
+            }
             Check::Alive(wanted) => differs(check, subject_frame.alive, wanted),
             Check::Grounded(wanted) => differs(check, subject_frame.grounded, wanted),
             Check::State(wanted) => differs(check, subject_frame.state.name(), wanted.name()),
@@ -177,7 +184,12 @@ fn differs<T: PartialEq + fmt::Display>(check: Check, found: T, wanted: T) -> Op
     (found != wanted).then(|| format!("{} is {found}, expected {wanted}", check.key()))
 }
 
-fn within(subject_frame: &PlayerFrame, quantity: Quantity, low: f64, high: f64) -> Option<String> {
+fn within(
+    (subject_frame, angle): (&PlayerFrame, f32),
+    quantity: Quantity,
+    low: f64,
+    high: f64,
+) -> Option<String> {
     let found = exact(match quantity {
         Quantity::X => subject_frame.position.x,
         Quantity::Y => subject_frame.position.y,
@@ -185,6 +197,7 @@ fn within(subject_frame: &PlayerFrame, quantity: Quantity, low: f64, high: f64) 
         Quantity::H => subject_frame.size.y,
         Quantity::Vx => subject_frame.velocity.x,
         Quantity::Vy => subject_frame.velocity.y,
+        Quantity::Angle => angle,
     });
     (!(low..=high).contains(&found)).then(|| {
         let wanted = if low == high { low.to_string() } else { format!("{low} to {high}") };
@@ -287,6 +300,7 @@ fn check(expectation: &Expectation, scene: &Scene) -> Result<(), Error> {
 fn applies(check: Check, subject: Subject) -> bool {
     match check {
         Check::Within(Quantity::X | Quantity::Y, ..) | Check::Still(_) => true,
+        Check::Within(Quantity::Angle, ..) => matches!(subject, Subject::Platform(_)),
         Check::Alive(_) => !matches!(subject, Subject::Platform(_)),
         Check::Event(kind) | Check::NoEvent(kind) => match kind {
             EventKind::PlatformBlocked => matches!(subject, Subject::Platform(_)),

@@ -13,13 +13,14 @@ mod script;
 use std::collections::HashMap;
 
 use surefoot::{
-    Buttons, EventKind, Input, Jobs, ObstacleId, PlatformDef, PlayerId, Rect, TuningId, Vec2, World,
+    Buttons, EventKind, Input, Jobs, ObstacleId, ObstacleKind, PlatformDef, PlayerId, Rect,
+    TuningId, Vec2, World, ZoneDef,
 };
 
 use crate::{Error, Rules};
 pub use bot::Bot;
 pub use engine::Engine;
-use engine::{EngineEvent, ObstacleDef};
+use engine::EngineEvent;
 pub use frame::{CrateFrame, EventFrame, Frame, ObstacleName, PlayerFrame};
 pub use judge::{Failure, Judge};
 pub use level::{Handles, Level, Players};
@@ -65,7 +66,14 @@ pub struct Runner<E: Engine = World> {
 struct Arrival {
     tick: u64,
     index: usize,
-    def: PlatformDef,
+    def: LateDef,
+}
+
+/// What can appear during a run: a platform, and the parts of one.
+#[derive(Clone)]
+enum LateDef {
+    Platform(PlatformDef),
+    Zone(ObstacleKind, ZoneDef),
 }
 
 /// All of a runner, beside its world, that a checkpoint has to hold.
@@ -125,7 +133,7 @@ impl<E: Engine> Runner<E> {
         while let Some(Arrival { index, def, .. }) =
             self.arrivals.get(self.progress.arrived).filter(|next| next.tick <= tick).cloned()
         {
-            self.platforms[index] = Some((tick, self.add(ObstacleDef::Platform(&def), index)?));
+            self.add_late(def, index, tick)?;
             self.progress.arrived += 1;
         }
         self.respawn();
@@ -252,6 +260,11 @@ impl<E: Engine> Runner<E> {
         Some(self.world.obstacle_frame(self.platform_id(index)?)?.position)
     }
 
+    /// How far a platform is turned, in degrees; 0 before it has appeared.
+    pub fn platform_angle(&self, index: usize) -> f32 {
+        self.platform_id(index).map_or(0.0, |id| self.world.angle(id))
+    }
+
     /// The scene's crate `index`, as it is now.
     pub fn loose_crate(&self, index: usize) -> Option<CrateFrame> {
         self.world.obstacle_frame(self.crate_id(index)?)
@@ -283,6 +296,7 @@ impl<E: Engine> Runner<E> {
             tick: self.tick(),
             players: (0..self.players.len()).map(|i| self.player(i).unwrap_or_default()).collect(),
             platforms: (0..self.platforms.len()).map(|i| self.platform(i)).collect(),
+            angles: (0..self.platforms.len()).map(|i| self.platform_angle(i)).collect(),
             crates: (0..self.crates.len())
                 .map(|i| self.loose_crate(i).unwrap_or_default())
                 .collect(),

@@ -7,8 +7,8 @@ use std::fmt;
 use std::path::Path;
 
 use surefoot::{
-    Buttons, Config, CrateDef, Motion, OnBlocked, Outline, PathMode, Surface, TileKind, TileRole,
-    Tuning, Vec2, ZoneDef,
+    Buttons, Config, CrateDef, Motion, ObstacleId, OnBlocked, Outline, PathMode, Rotation, Side,
+    Surface, TileKind, TileRole, Tuning, Vec2, ZoneDef,
 };
 use toml_writer::{TomlStringBuilder, TomlWrite, WriteTomlValue};
 
@@ -158,10 +158,12 @@ fn outline_key(outline: &Outline) -> Pair {
 }
 
 fn surface_keys(surface: Surface) -> impl Iterator<Item = Pair> {
-    let (Surface { one_way, layers, conveyor, grip, bounce, .. }, default) =
+    let (Surface { one_way, face, layers, conveyor, grip, bounce, .. }, default) =
         (surface, Surface::default());
     let keys = [
-        (one_way != default.one_way).then(|| pair("one_way", one_way)),
+        one_way.then(|| {
+            if face == Side::Top { pair("one_way", true) } else { pair("one_way", face.name()) }
+        }),
         (layers != default.layers).then(|| pair("layers", layers)),
         (conveyor != default.conveyor).then(|| pair("conveyor", Toml(conveyor))),
         (grip != default.grip).then(|| pair("grip", Toml(grip))),
@@ -187,14 +189,30 @@ fn platform(f: &mut String, Platform { def, appear }: &Platform) -> fmt::Result 
         }
         other => key(f, "motion", format!("{other:?}"))?,
     }
+    def.pivot.map_or(Ok(()), |pivot| key(f, "pivot", Toml(pivot)))?;
+    key_if(f, def.angle != 0.0, "angle", Toml(def.angle))?;
+    match def.rotation {
+        Rotation::Spin(speed) => key_if(f, speed != 0.0, "spin", Toml(speed))?,
+        Rotation::Swing { degrees, ticks } => {
+            key(f, "swing", Toml(Vec2::new(degrees, ticks as f32)))?
+        }
+        other => key(f, "rotation", format!("{other:?}"))?,
+    }
+    parent(f, def.parent)?;
+    key_if(f, def.upright && def.parent.is_some(), "upright", true)?;
     let on_blocked = word(names::ON_BLOCKED, def.on_blocked);
     key_if(f, def.on_blocked != OnBlocked::default(), "on_blocked", on_blocked)?;
     key_if(f, !def.blocking, "blocking", def.blocking)?;
     key_if(f, *appear != 0, "appear", appear)
 }
 
+fn parent(f: &mut String, parent: Option<ObstacleId>) -> fmt::Result {
+    parent.map_or(Ok(()), |id| key(f, "parent", id.index() as u64))
+}
+
 fn zone(f: &mut String, def: &ZoneDef) -> fmt::Result {
     key(f, "rect", Toml(def.rect))?;
+    parent(f, def.parent)?;
     key_if(f, def.layers != ZoneDef::new(def.rect).layers, "layers", def.layers)?;
     tag(f, def.tag)
 }
@@ -217,6 +235,7 @@ fn player(f: &mut String, player: &Player, base: Tuning) -> fmt::Result {
     key_if(f, player.layers != default.layers, "layers", player.layers)?;
     key_if(f, player.senses != default.senses, "senses", player.senses)?;
     key_if(f, player.watches_ledges, "watches_ledges", true)?;
+    key_if(f, player.solid, "solid", true)?;
     key_if(f, player.respawn, "respawn", player.respawn)?;
     tag(f, player.tag)?;
     if let Some(tuning) = &player.tuning {

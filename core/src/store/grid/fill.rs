@@ -105,6 +105,18 @@ impl Grid {
         self.rebuild_within(&extent, blocks, (place_of(0), count), &Inline);
     }
 
+    /// The same for a few entries, given one at a time.
+    pub fn rebuild_from(&mut self, entries: impl Iterator<Item = (Aabb, Place)> + Clone) {
+        let add = |(all, count): (Aabb, usize), (bounds, _)| (all.union(bounds), count + 1);
+        let (extent, count) = entries.clone().fold((Aabb::EMPTY, 0), add);
+        if count != 0 || !self.is_empty() {
+            self.reset(extent, count);
+            entries.for_each(|(at, place)| {
+                self.fill(&at.splat(), Places::splat(place), Mask::first(1))
+            });
+        }
+    }
+
     /// The same for entries that are known to be within the lanes of `extent`, and whose places
     /// count up from `first`.
     pub fn rebuild_within(

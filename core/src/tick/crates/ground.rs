@@ -189,14 +189,14 @@ fn check(
     reach: Lanes,
     cache: &mut CandidateCache,
 ) -> [Footing; WIDTH] {
-    let (view, crates) = (obstacles.view(), &obstacles.crates);
+    let (view, crates) = (obstacles.view().with_players(), &obstacles.crates);
     // Spare lanes repeat the last crate.
     let place = |lane: usize| places[lane.min(places.len() - 1)];
     let records: Records = view.records(place);
     let support = Keys::from_fn(|lane| crates.arena[place(lane).index()].support);
     let mask = Words::from_fn(|lane| crates.arena[place(lane).index()].mask);
     let body = Body::of_bounds(&records.bounds);
-    let filter = CollisionFilter::of_crates(mask, records.key());
+    let filter = CollisionFilter::of_crates(mask, records.key(), records.bounds);
     let mut candidates = Candidates::new(rules, &view, cache, filter);
     Footing::find(&mut candidates, &body, reach, support, Mask::first(places.len()))
 }

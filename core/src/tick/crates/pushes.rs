@@ -84,7 +84,11 @@ fn next_on_slope(
     cache: &mut CandidateCache,
 ) -> Option<usize> {
     let (record, state) = (&obstacles.crates.table.records[index], &obstacles.crates.arena[index]);
-    let filter = CollisionFilter::of_crates(Words::splat(state.mask), Keys::splat(record.key()));
+    let filter = CollisionFilter::of_crates(
+        Words::splat(state.mask),
+        Keys::splat(record.key()),
+        record.bounds.splat(),
+    );
     let pushers = Pushers {
         body: Body::of_bounds(&record.bounds.splat()),
         support: Keys::splat(state.support),

@@ -34,6 +34,14 @@ impl Figure {
         Self { centre: each(|axis| pair(corner)[axis] + half[axis]), half, radius }
     }
 
+    /// For a player that another keeps out of. They meet as boxes, and contact counts as an overlap.
+    #[inline]
+    pub fn in_contact(self) -> Self {
+        /// In pixels: two of these are less than a grid unit.
+        const HAIR: f64 = 1.0 / 2048.0;
+        Self { half: self.half.map(|half| half + HAIR), radius: 0.0, ..self }
+    }
+
     /// Swollen by `other`, and as that one sees it.
     #[inline]
     fn against(&self, other: &Self) -> Self {

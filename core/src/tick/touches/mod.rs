@@ -152,6 +152,8 @@ impl Crowd<'_> {
 
         let homes = slots.map(|slot| (&self.players.blocks[slot / WIDTH], slot % WIDTH));
         let figures = homes.map(|(block, lane)| Figure::new(block, lane, block.previous.get(lane)));
+        let figures =
+            if self.players.meet(slots) { figures.map(Figure::in_contact) } else { figures };
         let chords = homes
             .map(|(block, lane)| straight(block.position.get(lane) - block.previous.get(lane)));
         let paths = [0, 1].map(|it| self.paths.bent(slots[it]).unwrap_or(&chords[it]));

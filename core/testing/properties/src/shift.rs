@@ -21,6 +21,7 @@ pub fn outline(outline: &mut Outline, by: Vec2) {
 /// With its path.
 pub fn platform(def: &mut PlatformDef, by: Vec2) {
     outline(&mut def.outline, by);
+    def.pivot.iter_mut().for_each(|pivot| point(pivot, by));
     if let Motion::Path { points, .. } = &mut def.motion {
         points.iter_mut().for_each(|stop| point(stop, by));
     }

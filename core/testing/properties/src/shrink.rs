@@ -1,6 +1,8 @@
 //! Cuts a failing scene down to what its failure needs.
 
-use surefoot::{Config, Motion, OnBlocked, Shape, Surface, Tuning};
+use surefoot::{
+    Config, Motion, ObstacleId, ObstacleKind, OnBlocked, Rotation, Shape, Surface, Tuning,
+};
 use surefoot_scene::{Control, Scene, Tile};
 
 /// The smallest scene within reach of `scene` that still `fails`: no one further simplification
@@ -16,6 +18,17 @@ pub fn shrink(scene: Scene, fails: impl Fn(&Scene) -> bool) -> Scene {
         if shrinker.scene == before {
             return before;
         }
+    }
+}
+
+/// Their parts stay, as things of their own.
+fn remove_platforms(scene: &mut Scene, start: usize, end: usize) {
+    scene.platforms.drain(start..end);
+    let zones = scene.ladders.iter_mut().chain(&mut scene.sensors).map(|it| &mut it.parent);
+    for parent in scene.platforms.iter_mut().map(|it| &mut it.def.parent).chain(zones) {
+        let kept = parent.map(ObstacleId::index).filter(|index| !(start..end).contains(index));
+        let index = kept.map(|index| if index < start { index } else { index - (end - start) });
+        *parent = index.map(|index| ObstacleId::nth(ObstacleKind::Platform, index as u32));
     }
 }
 
@@ -81,7 +94,7 @@ impl<F: Fn(&Scene) -> bool> Shrinker<F> {
 
     fn remove_things(&mut self) {
         self.thin_out(|scene| Some(&mut scene.players));
-        self.thin_out(|scene| Some(&mut scene.platforms));
+        self.by_halves(|scene| scene.platforms.len(), remove_platforms);
         self.thin_out(|scene| Some(&mut scene.crates));
         self.thin_out(|scene| Some(&mut scene.solids));
         self.thin_out(|scene| Some(&mut scene.ladders));
@@ -99,6 +112,7 @@ impl<F: Fn(&Scene) -> bool> Shrinker<F> {
         for i in 0..self.scene.players.len() {
             self.attempt(|scene| scene.players[i].control = Control::default());
             self.attempt(|scene| scene.players[i].shape = Shape::Box);
+            self.attempt(|scene| scene.players[i].solid = false);
             self.attempt(|scene| scene.players[i].mask = u32::MAX);
             self.attempt(|scene| {
                 scene.tuning = scene.players[i].tuning.take().map_or(scene.tuning, |own| *own);
@@ -113,6 +127,9 @@ impl<F: Fn(&Scene) -> bool> Shrinker<F> {
             self.attempt(|scene| scene.platforms[i].def.surface = Surface::SOLID);
             self.attempt(|scene| scene.platforms[i].def.blocking = true);
             self.attempt(|scene| scene.platforms[i].def.on_blocked = OnBlocked::Wait);
+            self.attempt(|scene| scene.platforms[i].def.rotation = Rotation::NONE);
+            self.attempt(|scene| scene.platforms[i].def.angle = 0.0);
+            self.attempt(|scene| scene.platforms[i].def.pivot = None);
             self.attempt(|scene| scene.platforms[i].appear = 0);
         }
         for i in 0..self.scene.solids.len() {

@@ -98,7 +98,9 @@ fn key(kind: ObstacleKind, index: u32) -> u32 {
 
 fn one_way(surface: Surface) -> Result<bool, Error> {
     let plain = surface == Surface::SOLID || surface == Surface::ONE_WAY;
-    plain.then_some(surface.one_way).ok_or(Error::Unsupported("layers, conveyors or grip"))
+    plain
+        .then_some(surface.one_way)
+        .ok_or(Error::Unsupported("layers, materials or one-ways of other sides"))
 }
 
 #[expect(missing_docs, reason = "the engine's methods of the same names have the docs")]
@@ -172,6 +174,9 @@ impl World {
     }
 
     pub fn add_platform(&mut self, def: &PlatformDef) -> Result<ObstacleId, Error> {
+        if def.angle != 0.0 || def.rotation != surefoot::Rotation::NONE || def.parent.is_some() {
+            return Err(Error::Unsupported("platforms that turn or have parts"));
+        }
         let piece = self.piece(
             &def.outline,
             def.surface,
@@ -191,8 +196,8 @@ impl World {
     }
 
     pub fn add_player(&mut self, def: &PlayerDef) -> Result<PlayerId, Error> {
-        if def.shape != Shape::Box || def.mask & 1 == 0 || def.senses != 0 {
-            return Err(Error::Unsupported("capsules, masks or touches"));
+        if def.shape != Shape::Box || def.mask & 1 == 0 || def.senses != 0 || def.solid {
+            return Err(Error::Unsupported("capsules, masks, touches or solid players"));
         }
         let player = Player::at_rest(
             def.position,

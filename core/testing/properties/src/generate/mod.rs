@@ -3,6 +3,7 @@
 //! Chance alone would hardly ever make an exact fit. So most edges are placed by an earlier edge:
 //! on it, or a body's size, a step or one grid unit away from it.
 
+mod groups;
 mod nearby;
 mod obstacles;
 mod players;
@@ -25,6 +26,10 @@ pub enum Kind {
     Moves,
     /// Also crates.
     Crates,
+    /// Also platforms that turn or have parts, and one-ways of every side.
+    Groups,
+    /// Also solid players.
+    Solids,
 }
 
 /// The most players in a world: three blocks of eight and one more, so every tail length occurs.
@@ -41,6 +46,9 @@ pub fn scene(dice: &mut Dice, kind: Kind) -> Scene {
     builder.add_platforms();
     if kind >= Kind::Moves {
         builder.add_zones();
+    }
+    if kind >= Kind::Groups {
+        builder.add_groups();
     }
     if kind >= Kind::Crates {
         builder.add_crates();

@@ -1,8 +1,8 @@
 //! Terrain, platforms, zones and crates.
 
 use surefoot::{
-    CrateDef, Motion, OnBlocked, Outline, PathMode, PlatformDef, Rect, SolidDef, Surface, TileKind,
-    TileRole, Vec2, ZoneDef,
+    CrateDef, Motion, OnBlocked, Outline, PathMode, PlatformDef, Rect, Side, SolidDef, Surface,
+    TileKind, TileRole, Vec2, ZoneDef,
 };
 use surefoot_scene::{Platform, Runner, Tile, Tiles};
 
@@ -95,7 +95,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn motion(&mut self, rect: Rect) -> Motion {
+    pub(super) fn motion(&mut self, rect: Rect) -> Motion {
         match self.dice.int(0..=6) {
             0..=2 => Motion::Velocity(self.velocity()),
             3 => Motion::STILL,
@@ -162,12 +162,12 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn rect(&mut self) -> Rect {
+    pub(super) fn rect(&mut self) -> Rect {
         let size = Vec2::new(self.extent(), self.extent());
         self.place(size)
     }
 
-    fn outline(&mut self, rect: Rect) -> Outline {
+    pub(super) fn outline(&mut self, rect: Rect) -> Outline {
         if self.kind >= Kind::Shapes && self.dice.one_in(2) {
             Outline::Polygon(polygon(self.dice, rect, self.unit))
         } else {
@@ -175,8 +175,11 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn surface(&mut self) -> Surface {
+    pub(super) fn surface(&mut self) -> Surface {
         let mut surface = self.dice.mostly(Surface::SOLID, &[Surface::ONE_WAY]);
+        if self.kind >= Kind::Groups && self.dice.one_in(6) {
+            surface = Surface::one_way(self.dice.pick(&Side::ALL));
+        }
         surface.layers = self.layers(surface.layers);
         if self.kind >= Kind::Moves && self.dice.one_in(6) {
             surface.conveyor = self.speed() * self.dice.sign();

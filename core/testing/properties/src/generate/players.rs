@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use surefoot::{Buttons, PlatformJump, PlayerDef, Shape, SlopeSpeed, Tuning, Vec2};
+use surefoot::{Buttons, PlatformJump, PlayerDef, Rect, Shape, SlopeSpeed, Tuning, Vec2};
 use surefoot_scene::{Control, InputSpan, Player};
 
 use super::{Builder, Kind};
@@ -21,6 +21,10 @@ impl Builder<'_, '_> {
                 player.layers = self.dice.mostly(1, &[2, 3, 0]);
                 player.senses = self.dice.mostly(0, &[1, 2, 3]);
                 player.watches_ledges = self.dice.one_in(4);
+            }
+            if self.kind >= Kind::Solids {
+                player.solid = !self.dice.one_in(3);
+                self.placed.push(Rect::new(def.position.x, def.position.y, def.size.x, def.size.y));
             }
             player.tuning = self.dice.one_in(8).then(|| Arc::new(self.tuning()));
             player.control = match self.dice.int(0..=5) {
@@ -131,7 +135,7 @@ impl Builder<'_, '_> {
         let known = match self.kind {
             Kind::Boxes => 1,
             Kind::Shapes => 2,
-            Kind::Moves | Kind::Crates => all.len(),
+            _ => all.len(),
         };
         for &button in &all[..known] {
             if self.dice.one_in(3) {

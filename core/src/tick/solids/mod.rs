@@ -1,0 +1,280 @@
+//! Players' own moves, in a world in which some are solid.
+//!
+//! Each makes its usual move, and the players that it meets are obstacles to it. Those who are near each
+//! other take turns (`order`), so each sees the others where they are by then. A rider first goes along
+//! with the player under it (`riders`).
+//!
+//! Every player has a *reach*: a guess at the space that it will move in. Two whose reaches are apart
+//! cannot affect each other, so they move side by side in lanes, or on the fast path. A move that leaves
+//! its reach is dropped, and made again at the end, alone.
+
+mod contested;
+mod order;
+mod riders;
+
+pub(super) use contested::find_contested;
+
+use super::fast_path::Surroundings;
+use super::packing::Queue;
+use super::players::{move_block, move_share};
+use super::workers::{Worker, Workers};
+use crate::api::{Buttons, Jobs, Key};
+use crate::collide::Rules;
+use crate::lanes::{Bounds, Mask, Select, Vector, WIDTH, Words, set_bits};
+use crate::moves::{TuningLanes, Tunings, presses};
+use crate::store::{Block, Colliders, Keys, MoveState, Obstacles, Place, Players, Status};
+
+/// Memory that ticks reuse.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    /// For each block: the reaches, and the same for those whose reach touches nobody else's.
+    reaches: Vec<Bounds>,
+    lone_reaches: Vec<Bounds>,
+    order: order::Order,
+    riders: riders::Riders,
+    /// Those who move at the end, one at a time.
+    late: Vec<Place>,
+}
+
+/// The parts of the world that these moves read and write.
+struct Crowd<'a> {
+    rules: &'a Rules,
+    tunings: &'a Tunings,
+    obstacles: &'a mut Obstacles,
+    players: &'a mut Players,
+    keeps_paths: bool,
+}
+
+/// Finds out whether any player is still solid.
+pub(super) fn begin(players: &mut Players, Obstacles { colliders, crates, .. }: &mut Obstacles) {
+    let has_solid = |block: &Block| block.is(Status::SOLID).any();
+    if players.may_be_solid && !players.blocks.iter().any(has_solid) {
+        players.may_be_solid = false;
+        colliders.clear();
+        for block in &mut players.blocks {
+            block.support.update(block.support.is_player(), Keys::NONE);
+        }
+        let loads = crates.living_mut().filter(|(_, it)| it.support.is_player());
+        loads.for_each(|(_, state)| state.support = Key::NONE);
+    }
+}
+
+/// Makes players obstacles, where platforms and crates have left them.
+pub(super) fn list(
+    rules: &Rules,
+    tunings: &Tunings,
+    players: &Players,
+    colliders: &mut Colliders,
+    worker: &mut Worker,
+    Scratch { reaches, .. }: &mut Scratch,
+) {
+    if players.may_be_solid {
+        worker.tunings.forget();
+        let blocks = players.blocks.iter().zip(&players.move_states);
+        reaches.clear();
+        reaches.extend(blocks.map(|(block, state)| {
+            reach(rules, block, state, worker.tunings.get(tunings, block.tuning))
+        }));
+        colliders.rebuild(players, &rules.config, |at| reaches[at]);
+        colliders.overlaps.clear();
+    }
+}
+
+/// Results depend on it, so it is a function of each player's own state alone.
+#[inline(always)]
+fn reach(rules: &Rules, block: &Block, state: &MoveState, tuning: &TuningLanes) -> Bounds {
+    let command = state.command.only(block.is_driven());
+    let dash = tuning.dash_speed.only(presses(block, Buttons::DASH) & tuning.has_moves);
+    let mut run = block.velocity.x.abs().max(tuning.run_speed).max(dash).max(command.x.abs())
+        + block.drift.abs();
+    run += run.only(block.support.is_player());
+    let jump = tuning.jump_speed.only(presses(block, Buttons::JUMP));
+    let slope = (run * rules.max_slope).only(block.is(Status::GROUNDED));
+    let rise = (-block.velocity.y).max(jump).max(-command.y).max(slope) + rules.step_height;
+    let fall = (block.velocity.y + tuning.gravity).max(command.y).max(slope) + rules.snap_distance;
+    let margin = |x, y| Vector::new(x, y).map(|length| rules.ceil(length) + rules.clearance);
+    let bounds = block.bounds();
+    Bounds { min: bounds.min - margin(run, rise), max: bounds.max + margin(run, fall) }
+}
+
+pub(super) fn move_all(
+    rules: &Rules,
+    tunings: &Tunings,
+    obstacles: &mut Obstacles,
+    players: &mut Players,
+    (workers, jobs): (&mut Workers, &dyn Jobs),
+    scratch: &mut Scratch,
+) {
+    let crowd = &mut Crowd { rules, tunings, obstacles, players, keeps_paths: workers.keeps_paths };
+    scratch.riders.find(crowd);
+    scratch.riders.lift(crowd, workers.first(), &mut scratch.reaches);
+    crowd.move_on_fast_path(workers, jobs, scratch);
+
+    let Scratch { reaches, lone_reaches, order, riders, late } = scratch;
+    let worker = workers.merged();
+    late.reserve(crowd.players.len());
+    order.plan(crowd, (reaches, lone_reaches), riders, worker.contested.drain(..));
+    while let Some(slots) = order.next_batch() {
+        let queue = Queue::of_slots(slots.iter().map(|&slot| slot as usize).filter(|&slot| {
+            let waits = riders.waits(Place::of_player(slot));
+            if waits {
+                riders.put_off(Place::of_player(slot), late);
+            }
+            !waits
+        }));
+        let mut reach = Bounds::EMPTY;
+        for (lane, (at, home)) in queue.homes() {
+            reach.min.set(lane, reaches[at].min.get(home));
+            reach.max.set(lane, reaches[at].max.get(home));
+        }
+        let dropped = crowd.move_players(worker, riders, &queue, Some(reach));
+        for (_, (at, home)) in queue.homes().filter(|&(lane, _)| dropped.get(lane)) {
+            riders.put_off(Place::of_player(at * WIDTH + home), late);
+        }
+    }
+
+    late.extend(riders.crates());
+    late.sort_unstable_by_key(|&place| (riders.depth(place), crowd.key(place)));
+    for place in late.drain(..) {
+        if place.is_player() {
+            crowd.move_players(worker, riders, &Queue::of_slots([place.index()].into_iter()), None);
+        } else {
+            riders.carry_crate(crowd, worker, place);
+        }
+    }
+    riders.finish(crowd);
+}
+
+impl Crowd<'_> {
+    fn key(&self, place: Place) -> Key {
+        match place.is_player() {
+            true => Key::player(
+                self.players.blocks[place.index() / WIDTH].index.get(place.index() % WIDTH),
+            ),
+            false => self.obstacles.crates.table.records[place.index()].key(),
+        }
+    }
+
+    /// Leaves the rest as contested.
+    fn move_on_fast_path(&mut self, workers: &mut Workers, jobs: &dyn Jobs, scratch: &mut Scratch) {
+        let Self { rules, tunings, keeps_paths, .. } = *self;
+        let (Scratch { reaches, lone_reaches, riders, .. }, colliders) =
+            (scratch, &self.obstacles.colliders);
+        lone_reaches.clear();
+        lone_reaches.extend(self.players.blocks.iter().zip(&*reaches).map(|(block, reach)| {
+            let (alive, solid) = (block.is(Status::ALIVE), block.is(Status::SOLID));
+            let near = colliders.solid_grid.may_touch_more(reach, solid, alive)
+                | colliders.passable_grid.may_touch_more(reach, Mask::NONE, alive & solid);
+            near.select(Bounds::EMPTY, *reach)
+        }));
+        for slot in riders.players() {
+            lone_reaches[slot / WIDTH].update(Mask::from_bits(1 << (slot % WIDTH)), Bounds::EMPTY);
+        }
+
+        let (obstacles, count) = (&*self.obstacles, self.players.len());
+        let world = &Surroundings {
+            rules,
+            obstacles,
+            view: &obstacles.view(),
+            are_pushed: true,
+            keeps_paths,
+        };
+        workers.for_each_share(jobs, self.players, &|worker, mut share| {
+            worker.tunings.forget();
+            if keeps_paths {
+                worker.expect_paths(count);
+            }
+            let first = share.first_slot;
+            let list = |worker: &mut Worker, at: usize, block: &Block, done: u8| {
+                let rest = set_bits(block.is(Status::ALIVE).bits() & !u32::from(done));
+                worker
+                    .contested
+                    .extend(rest.map(|lane| Place::of_player(first + at * WIDTH + lane)));
+            };
+            if worker.log.is_some() {
+                return share
+                    .blocks
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, block)| list(worker, at, block, 0));
+            }
+            let limits = &lone_reaches[first / WIDTH..];
+            move_share(world, tunings, worker, (&mut share, limits), |worker, share, outcomes| {
+                for (at, (block, outcome)) in share.blocks.iter().zip(outcomes).enumerate() {
+                    outcome.report(block, &mut worker.raw_events);
+                    list(worker, at, block, outcome.done);
+                }
+            });
+        });
+        for (at, block) in self.players.blocks.iter().enumerate() {
+            self.obstacles.colliders.update_block(at, block);
+        }
+    }
+
+    /// Moves up to eight players, who see only those others that are in their `reach`, if they have one.
+    /// Returns the lanes that would leave it, and have not moved.
+    fn move_players(
+        &mut self,
+        worker: &mut Worker,
+        riders: &riders::Riders,
+        queue: &Queue,
+        reach: Option<Bounds>,
+    ) -> Mask {
+        let Self { rules, tunings, keeps_paths, .. } = *self;
+        let mut block = queue.pack(&self.players.blocks);
+        let has_moves = worker.tunings.get(tunings, block.tuning).has_moves;
+        let has_state =
+            has_moves | block.is_in_any_move() | block.is_driven() | block.input.has_stick();
+        let mut state = queue.pack_states(&self.players.move_states, has_state);
+
+        let (obstacles, marks) = (&*self.obstacles, Marks::new(worker));
+        let view = &obstacles.view().with_players();
+        worker.cache.sight = reach;
+        riders.carry_players((rules, view), worker, queue, &mut block);
+        let world = &Surroundings { rules, obstacles, view, are_pushed: true, keeps_paths };
+        move_block(world, tunings, worker, (&mut block, &mut state));
+        worker.cache.sight = None;
+
+        let leaves = |reach: Bounds| block.is(Status::ALIVE) & !reach.contains(&block.bounds());
+        let dropped = reach.map_or(Mask::NONE, leaves);
+        if dropped.any() {
+            marks.forget(worker, |index| (dropped & block.index.eq(Words::splat(index))).any());
+        }
+        queue.unpack(&block, !dropped, &mut self.players.blocks);
+        queue.unpack(&state, has_state & !dropped, &mut self.players.move_states);
+        for (_, (at, home)) in queue.homes().filter(|&(lane, _)| !dropped.get(lane)) {
+            self.obstacles.colliders.update(self.players, at * WIDTH + home, reach.is_none());
+        }
+        dropped
+    }
+}
+
+/// How much a worker had recorded before a move.
+struct Marks {
+    events: usize,
+    waypoints: usize,
+    legs: usize,
+    intents: usize,
+}
+
+impl Marks {
+    fn new(Worker { raw_events, cache, .. }: &Worker) -> Self {
+        let (legs, intents) =
+            cache.trace.as_ref().map_or((0, 0), |it| (it.legs.len(), it.intents.len()));
+        Self { events: raw_events.len(), waypoints: cache.waypoints.list.len(), legs, intents }
+    }
+
+    /// Takes out what it has since recorded of some players, by index.
+    fn forget(
+        &self,
+        Worker { raw_events, cache, .. }: &mut Worker,
+        is_dropped: impl Fn(u32) -> bool,
+    ) {
+        raw_events.extract_if(self.events.., |it| is_dropped(it.player)).count();
+        cache.waypoints.list.extract_if(self.waypoints.., |it| is_dropped(it.player)).count();
+        if let Some(trace) = &mut cache.trace {
+            trace.legs.extract_if(self.legs.., |it| is_dropped(it.0.index() as u32)).count();
+            trace.intents.extract_if(self.intents.., |it| is_dropped(it.0.index() as u32)).count();
+        }
+    }
+}
