@@ -6,7 +6,7 @@ use surefoot::{CrushCause, Phase, Witness, WitnessContact};
 
 use crate::chain::{Limit, Side, allow_motion, can_move};
 use crate::escape::is_buried;
-use crate::geometry::{AXES, CONTACT, Point, point};
+use crate::geometry::{AXES, Bounds, CONTACT, Point, is_in_cone, point};
 use crate::path::{Moment, clock};
 use crate::pushes::{contacts_at, is_near_turn};
 use crate::stage::{Contact, Probe, Stage};
@@ -67,6 +67,13 @@ fn real_contact<'a>(
         let touches = |other: &&Thing| {
             let pair = probe.against(other, Moment::After(time));
             other.path.places(time).any(|place| {
+                if pair.twist > 0.0 {
+                    let faces = stage.touched(probe, (other, Moment::After(time)), place, 0.0);
+                    return is_in_cone(
+                        Bounds::at(normal).grown(CONTACT),
+                        &faces.iter().map(|it| it.normal).collect::<Vec<_>>(),
+                    );
+                }
                 let gaps = [pair.gap(at - place, normal), pair.separation(at - place).gap];
                 gaps.iter().all(|gap| gap.abs() <= stage.tolerance(&pair))
             })

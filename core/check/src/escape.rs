@@ -118,7 +118,7 @@ pub fn judge(stage: &Stage, thing: &Thing, leg: &Leg) -> Verdict {
     let (motion, length) = (leg.motion(), leg.motion().extent());
     require(leg.ends == 0.0 && length > 0.0 && !motion.is_slanted(), Fault::TooFar)?;
     let axis = AXES.into_iter().find(|axis| axis.dot(motion) > 0.0).unwrap_or(UP);
-    let views = Moment::both(0.0).map(|it| Appeared::on(stage, Probe::new(thing, leg.from), it));
+    let appeared = Appeared::on(stage, Probe::new(thing, leg.from), Moment::Escaping(leg.number));
     let is_lawful = |appeared: &Appeared| {
         let needed = appeared.length(axis);
         let is_first = |side| {
@@ -129,12 +129,18 @@ pub fn judge(stage: &Stage, thing: &Thing, leg: &Leg) -> Verdict {
             && (length - needed).abs() <= appeared.margin()
             && appeared.sides().into_iter().any(is_first)
     };
-    require(views.iter().any(is_lawful), Fault::WrongWayOut)
+    // The log does not say whether those who were buried had gone by then.
+    let mut later = Appeared::on(stage, appeared.probe, appeared.moment);
+    later.overlapped.retain(|other| other.death() > 0.0);
+    require(is_lawful(&appeared) || is_lawful(&later), Fault::WrongWayOut)
 }
 
 /// Something appeared on a body, and no way out is free.
 pub fn is_buried(stage: &Stage, probe: Probe) -> bool {
-    Moment::both(0.0).into_iter().any(|moment| {
+    let near = stage.near(probe.thing, probe.bounds().grown(2.0 * probe.size.extent()), 0.0);
+    let numbers =
+        near.into_iter().flat_map(|it| it.path.ending(0.0, 0.0)).map(|leg| leg.number + 1);
+    numbers.map(Moment::Escaping).chain(Moment::both(0.0)).any(|moment| {
         let appeared = Appeared::on(stage, probe, moment);
         !appeared.overlapped.is_empty()
             && appeared.sides().into_iter().any(|side| appeared.best(side).is_none())

@@ -16,8 +16,10 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
     let from = if is_resize { leg.to } else { leg.from };
     let probe = Probe { thing, at: from, size: leg.size };
     let way = (probe.bounds() + Bounds::up_to(leg.to - from)).grown(-CONTACT / 2.0);
-    let appeared = (leg.ends == 0.0)
-        .then(|| Moment::both(0.0).map(|moment| Appeared::on(stage, probe, moment)));
+    let appeared = (leg.ends == 0.0).then(|| {
+        [Moment::Before(0.0), Moment::Escaping(leg.number), Moment::After(0.0)]
+            .map(|moment| Appeared::on(stage, probe, moment))
+    });
     let holds_one_ways = match leg.kind {
         LegKind::Slip | LegKind::Displaced | LegKind::Drop => false,
         LegKind::Move | LegKind::Follow => !body.passes_one_ways,
@@ -69,7 +71,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
 }
 
 /// Looks at a leg at moments so close that nothing can pass through the body between them. A one-way is
-/// entered by the face that was the last to be between the two.
+/// judged at the moment that the two first touch.
 fn is_clear_of_turn(
     stage: &Stage,
     probe: Probe,
@@ -80,29 +82,40 @@ fn is_clear_of_turn(
     let speed = other.turn.as_ref().map_or(0.0, |turn| turn.speed());
     let travel = leg.motion().length() + speed * (leg.ends - leg.begins);
     let looks = (4.0 * travel / leg.size.x.min(leg.size.y)).ceil().clamp(1.0, MAX_LOOKS) as u32;
-    let mut was_held = None;
+    let seen = |time: f64| {
+        (
+            probe.against(other, Moment::After(time)),
+            leg.place(time) - other.path.place(Moment::After(time)),
+        )
+    };
+    let gap_at = |time: f64| {
+        let (pair, offset) = seen(time);
+        (pair.separation(offset).gap, stage.tolerance(&pair))
+    };
+    let mut was_outside = (leg.begins == 0.0 && gap_at(0.0).0 >= 0.0).then_some(0.0);
     for look in 0..=looks {
         let time = leg.begins + (leg.ends - leg.begins) * f64::from(look) / f64::from(looks);
-        let (pair, place) =
-            (probe.against(other, Moment::After(time)), other.path.place(Moment::After(time)));
-        let (offset, depth) = (leg.place(time) - place, stage.tolerance(&pair));
-        let gap = pair.separation(offset).gap;
-        if gap < -depth
-            && (other.is_solid()
-                || was_held
-                    .is_some_and(|since| matches!(is_let_go(stage, probe, leg, since), Ok(false))))
-        {
+        let (gap, depth) = gap_at(time);
+        if gap > depth {
+            was_outside = Some(time);
+        } else if gap < -depth && other.is_solid() {
             return Ok(false);
-        } else if gap.abs() > depth || look == 0 {
-            let reach = depth + travel / f64::from(looks);
-            let holds = |face: &Face| {
-                stage.holds(other, face.normal) && face.normal.dot(other.face()) > 2.0 * pair.twist
+        } else if let Some(outside) = was_outside.take_if(|_| gap < -depth) {
+            let halve = |[outside, inside]: [f64; 2], _| match (outside + inside) / 2.0 {
+                middle if gap_at(middle).0 >= 0.0 => [middle, inside],
+                middle => [outside, middle],
             };
-            was_held = (gap > depth && pair.faces(offset, reach).iter().all(holds)).then_some(time);
-        } else if was_held.is_some() {
-            let is_on_face =
-                pair.faces(offset, depth).iter().all(|face| stage.holds(other, face.normal));
-            was_held = (is_on_face && !is_let_go(stage, probe, leg, time)?).then_some(time);
+            let [touch, _] = (0..32).fold([outside, time], halve);
+            let (pair, offset) = seen(touch);
+            let holds = |face: &Face| {
+                [-2.0, 2.0].iter().all(|by| {
+                    stage.holds(other, face.normal + face.normal.normal() * (by * pair.twist))
+                })
+            };
+            if pair.faces(offset, depth).iter().all(holds) && !is_let_go(stage, probe, leg, touch)?
+            {
+                return Ok(false);
+            }
         }
     }
     Ok(true)

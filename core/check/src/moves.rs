@@ -55,13 +55,7 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
         let across = (intent.x - followed.x).clamp(intent.x.min(0.0), intent.x.max(0.0));
         intent = point(across, intent.y - followed.y);
     }
-    let contacts = |at, size, reach| {
-        let probe = Probe { thing, at, size };
-        let near = stage.near(thing, probe.bounds().grown(reach + stage.skin), PLAYERS).into_iter();
-        let seen = near.flat_map(|other| moments(other).map(move |moment| (other, moment)));
-        seen.flat_map(|it| stage.touched(probe, it, it.0.path.place(it.1), reach))
-            .collect::<Vec<_>>()
-    };
+    let contacts = |at, size, reach| contacts_in_moves(stage, Probe { thing, at, size }, reach);
     let may_turn = |it: &Contact| it.normal.is_slanted() || it.other.is_polygon();
     // Ground is followed at the same horizontal speed, and reached for across a gap.
     let reach = stage.snap_distance + stage.skin_below;
@@ -125,6 +119,14 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
             || is_stopped(point(lost.x, 0.0))
             || met_low_slot(stage, thing, body, legs))
         && (settles || is_stopped(point(0.0, lost.y)) || has_met_lintel || is_at_lintel(at, size))
+}
+
+/// The faces within `reach` of a body, in any of the places that others have while players move.
+pub fn contacts_in_moves<'a>(stage: &Stage<'a>, probe: Probe<'a>, reach: f64) -> Vec<Contact<'a>> {
+    let near =
+        stage.near(probe.thing, probe.bounds().grown(reach + stage.skin), PLAYERS).into_iter();
+    let seen = near.flat_map(|other| moments(other).map(move |moment| (other, moment)));
+    seen.flat_map(|it| stage.touched(probe, it, it.0.path.place(it.1), reach)).collect()
 }
 
 /// A moment for each place that a thing has while players move.
@@ -224,8 +226,11 @@ fn is_catch(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
         |it: &Event| it.obstacle.map(Subject::Obstacle).or(it.other_player.map(Subject::Player));
     let Some(ledge) = body.event(EventKind::GrabbedLedge).and_then(named) else { return false };
     let centre = thing.bounds.centre();
-    let step =
-        |it: &Thing| it.turn.as_ref().map_or(it.step(), |turn| turn.carry(centre, 1.0) - centre);
+    let step = |it: &Thing| {
+        it.turn.as_ref().map_or(it.path.place(Moment::After(leg.ends)) - it.bounds.min, |turn| {
+            turn.carry(centre, 1.0) - centre
+        })
+    };
     let ledge_step = stage.mover(ledge).map_or(Point::ZERO, step);
     let growth = leg.size - thing.size();
     let passed = leg.from + point(growth.x / 2.0, growth.y) - thing.bounds.min - ledge_step;

@@ -30,6 +30,8 @@ pub struct Leg {
     pub to: Point,
     /// The size of the thing at its end.
     pub size: Point,
+    /// Its place in the log, from 1; or 0 if it is not there.
+    pub number: u32,
 }
 
 impl Leg {
@@ -53,6 +55,8 @@ pub enum Moment {
     Before(f64),
     /// After them.
     After(f64),
+    /// At time 0, just before the leg with this number. Bodies leave obstacles one after another.
+    Escaping(u32),
 }
 
 impl Moment {
@@ -61,8 +65,10 @@ impl Moment {
     }
 
     pub fn time(self) -> f64 {
-        let (Self::Before(time) | Self::After(time)) = self;
-        time
+        match self {
+            Self::Before(time) | Self::After(time) => time,
+            Self::Escaping(_) => 0.0,
+        }
     }
 }
 
@@ -91,7 +97,7 @@ impl Path {
         let phase = if time < CRATES { PLATFORMS } else { CRATES };
         self.rest_until(if steady { phase } else { time }, size);
         let begins = if steady { self.end_time().max(phase) } else { time };
-        self.legs.push(Leg { kind, begins, ends: time, from: self.end(), to, size });
+        self.legs.push(Leg { kind, begins, ends: time, from: self.end(), to, size, number: 0 });
     }
 
     /// The log leaves out the time that a body stays still, but that has to be judged too.
@@ -100,7 +106,15 @@ impl Path {
             let (begins, ends, at) =
                 (self.end_time().max(phase), time.min(phase + 1.0), self.end());
             if begins < ends {
-                self.legs.push(Leg { kind: LegKind::Steady, begins, ends, from: at, to: at, size });
+                self.legs.push(Leg {
+                    kind: LegKind::Steady,
+                    begins,
+                    ends,
+                    from: at,
+                    to: at,
+                    size,
+                    number: 0,
+                });
             }
         }
     }
@@ -115,6 +129,7 @@ impl Path {
         let done = self.legs.partition_point(|leg| match moment {
             Moment::Before(time) => leg.ends <= time && leg.begins < time,
             Moment::After(time) => leg.ends <= time,
+            Moment::Escaping(number) => leg.ends == 0.0 && leg.number < number,
         });
         match self.legs.get(done) {
             Some(leg) if leg.begins < moment.time() => leg.place(moment.time()),

@@ -66,12 +66,17 @@ fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
         let bounds = Bounds::new(support.path.place(start), support.size());
         thing.meets(support) && bounds.touches(probe_at(start).bounds().grown(reach))
     };
-    // A player carries only if it is solid to the body, and the body stands on it.
+    // A solid body may rest on another that does not carry it.
     let carries = |it: &&Thing| {
         let (ours, theirs) = (probe_at(start).bounds(), it.bounds_at(start));
         let stands =
             ours.max.y == theirs.min.y && ours.min.x < theirs.max.x && theirs.min.x < ours.max.x;
-        !it.is_player() || stands && it.is_solid_body() && it.surface.layers & body.mask != 0
+        let is_seen = it.surface.layers & body.mask != 0;
+        if it.is_player() {
+            stands && it.is_solid_body() && is_seen
+        } else {
+            is_seen || !thing.is_player()
+        }
     };
     let support = body.carrier.and_then(|id| stage.mover(id)).filter(is_in_touch).filter(carries);
     let carry = support.map_or(Point::ZERO, |it| it.path.velocity(time));

@@ -3,8 +3,9 @@
 use surefoot::LegKind;
 
 use crate::geometry::{Bounds, point};
+use crate::moves::contacts_in_moves;
 use crate::path::{END, Leg, Moment, PLAYERS};
-use crate::pushes::{contacts_at, is_step};
+use crate::pushes::is_step;
 use crate::stage::{Probe, Stage};
 use crate::thing::Thing;
 use crate::violation::{Fault, Verdict, require};
@@ -27,11 +28,11 @@ pub fn judge(stage: &Stage, thing: &Thing) -> Verdict {
     };
     require(legs.iter().all(is_ride), Fault::TooFar)?;
 
-    let near = |leg: &Leg, reach| contacts_at(stage, Probe::new(thing, leg.to), leg.ends, reach);
-    let is_turned = legs.iter().any(|leg| {
-        near(leg, stage.skin_below).any(|it| it.other.is_polygon() || it.normal.is_slanted())
-    });
-    let rests = near(last, stage.skin).any(|it| it.normal.y < 0.0);
+    let near = |at, reach| contacts_in_moves(stage, Probe::new(thing, at), reach).into_iter();
+    let mut touched =
+        legs.iter().flat_map(|leg| [leg.from, leg.to]).flat_map(|at| near(at, stage.skin_below));
+    let is_turned = touched.any(|it| it.other.is_polygon() || it.normal.is_slanted());
+    let rests = near(last.to, stage.skin).any(|it| it.normal.y < 0.0);
     let (start, shift) = (Bounds::new(first.from, thing.size()), last.to - first.from);
     let explains = |under: &Thing| {
         let [before, after] =

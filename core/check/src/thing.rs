@@ -353,6 +353,7 @@ pub fn follow(movers: &mut [Thing], log: &TickLog, events: &[Event]) {
             *size = new.into();
         }
         path.push(leg.kind, time, to, *size);
+        path.legs.last_mut().into_iter().for_each(|leg| leg.number = number);
     }
     let teleported: HashSet<_> = log.teleported.iter().map(|&id| Subject::Obstacle(id)).collect();
     for intent in &log.intents {

@@ -90,7 +90,7 @@ fn dies(stage: &Stage, thing: &Thing, body: &Body, death: &Event) -> Verdict {
     } else {
         let witness = &stage.witnesses[body.witness.ok_or(Fault::NeedlessDeath)?];
         let cause = if thing.is_player() { death.obstacle } else { death.other };
-        let cause = cause.map(Subject::Obstacle);
+        let cause = cause.map(Subject::Obstacle).or(death.other_player.map(Subject::Player));
         require(witness.contacts.iter().any(|it| Some(it.by.into()) == cause), Fault::Misreported)?;
     }
     require(thing.end == thing.bounds || thing.end.size() != thing.size(), Fault::TooFar)

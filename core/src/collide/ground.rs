@@ -189,8 +189,13 @@ impl Candidates<'_> {
         active: Mask,
     ) -> Option<Ground> {
         let (rules, slot) = (self.rules, hull.slot);
-        let mut near = active & (slot.solid | slot.one_way) & is_over(hull, body);
-        let Floor { drop, gradient } = floor_of(hull, body);
+        let (Floor { drop, gradient }, mut holds) =
+            (floor_of(hull, body), slot.solid | slot.one_way);
+        if !hull.faces.is_empty() && slot.sided.any() {
+            holds |= slot.faces(normal_of(gradient), rules.max_slope)
+                & gradient.abs().gt(rules.max_slope);
+        }
+        let mut near = active & holds & is_over(hull, body);
         let (mut rest, mut skin, farthest) = (drop, Lanes::ZERO, reach + rules.touch_below);
         near &= !drop.is_negative() & hull.gaps(body).min.y.le(farthest);
         if !hull.faces.is_empty() {

@@ -54,12 +54,10 @@ impl Rim<'_> {
         self.distances[number.rem_euclid(count) as usize] + whole * number.div_euclid(count) as f64
     }
 
-    /// The highest corner, going up from this one.
-    fn top(&self, mut number: isize) -> isize {
-        for way in [-1, 1] {
-            while self.corner(number + way)[1] < self.corner(number)[1] {
-                number += way;
-            }
+    /// The highest corner, which is this one or further `way` round.
+    fn top(&self, mut number: isize, way: isize) -> isize {
+        while self.corner(number + way)[1] < self.corner(number)[1] {
+            number += way;
         }
         number
     }
@@ -122,7 +120,7 @@ fn rolled(
     ((ground - y).abs() <= f64::from(rules.clearance.get(0))).then_some(())?;
     let place = on_lattice(distance - (contact - x));
 
-    let top = after.top(top);
+    let top = after.top(top, -member.step().0.signum() as isize);
     let distance = after.distance(top).clamp(place, place + width);
     let contact = after.point_at(top, distance);
     Some([contact[0] - (distance - place) - x, contact[1] - ground])

@@ -372,7 +372,7 @@ impl Solver<'_> {
     /// harder push sideways than leaving the ground does.
     fn follow_ground(&self, index: usize, wish: DVec2, velocity: DVec2) -> Option<DVec2> {
         let body = &self.bodies[index];
-        let mut highest = None::<(f64, DVec2, DVec2)>;
+        let mut highest = None::<(f64, DVec2, DVec2, f64)>;
         for contact in self.contacts[body.contacts.range()].iter() {
             let ground = self.velocity_of(&contact.pair);
             for normal in contact.normals().filter(|&normal| self.settings.is_walkable(normal)) {
@@ -381,13 +381,16 @@ impl Solver<'_> {
                 let is_ahead = contact.normals().all(|other| other.dot(along) <= SLACK);
                 let counts = contact.mode != Mode::Released && self.follows(index, &contact.pair);
                 let fall = ground.y + along.y;
+                // A carry is straight, and may leave the arc of ground that turns.
+                let is_ridden = contact.pair.turns && body.def.walk.is_some();
+                let least = if is_ridden { f64::MIN } else { ground.y };
                 if is_ahead && counts && highest.is_none_or(|highest| fall < highest.0) {
-                    highest = Some((fall, normal, ground));
+                    highest = Some((fall, normal, ground, least));
                 }
             }
         }
-        let (fall, normal, ground) = highest?;
-        if fall <= velocity.y.max(ground.y) + SLACK {
+        let (fall, normal, ground, least) = highest?;
+        if fall <= velocity.y.max(least) + SLACK {
             return None;
         }
         let on_ground = ground + DVec2::new(1.0, normal.x / -normal.y) * (wish.x - ground.x);

@@ -10,8 +10,10 @@ use crate::store::Key;
 
 impl Solver<'_> {
     /// Gets a body out of the obstacles that it is inside, or crushes it. `bodies_too` counts solid
-    /// bodies among those; otherwise it is for them to get out.
-    pub(super) fn escape(&mut self, index: usize, bodies_too: bool) {
+    /// bodies among those; otherwise it is for them to get out. If it `may_wait` for a solid player to leave
+    /// it, and has to, that is the result.
+    pub(super) fn escape(&mut self, index: usize, bodies_too: bool, may_wait: bool) -> bool {
+        let mut waits = false;
         self.cover(index, DVec2::ZERO);
         let mut inside = std::mem::take(self.inside);
         inside.clear();
@@ -28,10 +30,14 @@ impl Solver<'_> {
                 !pair.one_way && inside.iter().any(is_same)
             };
             if let Err(blocker) = self.take_a_way_out(index, &appeared) {
-                self.bury(index, &inside, blocker);
+                waits = may_wait && inside.iter().any(|pair| pair.key.is_player());
+                if !waits {
+                    self.bury(index, &inside, blocker);
+                }
             }
         }
         *self.inside = inside;
+        waits
     }
 
     /// On failure, returns what blocked the best way.
@@ -92,7 +98,7 @@ impl Solver<'_> {
     }
 
     fn bury(&mut self, index: usize, inside: &[Pair], blocker: Key) {
-        let keys = inside.iter().map(|pair| pair.key).filter(|key| !key.is_player());
+        let keys = inside.iter().map(|pair| pair.key);
         let by =
             keys.min_by_key(|key| (!key.is(ObstacleKind::Platform), *key)).unwrap_or(Key::NONE);
         let key = self.bodies[index].def.key;

@@ -249,10 +249,15 @@ impl Solver<'_> {
         if may_be_inside {
             self.set_escaping(true);
             self.order.sort_unstable_by_key(|&index| self.bodies[index].def.key);
+            // Of two solid players who overlap, either may be the one that can leave.
+            let mut trapped = Vec::new();
             for at in 0..self.order.len() {
                 let index = self.order[at];
-                self.escape(index, !self.bodies[index].def.is_crate());
+                trapped.extend(
+                    self.escape(index, !self.bodies[index].def.is_crate(), true).then_some(index),
+                );
             }
+            trapped.into_iter().for_each(|index| _ = self.escape(index, true, false));
             self.set_escaping(false);
             while let Some(index) = self.island.pop() {
                 self.bodies[index].in_island = false;
@@ -303,7 +308,7 @@ impl Solver<'_> {
         for &index in &stalled {
             self.bodies[index].status = Status::Active;
             self.announce(index, DVec2::ZERO);
-            self.escape(index, true);
+            self.escape(index, true, false);
         }
         self.island.drain(..).for_each(|index| self.bodies[index].in_island = false);
         self.round_to_grid();

@@ -232,9 +232,12 @@ impl BodySource for Bodies<'_> {
 
     fn body(&self, place: Place) -> BodyDef {
         let carrier = |mask: u32| {
+            let is_seen = move |it: &Place| {
+                !place.is_player() || self.crates.table.records[it.index()].layers & mask != 0
+            };
             move |support: Key, bounds| match support.is_player() {
                 true => player_carrier(self.players, support, (bounds, mask), self.phase),
-                false => crate_carrier(self.crates, support, bounds, self.phase),
+                false => crate_carrier(self.crates, support, bounds, self.phase).filter(is_seen),
             }
         };
         if place.is_player() {
@@ -264,12 +267,7 @@ impl BodySource for Bodies<'_> {
 
 /// The crate that carries a body at `bounds`: its support, if it still touches that. A teleported
 /// one carries nobody.
-pub(super) fn crate_carrier(
-    crates: &Crates,
-    support: Key,
-    bounds: Aabb,
-    phase: Phase,
-) -> Option<Place> {
+fn crate_carrier(crates: &Crates, support: Key, bounds: Aabb, phase: Phase) -> Option<Place> {
     let index = support.is(ObstacleKind::Crate).then_some(support.index())?;
     let record = &crates.table.records[index];
     let theirs = if phase == Phase::Platforms { record.before() } else { record.bounds };

@@ -15,7 +15,13 @@ use crate::store::{Block, Flags, Keys, Obstacles, Place, Records, Status, View};
 #[inline(always)]
 pub(super) fn players(rules: &Rules, view: &View, block: &mut Block) {
     let filter = CollisionFilter::of_players(block, block.position);
-    let carry = carry_of(rules, view, &filter, &block.body(), &mut block.support);
+    let carry = carry_of(
+        rules,
+        view,
+        (&filter, block.is(Status::SOLID)),
+        &block.body(),
+        &mut block.support,
+    );
     block.previous = block.position;
     block.position += carry;
 }
@@ -99,7 +105,7 @@ pub(super) fn crates(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Work
         let filter = CollisionFilter::of_crates(mask, records.key(), records.bounds);
         let start = Body::of_bounds(&records.bounds);
 
-        records.moved = carry_of(rules, &view, &filter, &start, &mut support);
+        records.moved = carry_of(rules, &view, (&filter, Mask::ALL), &start, &mut support);
         let way = records.bounds.grown(Vector::both(rules.touch_below));
         let mut contested = !records.moved.is_zero() | Mask::splat(worker.log.is_some());
         contested |= near_other_platforms(obstacles, &way, support);
@@ -120,12 +126,12 @@ pub(super) fn crates(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Work
 }
 
 /// How far their platforms carry the bodies at `start`. They lose a support that an edit has taken
-/// from under them, or put on layers that they do not meet.
+/// from under them, or put on layers that they do not meet. A solid body may rest on any other.
 #[inline(always)]
 fn carry_of(
     rules: &Rules,
     view: &View,
-    filter: &CollisionFilter,
+    (filter, is_solid): (&CollisionFilter, Mask),
     start: &Body,
     support: &mut Keys,
 ) -> Vector {
@@ -136,7 +142,7 @@ fn carry_of(
     let reach = start.shifted(moved).bounds().grown(Vector::both(rules.touch_below));
     let mut lost = !moved.is_zero() & !records.bounds.touches(&reach);
     if view.edited {
-        lost |= records.exists() & !filter.meets(&records) & !support.is_player();
+        lost |= records.exists() & !filter.meets(&records) & !(is_solid & support.is_body());
     }
     support.update(lost, Keys::NONE);
     moved.only(!lost)

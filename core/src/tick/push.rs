@@ -91,14 +91,7 @@ fn solve(
     let (rules, log) = (candidates.rules, candidates.waypoints().map(|_| &mut *legs));
     let mut solver = Solver::new(&rules.config, &source, None, log, scratch);
     for place in contested.lanes().map(Place::of_player) {
-        let def = bodies::player_def(
-            block,
-            place,
-            |support, bounds| {
-                bodies::crate_carrier(&obstacles.crates, support, bounds, Phase::Platforms)
-            },
-            Phase::Platforms,
-        );
+        let def = bodies::player_def(block, place, |_, _| None, Phase::Platforms);
         solver.solve(def, !obstacles.edited.is_empty(), |outcome| {
             bodies::accept_for_player(rules, block, &outcome, raw_events);
         });

@@ -67,9 +67,9 @@ pub(crate) fn stand_crate(candidates: &mut Candidates, body: &Body, state: &mut 
     body.position.get(0) + Vec2::new(0.0, footing.drop)
 }
 
-/// An edit may have taken the ground from under a crate, or started a conveyor.
+/// An edit or a solid player may have taken the ground from under a crate, or an edit started a conveyor.
 pub(in crate::tick) fn notice_edits(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Worker) {
-    if obstacles.edited.is_empty() {
+    if obstacles.edited.is_empty() && obstacles.colliders.is_empty() {
         return;
     }
     let crates = obstacles.crates.living_mut().filter(|(_, state)| !state.is_thrown());

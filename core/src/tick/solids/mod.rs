@@ -20,9 +20,9 @@ use super::players::{move_block, move_share};
 use super::workers::{Worker, Workers};
 use crate::api::{Buttons, Jobs, Key};
 use crate::collide::Rules;
-use crate::lanes::{Bounds, Mask, Select, Vector, WIDTH, Words, set_bits};
+use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words, set_bits};
 use crate::moves::{TuningLanes, Tunings, presses};
-use crate::store::{Block, Colliders, Keys, MoveState, Obstacles, Place, Players, Status};
+use crate::store::{Block, Colliders, Keys, Move, MoveState, Obstacles, Place, Players, Status};
 
 /// Memory that ticks reuse.
 #[derive(Debug, Default)]
@@ -93,8 +93,16 @@ fn reach(rules: &Rules, block: &Block, state: &MoveState, tuning: &TuningLanes) 
     let rise = (-block.velocity.y).max(jump).max(-command.y).max(slope) + rules.step_height;
     let fall = (block.velocity.y + tuning.gravity).max(command.y).max(slope) + rules.snap_distance;
     let margin = |x, y| Vector::new(x, y).map(|length| rules.ceil(length) + rules.clearance);
-    let bounds = block.bounds();
-    Bounds { min: bounds.min - margin(run, rise), max: bounds.max + margin(run, fall) }
+    let standing = (state.standing_size - block.size).max(Vector::ZERO).only(block.is(Status::LOW));
+    let sliding = tuning.slide_size.x.only(dash.is_positive() | block.is_in(Move::Slide));
+    let nudge = tuning
+        .corner_correction
+        .only(tuning.has_moves & (rise.gt(rules.step_height + slope) | dash.is_positive()));
+    let (bounds, side) = (block.bounds(), run + nudge + standing.x.max(sliding) * Lanes::HALF);
+    Bounds {
+        min: bounds.min - margin(side, rise + standing.y),
+        max: bounds.max + margin(side, fall),
+    }
 }
 
 pub(super) fn move_all(
@@ -106,6 +114,7 @@ pub(super) fn move_all(
     scratch: &mut Scratch,
 ) {
     let crowd = &mut Crowd { rules, tunings, obstacles, players, keeps_paths: workers.keeps_paths };
+    crowd.drop_lost_supports();
     scratch.riders.find(crowd);
     scratch.riders.lift(crowd, workers.first(), &mut scratch.reaches);
     crowd.move_on_fast_path(workers, jobs, scratch);
@@ -152,6 +161,27 @@ impl Crowd<'_> {
                 self.players.blocks[place.index() / WIDTH].index.get(place.index() % WIDTH),
             ),
             false => self.obstacles.crates.table.records[place.index()].key(),
+        }
+    }
+
+    /// A player that is another's support is its neighbour, so it is known which of them moves first.
+    fn drop_lost_supports(&mut self) {
+        let colliders = &self.obstacles.colliders;
+        for (at, block) in self.players.blocks.iter_mut().enumerate() {
+            for lane in block.support.is_player().lanes() {
+                let (own, bounds) = (Place::of_player(at * WIDTH + lane), |it: Place| {
+                    colliders.table.records[it.index()].bounds
+                });
+                let holds = |theirs: Place| {
+                    (colliders.mask(own) & colliders.solid_layers(theirs)
+                        | colliders.mask(theirs) & colliders.solid_layers(own))
+                        != 0
+                        && bounds(own).touches(bounds(theirs))
+                };
+                if !colliders.place_of(block.support.get(lane)).is_some_and(holds) {
+                    block.support.set(lane, Key::NONE);
+                }
+            }
         }
     }
 
@@ -235,7 +265,9 @@ impl Crowd<'_> {
         move_block(world, tunings, worker, (&mut block, &mut state));
         worker.cache.sight = None;
 
-        let leaves = |reach: Bounds| block.is(Status::ALIVE) & !reach.contains(&block.bounds());
+        let leaves = |reach: Bounds| {
+            queue.lanes() & !(block.is(Status::ALIVE) & reach.contains(&block.bounds()))
+        };
         let dropped = reach.map_or(Mask::NONE, leaves);
         if dropped.any() {
             marks.forget(worker, |index| (dropped & block.index.eq(Words::splat(index))).any());

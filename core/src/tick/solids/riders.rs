@@ -97,7 +97,8 @@ impl Riders {
                 .then(|| Place::of_crate(support.index()));
             let Some(carrier) = obstacles.colliders.place_of(support).or(of_crate) else { return };
             let (Record { bounds, word, .. }, theirs) = (*view.record(place), view.record(carrier));
-            if bounds.stands_on(theirs.bounds) && (of_crate.is_some() || theirs.layers & mask != 0)
+            if bounds.stands_on(theirs.bounds)
+                && (of_crate.is_some() && !place.is_player() || theirs.layers & mask != 0)
             {
                 let (key, carrier_bounds) = (word.key(), theirs.bounds);
                 self.list.push(Rider {

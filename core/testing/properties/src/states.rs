@@ -104,10 +104,11 @@ pub fn the_rest_is_predictable(scene: &Scene) -> Outcome {
         client.step();
         server.world().unpredictable_obstacles(&mut listed);
         for &id in &listed {
-            client.set_obstacle_state(id, &server.world().obstacle_state(id)?)?;
+            client.set_obstacle_state(id, &off_players(server.world().obstacle_state(id)?))?;
         }
         for id in movers(&client) {
-            let (ours, theirs) = (client.obstacle_state(id)?, server.world().obstacle_state(id)?);
+            let (ours, theirs) =
+                (client.obstacle_state(id)?, off_players(server.world().obstacle_state(id)?));
             let tick = server.tick();
             ensure!(
                 ours == theirs,
@@ -117,6 +118,10 @@ pub fn the_rest_is_predictable(scene: &Scene) -> Outcome {
         }
     }
     Ok(())
+}
+
+fn off_players(state: ObstacleState) -> ObstacleState {
+    state.with_support(state.support())
 }
 
 /// A change to the bytes of every state: places, counted round the bytes, and what to flip there.
