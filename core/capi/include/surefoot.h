@@ -43,6 +43,12 @@
 // The highest speed of a path that eases. Halfway along, it goes half as fast again.
 #define SF_MAX_EASED_SPEED 2730
 
+// The most degrees that a platform turns in one tick.
+#define SF_MAX_TURN 45
+
+// The most degrees that a platform swings to each side.
+#define SF_MAX_SWING 720
+
 // The greatest width or height of a player or crate, in pixels.
 #define SF_MAX_BODY_SIZE 4096
 
@@ -115,6 +121,8 @@ enum SfStatus
     SF_STATUS_OTHER_TERRAIN = 17,
     // The state is of an obstacle with another size or path.
     SF_STATUS_STATE_MISFIT = 18,
+    // A part of a platform was given a motion or a rotation. `sf_last_error_obstacle` is its parent.
+    SF_STATUS_MOVING_PART = 19,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -436,6 +444,29 @@ typedef enum {
     SF_THING_SHAPE_POLYLINE = 3,
 } SfThingShape;
 
+// The side of a one-way that holds, as it is on the screen.
+typedef enum {
+    // It is a floor.
+    SF_FACE_TOP = 0,
+    // It is a ceiling.
+    SF_FACE_BOTTOM = 1,
+    // It stops bodies that go right.
+    SF_FACE_LEFT = 2,
+    // It stops bodies that go left.
+    SF_FACE_RIGHT = 3,
+} SfFace;
+
+// Which fields of an `SfRotation` count.
+typedef enum {
+    // By `degrees` each tick.
+    SF_ROTATION_KIND_SPIN = 0,
+    // To and fro. After t ticks it is `degrees` * sin(360 * t / `ticks`) from its present angle.
+    SF_ROTATION_KIND_SWING = 1,
+    // To the angle `degrees` in one step, the short way round, and then it stays. A host that
+    // animates a platform sets one each tick.
+    SF_ROTATION_KIND_TARGET = 2,
+} SfRotationKind;
+
 // What a scene or level holds beside its world. It never changes, and every string and array that
 // it gives is valid until it is freed. Strings are UTF-8, and empty rather than NULL.
 typedef struct SfLevel SfLevel;
@@ -618,8 +649,9 @@ typedef struct {
     uint32_t senses;
     // Whether each tick works out its `ledge_left` and `ledge_right`.
     SfBool watches_ledges;
-    // 0.
-    uint32_t reserved;
+    // Whether it is an obstacle to the players and crates whose `mask` shares a bit with its
+    // `layers`.
+    SfBool solid;
 } SfPlayerDef;
 
 // A player as it is now.
@@ -647,7 +679,7 @@ typedef struct {
     SfBool faces_left;
     // The layers that it meets.
     uint32_t mask;
-    // What it stands on or hangs from, or 0.
+    // The obstacle that it stands on or hangs from, or 0.
     SfObstacleId support;
     // Its tuning.
     SfTuningId tuning;
@@ -668,13 +700,15 @@ typedef struct {
     SfBool ledge_right;
     // Whether the ticks work out those two.
     SfBool watches_ledges;
-    // 0.
-    uint32_t reserved;
+    // Whether it is an obstacle to other bodies.
+    SfBool solid;
+    // The player that it stands on or hangs from, or 0.
+    SfPlayerId support_player;
 } SfPlayer;
 
 // A surface that a player touches.
 typedef struct {
-    // Whose surface it is; 0 if nothing is touched.
+    // Whose surface it is; 0 if it is a player's, or if nothing is touched.
     SfObstacleId obstacle;
     // Of length 1, from the surface toward the player: (0, -1) on level ground.
     SfVec2 normal;
@@ -712,6 +746,14 @@ typedef struct {
     SfTileCell left_tile;
     // The same for `right`.
     SfTileCell right_tile;
+    // Which player `ground` is, or 0.
+    SfPlayerId ground_player;
+    // The same for `ceiling`.
+    SfPlayerId ceiling_player;
+    // The same for `left`.
+    SfPlayerId left_player;
+    // The same for `right`.
+    SfPlayerId right_player;
 } SfContacts;
 
 // What drives one player.
@@ -728,7 +770,7 @@ typedef struct {
 
 // How a solid, tile or platform meets players.
 typedef struct {
-    // It holds only feet that come from above.
+    // It holds only bodies that come at its `face`.
     SfBool one_way;
     // It meets players whose `mask` shares a bit with this. Default 1.
     uint32_t layers;
@@ -739,8 +781,10 @@ typedef struct {
     float grip;
     // Whatever lands or walks on it leaves upward at this speed, in px/tick. Default 0, for none.
     float bounce;
+    // An `SfFace`. It counts only for a one-way.
+    uint32_t face;
     // All 0.
-    uint32_t reserved[3];
+    uint32_t reserved[2];
 } SfSurface;
 
 // An axis-aligned box.
@@ -791,6 +835,9 @@ typedef struct {
     SfBool kills;
     // 0.
     uint32_t reserved;
+    // The platform that it is a part of, or 0. It stays upright, and its centre goes with that
+    // platform.
+    SfObstacleId parent;
 } SfZoneDef;
 
 // A box that falls, rides, stacks and is pushed.
@@ -817,7 +864,7 @@ typedef struct {
     uint32_t kind;
     // Its bounding box.
     SfRect rect;
-    // Its top-left corner before the last tick, for render interpolation. A teleport sets both.
+    // Its `position` before the last tick, for render interpolation. A teleport sets both.
     SfVec2 previous_position;
     // False only for a crate that was destroyed; it keeps its handle until it is removed.
     SfBool alive;
@@ -827,10 +874,39 @@ typedef struct {
     uint32_t mask;
     // The tag it was given.
     uint64_t tag;
+    // Its top-left corner before it is turned about its pivot. Unless it is turned, that is the
+    // corner of `rect`.
+    SfVec2 position;
+    // What it turns about.
+    SfVec2 pivot;
+    // How far it is turned, clockwise on the screen: more than -180 degrees, and at most 180.
+    float angle;
+    // Its angle before the last tick. It is within 45 degrees of `angle`, even past 180.
+    float previous_angle;
+    // The platform that it is a part of, or 0.
+    SfObstacleId parent;
+    // Whether it is a part that does not turn with its parent.
+    SfBool upright;
+    // 0.
+    uint32_t reserved;
 } SfObstacle;
 
-// How a platform moves; all zeros is no motion. Places are those of the top-left corner of its
-// bounding box.
+// How a platform turns about its pivot, on top of its motion; all zeros is no rotation. No tick
+// may turn it by more than `SF_MAX_TURN`. A platform that has a rotation, and its parts, neither
+// block other platforms nor are blocked.
+typedef struct {
+    // An `SfRotationKind`.
+    uint32_t kind;
+    // Clockwise on the screen. It is kept to a millionth.
+    float degrees;
+    // How long a swing takes to go to both sides and back.
+    uint32_t ticks;
+    // All 0.
+    uint32_t reserved[2];
+} SfRotation;
+
+// How a platform moves; all zeros is no motion. Places are those of the `position` in its
+// `SfObstacle`.
 typedef struct {
     // An `SfMotionKind`.
     uint32_t kind;
@@ -871,6 +947,19 @@ typedef struct {
     uint32_t on_blocked;
     // Anything the host likes.
     uint64_t tag;
+    // The platform that it is a part of, or 0. A part has no motion or rotation of its own, and is
+    // joined to that platform as they both are now.
+    SfObstacleId parent;
+    // As a part, it follows its own pivot and does not turn, like a wheel's gondola.
+    SfBool upright;
+    // Whether `pivot` counts. If not, it turns about the centre of its bounds.
+    SfBool has_pivot;
+    // What it turns about, and moves with it.
+    SfVec2 pivot;
+    // How far its outline is turned at the start, in degrees, clockwise on the screen.
+    float angle;
+    // How it turns.
+    SfRotation rotation;
 } SfPlatformDef;
 
 // How a platform is moving now. The fields that its kind does not use are 0.
@@ -952,7 +1041,7 @@ typedef struct {
     SfObstacleId obstacle;
     // A second obstacle.
     SfObstacleId other;
-    // The player that `player` touched, or parted from.
+    // The player that `player` touched or parted from; or a solid one, in place of an obstacle.
     SfPlayerId other_player;
     // An `SfSide`: that of `player` which landed, bumped or touched.
     uint32_t side;
@@ -1047,12 +1136,14 @@ typedef struct {
 
 // Where a state is, and the handles that it holds.
 typedef struct {
-    // The top-left corner of its bounding box.
+    // Its position; for a part, that of the root of its group.
     SfVec2 position;
-    // What a player or crate stands on or hangs from, or 0.
+    // The obstacle that a player or crate stands on or hangs from, or 0.
     SfObstacleId support;
     // A player's tuning, or 0.
     SfTuningId tuning;
+    // The player that a player or crate stands on or hangs from, or 0.
+    SfPlayerId support_player;
 } SfStateInfo;
 
 // A player's counters. Times are the ticks that are left, and 0 when nothing is running.
@@ -1379,6 +1470,10 @@ SfStatus sf_set_player_tag(SfWorld *world, SfPlayerId id, uint64_t tag);
 // Changes the layers that a player is on.
 SfStatus sf_set_player_layers(SfWorld *world, SfPlayerId id, uint32_t layers);
 
+// Makes a player an obstacle to the bodies whose masks have its layers, or no longer one. Whatever
+// it is then inside has appeared on it.
+SfStatus sf_set_player_solid(SfWorld *world, SfPlayerId id, SfBool solid);
+
 // Gives a player a new standing collider, with the same feet and centre. Where that does not fit,
 // the player is shifted by as little as makes it fit, but never clear of where it was. The dead
 // always fit. `shape` is an `SfShape`.
@@ -1455,14 +1550,15 @@ SfStatus sf_crate_def_init(SfCrateDef *out, size_t size);
 // inside another obstacle; a player that it appears on is moved out in the next tick.
 SfStatus sf_add_crate(SfWorld *world, const SfCrateDef *def, SfObstacleId *out);
 
-// Removes an obstacle of any kind.
+// Removes an obstacle of any kind, with its parts.
 SfStatus sf_remove_obstacle(SfWorld *world, SfObstacleId id);
 
 // Puts the top-left corner of an obstacle somewhere else. It carries and pushes nobody on the way,
 // nor carries anybody in the next tick.
 //
-// A platform's path or target moves along with it. A destroyed crate comes back. A tile map appears
-// as a whole, and costs as much as removing it and adding it again.
+// A platform's path or target moves along with it, and so does its whole group. A destroyed crate
+// comes back. A tile map appears as a whole, and costs as much as removing it and adding it
+// again.
 SfStatus sf_teleport_obstacle(SfWorld *world, SfObstacleId id, SfVec2 position);
 
 // Gives any obstacle but a tile map a new shape and place, as if it had appeared there. Only
@@ -1474,6 +1570,10 @@ SfStatus sf_set_surface(SfWorld *world, SfObstacleId id, const SfSurface *surfac
 
 // The `SfObstacleKind` of a handle, even of a stale one.
 uint32_t sf_obstacle_kind(SfObstacleId id);
+
+// The handle that a new world gives to the obstacle of an `SfObstacleKind` that is added after
+// `index` others of that kind.
+SfStatus sf_nth_obstacle(uint32_t kind, uint32_t index, SfObstacleId *out);
 
 // An obstacle as it is now.
 SfStatus sf_get_obstacle(const SfWorld *world, SfObstacleId id, SfObstacle *out, size_t size);
@@ -1490,6 +1590,16 @@ SfStatus sf_get_outline(const SfWorld *world, SfObstacleId id, SfOutline *out);
 
 // How any obstacle but a tile map meets players.
 SfStatus sf_get_surface(const SfWorld *world, SfObstacleId id, SfSurface *out);
+
+// Changes how a platform turns, from the angle that it has now.
+SfStatus sf_set_rotation(SfWorld *world, SfObstacleId id, const SfRotation *rotation);
+
+// How a platform turns. A part has no rotation of its own.
+SfStatus sf_get_rotation(const SfWorld *world, SfObstacleId id, SfRotation *out);
+
+// Puts a platform at another angle, with its parts, as `sf_teleport_obstacle` puts it in another
+// place. The middle of a swing, or a target, turns along with it.
+SfStatus sf_teleport_to_angle(SfWorld *world, SfObstacleId id, float degrees);
 
 // A solid platform that stands still and waits when blocked, with no outline yet.
 SfStatus sf_platform_def_init(SfPlatformDef *out, size_t size);
@@ -1784,8 +1894,18 @@ SfStatus sf_player_state_map(const uint8_t *bytes,
                              size_t capacity,
                              size_t *count);
 
+// Lists the bytes of a player's state with a player as its support. Call it after
+// `sf_player_state_map`, which replaces a support of either kind.
+SfStatus sf_player_state_with_support_player(const uint8_t *bytes,
+                                             size_t byte_count,
+                                             SfPlayerId support,
+                                             uint8_t *out,
+                                             size_t capacity,
+                                             size_t *count);
+
 // Lists the bytes of all that can change about a platform or crate. They leave out the outline,
-// the points of a path, `on_blocked` and the tag.
+// the points of a path, `on_blocked` and the tag. A part has the place, motion and angle of the
+// root of its group, so setting its state moves the whole group.
 SfStatus sf_get_obstacle_state(const SfWorld *world,
                                SfObstacleId id,
                                uint8_t *out,
@@ -1808,6 +1928,14 @@ SfStatus sf_obstacle_state_map(const uint8_t *bytes,
                                uint8_t *out,
                                size_t capacity,
                                size_t *count);
+
+// Like `sf_player_state_with_support_player`, for a crate.
+SfStatus sf_obstacle_state_with_support_player(const uint8_t *bytes,
+                                               size_t byte_count,
+                                               SfPlayerId support,
+                                               uint8_t *out,
+                                               size_t capacity,
+                                               size_t *count);
 
 // Lists, by kind and index, the platforms and crates whose states a server must send after this
 // tick. Every other one did just what it would have done with no players about.

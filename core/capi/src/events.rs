@@ -109,7 +109,7 @@ pub struct SfEvent {
     pub obstacle: SfObstacleId,
     /// A second obstacle.
     pub other: SfObstacleId,
-    /// The player that `player` touched, or parted from.
+    /// The player that `player` touched or parted from; or a solid one, in place of an obstacle.
     pub other_player: SfPlayerId,
     /// An `SfSide`: that of `player` which landed, bumped or touched.
     pub side: u32,

@@ -30,6 +30,8 @@ pub mod inputs;
 
 pub mod obstacles;
 
+pub mod rotations;
+
 pub mod platforms;
 
 pub mod obstacle_controls;

@@ -2,11 +2,13 @@
 
 use std::mem::MaybeUninit;
 
-use surefoot::{CrateDef, Obstacle, ObstacleId, Rect, SolidDef, Surface, World, ZoneDef};
+use surefoot::{
+    CrateDef, Obstacle, ObstacleId, ObstacleKind, Rect, Side, SolidDef, Surface, World, ZoneDef,
+};
 
 use crate::memory::{self, Definition, Room, answer, check_unset, put, required};
-use crate::status::{Result, SfStatus};
-use crate::values::{SfBool, SfObstacleId, SfOutline, SfRect, SfVec2};
+use crate::status::{Result, SfStatus, guard};
+use crate::values::{Choices, SfBool, SfObstacleId, SfOutline, SfRect, SfVec2};
 use crate::world::{SfWorld, edit, inspect};
 
 /// What an `SfObstacleId` stands for. Later releases may add kinds.
@@ -26,11 +28,31 @@ pub enum SfObstacleKind {
     Crate = 5,
 }
 
+const KINDS: Choices<ObstacleKind> = {
+    use ObstacleKind::*;
+    Choices("kind", &[Solid, Tiles, Ladder, Sensor, Platform, Crate])
+};
+
+/// The side of a one-way that holds, as it is on the screen.
+#[repr(C)]
+pub enum SfFace {
+    /// It is a floor.
+    Top = 0,
+    /// It is a ceiling.
+    Bottom = 1,
+    /// It stops bodies that go right.
+    Left = 2,
+    /// It stops bodies that go left.
+    Right = 3,
+}
+
+const FACES: Choices<Side> = Choices("face", &[Side::Top, Side::Bottom, Side::Left, Side::Right]);
+
 /// How a solid, tile or platform meets players.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct SfSurface {
-    /// It holds only feet that come from above.
+    /// It holds only bodies that come at its `face`.
     pub one_way: SfBool,
     /// It meets players whose `mask` shares a bit with this. Default 1.
     pub layers: u32,
@@ -41,8 +63,10 @@ pub struct SfSurface {
     pub grip: f32,
     /// Whatever lands or walks on it leaves upward at this speed, in px/tick. Default 0, for none.
     pub bounce: f32,
+    /// An `SfFace`. It counts only for a one-way.
+    pub face: u32,
     /// All 0.
-    pub reserved: [u32; 3],
+    pub reserved: [u32; 2],
 }
 
 impl Default for SfSurface {
@@ -52,8 +76,9 @@ impl Default for SfSurface {
 }
 
 impl From<Surface> for SfSurface {
-    fn from(Surface { one_way, layers, conveyor, grip, bounce, .. }: Surface) -> Self {
-        Self { one_way: one_way.into(), layers, conveyor, grip, bounce, reserved: [0; 3] }
+    fn from(Surface { one_way, face, layers, conveyor, grip, bounce, .. }: Surface) -> Self {
+        let (one_way, face) = (one_way.into(), FACES.number(face));
+        Self { one_way, layers, conveyor, grip, bounce, face, reserved: [0; 2] }
     }
 }
 
@@ -65,7 +90,7 @@ impl SfSurface {
         surface.layers = self.layers;
         surface.conveyor = self.conveyor;
         surface.grip = self.grip;
-        Ok(surface.with_bounce(self.bounce))
+        Ok(surface.with_bounce(self.bounce).with_face(FACES.value(self.face)?))
     }
 }
 
@@ -110,6 +135,9 @@ pub struct SfZoneDef {
     pub kills: SfBool,
     /// 0.
     pub reserved: u32,
+    /// The platform that it is a part of, or 0. It stays upright, and its centre goes with that
+    /// platform.
+    pub parent: SfObstacleId,
 }
 
 // SAFETY: it starts with its size, is all numbers, and has no padding at its end.
@@ -118,7 +146,8 @@ unsafe impl Definition for SfZoneDef {}
 impl Default for SfZoneDef {
     fn default() -> Self {
         let ZoneDef { rect, layers, tag, .. } = ZoneDef::new(Rect::default());
-        Self { struct_size: 0, rect: rect.into(), layers, tag, kills: 0, reserved: 0 }
+        let parent = SfObstacleId::default();
+        Self { struct_size: 0, rect: rect.into(), layers, tag, kills: 0, reserved: 0, parent }
     }
 }
 
@@ -126,7 +155,7 @@ impl SfZoneDef {
     fn to_rust(self) -> Result<ZoneDef> {
         check_unset("def", &[self.reserved])?;
         let def = ZoneDef::new(self.rect).with_layers(self.layers).with_tag(self.tag);
-        Ok(def.with_kills(self.kills != 0))
+        Ok(def.with_kills(self.kills != 0).with_parent(self.parent.optional()))
     }
 }
 
@@ -177,7 +206,7 @@ pub struct SfObstacle {
     pub kind: u32,
     /// Its bounding box.
     pub rect: SfRect,
-    /// Its top-left corner before the last tick, for render interpolation. A teleport sets both.
+    /// Its `position` before the last tick, for render interpolation. A teleport sets both.
     pub previous_position: SfVec2,
     /// False only for a crate that was destroyed; it keeps its handle until it is removed.
     pub alive: SfBool,
@@ -187,6 +216,21 @@ pub struct SfObstacle {
     pub mask: u32,
     /// The tag it was given.
     pub tag: u64,
+    /// Its top-left corner before it is turned about its pivot. Unless it is turned, that is the
+    /// corner of `rect`.
+    pub position: SfVec2,
+    /// What it turns about.
+    pub pivot: SfVec2,
+    /// How far it is turned, clockwise on the screen: more than -180 degrees, and at most 180.
+    pub angle: f32,
+    /// Its angle before the last tick. It is within 45 degrees of `angle`, even past 180.
+    pub previous_angle: f32,
+    /// The platform that it is a part of, or 0.
+    pub parent: SfObstacleId,
+    /// Whether it is a part that does not turn with its parent.
+    pub upright: SfBool,
+    /// 0.
+    pub reserved: u32,
 }
 
 impl From<Obstacle> for SfObstacle {
@@ -200,6 +244,13 @@ impl From<Obstacle> for SfObstacle {
             blocking: obstacle.blocking.into(),
             mask: obstacle.mask,
             tag: obstacle.tag,
+            position: obstacle.position.into(),
+            pivot: obstacle.pivot.into(),
+            angle: obstacle.angle,
+            previous_angle: obstacle.previous_angle,
+            parent: obstacle.parent.into(),
+            upright: obstacle.upright.into(),
+            reserved: 0,
         }
     }
 }
@@ -292,7 +343,7 @@ pub unsafe extern "C" fn sf_add_crate(
     unsafe { add(world, def, out, |world, def| Ok(world.add_crate(&def.to_rust())?)) }
 }
 
-/// Removes an obstacle of any kind.
+/// Removes an obstacle of any kind, with its parts.
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_remove_obstacle(world: Option<&mut SfWorld>, id: SfObstacleId) -> SfStatus {
     edit(world, |world| Ok(world.remove_obstacle(id.into())?))
@@ -301,8 +352,9 @@ pub extern "C" fn sf_remove_obstacle(world: Option<&mut SfWorld>, id: SfObstacle
 /// Puts the top-left corner of an obstacle somewhere else. It carries and pushes nobody on the way,
 /// nor carries anybody in the next tick.
 ///
-/// A platform's path or target moves along with it. A destroyed crate comes back. A tile map appears
-/// as a whole, and costs as much as removing it and adding it again.
+/// A platform's path or target moves along with it, and so does its whole group. A destroyed crate
+/// comes back. A tile map appears as a whole, and costs as much as removing it and adding it
+/// again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_teleport_obstacle(
     world: Option<&mut SfWorld>,
@@ -337,6 +389,17 @@ pub extern "C" fn sf_set_surface(
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_obstacle_kind(id: SfObstacleId) -> u32 {
     ObstacleId::from(id).kind() as u32
+}
+
+/// The handle that a new world gives to the obstacle of an `SfObstacleKind` that is added after
+/// `index` others of that kind.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_nth_obstacle(
+    kind: u32,
+    index: u32,
+    out: Option<&mut MaybeUninit<SfObstacleId>>,
+) -> SfStatus {
+    guard(|| put("out", out, ObstacleId::nth(KINDS.value(kind)?, index)))
 }
 
 /// An obstacle as it is now.

@@ -6,6 +6,7 @@ use surefoot::{Motion, OnBlocked, PathMode, PlatformDef};
 
 use crate::memory::{self, Definition, check_unset, required};
 use crate::obstacles::{SfSurface, add};
+use crate::rotations::SfRotation;
 use crate::status::{Result, SfStatus};
 use crate::values::{Choices, SfBool, SfObstacleId, SfOutline, SfVec2, too_high};
 use crate::world::{SfWorld, edit};
@@ -48,8 +49,8 @@ pub enum SfOnBlocked {
 const ON_BLOCKED: Choices<OnBlocked> =
     Choices("on_blocked", &[OnBlocked::Wait, OnBlocked::Reverse]);
 
-/// How a platform moves; all zeros is no motion. Places are those of the top-left corner of its
-/// bounding box.
+/// How a platform moves; all zeros is no motion. Places are those of the `position` in its
+/// `SfObstacle`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct SfMotion {
@@ -115,9 +116,22 @@ pub struct SfPlatformDef {
     pub on_blocked: u32,
     /// Anything the host likes.
     pub tag: u64,
+    /// The platform that it is a part of, or 0. A part has no motion or rotation of its own, and is
+    /// joined to that platform as they both are now.
+    pub parent: SfObstacleId,
+    /// As a part, it follows its own pivot and does not turn, like a wheel's gondola.
+    pub upright: SfBool,
+    /// Whether `pivot` counts. If not, it turns about the centre of its bounds.
+    pub has_pivot: SfBool,
+    /// What it turns about, and moves with it.
+    pub pivot: SfVec2,
+    /// How far its outline is turned at the start, in degrees, clockwise on the screen.
+    pub angle: f32,
+    /// How it turns.
+    pub rotation: SfRotation,
 }
 
-// SAFETY: it starts with its size, is all numbers and raw pointers, and ends in its widest.
+// SAFETY: it starts with its size, is all numbers and raw pointers, and has no padding at its end.
 unsafe impl Definition for SfPlatformDef {}
 
 impl Default for SfPlatformDef {
@@ -131,6 +145,12 @@ impl Default for SfPlatformDef {
             blocking: def.blocking.into(),
             on_blocked: ON_BLOCKED.number(def.on_blocked),
             tag: def.tag,
+            parent: def.parent.into(),
+            upright: def.upright.into(),
+            has_pivot: 0,
+            pivot: SfVec2::default(),
+            angle: def.angle,
+            rotation: def.rotation.into(),
         }
     }
 }
@@ -157,6 +177,11 @@ pub unsafe extern "C" fn sf_add_platform(
             platform.blocking = def.blocking != 0;
             platform.on_blocked = ON_BLOCKED.value(def.on_blocked)?;
             platform.tag = def.tag;
+            platform.parent = def.parent.optional();
+            platform.upright = def.upright != 0;
+            platform.pivot = (def.has_pivot != 0).then(|| def.pivot.into());
+            platform.angle = def.angle;
+            platform.rotation = def.rotation.to_rust()?;
             Ok(world.add_platform(&platform)?)
         })
     }

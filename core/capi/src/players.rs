@@ -35,8 +35,9 @@ pub struct SfPlayerDef {
     pub senses: u32,
     /// Whether each tick works out its `ledge_left` and `ledge_right`.
     pub watches_ledges: SfBool,
-    /// 0.
-    pub reserved: u32,
+    /// Whether it is an obstacle to the players and crates whose `mask` shares a bit with its
+    /// `layers`.
+    pub solid: SfBool,
 }
 
 // SAFETY: it starts with its size, is all numbers, and has no padding at its end.
@@ -63,14 +64,13 @@ impl From<PlayerDef> for SfPlayerDef {
             layers,
             senses,
             watches_ledges: def.watches_ledges.into(),
-            reserved: 0,
+            solid: def.solid.into(),
         }
     }
 }
 
 impl SfPlayerDef {
     fn to_rust(self) -> Result<PlayerDef> {
-        memory::check_unset("def", &[self.reserved])?;
         let mut def = PlayerDef::new(self.position);
         def.layers = self.layers;
         def.size = self.size.into();
@@ -78,6 +78,7 @@ impl SfPlayerDef {
         def.mask = self.mask;
         def.tuning = self.tuning.into();
         def.tag = self.tag;
+        def.solid = self.solid != 0;
         Ok(def.with_senses(self.senses).with_watches_ledges(self.watches_ledges != 0))
     }
 }
@@ -132,7 +133,7 @@ pub struct SfPlayer {
     pub faces_left: SfBool,
     /// The layers that it meets.
     pub mask: u32,
-    /// What it stands on or hangs from, or 0.
+    /// The obstacle that it stands on or hangs from, or 0.
     pub support: SfObstacleId,
     /// Its tuning.
     pub tuning: SfTuningId,
@@ -153,8 +154,10 @@ pub struct SfPlayer {
     pub ledge_right: SfBool,
     /// Whether the ticks work out those two.
     pub watches_ledges: SfBool,
-    /// 0.
-    pub reserved: u32,
+    /// Whether it is an obstacle to other bodies.
+    pub solid: SfBool,
+    /// The player that it stands on or hangs from, or 0.
+    pub support_player: SfPlayerId,
 }
 
 impl From<Player> for SfPlayer {
@@ -181,7 +184,8 @@ impl From<Player> for SfPlayer {
             ledge_left: player.ledge_left.into(),
             ledge_right: player.ledge_right.into(),
             watches_ledges: player.watches_ledges.into(),
-            reserved: 0,
+            solid: player.solid.into(),
+            support_player: player.support_player.into(),
         }
     }
 }
@@ -190,7 +194,7 @@ impl From<Player> for SfPlayer {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct SfContact {
-    /// Whose surface it is; 0 if nothing is touched.
+    /// Whose surface it is; 0 if it is a player's, or if nothing is touched.
     pub obstacle: SfObstacleId,
     /// Of length 1, from the surface toward the player: (0, -1) on level ground.
     pub normal: SfVec2,
@@ -216,6 +220,14 @@ pub struct SfContacts {
     pub left_tile: SfTileCell,
     /// The same for `right`.
     pub right_tile: SfTileCell,
+    /// Which player `ground` is, or 0.
+    pub ground_player: SfPlayerId,
+    /// The same for `ceiling`.
+    pub ceiling_player: SfPlayerId,
+    /// The same for `left`.
+    pub left_player: SfPlayerId,
+    /// The same for `right`.
+    pub right_player: SfPlayerId,
 }
 
 impl From<Contacts> for SfContacts {
@@ -224,9 +236,24 @@ impl From<Contacts> for SfContacts {
             |it: Contact| SfContact { obstacle: it.obstacle.into(), normal: it.normal.into() };
         let [ground_tile, ceiling_tile, left_tile, right_tile] =
             [ground, ceiling, left, right].map(|side| side.and_then(|it| it.tile).into());
+        let [ground_player, ceiling_player, left_player, right_player] =
+            [ground, ceiling, left, right].map(|side| side.and_then(|it| it.player).into());
         let [ground, ceiling, left, right] =
             [ground, ceiling, left, right].map(|side| side.map(to_c).unwrap_or_default());
-        Self { ground, ceiling, left, right, ground_tile, ceiling_tile, left_tile, right_tile }
+        Self {
+            ground,
+            ceiling,
+            left,
+            right,
+            ground_tile,
+            ceiling_tile,
+            left_tile,
+            right_tile,
+            ground_player,
+            ceiling_player,
+            left_player,
+            right_player,
+        }
     }
 }
 
@@ -320,6 +347,17 @@ pub extern "C" fn sf_set_player_layers(
     layers: u32,
 ) -> SfStatus {
     edit(world, |world| Ok(world.set_player_layers(id.into(), layers)?))
+}
+
+/// Makes a player an obstacle to the bodies whose masks have its layers, or no longer one. Whatever
+/// it is then inside has appeared on it.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_set_player_solid(
+    world: Option<&mut SfWorld>,
+    id: SfPlayerId,
+    solid: SfBool,
+) -> SfStatus {
+    edit(world, |world| Ok(world.set_player_solid(id.into(), solid != 0)?))
 }
 
 /// Gives a player a new standing collider, with the same feet and centre. Where that does not fit,

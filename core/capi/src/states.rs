@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use surefoot::{ObstacleId, ObstacleState, PlayerState};
+use surefoot::{ObstacleState, PlayerState};
 
 use crate::memory::{self, Room};
 use crate::status::{Result, SfStatus, guard};
@@ -16,12 +16,14 @@ pub const SF_MAX_STATE_SIZE: usize = 160;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct SfStateInfo {
-    /// The top-left corner of its bounding box.
+    /// Its position; for a part, that of the root of its group.
     pub position: SfVec2,
-    /// What a player or crate stands on or hangs from, or 0.
+    /// The obstacle that a player or crate stands on or hangs from, or 0.
     pub support: SfObstacleId,
     /// A player's tuning, or 0.
     pub tuning: SfTuningId,
+    /// The player that a player or crate stands on or hangs from, or 0.
+    pub support_player: SfPlayerId,
 }
 
 unsafe fn player(bytes: *const u8, count: usize) -> Result<PlayerState> {
@@ -32,10 +34,6 @@ unsafe fn player(bytes: *const u8, count: usize) -> Result<PlayerState> {
 unsafe fn obstacle(bytes: *const u8, count: usize) -> Result<ObstacleState> {
     // SAFETY: the crate's contract.
     Ok(ObstacleState::from_bytes(unsafe { memory::slice("bytes", bytes, count) }?)?)
-}
-
-fn optional(id: SfObstacleId) -> Option<ObstacleId> {
-    (id.bits != 0).then(|| id.into())
 }
 
 /// Lists the bytes of all that a player's future depends on, but for its tuning's numbers.
@@ -96,7 +94,8 @@ pub unsafe extern "C" fn sf_player_state_info(
     guard(|| unsafe {
         let state = player(bytes, count)?;
         let (position, support) = (state.position().into(), state.support().into());
-        memory::write(SfStateInfo { position, support, tuning: state.tuning().into() }, out, size)
+        let (tuning, support_player) = (state.tuning().into(), state.support_player().into());
+        memory::write(SfStateInfo { position, support, tuning, support_player }, out, size)
     })
 }
 
@@ -116,13 +115,32 @@ pub unsafe extern "C" fn sf_player_state_map(
     // SAFETY: the crate's contract.
     guard(|| unsafe {
         let state = player(bytes, byte_count)?.shifted(shift);
-        let state = state.with_support(optional(support)).with_tuning(tuning.into());
+        let state = state.with_support(support.optional()).with_tuning(tuning.into());
+        Room::fixed(out, capacity)?.list(state.to_bytes(), count)
+    })
+}
+
+/// Lists the bytes of a player's state with a player as its support. Call it after
+/// `sf_player_state_map`, which replaces a support of either kind.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_player_state_with_support_player(
+    bytes: *const u8,
+    byte_count: usize,
+    support: SfPlayerId,
+    out: *mut u8,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let state = player(bytes, byte_count)?.with_support_player(support.into());
         Room::fixed(out, capacity)?.list(state.to_bytes(), count)
     })
 }
 
 /// Lists the bytes of all that can change about a platform or crate. They leave out the outline,
-/// the points of a path, `on_blocked` and the tag.
+/// the points of a path, `on_blocked` and the tag. A part has the place, motion and angle of the
+/// root of its group, so setting its state moves the whole group.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_get_obstacle_state(
     world: Option<&SfWorld>,
@@ -165,7 +183,8 @@ pub unsafe extern "C" fn sf_obstacle_state_info(
     guard(|| unsafe {
         let state = obstacle(bytes, count)?;
         let (position, support) = (state.position().into(), state.support().into());
-        memory::write(SfStateInfo { position, support, ..SfStateInfo::default() }, out, size)
+        let (tuning, support_player) = (SfTuningId::default(), state.support_player().into());
+        memory::write(SfStateInfo { position, support, tuning, support_player }, out, size)
     })
 }
 
@@ -182,7 +201,24 @@ pub unsafe extern "C" fn sf_obstacle_state_map(
 ) -> SfStatus {
     // SAFETY: the crate's contract.
     guard(|| unsafe {
-        let state = obstacle(bytes, byte_count)?.shifted(shift).with_support(optional(support));
+        let state = obstacle(bytes, byte_count)?.shifted(shift).with_support(support.optional());
+        Room::fixed(out, capacity)?.list(state.to_bytes(), count)
+    })
+}
+
+/// Like `sf_player_state_with_support_player`, for a crate.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_obstacle_state_with_support_player(
+    bytes: *const u8,
+    byte_count: usize,
+    support: SfPlayerId,
+    out: *mut u8,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let state = obstacle(bytes, byte_count)?.with_support_player(support.into());
         Room::fixed(out, capacity)?.list(state.to_bytes(), count)
     })
 }

@@ -52,6 +52,8 @@ pub enum SfStatus {
     OtherTerrain = 17,
     /// The state is of an obstacle with another size or path.
     StateMisfit = 18,
+    /// A part of a platform was given a motion or a rotation. `sf_last_error_obstacle` is its parent.
+    MovingPart = 19,
 }
 
 /// Why a call failed.
@@ -79,6 +81,7 @@ impl From<Error> for Failure {
             Error::StaleObstacle(id) => (SfStatus::StaleHandle, Some(id)),
             Error::TuningInUse(_) => (SfStatus::TuningInUse, None),
             Error::WrongKind(id) | Error::NoPath(id) => (SfStatus::WrongKind, Some(id)),
+            Error::MovingPart(parent) => (SfStatus::MovingPart, Some(parent)),
             Error::Dead(_) => (SfStatus::Dead, None),
             Error::Blocked { by, .. } => (SfStatus::Blocked, Some(by)),
             Error::DamagedSnapshot(_) => (SfStatus::DamagedSnapshot, None),

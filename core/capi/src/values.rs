@@ -8,6 +8,10 @@ use crate::status::{Failure, Result, SfStatus};
 pub const SF_MAX_SPEED: u32 = 4096;
 /// The highest speed of a path that eases. Halfway along, it goes half as fast again.
 pub const SF_MAX_EASED_SPEED: u32 = 2730;
+/// The most degrees that a platform turns in one tick.
+pub const SF_MAX_TURN: u32 = 45;
+/// The most degrees that a platform swings to each side.
+pub const SF_MAX_SWING: u32 = 720;
 /// The greatest width or height of a player or crate, in pixels.
 pub const SF_MAX_BODY_SIZE: u32 = 4096;
 /// The most corners of a polygon, not counting repeated and collinear ones.
@@ -27,6 +31,8 @@ pub const SF_MAX_NEIGHBOURS: usize = 1 << 25;
 const _: () = assert!(
     SF_MAX_SPEED as f32 == limits::SPEED
         && SF_MAX_EASED_SPEED as f32 == limits::EASED_SPEED
+        && SF_MAX_TURN as f32 == limits::TURN
+        && SF_MAX_SWING as f32 == limits::SWING
         && SF_MAX_BODY_SIZE as f32 == limits::BODY_SIZE
         && SF_MAX_CORNERS == limits::CORNERS
         && SF_MAX_COUNT == limits::COUNT
@@ -85,6 +91,12 @@ macro_rules! convert_handles {
     )*};
 }
 convert_handles!(SfPlayerId = PlayerId, SfObstacleId = ObstacleId, SfTuningId = TuningId);
+
+impl SfObstacleId {
+    pub(crate) fn optional(self) -> Option<ObstacleId> {
+        (self.bits != 0).then(|| self.into())
+    }
+}
 
 /// A small number that no other player has while this one exists, for indexing the host's own
 /// arrays. Until one is removed, it counts up from 0.

@@ -170,7 +170,7 @@ fn a_longer_definition_works_until_it_asks_for_more() {
     asking[1].added[1] = 1;
     fails(add(&asking, unused()), BadStruct, "kinds sets a field that this release does not know");
     asking = kinds;
-    asking[0].known.surface.reserved[2] = 1;
+    asking[0].known.surface.reserved[1] = 1;
     fails(
         add(&asking, unused()),
         BadStruct,

@@ -4,6 +4,7 @@
 
 mod coverage;
 mod encounters;
+mod groups;
 mod guards;
 #[cfg(feature = "levels")]
 mod levels;

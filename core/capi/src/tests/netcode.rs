@@ -34,7 +34,12 @@ fn states() {
     let (at, length, tuning) = (bytes.as_ptr(), bytes.len(), TuningId::DEFAULT.into());
     assert_eq!(
         sized(|out, size| unsafe { sf_player_state_info(at, length, out, size) }),
-        SfStateInfo { position: vec2(0.0, -1.0), support: lift.into(), tuning }
+        SfStateInfo {
+            position: vec2(0.0, -1.0),
+            support: lift.into(),
+            tuning,
+            ..SfStateInfo::default()
+        }
     );
     let none = SfObstacleId::default();
     let mapped = listed(|out, capacity, count| unsafe {

@@ -23,15 +23,16 @@ macro_rules! with {
         value
     }};
 }
+pub(super) use with;
 
 /// One world, twice.
-struct Twins {
-    c: Box<SfWorld>,
-    rust: World,
+pub(super) struct Twins {
+    pub c: Box<SfWorld>,
+    pub rust: World,
 }
 
 impl Twins {
-    fn new() -> Self {
+    pub fn new() -> Self {
         macro_rules! config {
             ($base:expr) => {
                 with!($base, step_height: 3.0, snap_distance: 4.0, max_slope: 1.5,
@@ -46,7 +47,7 @@ impl Twins {
     }
 
     #[track_caller]
-    fn both(
+    pub fn both(
         &mut self,
         c: impl FnOnce(Option<&mut SfWorld>) -> SfStatus,
         rust: impl FnOnce(&mut World) -> Result<(), Error>,
@@ -61,7 +62,7 @@ impl Twins {
     }
 
     #[track_caller]
-    fn add<Def, Id, RustId: Into<Id>>(
+    pub fn add<Def, Id, RustId: Into<Id>>(
         &mut self,
         c: unsafe extern "C" fn(
             Option<&mut SfWorld>,
@@ -79,23 +80,23 @@ impl Twins {
         id
     }
 
-    fn add_floor(&mut self) -> SfObstacleId {
+    pub fn add_floor(&mut self) -> SfObstacleId {
         let def = with!(defaults(sf_solid_def_init), outline: boxed(-200.0, 16.0, 400.0, 8.0));
         self.add(sf_add_solid, def, |it| it.add_solid(&SolidDef::new([-200.0, 16.0, 400.0, 8.0])))
     }
 
-    fn add_player(&mut self, x: f32) -> SfPlayerId {
+    pub fn add_player(&mut self, x: f32) -> SfPlayerId {
         let def = with!(defaults(sf_player_def_init), position: vec2(x, 0.0));
         self.add(sf_add_player, def, |world| world.add_player(&PlayerDef::new([x, 0.0])))
     }
 
-    fn step(&mut self) {
+    pub fn step(&mut self) {
         self.rust.step();
         self.both(|world| sf_step(world), |_| Ok(()));
     }
 }
 
-fn boxed(x: f32, y: f32, w: f32, h: f32) -> SfOutline {
+pub(super) fn boxed(x: f32, y: f32, w: f32, h: f32) -> SfOutline {
     SfOutline { rect: rect(x, y, w, h), ..SfOutline::default() }
 }
 
@@ -188,6 +189,9 @@ fn obstacles() {
         blocking: 0,
         mask: 3,
         tag: 4,
+        position: vec2(50.0, 2.5),
+        pivot: vec2(51.5, 4.5),
+        ..SfObstacle::default()
     };
     assert_eq!(sized(|out, size| unsafe { sf_get_obstacle(world, loose, out, size) }), expected);
     let all = listed(|out, capacity, count| unsafe {
