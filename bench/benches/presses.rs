@@ -51,6 +51,27 @@ fn press(players: usize, crates: usize) -> Result<World, Error> {
     Ok(world)
 }
 
+/// The same two presses on solid players, who stand on each other or side by side.
+fn solid_players(count: usize, is_tower: bool) -> Result<World, Error> {
+    let mut world = World::default();
+    let length = count as f32 * CRATE;
+    let (end, press, velocity) = if is_tower {
+        ([-8.0, -length - GAP - 16.0, 24.0, 16.0], [-8.0, 0.0, 24.0, 16.0], [0.0, -SPEED])
+    } else {
+        world.add_solid(&SolidDef::new([-32.0, 0.0, length + 64.0, 16.0]))?;
+        ([length + GAP, -48.0, 16.0, 48.0], [-16.0, -48.0, 16.0, 48.0], [SPEED, 0.0])
+    };
+    world.add_solid(&SolidDef::new(end))?;
+    world.add_platform(&PlatformDef::new(press, Motion::Velocity(velocity.into())))?;
+    for along in (0..count).map(|index| index as f32 * CRATE) {
+        let mut def =
+            PlayerDef::new(if is_tower { [0.0, -CRATE - along] } else { [along, -CRATE] });
+        (def.size, def.solid) = ([CRATE; 2].into(), true);
+        world.add_player(&def)?;
+    }
+    Ok(world)
+}
+
 /// Runs `world` from `start`. It is restored rather than cloned, so that its buffers stay grown.
 fn worst_tick(world: &mut World, start: &surefoot::Snapshot) -> Duration {
     world.restore(start);
@@ -68,11 +89,13 @@ fn worst_tick(world: &mut World, start: &surefoot::Snapshot) -> Duration {
 
 fn presses() {
     type Build = fn(usize) -> Result<World, Error>;
-    let cases: [(&str, usize, Build); 4] = [
+    let cases: [(&str, usize, Build); 6] = [
         ("stack", 300, |crates| lift(crates, 1)),
         ("pile", 300, |crates| lift(crates, crates.isqrt().next_multiple_of(10))),
         ("crowd", 2_000, |players| press(players, 0)),
         ("crowd_and_crates", 2_000, |players| press(players, 4)),
+        ("tower", 300, |players| solid_players(players, true)),
+        ("row", 300, |players| solid_players(players, false)),
     ];
     let criterion = &mut Criterion::default().configure_from_args();
     let mut group = criterion.benchmark_group("worst_tick");

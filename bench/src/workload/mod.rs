@@ -47,6 +47,10 @@ pub enum Workload {
     Moves,
     /// A tenth are heroes, who sense the rest, among coins and spikes that are tiles.
     Game,
+    /// A fifth of the platforms spin or swing as they go.
+    Turning,
+    /// Every player is solid.
+    Solid,
 }
 
 impl Workload {
@@ -61,6 +65,8 @@ impl Workload {
         Self::Slopes,
         Self::Moves,
         Self::Game,
+        Self::Turning,
+        Self::Solid,
     ];
     /// The players of the main job.
     pub const PLAYERS: usize = 20_000;
@@ -85,6 +91,8 @@ impl Workload {
             Self::Slopes => "slopes",
             Self::Moves => "moves",
             Self::Game => "game",
+            Self::Turning => "turning",
+            Self::Solid => "solid",
         }
     }
 
@@ -95,7 +103,7 @@ impl Workload {
 
     /// Whether the scalar reference can run it.
     pub const fn is_boxes_only(self) -> bool {
-        !matches!(self, Self::Slopes | Self::Moves | Self::Game)
+        !matches!(self, Self::Slopes | Self::Moves | Self::Game | Self::Turning | Self::Solid)
     }
 
     /// The scene, with this many players and platforms.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use surefoot::{Motion, OnBlocked, PathMode, PlatformDef, Rect};
+use surefoot::{Motion, OnBlocked, PathMode, PlatformDef, Rect, Rotation};
 
 use super::Workload;
 use super::level::{Corridor, HEADROOM, Level, distribute, slot};
@@ -13,6 +13,8 @@ const THICKNESS: u32 = 8;
 /// Platforms start with their tops this far above the floor, in turn. A rider fits between any
 /// two, below the ceiling and above the terrain.
 const HEIGHTS: [u32; 3] = [32, 56, 80];
+/// In `turning`, one in this many turns.
+const PLATFORMS_PER_TURNING: usize = 5;
 
 /// Adds `count` platforms, and returns where they start.
 pub(super) fn place(
@@ -44,11 +46,24 @@ pub(super) fn place(
             let motion = Motion::path([end], speed(workload, rng), PathMode::PingPong);
             let mut def = PlatformDef::new(deck, motion);
             def.on_blocked = OnBlocked::Reverse;
+            if workload == Workload::Turning && decks.len().is_multiple_of(PLATFORMS_PER_TURNING) {
+                def.rotation = rotation(rng);
+            }
             level.scene.platforms.push(def.into());
             decks.push(deck);
         }
     }
     decks
+}
+
+/// Half are paddles, which go round in 3 to 12 s, and half are seesaws.
+fn rotation(rng: &mut Rng) -> Rotation {
+    let way = if rng.bool() { 1.0 } else { -1.0 };
+    if rng.bool() {
+        Rotation::Spin(way * f32::from(rng.u8(4..=16)) / 8.0)
+    } else {
+        Rotation::Swing { degrees: way * f32::from(rng.u8(10..=30)), ticks: rng.u32(120..=300) }
+    }
 }
 
 fn speed(workload: Workload, rng: &mut Rng) -> f32 {

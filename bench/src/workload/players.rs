@@ -24,6 +24,12 @@ pub(super) fn place(
 ) {
     let sprinters: Vec<_> = (20..=60u8).step_by(5).map(fast_tuning).collect();
     let mut players = Vec::with_capacity(count);
+    // Solid players need room: one to a deck, with nobody in the air above it, and one to a tile.
+    let (is_solid, mut last_deck) = (workload == Workload::Solid, None);
+    for deck in decks.iter().filter(|_| is_solid) {
+        let at = deck.position() - level.point(0, TILE);
+        level.take([at.x as u32, at.y as u32, deck.w as u32, TILE]);
+    }
     for (corridor, share) in distribute(corridors, count) {
         for index in 0..share {
             let number = players.len();
@@ -31,8 +37,9 @@ pub(super) fn place(
             let is_idle =
                 workload == Workload::Riders && !(number + 1).is_multiple_of(RIDERS_PER_BOT);
             let deck = decks.get((number as u64 * decks.len() as u64 / count as u64) as usize);
-            player.position = match deck {
+            player.position = match deck.filter(|_| !is_solid || deck != last_deck) {
                 Some(deck) if is_idle || number.is_multiple_of(4) => {
+                    last_deck = Some(deck);
                     let along = rng.u32(..=(deck.w - player.size.x) as u32);
                     deck.position() + Vec2::new(along as f32, -player.size.y)
                 }
@@ -40,11 +47,14 @@ pub(super) fn place(
                     let lift = if number % 4 == 2 { rng.u32(1..HEADROOM / TILE) } else { 0 };
                     let heights = (lift..HEADROOM / TILE).chain(0..lift);
                     let [x, y] = free_tile(level, corridor, (index, share), heights, rng);
+                    if is_solid {
+                        level.take([x, y, TILE, TILE]);
+                    }
                     level.point(x + rng.u32(..=TILE - player.size.x as u32), y)
                 }
             };
 
-            player.respawn = true;
+            (player.respawn, player.solid) = (true, is_solid);
             match workload {
                 Workload::Riders if is_idle => player.control = Control::default(),
                 Workload::Fast => player.tuning = Some(sprinters[number % sprinters.len()].clone()),

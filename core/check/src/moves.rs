@@ -173,7 +173,8 @@ fn followed(legs: &[Leg]) -> Option<(Point, Bounds)> {
 fn follows_a_wall(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bool {
     let Some((way, ours)) = followed(legs) else { return false };
     let is_followed = |wall: &Thing| {
-        let (theirs, step) = (wall.end, wall.step());
+        let ride = rides::split(wall).0.iter().fold(Point::ZERO, |way, leg| way + leg.motion());
+        let (theirs, step) = (wall.end.shifted(-ride), wall.step() - ride);
         let gap = (theirs.min.x - ours.max.x).max(ours.min.x - theirs.max.x);
         let fall = body.intent.y - step.y;
         wall.is_solid()

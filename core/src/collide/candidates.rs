@@ -17,6 +17,8 @@ pub(crate) struct CandidateCache {
     filter: CollisionFilter,
     /// If it is set, only the players that touch this are candidates.
     pub sight: Option<Bounds>,
+    /// The lanes in which a sweep has ended outside that.
+    pub out_of_sight: Mask,
     /// Every obstacle that touches this is among them.
     covered: Bounds,
     rows: Rows,
@@ -185,6 +187,14 @@ impl<'a> Candidates<'a> {
     #[inline(always)]
     pub fn trace(&mut self) -> Option<&mut Trace> {
         self.cache.trace.as_deref_mut()
+    }
+
+    /// Notes that a sweep has taken bodies to `end`.
+    #[inline(always)]
+    pub fn watch(&mut self, end: &Bounds, lanes: Mask) {
+        if let Some(sight) = &self.cache.sight {
+            self.cache.out_of_sight |= lanes & !sight.contains(end);
+        }
     }
 
     /// Where the corners of the players' paths go, if they are wanted.

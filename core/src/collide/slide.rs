@@ -121,6 +121,7 @@ impl Candidates<'_> {
             result.position += sink.only(sinks);
             self.log(LegKind::Duck, end, end + sink, sinks);
         }
+        self.watch(&body.at(result.position).bounds(), active);
         result
     }
 

@@ -144,7 +144,7 @@ fn held(
     Some([0, 1].map(|axis| shift[axis] + normal[axis] * (wanted - gap)))
 }
 
-/// Between a box and an outline: the gap, its normal toward the box, and the corner that has it.
+/// Between a box and an outline: the gap, its normal toward the box, and where on the box it is.
 fn widest_gap(corners: &[Point], at: Point, size: Point) -> (f64, Point, Point) {
     let dot = |a: Point, b: Point| a[0] * b[0] + a[1] * b[1];
     let of_box = |normal: Point| {
@@ -153,7 +153,9 @@ fn widest_gap(corners: &[Point], at: Point, size: Point) -> (f64, Point, Point) 
     let sides = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].map(|normal| {
         let farther = |a: Point, b: Point| if dot(b, normal) > dot(a, normal) { b } else { a };
         let corner = corners.iter().copied().fold(corners[0], farther);
-        (dot(of_box(normal), normal) - dot(corner, normal), normal, corner)
+        // A face along the side of the box may have its corners far from it.
+        let contact = [0, 1].map(|axis| corner[axis].clamp(at[axis], at[axis] + size[axis]));
+        (dot(of_box(normal), normal) - dot(corner, normal), normal, contact)
     });
     let edges = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(from, to)| from != to);
     let faces = edges.map(|(from, to)| {

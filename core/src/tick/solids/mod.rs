@@ -259,14 +259,15 @@ impl Crowd<'_> {
 
         let (obstacles, marks) = (&*self.obstacles, Marks::new(worker));
         let view = &obstacles.view().with_players();
-        worker.cache.sight = reach;
+        (worker.cache.sight, worker.cache.out_of_sight) = (reach, Mask::NONE);
         riders.carry_players((rules, view), worker, queue, &mut block);
         let world = &Surroundings { rules, obstacles, view, are_pushed: true, keeps_paths };
         move_block(world, tunings, worker, (&mut block, &mut state));
         worker.cache.sight = None;
 
         let leaves = |reach: Bounds| {
-            queue.lanes() & !(block.is(Status::ALIVE) & reach.contains(&block.bounds()))
+            let stays = reach.contains(&block.bounds()) & !worker.cache.out_of_sight;
+            queue.lanes() & !(block.is(Status::ALIVE) & stays)
         };
         let dropped = reach.map_or(Mask::NONE, leaves);
         if dropped.any() {

@@ -52,7 +52,7 @@ fn edit_now(world: &mut World, rng: &mut Rng) -> Result<(), Error> {
     world.add_impulse(kicked.id, [number(rng, -9.0, 9.0), -7.0])?;
     world.remove_player(leaver.id)?;
     let mut newcomer = PlayerDef::new(free_spot(world, rng, ROOM, Shape::Box));
-    (newcomer.shape, newcomer.tuning) = (leaver.shape, leaver.tuning);
+    (newcomer.shape, newcomer.tuning, newcomer.solid) = (leaver.shape, leaver.tuning, leaver.solid);
     world.add_player(&newcomer)?;
 
     for obstacle in world.obstacles().collect::<Vec<_>>() {

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use surefoot::{
     Collider, CrateDef, Error, Motion, OnBlocked, Outline, PathMode, PlatformDef, PlayerDef, Rect,
-    Shape, SolidDef, Surface, TileKind, TileMapDef, Tuning, TuningId, Vec2, World, ZoneDef,
+    Rotation, Shape, Side, SolidDef, Surface, TileKind, TileMapDef, Tuning, TuningId, Vec2, World,
+    ZoneDef,
 };
 
 use crate::Game;
@@ -26,7 +27,8 @@ const CONVEYOR: u8 = 6;
 pub(crate) fn build(game: Game, players: u32) -> Result<World, Error> {
     let (mut world, rng) = (World::default(), &mut Rng::with_seed(game as u64));
     let has_slopes = game != Game::Boxes;
-    let has_moves = matches!(game, Game::Moves | Game::Crates);
+    let has_moves = matches!(game, Game::Moves | Game::Crates | Game::Turning);
+    let has_crates = matches!(game, Game::Crates | Game::Turning);
 
     world.add_tile_map(&tiles(rng, has_slopes, has_moves))?;
     for _ in 0..16 {
@@ -38,6 +40,10 @@ pub(crate) fn build(game: Game, players: u32) -> Result<World, Error> {
     }
     for index in 0..30 {
         world.add_platform(&platform(rng, index, has_slopes))?;
+    }
+
+    for index in 0..if game == Game::Turning { 12 } else { 0 } {
+        add_group(&mut world, rng, index)?;
     }
 
     let mut tunings = [TuningId::DEFAULT; 2];
@@ -58,7 +64,7 @@ pub(crate) fn build(game: Game, players: u32) -> Result<World, Error> {
             )?;
         }
     }
-    for _ in 0..if game == Game::Crates { 40 } else { 0 } {
+    for _ in 0..if has_crates { 40 } else { 0 } {
         let size = Vec2::new(number(rng, 8.0, 20.0), number(rng, 8.0, 20.0));
         let at = free_spot(&world, rng, size, Shape::Box);
         world.add_crate(&CrateDef::new([at.x, at.y, size.x, size.y]))?;
@@ -71,6 +77,7 @@ pub(crate) fn build(game: Game, players: u32) -> Result<World, Error> {
         def.position = free_spot(&world, rng, def.size, def.shape);
         (def.tuning, def.tag) = (tunings[index as usize % 2], index.into());
         (def.senses, def.watches_ledges) = (u32::from(has_moves && index % 8 == 0), index % 8 == 1);
+        def.solid = game == Game::Turning && index % 4 != 3;
         world.add_player(&def)?;
     }
     Ok(world)
@@ -159,4 +166,32 @@ fn platform(rng: &mut Rng, index: u32, has_slopes: bool) -> PlatformDef {
     def.surface.one_way = index % 5 == 4;
     def.on_blocked = if index % 7 == 6 { OnBlocked::Wait } else { OnBlocked::Reverse };
     def
+}
+
+/// A platform that spins, swings or does neither, on a timed path, with two parts and a ladder.
+fn add_group(world: &mut World, rng: &mut Rng, index: u32) -> Result<(), Error> {
+    let mut root = platform(rng, index, true);
+    root.motion = match index % 4 {
+        0 => Motion::STILL,
+        1 => root.motion.with_flow(true),
+        2 => root.motion.with_ease(true),
+        _ => root.motion.with_wait(rng.u32(1..30)),
+    };
+    root.rotation = match index % 3 {
+        0 => Rotation::Spin(number(rng, -4.0, 4.0)),
+        1 => Rotation::Swing { degrees: number(rng, 5.0, 50.0), ticks: rng.u32(40..200) },
+        _ => Rotation::NONE,
+    };
+    let parent = world.add_platform(&root)?;
+    let Rect { x, y, w, .. } = world.obstacle(parent)?.rect;
+
+    let mut wall = PlatformDef::new([x, y - 14.0, 4.0, 14.0], Motion::STILL);
+    (wall.parent, wall.surface) = (Some(parent), Surface::one_way(Side::Right));
+    let mut gondola = PlatformDef::new([x + w, y + 6.0, 18.0, 4.0], Motion::STILL);
+    (gondola.parent, gondola.upright) = (Some(parent), true);
+    let mut ladder = ZoneDef::new([x + 8.0, y - 30.0, 10.0, 30.0]);
+    ladder.parent = Some(parent);
+    world.add_platform(&wall)?;
+    world.add_platform(&gondola)?;
+    world.add_ladder(&ladder).map(drop)
 }

@@ -26,11 +26,14 @@ pub enum Game {
     Moves,
     /// All of the above, and crates.
     Crates,
+    /// All of the above, with platforms that turn and have parts, timed paths and solid players.
+    Turning,
 }
 
 impl Game {
     /// Every game.
-    pub const ALL: [Self; 4] = [Self::Boxes, Self::Capsules, Self::Moves, Self::Crates];
+    pub const ALL: [Self; 5] =
+        [Self::Boxes, Self::Capsules, Self::Moves, Self::Crates, Self::Turning];
 
     /// Its world, at tick 0.
     pub fn world(self, players: u32) -> World {

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use surefoot::{
     Buttons, CrateDef, Error, EventKind, Motion, ObstacleId, ObstacleKind, Outline, PathMode,
-    PlatformDef, PlayerDef, PlayerId, Rect, Shape, Surface, Tuning, TuningId, Vec2, World,
+    PlatformDef, PlayerDef, PlayerId, Rect, Rotation, Shape, Surface, Tuning, TuningId, Vec2,
+    World,
 };
 use surefoot_check::{Checker, Tally};
 use surefoot_scene::{Tile, Tiles};
@@ -22,11 +23,22 @@ struct Game {
     world: World,
     map: ObstacleId,
     tuning: TuningId,
+    /// Whether platforms may turn and have parts, and players may be solid.
+    has_turns: bool,
 }
 
 /// Plays a game under the checker. It keeps the promises, and never reaches an iteration limit.
 pub fn play(dice: &mut Dice) -> Result<Tally, Failure> {
-    let (mut game, mut checker) = (Game::new(Rng::with_seed(dice.bits()))?, Checker::new());
+    play_to_the_end(Game::new(Rng::with_seed(dice.bits()), false)?)
+}
+
+/// The same, with platforms that turn and have parts, and solid players.
+pub fn play_with_turns(dice: &mut Dice) -> Result<Tally, Failure> {
+    play_to_the_end(Game::new(Rng::with_seed(dice.bits()), true)?)
+}
+
+fn play_to_the_end(mut game: Game) -> Result<Tally, Failure> {
+    let mut checker = Checker::new();
     for tick in 1..=TICKS {
         // An edit that puts a body where it has no room is refused, as a game's would be.
         _ = game.edit();
@@ -39,7 +51,7 @@ pub fn play(dice: &mut Dice) -> Result<Tally, Failure> {
 }
 
 impl Game {
-    fn new(mut rng: Rng) -> Result<Self, Error> {
+    fn new(mut rng: Rng, has_turns: bool) -> Result<Self, Error> {
         let mut tiles = Tiles::new([TILE; 2], COLUMNS, ROWS);
         for (column, row) in (0..COLUMNS).flat_map(|column| (0..ROWS).map(move |row| (column, row)))
         {
@@ -58,7 +70,7 @@ impl Game {
         let mut world = World::default();
         let (map, tuning) =
             (world.add_tile_map(&tiles.to_def())?, world.add_tuning(&Tuning::agile())?);
-        let mut game = Self { rng, world, map, tuning };
+        let mut game = Self { rng, world, map, tuning, has_turns };
         for _ in 0..4 {
             let place = game.place();
             game.add_platform(place)?;
@@ -86,7 +98,23 @@ impl Game {
         let mut def = PlatformDef::new(outline, Motion::path([end], speed, PathMode::PingPong));
         def.surface = if self.rng.u8(0..5) == 0 { Surface::ONE_WAY } else { Surface::SOLID };
         def.surface.conveyor = [0.0, 0.0, speed, -speed][self.rng.usize(0..4)];
-        self.world.add_platform(&def).map(drop)
+        if !self.has_turns {
+            return self.world.add_platform(&def).map(drop);
+        }
+        def.rotation = self.rotation();
+        let mut part = PlatformDef::new([at.x + w, at.y - 16.0, 8.0, 24.0], Motion::STILL);
+        (part.parent, part.upright) = (Some(self.world.add_platform(&def)?), self.rng.bool());
+        if self.rng.bool() { self.world.add_platform(&part).map(drop) } else { Ok(()) }
+    }
+
+    fn rotation(&mut self) -> Rotation {
+        match self.rng.u8(0..3) {
+            0 => Rotation::Spin(f32::from(self.rng.i8(-12..=12)) / 4.0),
+            1 => {
+                Rotation::Swing { degrees: self.rng.u8(5..60).into(), ticks: self.rng.u32(60..240) }
+            }
+            _ => Rotation::NONE,
+        }
     }
 
     fn add_crate(&mut self, at: Vec2) -> Result<(), Error> {
@@ -130,6 +158,12 @@ impl Game {
                 let to = [self.rng.i8(-4..=4), self.rng.i8(-4..=4)].map(f32::from);
                 self.world.teleport_obstacle(self.map, to)
             }
+            16 | 17 if self.has_turns => self.world.set_player_solid(id, !player.solid),
+            18 if self.has_turns => self.world.teleport_to_angle(obstacle, self.rng.i8(..).into()),
+            19 if self.has_turns => {
+                let rotation = self.rotation();
+                self.world.set_rotation(obstacle, rotation)
+            }
             _ => Ok(()),
         }
     }
@@ -139,6 +173,7 @@ impl Game {
         let mut def = PlayerDef::new(self.place());
         (def.tuning, def.shape) =
             (self.tuning, if self.rng.bool() { Shape::Box } else { Shape::Capsule });
+        def.solid = self.has_turns && self.rng.u8(0..4) > 0;
         if self.world.player_count() < PLAYERS {
             _ = self.world.add_player(&def);
         }

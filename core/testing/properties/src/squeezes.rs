@@ -5,7 +5,8 @@
 //! so nothing carries but the floor, and that only while no body leaves it or lands on it.
 
 use surefoot::{
-    CrateDef, Motion, ObstacleId, Outline, PlatformDef, Rect, Shape, SolidDef, Surface, Vec2,
+    CrateDef, Motion, ObstacleId, Outline, PlatformDef, Rect, Rotation, Shape, SolidDef, Surface,
+    Vec2,
 };
 use surefoot_scene::{Control, InputSpan, Player, Runner, Scene};
 
@@ -91,6 +92,22 @@ pub fn scene(dice: &mut Dice) -> Scene {
     with_pushes_alone(scene)
 }
 
+/// The same, but the platforms also turn by up to 20°.
+pub fn turning_scene(dice: &mut Dice) -> Scene {
+    let mut scene = scene(dice);
+    for platform in scene.platforms.iter_mut().filter(|it| it.def.outline != FLOOR.into()) {
+        platform.def.rotation = Rotation::Spin(dice.length(20.0, 1.0) * dice.sign());
+    }
+    scene
+}
+
+/// The same as [`scene`], but the players are solid.
+pub fn solid_scene(dice: &mut Dice) -> Scene {
+    let mut scene = scene(dice);
+    scene.players.iter_mut().for_each(|player| player.solid = true);
+    scene
+}
+
 fn with_pushes_alone(mut scene: Scene) -> Scene {
     (scene.ticks, scene.config.crate_gravity, scene.config.snap_distance) = (1, 0.0, 0.0);
     let stands_still = Control::Script(vec![InputSpan::velocity(1, SLOW_TICKS, Vec2::ZERO)]);
@@ -145,6 +162,9 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Run>, Failure>
         if let Motion::Velocity(velocity) = &mut platform.def.motion {
             *velocity *= 1.0 / ticks.max(1) as f32;
         }
+        if let Rotation::Spin(degrees) = &mut platform.def.rotation {
+            *degrees /= ticks.max(1) as f32;
+        }
     }
     let mut runner: Runner = Runner::new(&scene)?;
     let has_floor = scene.platforms.first().is_some_and(|it| it.def.outline == FLOOR.into());
@@ -164,7 +184,7 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Run>, Failure>
         for id in movers.into_iter().filter(|&id| Some(id) != floor) {
             let mover = runner.world().obstacle(id)?;
             if mover.alive {
-                runner.world_mut().teleport_obstacle(id, mover.rect.position())?;
+                runner.world_mut().teleport_obstacle(id, mover.position)?;
             }
         }
         runner.step()?;

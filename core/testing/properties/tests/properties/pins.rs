@@ -74,5 +74,6 @@ pin! {
     shapes: world(Kind::Shapes), "5f20132897d6cd66";
     moves: world(Kind::Moves), "9fd455b13041a79a";
     crates: world(Kind::Crates), "db4ac9f9a86e142a";
+    solids: world(Kind::Solids), "0";
     calls: sequence, "779152be20bfdbf8";
 }

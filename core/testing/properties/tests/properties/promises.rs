@@ -27,6 +27,16 @@ fn button_mashing_among_crates_keeps_the_promises() {
 }
 
 #[test]
+fn platforms_that_turn_and_have_parts_keep_the_promises() {
+    for_worlds(Kind::Groups, 200, promises_hold);
+}
+
+#[test]
+fn solid_players_keep_the_promises() {
+    for_worlds(Kind::Solids, 200, promises_hold);
+}
+
+#[test]
 fn nobody_is_stuck_in_random_worlds() {
     for_worlds(Kind::Shapes, 300, nobody_is_stuck);
 }

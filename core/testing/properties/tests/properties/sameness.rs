@@ -16,12 +16,15 @@ fn lanes_equal_the_solver() {
     for kind in [Kind::Boxes, Kind::Shapes, Kind::Moves, Kind::Crates] {
         for_worlds(kind, 250, sameness::lanes_as_the_solver);
     }
+    for kind in [Kind::Groups, Kind::Solids] {
+        for_worlds(kind, 100, sameness::lanes_as_the_solver);
+    }
 }
 
 #[test]
 fn cell_sizes_agree() {
     seeded(200, |dice| {
-        let kind = dice.pick(&[Kind::Boxes, Kind::Shapes, Kind::Crates]);
+        let kind = dice.pick(&[Kind::Boxes, Kind::Shapes, Kind::Crates, Kind::Solids]);
         let cell_size = dice.pick(&[8.0, 24.0, 64.0, 1000.0]);
         try_scene(scene(dice, kind), |scene| sameness::any_cell_size(scene, cell_size))
     });
@@ -71,7 +74,7 @@ fn eight_copies_move_as_one() {
 #[test]
 fn far_from_the_origin_is_as_near_it() {
     seeded(300, |dice| {
-        let kind = dice.pick(&[Kind::Boxes, Kind::Shapes, Kind::Crates]);
+        let kind = dice.pick(&[Kind::Boxes, Kind::Shapes, Kind::Crates, Kind::Solids]);
         let scene = scene(dice, kind);
         let far = scene.config.range() - 4000.0;
         let offset =

@@ -9,25 +9,28 @@ use crate::for_worlds;
 
 #[test]
 fn a_client_that_is_given_states_gets_the_servers_bits_and_events() {
-    for_worlds(Kind::Crates, 100, |scene| goes_on_from_states(scene, Vec2::ZERO));
+    for kind in [Kind::Crates, Kind::Solids] {
+        for_worlds(kind, 60, |scene| goes_on_from_states(scene, Vec2::ZERO));
+    }
 }
 
 #[test]
 fn a_world_with_another_origin_goes_on_from_shifted_states() {
-    for_worlds(Kind::Crates, 100, |scene| {
-        goes_on_from_states(scene, Vec2::new(9_000.5, -7_999.25))
-    });
+    for kind in [Kind::Crates, Kind::Solids] {
+        for_worlds(kind, 60, |scene| goes_on_from_states(scene, Vec2::new(9_000.5, -7_999.25)));
+    }
 }
 
 #[test]
 fn obstacles_that_are_not_listed_are_predictable() {
     for_worlds(Kind::Crates, 300, the_rest_is_predictable);
+    for_worlds(Kind::Solids, 100, the_rest_is_predictable);
 }
 
 #[test]
 fn damaged_states_do_no_harm() {
     seeded(200, |dice| {
         let damage = Damage::new(dice);
-        try_scene(scene(dice, Kind::Crates), |scene| damage.does_no_harm(scene))
+        try_scene(scene(dice, Kind::Solids), |scene| damage.does_no_harm(scene))
     });
 }
