@@ -3,7 +3,7 @@
 use kurbo::Point;
 use surefoot::{Collider, Filter, Rect, Tuning, Vec2, World, limits};
 
-use super::build::Built;
+use super::build::{Built, Spawn};
 use super::convex::{Lattice, bounding_box};
 use super::level::union;
 use super::report::Report;
@@ -62,10 +62,10 @@ pub fn populate(
             "a player of {x} × {y} px must be above 0 and at most {most}"
         )));
     }
-    for &(marker, tag) in &spawns {
+    for &Spawn { marker, tag, solid } in &spawns {
         let feet = lattice.vector(Point::new(marker.center().x, marker.y1).to_vec2());
         let place = make_room(world, standing_at(feet), "player", report)?;
-        scene.players.extend(place.map(|place| Player { tag, ..player(place) }));
+        scene.players.extend(place.map(|place| Player { tag, solid, ..player(place) }));
     }
 
     if scene.players.is_empty() || options.bots > 0 {
@@ -79,7 +79,8 @@ pub fn populate(
         let places = within(places, size, bounds);
         if scene.players.is_empty() {
             let start = places.iter().min_by(|a, b| (a.x - a.y).total_cmp(&(b.x - b.y)));
-            scene.players.extend(start.copied().map(player));
+            let solid = survey.is_hero_solid();
+            scene.players.extend(start.map(|&place| Player { solid, ..player(place) }));
             report.note(match start {
                 Some(Vec2 { x, y }) => {
                     format!("no spawn point is in use, so the player starts at [{x}, {y}]")
@@ -158,7 +159,8 @@ fn ground_points(scene: &Scene, spacing: f32) -> impl Iterator<Item = Vec2> {
         })
     });
     let solids = scene.solids.iter().map(|solid| &solid.outline);
-    let platforms = scene.platforms.iter().map(|platform| &platform.def.outline);
+    let unturned = scene.platforms.iter().filter(|platform| platform.def.angle == 0.0);
+    let platforms = unturned.map(|platform| &platform.def.outline);
     let tops = tiles.chain(solids.chain(platforms).map(bounding_box));
     // The end of a thin wall is no place to stand.
     tops.filter(move |top| top.w >= spacing / 4.0).flat_map(move |top| {

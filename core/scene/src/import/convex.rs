@@ -9,7 +9,7 @@ use i_triangle::i_overlay::core::simplify::Simplify;
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
 use i_triangle::int::triangulatable::IntTriangulatable;
 use kurbo::{Point, Rect, Vec2};
-use surefoot::{Outline, limits};
+use surefoot::{Outline, Side, limits};
 
 use super::level::{self, Figure};
 
@@ -47,7 +47,8 @@ impl Lattice {
     }
 
     /// Convex pieces that together fill `figure`. A place, or an area that is flat, has none.
-    pub fn split(self, figure: &Figure, one_way: bool) -> Vec<Outline> {
+    /// `one_way` is the side that holds, if only one does.
+    pub fn split(self, figure: &Figure, one_way: Option<Side>) -> Vec<Outline> {
         if !figure.closed {
             let segments = figure.points.windows(2).filter(|ends| ends[0] != ends[1]);
             return segments
@@ -64,8 +65,13 @@ impl Lattice {
                     limits::CORNERS,
                     ConvexSplitStrategy::default(),
                 );
-            // Every upward face of a one-way piece holds, so a cut through one must be vertical.
-            pieces.extend(if one_way && convex.len() > 1 { strips(&shape) } else { convex });
+            // Every upward face of a one-way floor's piece holds, so a cut through it must be
+            // vertical. A cut through a one-way wall must be level.
+            pieces.extend(match one_way.filter(|_| convex.len() > 1) {
+                None => convex,
+                Some(Side::Top | Side::Bottom) => strips(&shape),
+                Some(Side::Left | Side::Right) => transposed(strips(&transposed(shape))),
+            });
         }
         pieces.into_iter().filter_map(|piece| self.outline(piece)).collect()
     }
@@ -141,6 +147,11 @@ fn strips(shape: &[Contour]) -> Vec<Contour> {
         pieces.extend(crossings.as_chunks().0.iter().map(trapezoid));
     }
     pieces
+}
+
+fn transposed(mut contours: Vec<Contour>) -> Vec<Contour> {
+    contours.iter_mut().flatten().for_each(|point| *point = IntPoint::new(point.y, point.x));
+    contours
 }
 
 fn edges(contour: &[IntPoint<i32>]) -> impl Iterator<Item = (IntPoint<i32>, IntPoint<i32>)> {

@@ -6,7 +6,7 @@ use surefoot::Config;
 use super::Area;
 use super::convex::LINE_THICKNESS;
 use super::level::{Content, Object, union};
-use super::motion::Travel;
+use super::movers::{Link, Mover};
 use super::report::Report;
 use super::roles::Role;
 use super::source::Result;
@@ -41,11 +41,7 @@ pub fn tile_grid(areas: &[Area]) -> Option<(Rect, Vec2)> {
 }
 
 /// How far from the origin the scene extends along either axis; NaN if a number is.
-pub fn reach<'a>(
-    areas: &[Area],
-    grid: Option<Rect>,
-    platforms: impl Iterator<Item = (&'a Object, &'a Travel)>,
-) -> f64 {
+pub fn reach(areas: &[Area], grid: Option<Rect>, movers: &[Mover]) -> f64 {
     let mut reach: f64 = 0.0;
     let mut cover = |Rect { x0, y0, x1, y1 }| {
         let sides = [reach, x0.abs(), y0.abs(), x1.abs(), y1.abs()];
@@ -66,9 +62,15 @@ pub fn reach<'a>(
             }
         }
     }
-    for (platform, travel) in platforms {
-        let own = outer_box(platform);
-        travel.stops().iter().for_each(|&stop| cover(own + stop));
+    for Mover { taken, link, pose, is_grouped, pivot_region } in movers {
+        let own = outer_box(taken.object);
+        if let Link::Root { travel, .. } = link {
+            travel.stops().iter().for_each(|&stop| cover(own + stop));
+        }
+        if *is_grouped {
+            let Rect { x0, y0, x1, y1 } = own - pose.pivot.to_vec2();
+            cover(pivot_region.inset(Vec2::new(x1.max(-x0), y1.max(-y0)).hypot()));
+        }
     }
     reach
 }

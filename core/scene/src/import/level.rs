@@ -208,6 +208,8 @@ pub struct Object {
     pub is_text: bool,
     /// For an LDtk entity, the place that stands for it in a path of places.
     pub anchor: Option<Point>,
+    /// For an LDtk entity, the side of a cell of its layer.
+    pub cell: Option<f64>,
     /// The editor draws its path as a loop.
     pub has_closed_path: bool,
 }

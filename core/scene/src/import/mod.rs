@@ -29,6 +29,7 @@ mod labels;
 mod ldtk;
 mod level;
 mod motion;
+mod movers;
 mod names;
 mod nearest;
 mod options;
@@ -42,6 +43,7 @@ mod survey;
 mod terrain;
 mod things;
 mod tiled;
+mod turning;
 
 use std::collections::BTreeSet;
 use std::path::Path;

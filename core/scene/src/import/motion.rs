@@ -55,7 +55,7 @@ pub fn is_given(labels: &Labels) -> bool {
     labels.property(PATH).is_some_and(is_path) || CHANGE.into_iter().any(is_set)
 }
 
-/// The objects of a room that a platform can name as its path.
+/// The objects of a room that a platform can name as its path, its pivot or its parent.
 pub struct Tracks<'a> {
     by_id: HashMap<&'a EditorId, &'a Object>,
     /// With the points where they start. A platform follows the nearest, and a line if there is one.
@@ -93,21 +93,34 @@ impl<'a> Tracks<'a> {
     pub fn of(&self, platform: &Object) -> Result<Vec<&'a Object>, String> {
         let Some(path) = platform.labels.property(PATH) else { return Ok(Vec::new()) };
         let items = path.as_list().unwrap_or(std::slice::from_ref(path));
-        items.iter().map(|item| self.find(item, platform)).collect()
+        items.iter().map(|item| self.find("path", item, platform)).collect()
     }
 
-    fn find(&self, item: &Property, platform: &Object) -> Result<&'a Object, String> {
-        let by_id = |id: &EditorId| {
-            let found = self.by_id.get(id).copied().filter(|it| !std::ptr::eq(*it, platform));
-            found.ok_or_else(|| format!("no other object has the id {id}"))
-        };
-        let name = match item {
-            Property::Reference(reference) => return by_id(&reference.id),
+    /// The object that `item`, of the property `key` of `owner`, refers to.
+    pub fn referred(
+        &self,
+        key: &str,
+        item: &Property,
+        owner: &Object,
+    ) -> Result<&'a Object, String> {
+        let id = match item {
+            Property::Reference(reference) => &reference.id,
             // Before Tiled 1.4, a reference was a plain number.
-            &Property::Int(id @ 1..=0xFFFF_FFFF) => return by_id(&EditorId::Number(id as u32)),
-            Property::Text(name) => name,
-            _ => return Err(format!("its path is {}, and not an object", labels::quote(item))),
+            &Property::Int(id @ 1..=0xFFFF_FFFF) => &EditorId::Number(id as u32),
+            _ => return Err(format!("its {key} is {}, and not an object", labels::quote(item))),
         };
+        let found = self.by_id.get(id).copied().filter(|it| !std::ptr::eq(*it, owner));
+        found.ok_or_else(|| format!("no other object has the id {id}"))
+    }
+
+    /// The same, or the nearest object that has `item` as its name.
+    pub fn find(
+        &self,
+        key: &str,
+        item: &Property,
+        platform: &Object,
+    ) -> Result<&'a Object, String> {
+        let Property::Text(name) = item else { return self.referred(key, item, platform) };
         let middle = platform.figure.bounds().center();
         let namesakes = self.by_name.get(name.as_str());
         let nearest = namesakes.and_then(|(objects, starts)| Some(objects[starts.to(middle)?]));

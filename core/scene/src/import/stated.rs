@@ -1,5 +1,7 @@
 //! What an author stated outright: a property that is named with a conventional word, and is true
-//! or false.
+//! or false; or for a one-way, a side.
+
+use surefoot::Side;
 
 use super::labels::{self, Labels};
 use super::level::{Layer, Object};
@@ -10,9 +12,11 @@ use crate::Property;
 pub struct Stated {
     /// It stops a player from every side.
     pub solid: Option<bool>,
-    /// It stops a player, perhaps only from above.
+    /// It stops a player, perhaps only from one side.
     collides: Option<bool>,
     one_way: Option<bool>,
+    /// The side of a one-way that holds.
+    face: Option<Side>,
     ladder: Option<bool>,
     sensor: Option<bool>,
     hazard: Option<bool>,
@@ -36,6 +40,12 @@ impl Stated {
             (Some(flag), _) => (name, flag),
             // As in `collision = "one way"`.
             (None, (Meaning::Collision, true)) => (value.as_str()?, true),
+            (None, (Meaning::OneWay, true)) => {
+                let word = value.as_str()?.trim();
+                self.face =
+                    Some(Side::ALL.into_iter().find(|it| word.eq_ignore_ascii_case(it.name()))?);
+                (name, true)
+            }
             _ => return None,
         };
         let (meaning, affirms) = names::of_property(word)?;
@@ -112,6 +122,12 @@ impl Stated {
             _ => Some(meaning),
         }
     }
+}
+
+/// The side that is stated to hold, if `thing` or this `part` of it is a one-way.
+pub fn face(layer: &Layer, thing: &Object, part: Option<&Labels>) -> Option<Side> {
+    let own = part.into_iter().chain([&thing.labels]).map(Stated::of);
+    own.chain([Stated::of_layer(layer)]).find(|it| it.one_way == Some(true))?.face
 }
 
 /// The properties that would say how a thing collides, if their values could be read.

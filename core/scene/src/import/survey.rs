@@ -9,6 +9,7 @@ use super::names::Rank;
 use super::options::is_called;
 use super::roles::Role;
 use super::source::Result;
+use super::stated::Stated;
 use super::{Area, LayerChoice, Options};
 use crate::Error;
 
@@ -20,6 +21,8 @@ pub struct Survey {
     first: Option<(usize, Size)>,
     /// The size of the first player that is drawn with one.
     pub drawn: Option<Size>,
+    /// The rank of the first of the surest spawn points, and whether it is solid.
+    hero: Option<(Rank, bool)>,
     pub has_ladders: bool,
     pub has_crates: bool,
     has_ground: bool,
@@ -60,12 +63,20 @@ impl Survey {
         self.has_ground |= role.holds();
         if let Role::Spawn(rank) = role {
             self.start.get_or_insert(room);
+            if self.hero.is_none_or(|(surest, _)| rank > surest) {
+                self.hero = Some((rank, Stated::of(&thing.labels).solid == Some(true)));
+            }
             // A tile in a cell marks the place, and says nothing of the size.
             let is_object = matches!(layer.content, Content::Objects(_));
             if is_object && rank == Rank::Player && thing.bounds().area() > 0.0 {
                 self.drawn.get_or_insert(thing.bounds().size());
             }
         }
+    }
+
+    /// Whether a player who has no spawn point is solid.
+    pub fn is_hero_solid(&self) -> bool {
+        self.hero.is_some_and(|(_, is_solid)| is_solid)
     }
 
     /// The room where a game starts, and its grid.

@@ -9,7 +9,7 @@ use super::*;
 const PLAYER: &str =
     r#"{"__identifier":"Player","__pivot":[0.5,1],"px":[24,16],"width":10,"height":14}"#;
 
-fn level(name: &str, world_x: i32, cells: &str, entities: &str) -> String {
+pub fn level(name: &str, world_x: i32, cells: &str, entities: &str) -> String {
     let layer = |name: &str, kind: &str, rest: String| {
         format!(
             r#"{{"__identifier":"{name}","__type":"{kind}","__cWid":3,"__cHei":2,"__gridSize":16,{rest}}}"#
@@ -26,7 +26,7 @@ fn level(name: &str, world_x: i32, cells: &str, entities: &str) -> String {
     )
 }
 
-fn project(layout: &str, levels: &[String]) -> String {
+pub fn project(layout: &str, levels: &[String]) -> String {
     let values = r#"[{"value":3,"identifier":"moss","groupUid":1},{"value":1,"identifier":"walls"},
         {"value":2,"identifier":"ladder"},{"value":4,"identifier":"water"},{"value":5,"identifier":"platform"}]"#;
     format!(
@@ -42,7 +42,7 @@ fn two_levels(layout: &str) -> String {
     project(layout, &[attic, level("Hall", 0, r#""intGridCsv":[5,0,2,1,3,4]"#, PLAYER)])
 }
 
-fn take(text: &str, levels: Levels) -> Result<Imported, Error> {
+pub fn take(text: &str, levels: Levels) -> Result<Imported, Error> {
     let mut options = Options::default();
     options.levels = levels;
     open(&[("game.ldtk", text)], &options)

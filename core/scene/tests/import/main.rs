@@ -3,6 +3,7 @@
 #![cfg(feature = "import")]
 
 mod conventions;
+mod groups;
 mod guesses;
 mod ldtk;
 mod levels;

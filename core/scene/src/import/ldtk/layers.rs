@@ -149,6 +149,7 @@ impl Reader<'_> {
             labels,
             figure: Figure::rect(rect),
             anchor: Some(anchor),
+            cell: Some(self.side),
             has_closed_path: def
                 .field_defs
                 .iter()

@@ -3,11 +3,11 @@
 //! The caller's options come first, then properties, then names; and of two alike, the thing's own
 //! comes before its layer's.
 
-use super::{Basis, Decision, Doubt, Role};
+use super::{Basis, Decision, Doubt, Role, has_motion_or_parent};
 use crate::import::level::{GridSource, Layer, Object};
 use crate::import::names::{self, Meaning, Rank, Reading};
 use crate::import::stated::{self, Stated};
-use crate::import::{LayerChoice, Options, motion};
+use crate::import::{LayerChoice, Options};
 
 /// What is said of a layer as a whole.
 pub struct Setting<'a> {
@@ -193,7 +193,10 @@ impl<'a> Setting<'a> {
         let doubts = [
             (is_mixed, Doubt::Mixed),
             (is_solid && is_unknown, Doubt::UnknownName),
-            (is_solid && has_unknown && !motion::is_given(&thing.labels), Doubt::UnknownProperty),
+            (
+                is_solid && has_unknown && !has_motion_or_parent(&thing.labels),
+                Doubt::UnknownProperty,
+            ),
             (self.layer.is_hidden && decision.may_be_art(self.layer, thing), Doubt::Hidden),
         ];
         decision.doubt = decision.doubt.or(doubts.iter().find(|it| it.0).map(|it| it.1));

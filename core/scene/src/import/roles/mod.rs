@@ -15,7 +15,7 @@ use super::level::{Content, GridSource, Layer, Level, Object};
 use super::motion::{self, Tracks};
 use super::names::{self, Meaning, Rank};
 use super::stated::Stated;
-use super::{Area, Options};
+use super::{Area, Options, movers, turning};
 use cover::Cover;
 use decide::Setting;
 pub use notes::{Doubt, explain};
@@ -234,6 +234,14 @@ fn is_mostly_shaped(layer: &Layer) -> bool {
     2 * shaped.map(|(_, uses)| uses).sum::<usize>() > uses.iter().sum()
 }
 
+fn is_told_to_move(labels: &Labels) -> bool {
+    motion::is_given(labels) || turning::is_given(labels)
+}
+
+fn has_motion_or_parent(labels: &Labels) -> bool {
+    is_told_to_move(labels) || movers::parent(labels).is_some()
+}
+
 /// Ground that is told how to move is a platform, and a cell of a grid never is.
 fn add_motion(layer: &Layer, thing: &Object, decision: &mut Decision) {
     let (one_way, named_so) = match decision.role {
@@ -242,7 +250,7 @@ fn add_motion(layer: &Layer, thing: &Object, decision: &mut Decision) {
         Some(Role::Moving { one_way }) => (one_way, true),
         _ => return,
     };
-    if layer.source().is_none() && (named_so || motion::is_given(&thing.labels)) {
+    if layer.source().is_none() && (named_so || is_told_to_move(&thing.labels)) {
         decision.role = Some(Role::Moving { one_way });
     } else if named_so {
         decision.change(Some(if one_way { Role::OneWay } else { Role::Solid }), Doubt::FixedTile);
@@ -260,7 +268,10 @@ fn mark_paths(level: &Level, decisions: &mut Decisions) {
     for (thing, decision) in things().zip(decisions.iter_mut().flatten()) {
         if paths.contains(&std::ptr::from_ref(thing)) {
             *decision = Decision { role: Some(Role::Path), ..Decision::default() };
-        } else if is_moving(decision) && !thing.figure.closed && !motion::is_given(&thing.labels) {
+        } else if is_moving(decision)
+            && !thing.figure.closed
+            && !has_motion_or_parent(&thing.labels)
+        {
             *decision = Decision::default();
         }
     }

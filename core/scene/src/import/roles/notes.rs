@@ -66,7 +66,9 @@ impl Doubt {
             Self::Unshaped => "a tile with no collision shape is taken whole, though most have one",
             Self::FixedTile => "a tile in a grid cannot move",
             Self::SlopeAsBlock => "a slope with no collision shape is taken as a full block",
-            Self::OtherFace => "one-ways hold only from above, whatever side their name has",
+            Self::OtherFace => {
+                "a one-way holds from above, unless its property `one_way` names a side"
+            }
             Self::Coded => "nothing says which of its ids are one-way, slopes or hazards",
         }
     }
@@ -118,7 +120,11 @@ pub fn add_doubts_of_shape(layer: &Layer, decisions: &mut [Decision]) {
             _ if decision.basis == Basis::Option => continue,
             Some(Role::Solid) if is_block && has_word("slope ramp") => Doubt::SlopeAsBlock,
             Some(Role::Crate) if is_guess && !says_pushable(thing) => Doubt::Crate,
-            Some(Role::OneWay) if has_word("down left right") && has_word("way oneway") => {
+            Some(Role::OneWay)
+                if has_word("down left right")
+                    && has_word("way oneway")
+                    && stated::face(layer, thing, None).is_none() =>
+            {
                 Doubt::OtherFace
             }
             _ if is_coded && is_plain(thing, decision) && !is_shaped => Doubt::Coded,
@@ -195,7 +201,9 @@ fn note_unreadable(areas: &[Area], report: &mut Report) {
             .flat_map(|thing| thing.parts.iter().map(|(labels, _)| labels).chain([&thing.labels]));
         for (name, value) in of_things.chain([&layer.labels]).flat_map(stated::unreadable) {
             let value = labels::quote(value);
-            let note = format!("`{name}` is ignored, since {value} is not true or false");
+            let is_one_way = names::of_property(name) == Some((names::Meaning::OneWay, true));
+            let sides = if is_one_way { ", nor top, bottom, left or right" } else { "" };
+            let note = format!("`{name}` is ignored, since {value} is not true or false{sides}");
             notes.add(|| format!("a property in `{}`", layer.path()), note);
         }
     }
