@@ -1,5 +1,6 @@
 //! Groups: platforms that can turn or have parts. Placing one writes the records of all its members.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{
@@ -104,7 +105,7 @@ impl Platforms {
 
     /// Takes a member and its parts out of their group, and returns their keys.
     pub fn dismiss(&mut self, key: Key) -> Vec<Key> {
-        let (root, mut gone) = (self.root_of(key), std::collections::BTreeSet::from([key]));
+        let (root, mut gone) = (self.root_of(key), BTreeSet::from([key]));
         let mut kept = Vec::new();
         for member in self.members_from(root) {
             if member.joint.is_some_and(|joint| gone.contains(&joint.parent)) {
@@ -132,12 +133,31 @@ impl Platforms {
     pub fn group_bounds(&self, root: Key, unit: f32) -> Aabb {
         self.members_from(root).fold(Aabb::EMPTY, |mut all, member| {
             if member.joint.is_none() {
-                all = member
-                    .unturned(&member.pose, unit)
-                    .union(Aabb::new(member.pose.origin, Vec2::ZERO));
+                all = member.saved_bounds(unit);
             }
             all.union(self.table_of(member.key).records[member.key.index()].bounds)
         })
+    }
+
+    /// What those bounds would be with `changed` in place of the member that has its key. If there is
+    /// none, it is a group of one.
+    pub fn group_bounds_with(&self, changed: &Member, unit: f32) -> Aabb {
+        let members = self.members_from(changed.root);
+        let members = members.map(|it| if it.key == changed.key { changed } else { it });
+        let alone = self.member(changed.key).is_none().then_some(changed);
+        let (mut all, mut poses) = (Aabb::EMPTY, BTreeMap::new());
+        for member in members.chain(alone) {
+            let pose = match member.joint {
+                Some(joint) => joint.pose(&poses[&joint.parent], unit),
+                None => {
+                    all = member.saved_bounds(unit);
+                    Pose::of_root(member.pose.origin, member.rotor.angle)
+                }
+            };
+            all = all.union(member.bounds(&pose, unit));
+            poses.insert(member.key, pose);
+        }
+        all
     }
 
     /// Overwrites the member that has this one's key, and places its group again.

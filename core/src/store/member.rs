@@ -144,6 +144,17 @@ impl Member {
         Aabb::new(pose.pivot(unit) + self.corner, self.shape.bounds.size())
     }
 
+    /// Its bounds at a pose.
+    pub fn bounds(&self, pose: &Pose, unit: f32) -> Aabb {
+        let place = |&corner: &Point| Aabb::new(pose.origin + snap(corner, unit), Vec2::ZERO);
+        self.corners(pose).iter().map(place).fold(Aabb::EMPTY, Aabb::union)
+    }
+
+    /// For a root: its pivot, and its bounds if it were not turned. They are what a snapshot holds.
+    pub fn saved_bounds(&self, unit: f32) -> Aabb {
+        self.unturned(&self.pose, unit).union(Aabb::new(self.pose.origin, Vec2::ZERO))
+    }
+
     /// From its pivot, unturned.
     pub fn local_corners(&self) -> Corners {
         let Vec2 { x: width, y: height } = self.shape.bounds.size();

@@ -2,7 +2,7 @@
 
 use crate::api::validate::{self, Validator, within};
 use crate::store::{
-    Aabb, Angle, Fixed, Geometry, Joint, Key, Member, Parts, Place, Polygon, Rotor, Turning,
+    Aabb, Angle, Fixed, Geometry, Joint, Key, Member, Parts, Place, Rotor, Turning,
 };
 use crate::{
     Error, Motion, ObstacleId, ObstacleKind, PlatformDef, Rotation, Vec2, World, ZoneDef, limits,
@@ -71,8 +71,7 @@ impl World {
             Member::new(key, shape.clone(), pivot.unwrap_or(check.centre(shape.bounds)), angle);
         member.rotor.turning = turning;
         check.thickness(&member)?;
-        let turned = Polygon::default().set_corners(&member.corners(&member.pose), check.unit);
-        check.turned(turned.shifted(member.pose.origin))?;
+        check.turned(member.bounds(&member.pose, check.unit))?;
         if let Some(parent) = def.parent {
             if turning != Turning::NONE || def.motion != Motion::STILL {
                 return Err(Error::MovingPart(parent));
@@ -162,29 +161,20 @@ impl World {
         is_teleport: bool,
         change: impl FnOnce(&mut Member),
     ) -> Result<(), Error> {
-        let (check, was_member) = (self.check(), self.obstacles.platforms.member(key).is_some());
-        let before = self.member_or_new(key)?;
-        let mut after = before.clone();
-        change(&mut after);
+        let (check, mut member) = (self.check(), self.member_or_new(key)?);
+        change(&mut member);
         if key.is(ObstacleKind::Platform) {
-            check.thickness(&after)?;
+            check.thickness(&member)?;
         }
         if is_teleport {
-            (after.previous.origin, after.rotor.step) = (after.pose.origin, Angle::ZERO);
+            (member.previous.origin, member.rotor.step) = (member.pose.origin, Angle::ZERO);
         }
+        check.turned(self.obstacles.platforms.group_bounds_with(&member, check.unit))?;
+
         self.make_member(key)?;
-        let root = before.root;
-        let members = self.obstacles.platforms.members_from(root);
+        let members = self.obstacles.platforms.members_from(member.root);
         let listed: Vec<_> = members.map(|it| (it.key, self.listed_bounds(it.key))).collect();
-        let platforms = &mut self.obstacles.platforms;
-        platforms.replace_member(after, check.unit);
-        if let Err(error) = check.turned(platforms.group_bounds(root, check.unit)) {
-            platforms.replace_member(before, check.unit);
-            if !was_member {
-                platforms.dismiss(key);
-            }
-            return Err(error);
-        }
+        self.obstacles.platforms.replace_member(member, check.unit);
         for (key, old) in listed {
             self.obstacles.platforms.table_of_mut(key).details[key.index()].teleported |=
                 is_teleport;
