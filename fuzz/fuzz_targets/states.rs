@@ -7,14 +7,14 @@ use surefoot_properties::try_scene;
 
 surefoot_fuzz::target!(|dice| match dice.count(3) {
     0 =>
-        try_scene(scene(dice, Kind::Crates), |it| states::goes_on_from_states(it, [0.0; 2].into())),
-    1 => try_scene(scene(dice, Kind::Crates), states::the_rest_is_predictable),
+        try_scene(scene(dice, Kind::Solids), |it| states::goes_on_from_states(it, [0.0; 2].into())),
+    1 => try_scene(scene(dice, Kind::Solids), states::the_rest_is_predictable),
     2 => {
         let damage = Damage::new(dice);
-        try_scene(scene(dice, Kind::Crates), |scene| damage.does_no_harm(scene))
+        try_scene(scene(dice, Kind::Solids), |scene| damage.does_no_harm(scene))
     }
     _ => {
         let bytes: Vec<_> = (0..4 * dice.count(40)).map(|_| dice.count(255) as u8).collect();
-        try_scene(scene(dice, Kind::Crates), |scene| states::forgery_does_no_harm(scene, &bytes))
+        try_scene(scene(dice, Kind::Solids), |scene| states::forgery_does_no_harm(scene, &bytes))
     }
 });

@@ -2,8 +2,8 @@
 
 use surefoot::{
     Buttons, Cast, Collider, CrateDef, Filter, Input, Motion, ObstacleId, ObstacleKind, Outline,
-    PathMode, PlatformDef, PlayerDef, PlayerId, Rect, Shape, SolidDef, Surface, TileKind,
-    TileMapDef, TileRole, Tuning, TuningId, Vec2, World, ZoneDef,
+    PathMode, PlatformDef, PlayerDef, PlayerId, Rect, Rotation, Shape, Side, SolidDef, Surface,
+    TileKind, TileMapDef, TileRole, Tuning, TuningId, Vec2, World, ZoneDef,
 };
 
 use super::Call;
@@ -100,27 +100,27 @@ impl<'a, 'b> Caller<'a, 'b> {
                 let def = SolidDef::new(self.outline());
                 call!(self, def = def.with_surface(self.surface()); add_solid(&def))
             }
-            6 | 7 => {
-                let def = PlatformDef::new(self.outline(), self.motion());
-                call!(self, def = def.with_surface(self.surface()); add_platform(&def))
-            }
+            6 | 7 => call!(self, def = self.platform_def(); add_platform(&def)),
             8 => call!(self, def = self.tile_map(); add_tile_map(&def)),
             9 => call!(self, def = CrateDef::new(self.rect()); add_crate(&def)),
             10 if self.dice.one_in(2) => {
-                call!(self, def = ZoneDef::new(self.rect()); add_ladder(&def))
+                call!(self, def = self.zone_def(); add_ladder(&def))
             }
             10 => {
-                call!(self, def = ZoneDef::new(self.rect()).with_kills(self.dice.one_in(4)); add_sensor(&def))
+                call!(self, def = self.zone_def().with_kills(self.dice.one_in(4)); add_sensor(&def))
             }
             _ => call!(self, tuning = self.tuning(); add_tuning(&tuning)),
         }
     }
 
     fn encounter_call(&mut self) -> Call {
-        match self.dice.int(0..=3) {
+        match self.dice.int(0..=6) {
             0 => call!(self, id = self.player(); kill_player(id)),
             1 => call!(self, id = self.player(), on = self.dice.one_in(2);
                 set_player_watches_ledges(id, on)),
+            2 | 3 => call!(self, id = self.player(), on = !self.dice.one_in(3);
+                set_player_solid(id, on)),
+            4 => call!(self, id = self.player(), to = self.layers(); set_player_layers(id, to)),
             _ => call!(self, id = self.player(), to = self.layers(); set_player_senses(id, to)),
         }
     }
@@ -184,7 +184,21 @@ impl<'a, 'b> Caller<'a, 'b> {
         }
     }
 
+    fn rotation_call(&mut self) -> Call {
+        let platform = Some(ObstacleKind::Platform);
+        match self.dice.int(0..=5) {
+            0..=2 => call!(self, id = self.obstacle(platform), to = self.rotation();
+                set_rotation(id, to)),
+            3 | 4 => call!(self, id = self.obstacle(platform), to = self.angle();
+                teleport_to_angle(id, to)),
+            _ => call!(self, id = self.obstacle(platform); rotation(id)),
+        }
+    }
+
     fn obstacle_call(&mut self) -> Call {
+        if self.dice.one_in(6) {
+            return self.rotation_call();
+        }
         if self.dice.one_in(3) {
             return self.obstacle_control();
         }
@@ -333,7 +347,7 @@ impl<'a, 'b> Caller<'a, 'b> {
         let mut surface = self.dice.mostly(Surface::SOLID, &[Surface::ONE_WAY]);
         let conveyor = self.dice.mostly(0.0, &[1.0, -3.0]);
         (surface.conveyor, surface.grip) = (self.number(conveyor), self.number(1.0));
-        surface.layers = self.layers();
+        (surface.layers, surface.face) = (self.layers(), self.dice.mostly(Side::Top, &Side::ALL));
         let bounce = self.dice.mostly(0.0, &[6.0]);
         surface.bounce = self.number(bounce);
         surface
@@ -355,6 +369,51 @@ impl<'a, 'b> Caller<'a, 'b> {
         }
     }
 
+    fn angle(&mut self) -> f32 {
+        let degrees =
+            self.dice.pick(&[0.0, 5.0, 30.0, 45.0, 90.0, 180.0, 400.0]) * self.dice.sign();
+        self.number(degrees)
+    }
+
+    fn rotation(&mut self) -> Rotation {
+        match self.dice.int(0..=3) {
+            0 | 1 => {
+                let degrees = self.dice.pick(&[0.0, 0.5, 3.0, 10.0, 45.0, 46.0]) * self.dice.sign();
+                Rotation::Spin(self.number(degrees))
+            }
+            2 => {
+                let ticks = self.dice.mostly(60, &[0, 1, 2, 7, 16, u32::MAX]);
+                Rotation::Swing { degrees: self.angle(), ticks }
+            }
+            _ => Rotation::Target(self.angle()),
+        }
+    }
+
+    fn parent(&mut self) -> Option<ObstacleId> {
+        self.dice.one_in(3).then(|| self.obstacle(Some(ObstacleKind::Platform)))
+    }
+
+    fn platform_def(&mut self) -> PlatformDef {
+        let parent = self.parent();
+        // A part that has a motion is refused, so few should.
+        let moves = parent.is_none() || self.dice.one_in(16);
+        let motion = if moves { self.motion() } else { Motion::STILL };
+        let mut def = PlatformDef::new(self.outline(), motion).with_surface(self.surface());
+        (def.parent, def.upright) = (parent, self.dice.one_in(3));
+        def.pivot = self.dice.one_in(4).then(|| self.place());
+        if self.dice.one_in(4) {
+            def.angle = self.angle();
+        }
+        if moves && self.dice.one_in(3) {
+            def.rotation = self.rotation();
+        }
+        def
+    }
+
+    fn zone_def(&mut self) -> ZoneDef {
+        ZoneDef::new(self.rect()).with_parent(self.parent())
+    }
+
     fn tile_map(&mut self) -> TileMapDef {
         let tiles = (0..self.dice.mostly(36, &[0, 7])).map(|_| self.dice.mostly(0, &[1, 1, 2, 3]));
         let tiles = tiles.collect();
@@ -372,6 +431,7 @@ impl<'a, 'b> Caller<'a, 'b> {
     fn player_def(&mut self) -> PlayerDef {
         let mut def = PlayerDef::new(self.place());
         (def.size, def.shape, def.tuning) = (self.size(), self.shape(), self.tuning_id());
+        def.solid = self.dice.one_in(3);
         def.with_senses(self.dice.mostly(0, &[1])).with_watches_ledges(self.dice.one_in(4))
     }
 
