@@ -172,8 +172,10 @@ fn followed(legs: &[Leg]) -> Option<(Point, Bounds)> {
 /// It goes no farther than something has moved that is within its reach, to one side.
 fn follows_a_wall(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bool {
     let Some((way, ours)) = followed(legs) else { return false };
+    let now = legs.iter().find(|leg| leg.kind == LegKind::Follow).map_or(0, |leg| leg.number);
     let is_followed = |wall: &Thing| {
-        let ride = rides::split(wall).0.iter().fold(Point::ZERO, |way, leg| way + leg.motion());
+        let later = rides::split(wall).0.iter().filter(|leg| leg.number > now);
+        let ride = later.fold(Point::ZERO, |way, leg| way + leg.motion());
         let (theirs, step) = (wall.end.shifted(-ride), wall.step() - ride);
         let gap = (theirs.min.x - ours.max.x).max(ours.min.x - theirs.max.x);
         let fall = body.intent.y - step.y;

@@ -248,8 +248,15 @@ impl Solver<'_> {
         }
         if may_be_inside {
             self.set_escaping(true);
-            self.order.sort_unstable_by_key(|&index| self.bodies[index].def.key);
-            // Of two solid players who overlap, either may be the one that can leave.
+            // Of two solid players who overlap, the higher leaves if it can, and else the other.
+            self.order.sort_unstable_by(|&a, &b| {
+                let [a, b] = [a, b].map(|index| &self.bodies[index].def);
+                let [feet_a, feet_b] = [a, b].map(|def| match def.is_solid && !def.is_crate() {
+                    true => def.bounds.bottom,
+                    false => f32::NEG_INFINITY,
+                });
+                feet_a.total_cmp(&feet_b).then(a.key.cmp(&b.key))
+            });
             let mut trapped = Vec::new();
             for at in 0..self.order.len() {
                 let index = self.order[at];

@@ -67,7 +67,7 @@ impl Polygon {
             own.clone_from(&hull);
         }
         let bounds = own.iter().fold(Aabb::EMPTY, |all, &at| all.union(Aabb::new(at, Vec2::ZERO)));
-        own.iter_mut().for_each(|corner| *corner = *corner - bounds.position());
+        own.iter_mut().for_each(|corner| *corner -= bounds.position());
         self.faces.clear();
         self.faces.extend(edges(own).filter_map(|(from, to)| face(from, to)));
         bounds

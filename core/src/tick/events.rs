@@ -36,8 +36,8 @@ pub(super) fn publish(
 fn for_host(raw: &RawEvent, rules: &Rules, players: &Players, obstacles: &Obstacles) -> Event {
     let player = players.tagged(raw.player);
     let (obstacle, other) = (obstacles.tagged(raw.obstacle), obstacles.tagged(raw.other));
-    let other_player =
-        raw.obstacle.is_player().then(|| players.tagged(raw.obstacle.index() as u32)).flatten();
+    let other_player = [raw.obstacle, raw.other].into_iter().find(|key| key.is_player());
+    let other_player = other_player.and_then(|key| players.tagged(key.index() as u32));
     let map = player.and_then(|_| obstacles.map(raw.obstacle));
     Event {
         player: player.map(|it| it.id),

@@ -1,5 +1,6 @@
 //! Platforms that turn or have parts, one-ways of every side, and solid players.
 
+mod creep;
 mod edits;
 mod parts;
 mod queries;

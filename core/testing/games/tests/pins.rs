@@ -30,7 +30,9 @@ fn each_game_covers_its_subject() {
         let wanted = |kind: &&EventKind| match game {
             Game::Boxes | Game::Capsules => basics.contains(kind),
             Game::Moves => !rare.contains(kind) && ![PushedCrate, CrateCrushed].contains(kind),
-            Game::Crates => basics.contains(kind) || [PushedCrate, CrateCrushed].contains(kind),
+            Game::Crates | Game::Turning => {
+                basics.contains(kind) || [PushedCrate, CrateCrushed].contains(kind)
+            }
         };
         let mut unseen: BTreeSet<_> = EventKind::ALL.iter().filter(wanted).collect();
         let (mut world, mut on_slopes) = (game.world(PLAYERS), 0);

@@ -39,6 +39,7 @@ pub enum Squeeze {
     Crushed,
     /// They disagree, but so do slow runs that start all but alike. Or a body was lifted and went
     /// down again in the slow run, where it can land on a platform between ticks and sink with that.
+    /// Or it landed on a solid player, who cannot be kept from carrying it.
     CloseCall,
 }
 
@@ -153,6 +154,8 @@ struct Run {
     fates: Fates,
     /// Whether any body ended more than a `NUDGE` below a place that it was lifted to.
     has_sunk: bool,
+    /// Whether any player stood on another.
+    has_ridden: bool,
 }
 
 /// The scene's one tick, in so many. `None` if the floor `carries`, and a body left it or landed.
@@ -176,6 +179,7 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Run>, Failure>
     let first_riders = riders(&runner);
     let heights = |runner: &Runner| bodies(runner).into_iter().map(|it| it.map(|it| it.y));
     let mut courses: Vec<_> = heights(&runner).map(|y| [y; 2]).collect();
+    let mut has_ridden = false;
     for _ in 0..ticks {
         // What is teleported carries nobody.
         let platforms = (0..).map_while(|index| runner.platform_id(index));
@@ -188,6 +192,7 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Run>, Failure>
             }
         }
         runner.step()?;
+        has_ridden |= runner.world().players().any(|it| it.support_player.is_some());
         for ([_, highest], y) in courses.iter_mut().zip(heights(&runner)) {
             *highest = highest.zip(y).map(|(highest, y)| highest.min(y));
         }
@@ -204,7 +209,7 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Run>, Failure>
         .zip(heights(&runner))
         .any(|(&[first, highest], last)| highest < first && highest.map(|y| y + NUDGE) < last);
     let fates = bodies(&runner).iter().map(|body| body.map(Rect::position)).collect();
-    Ok(Some(Run { fates, has_sunk }))
+    Ok(Some(Run { fates, has_sunk, has_ridden }))
 }
 
 fn agree(ours: &Fates, theirs: &Fates) -> bool {
@@ -247,7 +252,7 @@ pub fn compare(scene: &Scene) -> Result<Squeeze, Failure> {
     let carries = run(scene, SLOW_TICKS, true)?.is_some() && run(scene, 1, true)?.is_some();
     let [start, fast, slow] = [0, 1, SLOW_TICKS].map(|ticks| run(scene, ticks, carries));
     let runs = [start?, fast?, slow?].map(Option::unwrap_or_default);
-    let has_sunk = runs[2].has_sunk;
+    let was_carried = runs[2].has_sunk || runs[2].has_ridden;
     let [start, fast, slow] = runs.map(|run| run.fates);
     if agree(&fast, &slow) {
         return Ok(match (fast.contains(&None), agree(&fast, &start)) {
@@ -258,7 +263,7 @@ pub fn compare(scene: &Scene) -> Result<Squeeze, Failure> {
     }
     let mut others =
         nudged(scene).into_iter().filter_map(|it| run(&it, SLOW_TICKS, carries).ok()?);
-    if has_sunk || others.any(|other| !agree(&other.fates, &slow)) {
+    if was_carried || others.any(|other| !agree(&other.fates, &slow)) {
         return Ok(Squeeze::CloseCall);
     }
     let same_deaths = fast.iter().zip(&slow).all(|(a, b)| a.is_some() == b.is_some());
