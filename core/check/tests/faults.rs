@@ -2,8 +2,8 @@
 //! tick and, after it, a forgery in which the same things were placed or behaved differently.
 
 use surefoot::{
-    Buttons, Config, CrateDef, Input, Motion, ObstacleId, Outline, PlatformDef, PlayerDef,
-    Rotation, Shape, SolidDef, Surface, TileKind, TileMapDef, Vec2, World,
+    Buttons, Config, CrateDef, Input, Motion, ObstacleId, Outline, PlatformDef, PlayerDef, Shape,
+    SolidDef, Surface, TileKind, TileMapDef, Vec2, World,
 };
 use surefoot_check::{Checker, Fault};
 
@@ -84,15 +84,6 @@ fn one_unit_inside_a_wall() {
         set.player([20.0, 84.0], shape, at([1.0 + 1.0 / 256.0, 0.0]));
         assert_eq!(set.faults_ignoring(wall), [Fault::Inside(wall)]);
     }
-}
-
-#[test]
-fn a_bar_that_turns_through_a_player_within_one_tick() {
-    let mut set = Set::new();
-    let bar = PlatformDef::new([-200.0, -4.0, 400.0, 8.0], Motion::STILL);
-    let bar = set.0.add_platform(&bar.with_rotation(Rotation::Spin(-40.0))).unwrap();
-    set.player([150.0, -70.0], Shape::Box, at([0.0, 0.0]));
-    assert_eq!(set.faults_ignoring(bar), [Fault::Through(bar)]);
 }
 
 #[test]

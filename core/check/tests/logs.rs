@@ -172,6 +172,15 @@ fn a_one_way_lets_go_for_no_reason() {
     assert_eq!(set.pushed(&[]), None);
 }
 
+/// The bar is clear of the player before the tick and after.
+#[test]
+fn a_bar_turns_through_the_player() {
+    let mut set = Set::new();
+    let bar = set.platform([-350.0, 66.0, 400.0, 8.0], [0.0, 0.0]);
+    set.world.set_rotation(bar, surefoot::Rotation::Spin(-40.0)).unwrap();
+    assert_eq!(set.pushed(&[]), Some(Fault::Through(bar)));
+}
+
 #[test]
 fn a_step_is_too_high_or_onto_nothing() {
     let stepping = |height: f32, rise: f64| {

@@ -8,8 +8,10 @@ impl World {
     /// send after this tick. Every other one did just what it would have done with no players about.
     ///
     /// They are those that the host added or changed, before the last tick or since; platforms that
-    /// were blocked; the parts of all those; and crates that did anything but rest on, or ride, an obstacle that is not
-    /// listed. A world that was loaded from bytes lists them all until its next tick.
+    /// were blocked; the parts of all those; crates that are near a solid player; and crates that did
+    /// anything but rest on, or ride, an obstacle that is not listed.
+    ///
+    /// A world that was loaded from bytes lists them all until its next tick.
     pub fn unpredictable_obstacles(&self, out: &mut Vec<ObstacleId>) {
         let (platforms, crates) = (&self.obstacles.platforms, &self.obstacles.crates);
         let id = |kind, index: usize, generation| ObstacleId {
@@ -43,7 +45,11 @@ impl World {
     }
 
     fn is_stirred(&self, index: usize, state: &Crate) -> bool {
-        let is_active = state.had_own_motion
+        let mut is_at_player = false;
+        let bounds = self.obstacles.crates.table.records[index].bounds;
+        self.obstacles.colliders.solid_grid.query(bounds, |_| is_at_player = true);
+        let is_active = is_at_player
+            || state.had_own_motion
             || state.pushes != [0.0; 2]
             || state.was_pushed != [false; 2]
             || state.conveyor != 0.0

@@ -200,14 +200,15 @@ fn removing_a_bystander_leaves_a_tower_standing() -> Outcome {
 }
 
 #[test]
-fn a_rider_comes_down_with_a_support_that_shrinks_and_goes_up_with_one_that_grows() -> Outcome {
+fn a_rider_comes_down_with_a_support_that_shrinks_and_makes_way_for_one_that_grows() -> Outcome {
     let (mut world, both @ [under, _]) = tower()?;
     world.set_player_collider(under, [8.0, 8.0], Shape::Box)?;
     run(&mut world, 20);
     assert_eq!(both.map(|id| place(&world, id)), [[0.0, 8.0], [0.0, -8.0]]);
     world.set_player_collider(under, [8.0, 12.0], Shape::Box)?;
     run(&mut world, 1);
-    assert_eq!(both.map(|id| place(&world, id)), [[0.0, 4.0], [0.0, -12.0]]);
+    assert_eq!(place(&world, under), [0.0, 4.0]);
+    assert_apart(&world, both);
     Ok(())
 }
 

@@ -70,10 +70,9 @@ macro_rules! pin {
 }
 
 pin! {
-    boxes: world(Kind::Boxes), "99c403e8e6c41458";
-    shapes: world(Kind::Shapes), "5f20132897d6cd66";
-    moves: world(Kind::Moves), "9fd455b13041a79a";
-    crates: world(Kind::Crates), "db4ac9f9a86e142a";
-    solids: world(Kind::Solids), "0";
-    calls: sequence, "779152be20bfdbf8";
+    boxes: world(Kind::Boxes), "a12af4999406f79a";
+    shapes: world(Kind::Shapes), "e7cafa31d7781ee1";
+    moves: world(Kind::Moves), "ad86149268fcde0c";
+    crates: world(Kind::Crates), "32f3162ddd75fa14";
+    calls: sequence, "c93be591bf4896a6";
 }

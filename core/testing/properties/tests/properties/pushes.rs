@@ -25,9 +25,24 @@ fn one_fast_tick_pushes_as_64_slow_ones() {
     assert!(percent(Squeeze::CloseCall) < 1.0, "{counts:?}");
 }
 
+/// A turn goes in steps, and faces that are all but parallel can trap a body in one run and not the other.
+#[test]
+fn so_it_does_among_solid_players_and_seldom_differs_among_turns() {
+    let compare = |scene| try_scene(scene, |it| squeezes::compare(it).map(drop));
+    seeded(300, |dice| compare(squeezes::solid_scene(dice)));
+    let mut differences = 0;
+    seeded(300, |dice| {
+        differences += u32::from(squeezes::compare(&squeezes::turning_scene(dice)).is_err());
+        Ok(())
+    });
+    assert!(differences <= 3, "{differences}");
+}
+
 #[test]
 fn squeezes_keep_the_promises() {
     seeded(3000, |dice| try_scene(squeezes::scene(dice), promises_hold));
+    seeded(500, |dice| try_scene(squeezes::solid_scene(dice), promises_hold));
+    seeded(200, |dice| try_scene(squeezes::turning_scene(dice), promises_hold));
 }
 
 /// Runs `trial` on so many seeds. There are crushes, and under one abstention for 1,000 of them.
@@ -45,6 +60,11 @@ fn is_judged(count: u64, trial: impl Fn(&mut Dice) -> Result<Tally, Failure>) {
 #[test]
 fn games_with_edits_keep_the_promises_and_reach_no_limit() {
     is_judged(60, games::play);
+}
+
+#[test]
+fn so_do_games_with_turns_and_solid_players() {
+    seeded(20, |dice| games::play_with_turns(dice).map(drop));
 }
 
 #[test]
