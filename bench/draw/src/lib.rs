@@ -6,9 +6,11 @@
 mod canvas;
 mod character;
 mod moving;
+mod one_ways;
 mod overlay;
 mod painter;
 pub mod palette;
+mod platforms;
 mod scenery;
 mod tile_kinds;
 mod view;
@@ -19,4 +21,4 @@ pub use overlay::debug;
 pub use painter::Painter;
 pub use scenery::{level, tile};
 pub use tile_kinds::coins;
-pub use view::{View, bounds, centre, extent, grow, union};
+pub use view::{View, bounds, centre, extent, grow, start_bounds, turned, union};

@@ -1,12 +1,12 @@
 //! What moves: platforms, crates and players.
 
-use surefoot::{Obstacle, ObstacleKind, Outline, Rect, Vec2, World};
+use surefoot::{ObstacleKind, Rect, Vec2, World};
 
-use crate::palette::{self, DANGER, INK, STEEL, WOOD};
-use crate::{Painter, character, grow, scenery};
+use crate::palette::{self, DANGER, INK, WOOD};
+use crate::{Painter, character, grow, platforms, scenery};
 
 /// Below this height on the canvas, in pixels, a body is a plain box.
-const DETAIL_HEIGHT: f32 = 11.0;
+pub(crate) const DETAIL_HEIGHT: f32 = 11.0;
 /// No more players than this are drawn as characters, which bounds the cost of a crowd.
 const CHARACTERS: usize = 200;
 /// Of those, this many are anti-aliased, which costs several times as much.
@@ -17,16 +17,20 @@ pub fn interpolate(previous: Vec2, now: Vec2, blend: f32) -> Vec2 {
     previous + (now - previous) * blend
 }
 
-/// Draws the platforms, crates and living players, `blend` of the way through the last tick.
+/// Draws the platforms and their parts, the crates and living players, `blend` of the way through the last tick.
 /// Player 0 is in front.
 pub fn bodies(painter: &mut Painter, world: &World, blend: f32) {
     let time = world.tick() as f32 + blend;
     for obstacle in world.obstacles().filter(|obstacle| obstacle.alive) {
-        let place = interpolate(obstacle.previous_position, obstacle.rect.position(), blend);
-        let rect = obstacle.rect.at(place);
+        let rect = platforms::rect_at(&obstacle, blend);
+        let is_part = obstacle.parent.is_some();
         match obstacle.id.kind() {
             _ if !painter.view.shows(rect) => {}
-            ObstacleKind::Platform => platform(painter, world, &obstacle, rect, time),
+            ObstacleKind::Ladder if is_part => scenery::ladder(painter, rect),
+            ObstacleKind::Sensor if is_part => {
+                scenery::sensor(painter, rect, world.kills(obstacle.id) == Ok(true));
+            }
+            ObstacleKind::Platform => platforms::draw(painter, world, &obstacle, blend),
             ObstacleKind::Crate => loose_crate(painter, rect),
             _ => {}
         }
@@ -59,30 +63,6 @@ pub fn crush_mark(painter: &mut Painter, at: Vec2) {
             painter.line([at - reach, at + reach], width, color);
         }
     }
-}
-
-fn platform(painter: &mut Painter, world: &World, obstacle: &Obstacle, rect: Rect, time: f32) {
-    if rect.w.max(rect.h) < painter.length(DETAIL_HEIGHT) {
-        return painter.fill(rect, STEEL[1]);
-    }
-    let (Ok(outline), Ok(surface)) = (world.outline(obstacle.id), world.surface(obstacle.id))
-    else {
-        return;
-    };
-    let [light, body, dark] = if surface.one_way { WOOD } else { STEEL };
-    let offset = rect.position() - obstacle.rect.position();
-    painter.shape(&outline, offset, body);
-    if !matches!(outline, Outline::Rect(_)) {
-        return painter.edge(&outline, offset, 1.0, light);
-    }
-    if rect.h >= painter.length(4.0) {
-        painter.frame(rect, 1.0, dark);
-        painter.fill(Rect { h: 1.5_f32.min(rect.h), ..rect }, light);
-        for x in painter.repeat(rect.x + 3.25, rect.x + rect.w - 3.0, 8.0, false) {
-            painter.fill([x, rect.y + rect.h - rect.h.min(8.0) * 0.55, 1.5, 1.5], dark);
-        }
-    }
-    scenery::surface_marks(painter, rect, surface, time);
 }
 
 fn loose_crate(painter: &mut Painter, rect: Rect) {

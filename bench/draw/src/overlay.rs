@@ -6,6 +6,7 @@ use surefoot::{ObstacleKind, Player, Rect, Shape, Vec2, World};
 use surefoot_scene::Scene;
 
 use crate::palette::{FAINT, GOLD, PAPER};
+use crate::platforms::outline_at;
 use crate::{Color, Painter, centre, interpolate, scenery};
 
 const COLLIDER: Color = Color::rgb(0x4F_F0FF);
@@ -25,11 +26,9 @@ pub fn debug(painter: &mut Painter, scene: &Scene, world: &World, blend: f32) {
         let Rect { w, h, .. } = obstacle.rect;
         if painter.view.shows(obstacle.rect)
             && w.max(h) >= least
-            && let Ok(outline) = world.outline(obstacle.id)
+            && let Some(outline) = outline_at(world, &obstacle, blend)
         {
-            let now = obstacle.rect.position();
-            let offset = interpolate(obstacle.previous_position, now, blend) - now;
-            painter.edge(&outline, offset, 0.0, COLLIDER);
+            painter.edge(&outline, Vec2::ZERO, 0.0, COLLIDER);
         }
     }
     let view = painter.view;
@@ -68,13 +67,11 @@ fn contacts(painter: &mut Painter, world: &World, player: &Player, blend: f32) {
     let middle = centre(rect);
     let bold = painter.length(2.0);
     if let Some(support) = player.support.and_then(|id| world.obstacle(id).ok()) {
-        let now = support.rect.position();
-        let offset = interpolate(support.previous_position, now, blend) - now;
         // A tile map has no outline; the strip underfoot stands for it.
         let underfoot = Rect::new(rect.x - rect.w / 2.0, rect.y + rect.h, 2.0 * rect.w, 2.0 * bold);
-        match world.outline(support.id) {
-            Ok(outline) if support.id.kind() != ObstacleKind::Tiles => {
-                painter.edge(&outline, offset, bold, GOLD);
+        match outline_at(world, &support, blend) {
+            Some(outline) if support.id.kind() != ObstacleKind::Tiles => {
+                painter.edge(&outline, Vec2::ZERO, bold, GOLD);
             }
             _ => painter.fill(underfoot, GOLD),
         }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use surefoot::{Motion, Outline, PathMode, PlatformDef, Rect, Surface, Vec2};
+use surefoot::{Motion, Outline, PathMode, PlatformDef, Rect, Side, Surface, Vec2};
 use surefoot_scene::{Scene, Tile, Tiles};
 
+use crate::one_ways::plank;
 use crate::palette::{
     DANGER, FAINT, GOLD, GRASS, ICE, INK, RIDGES, ROCK, ROCK_EDGE, ROCK_FLECK, SKY, WOOD,
 };
@@ -15,6 +16,8 @@ use crate::{Painter, bounds, centre};
 const SKY_BANDS: usize = 24;
 /// Tracks are left out below this scale, where thousands may show.
 const TRACK_SCALE: f32 = 0.3;
+/// In pixels of the world.
+const TALLEST_SPIKES: f32 = 16.0;
 
 /// Draws all of `scene` that stays in its place. `time`, in ticks, drives the conveyors.
 pub fn level(painter: &mut Painter, scene: &Scene, time: f32) {
@@ -36,7 +39,7 @@ pub fn level(painter: &mut Painter, scene: &Scene, time: f32) {
     scene.tiles.iter().for_each(|tiles| tile_map(painter, tiles, |tile| tile == Tile::OneWay));
     for solid in solids {
         if solid.surface.one_way {
-            plank(painter, &solid.outline);
+            plank(painter, &solid.outline, solid.surface.face);
         } else if let Outline::Rect(rect) = solid.outline
             && rect.w < painter.length(2.0)
         {
@@ -47,21 +50,29 @@ pub fn level(painter: &mut Painter, scene: &Scene, time: f32) {
             surface_marks(painter, rect, solid.surface, time);
         }
     }
-    for zone in scene.ladders.iter().filter(|zone| view.shows(zone.rect)) {
+    for zone in scene.ladders.iter().filter(|zone| zone.parent.is_none() && view.shows(zone.rect)) {
         ladder(painter, zone.rect);
     }
-    for zone in &scene.sensors {
-        let color = if zone.kills { DANGER } else { GOLD };
-        painter.tint(zone.rect, color, 0.2);
-        painter.frame(zone.rect, 0.5, color);
+    for zone in scene.sensors.iter().filter(|zone| zone.parent.is_none()) {
+        sensor(painter, zone.rect, zone.kills);
     }
+}
+
+/// A low one that kills is a row of spikes.
+pub(crate) fn sensor(painter: &mut Painter, rect: Rect, kills: bool) {
+    if kills && rect.h <= rect.w.min(TALLEST_SPIKES) {
+        return tile_kinds::spikes(painter, rect);
+    }
+    let color = if kills { DANGER } else { GOLD };
+    painter.tint(rect, color, 0.2);
+    painter.frame(rect, 0.5, color);
 }
 
 /// Draws one kind of tile, bare, over `area`.
 pub fn tile(painter: &mut Painter, tile: Tile, area: Rect) {
     match tile.kind(area.size()).map(|kind| kind.outline) {
         None => {}
-        Some(_) if tile == Tile::OneWay => plank(painter, &area.into()),
+        Some(_) if tile == Tile::OneWay => plank(painter, &area.into(), Side::Top),
         Some(None) => painter.fill(area, ROCK),
         Some(Some(slope)) => painter.shape(&slope, area.position(), ROCK),
     }
@@ -165,21 +176,6 @@ fn texture_rock(painter: &mut Painter) {
             (*pixel, *depth) = (color.0, depth.saturating_add(1));
         }
     }
-}
-
-/// Something one-way: only its top is drawn firm.
-pub(crate) fn plank(painter: &mut Painter, outline: &Outline) {
-    let Outline::Rect(rect) = *outline else {
-        painter.shape(outline, Vec2::ZERO, WOOD[1]);
-        return painter.edge(outline, Vec2::ZERO, 0.5, WOOD[0]);
-    };
-    let thickness = (rect.h / 4.0).clamp(rect.h.min(4.0), 16.0).max(painter.length(2.0));
-    painter.fill(Rect { h: thickness, ..rect }, WOOD[1]);
-    for x in painter.repeat(rect.x + 2.0 * thickness, rect.x + rect.w - 1.0, 2.0 * thickness, false)
-    {
-        painter.fill([x, rect.y, 0.5, thickness], WOOD[2]);
-    }
-    painter.fill(Rect { h: thickness / 4.0, ..rect }, WOOD[0]);
 }
 
 /// Shows a spring, a belt or ice along the top of a box.

@@ -3,9 +3,10 @@
 use surefoot::{ObstacleKind, Outline, Rect, TileKind, TileRole, Vec2, World};
 use surefoot_scene::{Scene, Tile, Tiles};
 
+use crate::one_ways::plank;
 use crate::palette::{DANGER, GOLD, INK, PAPER, ROCK, STEEL};
-use crate::scenery::{cell, ladder, plank, surface_marks, visible_cells};
-use crate::{Painter, bounds, centre};
+use crate::scenery::{cell, ladder, surface_marks, visible_cells};
+use crate::{Painter, bounds, centre, turned};
 
 /// Calls `each` with the column, row and kind of every visible tile of the legend.
 fn for_each_visible(tiles: &Tiles, area: Rect, mut each: impl FnMut(usize, usize, &TileKind)) {
@@ -49,7 +50,9 @@ pub(crate) fn details(painter: &mut Painter, scene: &Scene, tiles: &Tiles, time:
         match kind.role {
             TileRole::Deadly => spikes(painter, rect),
             TileRole::Ladder => ladder(painter, rect),
-            TileRole::Solid if kind.surface.one_way => plank(painter, &rect.into()),
+            TileRole::Solid if kind.surface.one_way => {
+                plank(painter, &turned(&outline, Vec2::ZERO, 0.0, corner), kind.surface.face);
+            }
             TileRole::Solid => surface_marks(painter, rect, kind.surface, time),
             _ if is_coin(scene, kind) => {}
             _ => painter.tint(rect, GOLD, 0.2),
@@ -74,7 +77,7 @@ pub fn coins(painter: &mut Painter, scene: &Scene, world: &World) {
     });
 }
 
-fn spikes(painter: &mut Painter, rect: Rect) {
+pub(crate) fn spikes(painter: &mut Painter, rect: Rect) {
     /// More teeth than this are stretched, which bounds the cost of a huge sensor.
     const MAX_TEETH: f32 = 256.0;
     let count = (1.5 * rect.w / rect.h).round().clamp(1.0, MAX_TEETH);

@@ -1,7 +1,10 @@
 //! Which part of the world a picture shows.
 
-use surefoot::{Motion, Outline, Rect, Vec2};
+use surefoot::{Motion, Outline, PlatformDef, Rect, Rotation, Vec2};
 use surefoot_scene::Scene;
+
+/// A turn is measured at this many angles to each side.
+const TURN_SAMPLES: i8 = 12;
 
 /// Maps the world to a canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,19 +95,63 @@ pub fn bounds(outline: &Outline) -> Rect {
     }
 }
 
-/// The least box that holds all of a scene at its start, and the paths of its platforms.
+/// An outline that is turned clockwise about `pivot`, and then moved by `offset`.
+pub fn turned(outline: &Outline, pivot: Vec2, degrees: f32, offset: Vec2) -> Outline {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    let place = |corner: Vec2| {
+        let Vec2 { x, y } = corner - pivot;
+        pivot + Vec2::new(x * cos - y * sin, x * sin + y * cos) + offset
+    };
+    match outline {
+        Outline::Rect(rect) if degrees == 0.0 => rect.at(rect.position() + offset).into(),
+        Outline::Polygon(corners) => Outline::polygon(corners.iter().copied().map(place)),
+        _ => Outline::polygon(corners(bounds(outline)).map(place)),
+    }
+}
+
+fn corners(Rect { x, y, w, h }: Rect) -> [Vec2; 4] {
+    [[x, y], [x + w, y], [x + w, y + h], [x, y + h]].map(Vec2::from)
+}
+
+fn pivot(def: &PlatformDef) -> Vec2 {
+    def.pivot.unwrap_or(centre(bounds(&def.outline)))
+}
+
+/// The least box that holds a platform as it is turned at the start.
+pub fn start_bounds(def: &PlatformDef) -> Rect {
+    bounds(&turned(&def.outline, pivot(def), def.angle, Vec2::ZERO))
+}
+
+/// A box that holds a platform however it turns, or the platform that it is a part of does.
+fn turning_bounds(scene: &Scene, def: &PlatformDef) -> Rect {
+    let parent = |def: &&PlatformDef| Some(&scene.platforms.get(def.parent?.index())?.def);
+    let root = std::iter::successors(Some(def), parent).take(scene.platforms.len()).last();
+    let (root, start) = (root.unwrap_or(def), start_bounds(def));
+    let reach = |degrees| bounds(&turned(&start.into(), pivot(root), degrees, Vec2::ZERO));
+    let most = match root.rotation {
+        Rotation::NONE => return start,
+        Rotation::Swing { degrees, .. } => degrees.abs().min(180.0),
+        _ => 180.0,
+    };
+    (-TURN_SAMPLES..=TURN_SAMPLES)
+        .map(|step| reach(most * f32::from(step) / f32::from(TURN_SAMPLES)))
+        .fold(start, union)
+}
+
+/// The least box that holds all of a scene at its start, and the paths and turns of its platforms.
 pub fn extent(scene: &Scene) -> Rect {
     let tiles = scene.tiles.iter().map(|tiles| {
         let (w, h) = (tiles.columns as f32 * tiles.size.x, tiles.rows() as f32 * tiles.size.y);
         Rect::new(tiles.origin.x, tiles.origin.y, w, h)
     });
     let platforms = scene.platforms.iter().flat_map(|platform| {
-        let start = bounds(&platform.def.outline);
+        let corner = bounds(&platform.def.outline).position();
+        let start = turning_bounds(scene, &platform.def);
         let stops = match &platform.def.motion {
             Motion::Path { points, .. } => &points[..],
             _ => &[],
         };
-        stops.iter().map(move |&stop| start.at(stop)).chain([start])
+        stops.iter().map(move |&stop| start.at(start.position() + (stop - corner))).chain([start])
     });
     let players =
         scene.players.iter().map(|p| Rect::new(0.0, 0.0, p.size.x, p.size.y).at(p.position));

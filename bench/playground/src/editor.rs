@@ -1,8 +1,11 @@
 //! Edits a level. Each stroke is one step of undo, and one that leaves the level unplayable is
 //! taken back.
 
-use surefoot::{CrateDef, Motion, OnBlocked, PathMode, PlatformDef, Rect, Vec2, ZoneDef};
-use surefoot_draw::{bounds, interpolate};
+use surefoot::{
+    CrateDef, Motion, ObstacleId, ObstacleKind, OnBlocked, PathMode, PlatformDef, Rect, Rotation,
+    Vec2, ZoneDef,
+};
+use surefoot_draw::{bounds, interpolate, start_bounds};
 use surefoot_scene::{Error, Scene, Tile, Tiles};
 
 use crate::playthrough::find_room;
@@ -10,6 +13,9 @@ use crate::playthrough::find_room;
 const UNDO_STEPS: usize = 200;
 /// The grid does not grow past this many cells.
 const MOST_CELLS: usize = 1 << 24;
+/// What successive clicks make a turning platform do.
+const ROTATIONS: [Rotation; 3] =
+    [Rotation::Spin(1.0), Rotation::Spin(-1.0), Rotation::Swing { degrees: 30.0, ticks: 240 }];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
@@ -19,11 +25,12 @@ pub enum Tool {
     Ladder,
     Platform,
     Spawn,
+    Turning,
 }
 
 impl Tool {
     /// In the order of their keys.
-    pub const ALL: [(Self, &str); 9] = [
+    pub const ALL: [(Self, &str); 10] = [
         (Self::Paint(Tile::Solid), "solid"),
         (Self::Paint(Tile::OneWay), "one-way"),
         (Self::Paint(Tile::Rising), "slope /"),
@@ -33,6 +40,7 @@ impl Tool {
         (Self::Platform, "platform"),
         (Self::Ladder, "ladder"),
         (Self::Spawn, "spawn"),
+        (Self::Turning, "turning"),
     ];
 
     /// The key of the tool with this index.
@@ -107,6 +115,9 @@ impl Editor {
         let cell = Rect::new(origin.x + column * size.x, origin.y + row * size.y, size.x, size.y);
         match self.tool {
             Tool::Platform => Rect::new(cell.x - cell.w, cell.y, 3.0 * cell.w, cell.h / 2.0),
+            Tool::Turning => {
+                Rect::new(cell.x - 2.0 * cell.w, cell.y + cell.h / 4.0, 5.0 * cell.w, cell.h / 2.0)
+            }
             Tool::Spawn => {
                 let Vec2 { x: w, y: h } = self.level.players[0].size;
                 Rect::new(cell.x + (cell.w - w) / 2.0, cell.y + cell.h - h, w, h)
@@ -123,6 +134,7 @@ impl Editor {
         match tool {
             Tool::Crate => self.level.crates.push(CrateDef::new(place)),
             Tool::Platform => self.add_platform_stop(place),
+            Tool::Turning => self.add_turning_platform(place),
             Tool::Erase if self.remove_thing(at) => {}
             _ => self.apply(at),
         }
@@ -195,7 +207,7 @@ impl Editor {
             Tool::Erase => self.paint(at, Tile::Empty),
             Tool::Ladder => self.add_rung(place),
             Tool::Spawn => self.level.players[0].position = place.position(),
-            Tool::Crate | Tool::Platform => {}
+            Tool::Crate | Tool::Platform | Tool::Turning => {}
         }
     }
 
@@ -233,8 +245,8 @@ impl Editor {
     /// Adds a cell of ladder, joined to any ladder that it touches above or below.
     fn add_rung(&mut self, cell: Rect) {
         let mut joined = cell;
-        self.level.ladders.retain(|&ZoneDef { rect, .. }| {
-            let in_line = (rect.x, rect.w) == (cell.x, cell.w);
+        self.level.ladders.retain(|&ZoneDef { rect, parent, .. }| {
+            let in_line = parent.is_none() && (rect.x, rect.w) == (cell.x, cell.w);
             let touches = in_line && rect.y <= cell.y + cell.h && cell.y <= rect.y + rect.h;
             if touches {
                 joined = surefoot_draw::union(joined, rect);
@@ -265,22 +277,52 @@ impl Editor {
         }
     }
 
+    /// Adds one, or gives the one that is there the next rotation.
+    fn add_turning_platform(&mut self, place: Rect) {
+        for def in self.level.platforms.iter_mut().map(|platform| &mut platform.def) {
+            if let Some(index) = ROTATIONS.iter().position(|&it| it == def.rotation)
+                && start_bounds(def).contains(place.centre())
+            {
+                return def.rotation = ROTATIONS[(index + 1) % ROTATIONS.len()];
+            }
+        }
+        let def = PlatformDef::new(place, Motion::STILL).with_rotation(ROTATIONS[0]);
+        self.level.platforms.push(def.into());
+    }
+
     /// Removes the frontmost thing `at` that is not a tile, and returns whether there was one.
     fn remove_thing(&mut self, at: Vec2) -> bool {
         fn remove<T>(list: &mut Vec<T>, at: Vec2, rect: impl Fn(&T) -> Rect) -> bool {
-            let covers =
-                |Rect { x, y, w, h }| (x..x + w).contains(&at.x) && (y..y + h).contains(&at.y);
-            list.iter()
-                .rposition(|item| covers(rect(item)))
-                .map(|index| list.remove(index))
-                .is_some()
+            let found = list.iter().rposition(|item| rect(item).contains(at));
+            found.map(|index| list.remove(index)).is_some()
         }
         let level = &mut self.level;
+        let platform = level.platforms.iter().rposition(|it| start_bounds(&it.def).contains(at));
         remove(&mut level.crates, at, |def| def.rect)
-            || remove(&mut level.platforms, at, |platform| bounds(&platform.def.outline))
+            || platform.map(|index| remove_platform(level, index)).is_some()
             || remove(&mut level.ladders, at, |zone| zone.rect)
             || remove(&mut level.solids, at, |solid| bounds(&solid.outline))
             || remove(&mut level.sensors, at, |zone| zone.rect)
+    }
+}
+
+/// Removes a platform with its parts. The parts of others get their parents' new numbers.
+fn remove_platform(level: &mut Scene, index: usize) {
+    /// Returns whether the part stays.
+    fn renumber(parent: &mut Option<ObstacleId>, new_ids: &[Option<ObstacleId>]) -> bool {
+        let Some(old) = *parent else { return true };
+        *parent = new_ids[old.index()];
+        parent.is_some()
+    }
+    let (mut new_ids, mut kept) = (Vec::new(), 0);
+    level.platforms.retain_mut(|platform| {
+        let stays = new_ids.len() != index && renumber(&mut platform.def.parent, &new_ids);
+        new_ids.push(stays.then(|| ObstacleId::nth(ObstacleKind::Platform, kept)));
+        kept += u32::from(stays);
+        stays
+    });
+    for zones in [&mut level.ladders, &mut level.sensors] {
+        zones.retain_mut(|zone| renumber(&mut zone.parent, &new_ids));
     }
 }
 
@@ -337,6 +379,39 @@ mod tests {
             editor.level().platforms.iter().map(|p| p.def.motion.clone()).collect();
         let path = Motion::path([[80.0, -48.0], [80.0, -96.0]], 1.0, PathMode::PingPong);
         assert_eq!(motions, [path, Motion::STILL]);
+    }
+
+    #[test]
+    fn a_turning_platform_is_placed_and_further_clicks_change_its_turn() {
+        let mut editor = editor();
+        editor.choose(Tool::Turning);
+        for rotation in ROTATIONS {
+            stroke(&mut editor, &[[40.0, -90.0]]).unwrap();
+            let placed: Vec<_> =
+                editor.level().platforms.iter().map(|it| it.def.rotation).collect();
+            assert_eq!(placed, [rotation]);
+        }
+    }
+
+    #[test]
+    fn erasing_a_platform_takes_its_parts_and_leaves_those_of_others() {
+        let scene = |platforms: &str, ladders: &str| {
+            let player = "player = [{ position = [0, -99] }]";
+            Scene::from_toml(&format!("platform = [{platforms}]\nladder = [{ladders}]\n{player}"))
+        };
+        let before = scene(
+            "{ rect = [0, 0, 9, 9] }, { rect = [10, 0, 9, 9], parent = 0 },
+            { rect = [40, 0, 9, 9] }, { rect = [50, 0, 9, 9], parent = 2 }",
+            "{ rect = [10, 20, 9, 9], parent = 1 }, { rect = [40, 20, 9, 9], parent = 2 }",
+        );
+        let after = scene(
+            "{ rect = [40, 0, 9, 9] }, { rect = [50, 0, 9, 9], parent = 0 }",
+            "{ rect = [40, 20, 9, 9], parent = 0 }",
+        );
+        let mut editor = Editor::new(before.unwrap());
+        editor.choose(Tool::Erase);
+        stroke(&mut editor, &[[4.0, 4.0]]).unwrap();
+        assert_eq!(*editor.level(), after.unwrap());
     }
 
     #[test]

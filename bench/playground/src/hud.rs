@@ -14,7 +14,7 @@ use crate::game::Game;
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
 const MARGIN: f32 = 8.0;
 const LINE: f32 = 17.0;
-const TOOL_SIZE: Vec2 = Vec2::new(92.0, 24.0);
+const TOOL_SIZE: Vec2 = Vec2::new(88.0, 24.0);
 
 type Keys = &'static [(&'static str, &'static str)];
 
@@ -217,6 +217,9 @@ fn toolbar(canvas: &mut Canvas, editor: &Editor) {
     let hint = match editor.tool() {
         Tool::Platform if editor.is_laying_path() => "click each stop of its path; Enter ends it",
         Tool::Platform => "click to place a platform",
+        Tool::Turning => {
+            "click to place a platform that spins; again to reverse it, or to make it swing"
+        }
         Tool::Erase => "drag over tiles, or click anything else",
         _ => return,
     };

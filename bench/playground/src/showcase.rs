@@ -19,6 +19,9 @@ const SIGNS: &[Sign] = &[
     ([1140.0, 232.0], "CRATES\npush and stack"),
     ([1196.0, 186.0], "LEDGE\nfall against it,\nW: climb"),
     ([1304.0, 232.0], "CRUSHER\nand a belt"),
+    ([1384.0, 62.0], "SEESAW"),
+    ([1456.0, 36.0], "WHEEL"),
+    ([1630.0, 44.0], "SHIP\nclimb the mast"),
     ([1560.0, 216.0], "PLATFORMS\nblock each other\nand turn round"),
     ([1700.0, 190.0], "LIFT"),
     ([1840.0, 130.0], "ICE"),
@@ -46,6 +49,23 @@ mod tests {
     use surefoot_scene::Runner;
 
     use super::*;
+    use crate::playthrough::Playthrough;
+
+    #[test]
+    fn the_seesaw_and_a_gondola_carry_and_the_ship_has_a_ladder_and_spikes() {
+        let game = Game::built_in().unwrap();
+        let after = |position: [f32; 2], buttons, ticks| {
+            let mut hero = game.level().players[0].clone();
+            hero.position = position.into();
+            let mut play = Playthrough::new(game.level(), &hero).unwrap();
+            let survives = (0..ticks).all(|_| play.step(buttons).is_ok() && play.hero().alive);
+            (survives, play.hero().support.map(|id| id.index()), play.hero().position.y)
+        };
+        assert_eq!(after([1400.0, 85.0], Buttons::NONE, 480).1, Some(5));
+        assert_eq!(after([1476.0, 92.0], Buttons::NONE, 720), (true, Some(8), 92.0));
+        assert!(after([1671.0, 64.0], Buttons::UP, 100).2 < 10.0);
+        assert!(!after([1708.0, 50.0], Buttons::NONE, 20).0);
+    }
 
     #[test]
     fn the_spring_leads_to_coins_and_enemies_and_the_play_replays() {

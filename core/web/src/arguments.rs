@@ -45,9 +45,16 @@ macro_rules! as_serde_has_them {
 }
 
 as_serde_has_them!(bool, u8, u32, u64, f32, String, Option<u32>);
-as_serde_has_them!(PlayerId, ObstacleId, TuningId, Option<ObstacleId>, Vec<PlayerId>);
+as_serde_has_them!(
+    PlayerId,
+    ObstacleId,
+    TuningId,
+    Option<ObstacleId>,
+    Option<PlayerId>,
+    Vec<PlayerId>
+);
 as_serde_has_them!(Vec2, Rect, Outline, Shape, Collider, Cast, Vec<Cast>, Filter, Option<Filter>);
-as_serde_has_them!(Config, Tuning, PlayerDef, Surface, Motion);
+as_serde_has_them!(Config, Tuning, PlayerDef, Surface, Motion, Rotation);
 
 /// Serde asks for every field of these. Here, only those that `new` takes are needed.
 macro_rules! with_defaults {

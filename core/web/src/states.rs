@@ -34,8 +34,10 @@ methods! { World, |world|
 pub struct StateSummary {
     /// The top-left corner of its bounding box.
     pub position: Vec2,
-    /// What it stands on or hangs from.
+    /// The obstacle that it stands on or hangs from.
     pub support: Option<ObstacleId>,
+    /// The solid player that it stands on or hangs from.
+    pub support_player: Option<PlayerId>,
     /// A player's tuning.
     pub tuning: Option<TuningId>,
 }
@@ -44,24 +46,32 @@ functions! {
     /// The place and the handles in a player's state.
     readPlayerState(state: Uint8Array) -> StateSummary => {
         let state = PlayerState::from_bytes(&state.0)?;
+        let (support, support_player) = (state.support(), state.support_player());
         let tuning = Some(state.tuning());
-        StateSummary { position: state.position(), support: state.support(), tuning }
+        StateSummary { position: state.position(), support, support_player, tuning }
     };
     /// The place and the support in the state of a platform or crate.
     readObstacleState(state: Uint8Array) -> StateSummary => {
         let state = ObstacleState::from_bytes(&state.0)?;
-        StateSummary { position: state.position(), support: state.support(), tuning: None }
+        let (support, support_player) = (state.support(), state.support_player());
+        StateSummary { position: state.position(), support, support_player, tuning: None }
     };
     /// A player's state for another world: shifted, with the handles that its support and tuning
-    /// have there.
-    movePlayerState(state: Uint8Array, shift: Vec2, support: Option<ObstacleId>, tuning: TuningId)
-        -> Uint8Array => {
+    /// have there. A support that is a player goes last.
+    movePlayerState(
+        state: Uint8Array, shift: Vec2, support: Option<ObstacleId>, tuning: TuningId;
+        supportPlayer: Option<PlayerId>
+    ) -> Uint8Array => {
         let state = PlayerState::from_bytes(&state.0)?;
-        Uint8Array(state.shifted(shift).with_support(support).with_tuning(tuning).to_bytes())
+        let state = state.shifted(shift).with_support(support).with_tuning(tuning);
+        Uint8Array(supportPlayer.map_or(state, |id| state.with_support_player(id)).to_bytes())
     };
     /// The same for the state of a platform or crate.
-    moveObstacleState(state: Uint8Array, shift: Vec2, support: Option<ObstacleId>) -> Uint8Array => {
-        let state = ObstacleState::from_bytes(&state.0)?;
-        Uint8Array(state.shifted(shift).with_support(support).to_bytes())
+    moveObstacleState(
+        state: Uint8Array, shift: Vec2, support: Option<ObstacleId>;
+        supportPlayer: Option<PlayerId>
+    ) -> Uint8Array => {
+        let state = ObstacleState::from_bytes(&state.0)?.shifted(shift).with_support(support);
+        Uint8Array(supportPlayer.map_or(state, |id| state.with_support_player(id)).to_bytes())
     };
 }

@@ -1,14 +1,14 @@
 // The package gives the command's bits.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { importLevel, load } from "../index.js";
 import { nativePrograms } from "../tools/native.js";
 import { scratchFolder } from "../tools/testing.js";
-import { repository } from "../tools/wasm.js";
+import { filesIn, repository } from "../tools/wasm.js";
 
 const native = nativePrograms("dev");
 const scratch = scratchFolder();
@@ -31,17 +31,21 @@ async function assertSameChecksum(path) {
   assert.equal(await checksum(readFileSync(path, "utf8")), commandChecksum(path), path);
 }
 
-test("every scene of the engine's tests, which have every feature", async () => {
-  const folder = join(repository, "core/scene/tests/scenes");
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
-  const scenes = names.filter((name) => name.endsWith(".toml"));
-  assert.ok(scenes.length > 100);
-  for (const name of scenes) await assertSameChecksum(join(folder, name));
-});
+test("the scenes of the tests, the playground and the README, which have every feature", async () => {
+  const paths = [
+    ...filesIn("core/scene/tests/scenes", ".toml"),
+    ...filesIn("core/testing/properties/regressions", ".toml"),
+    join(repository, "bench/playground/showcase.toml"),
+    join(repository, "docs/demo.toml"),
+  ];
+  for (const path of paths) await assertSameChecksum(path);
 
-test("the playground's level, and the README's", async () => {
-  await assertSameChecksum(join(repository, "bench/playground/showcase.toml"));
-  await assertSameChecksum(join(repository, "docs/demo.toml"));
+  const all = paths.map((path) => readFileSync(path, "utf8")).join();
+  const keys = "polygon bounce kills senses stick ease spin swing pivot parent upright";
+  const words = ["capsule", "crate", "ladder", 'one_way = "left"', "solid = true"];
+  for (const word of [...keys.split(" ").map((key) => `${key} = `), ...words]) {
+    assert.ok(all.includes(word), `no scene has ${word}`);
+  }
 });
 
 test("every workload", async () => {

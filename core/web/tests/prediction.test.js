@@ -74,6 +74,25 @@ for (const [workload, event] of [
   });
 }
 
+test("on a ship that rocks along a path, under a wheel", () => {
+  const path = join(scratch, "ship.toml");
+  writeFileSync(
+    path,
+    `ticks = 1500
+    tuning = { preset = "agile" }
+    platform = [
+      { rect = [0, 100, 160, 12], path = [[90, 80]], speed = 0.5, ease = true, swing = [12, 170] },
+      { rect = [0, -200, 8, 300], parent = 0 },
+      { rect = [152, -200, 8, 300], parent = 0 },
+      { rect = [90, 30, 70, 6], spin = 1.3 },
+    ]
+    ladder = [{ rect = [30, 30, 16, 70], parent = 0 }]
+    player = [{ position = [60, 84], bot = 1 }, { position = [90, 84], bot = 2, shape = "capsule" }]`,
+  );
+  const seen = predict(path);
+  for (const kind of ["landed", "grabbed_ladder"]) assert.ok(seen.has(kind), kind);
+});
+
 test("every move, among crates and a lift", () => {
   const path = join(scratch, "moves.toml");
   writeFileSync(

@@ -1,12 +1,11 @@
 // The calls of a world, as a game makes them.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import * as surefoot from "../index.js";
-import { repository } from "../tools/wasm.js";
+import { filesIn } from "../tools/wasm.js";
 
 const { Buttons, Snapshot, World } = surefoot;
 
@@ -75,6 +74,27 @@ test("definitions take the engine's defaults, and vectors in any form", () => {
   assert.deepEqual(world.tileMap(map).tiles, [0, 1, 2, 1]);
   const copy = world.addTileMap(world.tileMap(map));
   assert.deepEqual([surefoot.obstacleKind(copy), world.tile(copy, 0, 1)], ["tiles", 2]);
+});
+
+test("turning platforms, parts and solid players", () => {
+  const { world, hero } = room();
+  const motion = { velocity: [0, 0] };
+  const arm = world.addPlatform({ outline: { rect: [200, -2, 40, 4] }, motion, pivot: [200, 0] });
+  const spikes = world.addSensor({ rect: [238, -2, 4, 4], parent: arm, kills: true });
+  world.setRotation(arm, { spin: 30 });
+  run(world, 3);
+  assert.deepEqual([world.rotation(arm), world.obstacle(arm).angle], [{ spin: 30 }, 90]);
+  assert.deepEqual(world.obstacle(spikes).rect, { x: 198, y: 38, w: 4, h: 4 });
+  world.teleportToAngle(arm, 180);
+  assert.equal(world.obstacle(spikes).rect.x, 158);
+
+  world.setPlayerSolid(hero, true);
+  const rider = world.addPlayer({ position: [20, 50] });
+  run(world, 30);
+  assert.equal(world.player(rider).support_player, hero);
+  const { tuning } = world.player(rider);
+  const moved = surefoot.movePlayerState(world.playerState(rider), [0, 0], null, tuning, rider);
+  assert.equal(surefoot.readPlayerState(moved).support_player, rider);
 });
 
 test("tunings", () => {
@@ -184,9 +204,8 @@ test("a level gives its world and its things", () => {
 test("every method of the engine's world is bound", () => {
   /** @param {string} path */
   const sources = (path) =>
-    readdirSync(join(repository, path), { recursive: true, encoding: "utf8" })
-      .filter((name) => name.endsWith(".rs"))
-      .map((name) => readFileSync(join(repository, path, name), "utf8"))
+    filesIn(path, ".rs")
+      .map((file) => readFileSync(file, "utf8"))
       .join("");
   const blocks = (sources("core/src/world") + sources("core/src/snapshot")).split("\nimpl");
   const names = blocks

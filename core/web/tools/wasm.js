@@ -1,7 +1,7 @@
 // Compiles a crate to WebAssembly, with the JavaScript that loads it.
 
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 export const repository = join(import.meta.dirname, "../../..");
@@ -34,6 +34,17 @@ function run(program, args, env) {
   if (status !== 0) fail(`\`${program} ${args.slice(0, 4).join(" ")} ...\` failed.`);
   return stdout.trim();
 }
+
+/**
+ * The paths of the files with this ending in a folder of the repository, at any depth.
+ * @param {string} folder
+ * @param {string} ending
+ */
+export const filesIn = (folder, ending) =>
+  readdirSync(join(repository, folder), { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(ending))
+    .sort()
+    .map((name) => join(repository, folder, name));
 
 /** The folder that cargo builds in. */
 export function targetFolder() {

@@ -72,11 +72,13 @@ test("edits survive a reload, another tab and a damaged store", async (t) => {
   await game.drag([530, 20]);
   await game.drag([600, 200]);
   await game.drag([680, 200]);
-  await game.press("Control+z");
+  await game.press("Control+z", "0");
+  await game.drag([200, 200]);
   await game.look("editor");
   await game.level("playground-edited");
   const edited = (await game.download("Scene")).text;
   assert.match(edited, /\\{3}/);
+  assert.match(edited, /^spin = 1$/m);
   assert.equal(crates(edited), crates(before) + 1);
   await game.reload();
   assert.equal((await game.download("Scene")).text, edited);

@@ -2,7 +2,7 @@
 
 use surefoot::{
     CrateDef, Motion, Obstacle, ObstacleId, ObstacleKind, Outline, PlatformDef, PlatformMotion,
-    SolidDef, Surface, TileMapDef, Vec2, ZoneDef,
+    Rotation, SolidDef, Surface, TileMapDef, Vec2, ZoneDef,
 };
 
 use super::World;
@@ -61,6 +61,12 @@ methods! { World, |world|
     /// How a platform is moving now, and where it is on its path.
     platformMotion(id: ObstacleId) -> Converted<PlatformMotion> =>
         Converted::new(world.platform_motion(id)?.to_js()?);
+    /// Changes how a platform turns, from the angle that it has now.
+    setRotation(id: ObstacleId, rotation: Rotation) -> Void => world.set_rotation(id, rotation)?;
+    /// How a platform turns. A part has no rotation of its own.
+    rotation(id: ObstacleId) -> Rotation => world.rotation(id)?;
+    /// Puts a platform at another angle, in degrees, with its parts. It carries and pushes nobody.
+    teleportToAngle(id: ObstacleId, angle: f32) -> Void => world.teleport_to_angle(id, angle)?;
     /// Sets whether a platform blocks others and is blocked by them.
     setBlocking(id: ObstacleId, blocking: bool) -> Void => world.set_blocking(id, blocking)?;
     /// Stops a platform where it is on its path.

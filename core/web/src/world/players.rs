@@ -55,6 +55,8 @@ methods! { World, |world|
     /// Changes whether the ticks keep a player's `ledge_left` and `ledge_right`.
     setPlayerWatchesLedges(id: PlayerId, watches: bool) -> Void =>
         world.set_player_watches_ledges(id, watches)?;
+    /// Makes a player an obstacle to the bodies whose masks have its layers, or no longer one.
+    setPlayerSolid(id: PlayerId, solid: bool) -> Void => world.set_player_solid(id, solid)?;
     /// Gives a player another tag.
     setPlayerTag(id: PlayerId, tag: u64) -> Void => world.set_player_tag(id, tag)?;
 }
