@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use surefoot::{Rect, Shape, Vec2};
+use surefoot::{Rect, Rotation, Shape, Vec2};
 use surefoot_draw::palette::{DANGER, FAINT, GOLD, INK, PAPER};
-use surefoot_draw::{Canvas, Color, Font, Painter, centre, grow};
+use surefoot_draw::{Canvas, Color, Font, Painter, centre, grow, start_bounds};
 use web_time::Instant;
 
 use crate::app::Mode;
@@ -227,7 +227,7 @@ fn toolbar(canvas: &mut Canvas, editor: &Editor) {
     label(canvas, Vec2::new(MARGIN, last.y + last.h + MARGIN), 0.0, hint, PAPER);
 }
 
-/// The editor's grid, the spawn, and what a click would cover.
+/// The editor's grid, the turns of platforms, the spawn, and what a click would cover.
 fn guides(painter: &mut Painter, editor: &Editor, pointer: Vec2) {
     let ((size, origin), area) = (editor.grid(), painter.view.area());
     if size.x.min(size.y) >= painter.length(8.0) {
@@ -239,6 +239,17 @@ fn guides(painter: &mut Painter, editor: &Editor, pointer: Vec2) {
             .for_each(|x| painter.tint(Rect { x, w: 0.0, ..area }, PAPER, 0.12));
         lines(area.y, area.h, origin.y, size.y)
             .for_each(|y| painter.tint(Rect { y, h: 0.0, ..area }, PAPER, 0.12));
+    }
+    for def in editor.level().platforms.iter().map(|platform| &platform.def) {
+        let rect = start_bounds(def);
+        let text = match def.rotation {
+            _ if def.rotation == Rotation::NONE || !painter.view.shows(rect) => continue,
+            Rotation::Spin(degrees) => format!("spin {degrees}"),
+            Rotation::Swing { degrees, .. } => format!("swing {degrees}"),
+            _ => continue,
+        };
+        let under = painter.view.to_canvas(Vec2::new(centre(rect).x, rect.y + rect.h));
+        label(painter.canvas, under + Vec2::new(0.0, 4.0), 0.5, &text, FAINT);
     }
     let hero = &editor.level().players[0];
     let spawn = Rect::new(0.0, 0.0, hero.size.x, hero.size.y).at(hero.position);
