@@ -23,6 +23,8 @@ pub(crate) struct Colliders {
     /// For the index of each player: where its record is, plus one; or 0.
     entries: Vec<u32>,
     count: usize,
+    /// How many more listings the grids have room for, until they are rebuilt.
+    spare: usize,
     /// They list each player somewhere that includes its record, maybe twice. Only solid players
     /// search the second.
     pub solid_grid: Grid,
@@ -35,7 +37,7 @@ impl Colliders {
     pub fn new(config: &Config) -> Self {
         let (table, layers, entries, overlaps) = Default::default();
         let (solid_grid, passable_grid) = (Grid::new(config), Grid::new(config));
-        Self { table, layers, entries, count: 0, solid_grid, passable_grid, overlaps }
+        Self { table, layers, entries, count: 0, spare: 0, solid_grid, passable_grid, overlaps }
     }
 
     #[inline]
@@ -61,6 +63,7 @@ impl Colliders {
         region: impl Fn(usize) -> Bounds + Sync,
     ) {
         self.count = players.blocks.len() * WIDTH;
+        self.spare = self.count / 2 + WIDTH;
         self.table.make_room(self.count);
         self.layers.resize(players.blocks.len(), Layers::default());
         self.entries.clear();
@@ -135,6 +138,13 @@ impl Colliders {
     pub fn list(&mut self, place: Place, is_solid: bool, region: Aabb) {
         let grid = if is_solid { &mut self.solid_grid } else { &mut self.passable_grid };
         grid.fill(&region.splat(), Places::splat(place), Mask::first(1));
+        self.spare = self.spare.saturating_sub(1);
+    }
+
+    /// Whether the grids have outgrown their shape. If they are rebuilt then, each listing costs the
+    /// same on average, however many there are.
+    pub fn is_full(&self) -> bool {
+        self.spare == 0
     }
 
     fn add(&mut self, key: Key) -> Place {

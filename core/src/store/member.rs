@@ -157,13 +157,18 @@ impl Member {
 
     /// From its pivot, unturned.
     pub fn local_corners(&self) -> Corners {
+        self.placed_corners(|corner| corner)
+    }
+
+    #[inline(always)]
+    fn placed_corners(&self, place: impl Fn(Point) -> Point) -> Corners {
         let Vec2 { x: width, y: height } = self.shape.bounds.size();
         let of_box = [[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]].map(Vec2::from);
         let own = self.shape.polygon.as_ref().map_or(&of_box[..], |polygon| &polygon.corners);
         let (mut corners, [x, y]) =
             (Corners { len: own.len(), ..Corners::default() }, point(self.corner));
         for (corner, own) in corners.points.iter_mut().zip(own) {
-            *corner = [x + f64::from(own.x), y + f64::from(own.y)];
+            *corner = place([x + f64::from(own.x), y + f64::from(own.y)]);
         }
         corners
     }
@@ -171,7 +176,10 @@ impl Member {
     /// From the pose's origin, and not yet rounded.
     pub fn corners(&self, pose: &Pose) -> Corners {
         let (matrix, [x, y]) = (pose.angle.matrix(), pose.arm);
-        self.local_corners().map(|corner| matrix.turn(corner)).map(|it| [x + it[0], y + it[1]])
+        self.placed_corners(|corner| {
+            let turned = matrix.turn(corner);
+            [x + turned[0], y + turned[1]]
+        })
     }
 
     /// The least distance between two parallel lines that its outline fits between.

@@ -54,22 +54,29 @@ impl Polygon {
     pub fn set_corners(&mut self, corners: &[Point], unit: f32) -> Aabb {
         let own = &mut self.corners;
         own.clear();
-        own.extend(corners.iter().map(|&corner| snap(corner, unit)));
-        let count = own.len();
-        let bulges = |at: usize| turn(own[at], own[(at + 1) % count], own[(at + 2) % count]) > 0.0;
-        if (0..count).all(bulges) {
-            let is_before = |a: Vec2, b: Vec2| (a.x, a.y) < (b.x, b.y);
-            let first = (1..count)
-                .fold(0, |first, at| if is_before(own[at], own[first]) { at } else { first });
-            own.rotate_left(first);
+        let (mut snapped, count) = ([Vec2::ZERO; limits::CORNERS + 2], corners.len());
+        let mut first = 0;
+        for (at, &corner) in corners.iter().enumerate() {
+            snapped[at] = snap(corner, unit);
+            let (ours, theirs) = (snapped[at], snapped[first]);
+            first = if (ours.x, ours.y) < (theirs.x, theirs.y) { at } else { first };
+        }
+        [snapped[count], snapped[count + 1]] = [snapped[0], snapped[1]];
+        if snapped[..count + 2].windows(3).all(|it| turn(it[0], it[1], it[2]) > 0.0) {
+            own.extend(
+                (first..first + count).map(|at| snapped[if at < count { at } else { at - count }]),
+            );
         } else {
-            let hull = hull(own);
-            own.clone_from(&hull);
+            own.extend(hull(&snapped[..count]));
         }
         let bounds = own.iter().fold(Aabb::EMPTY, |all, &at| all.union(Aabb::new(at, Vec2::ZERO)));
         own.iter_mut().for_each(|corner| *corner -= bounds.position());
         self.faces.clear();
-        self.faces.extend(edges(own).filter_map(|(from, to)| face(from, to)));
+        for (at, &from) in own.iter().enumerate() {
+            if let Some(face) = face(from, *own.get(at + 1).unwrap_or(&own[0])) {
+                self.faces.push(face);
+            }
+        }
         bounds
     }
 

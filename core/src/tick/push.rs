@@ -1,14 +1,15 @@
 //! Platforms carry and push bodies: in lanes where that is all, and in the solver where it is not.
 
 use super::bodies::{self, PlatformsAndTerrain};
-use super::workers::Workers;
+use super::packing::Queue;
+use super::workers::{Worker, Workers};
 use super::{carry, paths, solids};
 use crate::api::{EventKind, Jobs, Phase};
 use crate::collide::{Candidates, CastFilter, CollisionFilter, Part, Rules, clamp_by};
 use crate::lanes::{Lanes, Mask, Select, Vector, WIDTH};
 use crate::solver::{self, RawLog, Solver};
 use crate::store::{
-    Block, EventSink, Flags, Keys, Obstacles, Place, Places, Players, RawEvent, Status,
+    Block, EventSink, Flags, Keys, Obstacles, Place, Places, Players, RawEvent, Status, View,
 };
 
 /// Pushes a block of players who have been carried, in a world in which they cannot affect each other.
@@ -115,30 +116,48 @@ pub(super) fn together(
 ) {
     let view = obstacles.view();
     workers.for_each_share(jobs, players, &|worker, share| {
-        for (index, block) in share.blocks.iter_mut().enumerate() {
+        let (first, blocks, mut queue) = (share.first_slot, share.blocks, Queue::default());
+        for at in 0..blocks.len() {
+            let block = &mut blocks[at];
             carry::players(rules, &view, block);
-            let mut contested = block.is(Status::ALIVE);
-            let way = carry::way(rules, block);
+            let mut near = block.is(Status::ALIVE);
             // A crate or the terrain matters only to one who is carried, or after an edit.
             if worker.log.is_none() && !view.edited {
-                let is_near = obstacles.platform_grid.may_touch_more(&way, Mask::NONE, contested);
-                let is_near =
-                    is_near | obstacles.ladder_grid.may_touch_more(&way, Mask::NONE, contested);
-                contested &= is_near | !block.position.eq(block.previous);
+                let way = carry::way(rules, block);
+                near &= obstacles.platform_grid.may_touch_more(&way, Mask::NONE, near)
+                    | obstacles.ladder_grid.may_touch_more(&way, Mask::NONE, near)
+                    | !block.position.eq(block.previous);
             }
-            if worker.log.is_none() && contested.any() {
-                let filter = CollisionFilter::of_players(block, block.previous);
-                let mut candidates = Candidates::new(rules, &view, &mut worker.cache, filter);
-                candidates.expect(way, contested);
-                contested &= carry::contested(&candidates, block);
+            for full in near.lanes().filter_map(|lane| queue.push((at, lane))) {
+                list_contested((rules, &view), worker, (blocks, first), &full);
             }
-            let first = share.first_slot + index * WIDTH;
-            worker.contested.extend(contested.lanes().map(|lane| Place::of_player(first + lane)));
         }
+        list_contested((rules, &view), worker, (blocks, first), &queue);
     });
     let worker = workers.merged();
     if players.may_be_solid && worker.log.is_none() {
         solids::find_contested(rules, obstacles, players, &mut worker.contested, scratch);
     }
     bodies::solve(Phase::Platforms, rules, obstacles, players, worker, scratch);
+}
+
+/// Lists those of a queue that the solver has to see. `blocks` begin at the slot `first`.
+fn list_contested(
+    (rules, view): (&Rules, &View),
+    worker: &mut Worker,
+    (blocks, first): (&[Block], usize),
+    queue: &Queue,
+) {
+    let mut contested = queue.lanes();
+    if worker.log.is_none() && contested.any() {
+        let block = &queue.pack(blocks);
+        let filter = CollisionFilter::of_players(block, block.previous);
+        let mut candidates = Candidates::new(rules, view, &mut worker.cache, filter);
+        candidates.expect(carry::way(rules, block), contested);
+        contested &= carry::contested(&candidates, block);
+    }
+    let homes = queue.homes().filter(|&(lane, _)| contested.get(lane));
+    worker
+        .contested
+        .extend(homes.map(|(_, (at, lane))| Place::of_player(first + at * WIDTH + lane)));
 }

@@ -30,6 +30,12 @@ impl World {
             return;
         }
         let obstacles = &mut self.obstacles;
+        if obstacles.colliders.is_full() {
+            let players = &self.players;
+            obstacles
+                .colliders
+                .rebuild(players, &self.rules.config, |at| players.blocks[at].bounds());
+        }
         obstacles.colliders.update(&self.players, slot, true);
         let Some(place) = obstacles.colliders.place_of(key) else { return };
 
