@@ -3,6 +3,9 @@
 use super::Angle;
 use crate::api::Rotation;
 
+/// A swing goes by whole ten-thousandths of a degree, so that every turn shows in an `f32` angle.
+const SWING_PITCH: i32 = 100;
+
 /// A valid [`Rotation`], with its progress.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Turning {
@@ -63,7 +66,10 @@ impl Rotor {
             Turning::Swing { centre, amplitude, period, tick } => {
                 *tick = (*tick + 1) % *period;
                 let sine = Angle::of_turn(*tick, *period).matrix().sin;
-                centre.plus(Angle::from_degrees(amplitude.degrees() * sine))
+                let offset = Angle::from_degrees(amplitude.degrees() * sine);
+                centre.plus(Angle(
+                    (offset.0 + offset.0.signum() * SWING_PITCH / 2) / SWING_PITCH * SWING_PITCH,
+                ))
             }
             Turning::Target(angle) => *angle,
         };
