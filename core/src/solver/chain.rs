@@ -43,6 +43,17 @@ impl Bounds {
     }
 }
 
+/// How often the members of an island may choose again in one pass.
+const MAX_CLAIMS: u32 = 16;
+
+/// Why the members of an island could not all choose.
+enum Failure {
+    /// The choices so far leave this body no velocity.
+    NoRoom(usize),
+    /// One has reached a limit, and is gone.
+    Stalled,
+}
+
 impl Solver<'_> {
     /// The velocity that a body would have if nothing were in its way.
     pub(super) fn wish(&self, index: usize) -> DVec2 {
@@ -198,11 +209,49 @@ impl Solver<'_> {
         }
     }
 
-    /// Gives each member its next velocity.
+    /// Gives each member its next velocity. The bounds along the axes do not show all that slanted faces
+    /// need, so the first choices may leave a later body none. That body then claims the room that it
+    /// needs, and all choose again.
     pub(super) fn choose_velocities(&mut self) -> Change {
+        let mut claims = 0..MAX_CLAIMS;
+        loop {
+            match self.choose_in_turn() {
+                Ok(()) => return Change::None,
+                Err(Failure::NoRoom(index))
+                    if claims.next().is_some() && self.claim_room(index) => {}
+                Err(Failure::NoRoom(index)) => {
+                    self.remove(index, Status::Stalled);
+                    return Change::Bodies;
+                }
+                Err(Failure::Stalled) => return Change::Bodies,
+            }
+            for member in 0..self.island.len() {
+                let body = &mut self.bodies[self.island[member]];
+                (body.narrowed, body.choice) = (body.forced, Choice::Open);
+                self.enqueue(self.island[member]);
+            }
+        }
+    }
+
+    /// Forces on a body the velocity that it would have chosen first, in the directions in which others
+    /// have left it less. Returns whether that is anything new.
+    fn claim_room(&mut self, index: usize) -> bool {
+        let Some(velocity) = self.best_velocity(index, self.bodies[index].forced.limits) else {
+            return false;
+        };
+        let (body, mut is_new) = (&mut self.bodies[index], false);
+        for direction in Direction::ALL {
+            let speed = direction.vector().dot(velocity);
+            let room = -body.narrowed.limits[direction.opposite() as usize].0;
+            is_new |= speed > room + SLACK && body.forced.raise(direction, speed, Cause::None);
+        }
+        is_new
+    }
+
+    fn choose_in_turn(&mut self) -> Result<(), Failure> {
         (0..self.island.len()).for_each(|member| self.press_on_carrier(self.island[member]));
         if !self.propagate() {
-            return Change::Bodies;
+            return Err(Failure::Stalled);
         }
         // A slanted face leaves a choice of how to give way, and the pusher chooses first. Players
         // in the air are next: they are nobody's load, so a crate that rises by its carry stops at
@@ -217,12 +266,12 @@ impl Solver<'_> {
                         1 => !body.may_be_load(),
                         _ => true,
                     };
-                if is_next && !self.choose_from(index) {
-                    return Change::Bodies;
+                if is_next {
+                    self.choose_from(index)?;
                 }
             }
         }
-        Change::None
+        Ok(())
     }
 
     /// The normal and the speed of each slanted face that comes toward a body.
@@ -232,9 +281,8 @@ impl Solver<'_> {
         pushes.filter(|push| push.1 > SLACK)
     }
 
-    /// Chooses for a body, after its carrier and the bodies that it must not push. Returns false if
-    /// one has stalled.
-    fn choose_from(&mut self, first: usize) -> bool {
+    /// Chooses for a body, after its carrier and the bodies that it must not push.
+    fn choose_from(&mut self, first: usize) -> Result<(), Failure> {
         self.stack.clear();
         self.stack.push(first);
         while let Some(&index) = self.stack.last() {
@@ -252,14 +300,11 @@ impl Solver<'_> {
             }
 
             let mut limits = self.bodies[index].narrowed.limits;
-            let Some(mut velocity) = self.best_velocity(index, limits) else {
-                self.remove(index, Status::Stalled);
-                return false;
-            };
+            let mut velocity = self.best_velocity(index, limits).ok_or(Failure::NoRoom(index))?;
             self.bodies[index].next_velocity = velocity;
             if self.is_alone {
                 self.bodies[index].choice = Choice::Made;
-                return true;
+                return Ok(());
             }
             let depth = self.stack.len();
             let is_walled = self.find_walls(index, &mut limits);
@@ -273,10 +318,10 @@ impl Solver<'_> {
             (body.next_velocity, body.choice) = (velocity, Choice::Made);
             self.pass_on(index, Direction::ALL.map(|direction| direction.vector().dot(velocity)));
             if !self.propagate() {
-                return false;
+                return Err(Failure::Stalled);
             }
         }
-        true
+        Ok(())
     }
 
     /// A carrier chooses before its riders, so a push down on a rider is passed on to it first.

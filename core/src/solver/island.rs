@@ -87,6 +87,7 @@ impl Solver<'_> {
             contact.pair.body.is_some() || self.velocity_of(&contact.pair) == DVec2::ZERO
         };
         self.wish(index) == DVec2::ZERO
+            && self.bodies[index].velocity == DVec2::ZERO
             && self.contacts[self.bodies[index].contacts.range()].iter().all(is_still)
     }
 
