@@ -12,6 +12,9 @@ use crate::store::{Aabb, Corners, Member, Point, Polygon, point, snap};
 /// In grid units: how far from a slanted face one who holds on to it is kept. It is half of a touch.
 const GRIP_GAP: f64 = 2.5;
 
+/// Rounding its corners can make ground of a face that is this much steeper than `max_slope`.
+const STEEPNESS_MARGIN: f64 = 1.01;
+
 /// The motion of the platform's point that was at the centre of `body` before the tick.
 pub(super) fn point_motion(rules: &Rules, member: &Member, body: Aabb) -> Vec2 {
     let centre = point(body.position() - member.previous.origin + body.size() * 0.5);
@@ -62,8 +65,9 @@ impl Rim<'_> {
         number
     }
 
-    /// The distance along the outline of its upper point at `x`, and that point's y.
-    fn above(&self, top: isize, x: f64) -> Option<(f64, f64)> {
+    /// The distance along the outline of its upper point at `x`, and that point's y; unless it is
+    /// steeper there than `max_slope`.
+    fn above(&self, top: isize, x: f64, max_slope: f64) -> Option<(f64, f64)> {
         let way = if x < self.corner(top)[0] { -1 } else { 1 };
         let edges = (0..).map(|count| [top + way * count, top + way * (count + 1)]);
         let ends = |edge: &[isize; 2]| edge.map(|number| self.corner(number));
@@ -71,7 +75,8 @@ impl Rim<'_> {
         let edge = upper.find(|it| (ends(it)[1][0] - x) * way as f64 >= 0.0)?;
         let ([from, to], [near, far]) = (ends(&edge), edge.map(|number| self.distance(number)));
         let share = (x - from[0]) / (to[0] - from[0]);
-        Some((near + (far - near) * share, from[1] + (to[1] - from[1]) * share))
+        ((to[1] - from[1]).abs() <= (to[0] - from[0]).abs() * max_slope * STEEPNESS_MARGIN)
+            .then(|| (near + (far - near) * share, from[1] + (to[1] - from[1]) * share))
     }
 
     /// The point at a distance along the outline.
@@ -89,7 +94,7 @@ impl Rim<'_> {
     }
 }
 
-/// How far a sole of this width goes, whose left end is at `[x, y]`. `None` unless it is on the outline.
+/// How far a sole of this width goes, whose left end is at `[x, y]`. `None` unless it stands on the outline.
 fn rolled(
     rules: &Rules,
     member: &Member,
@@ -113,10 +118,12 @@ fn rolled(
         (0..local.len()).min_by(|&a, &b| before.corners[a][1].total_cmp(&before.corners[b][1]))?;
     let top = highest as isize;
     let contact = before.corner(top)[0].clamp(x, x + width);
-    let (distance, ground) = before.above(top, contact).or_else(|| {
-        // A level top has no upper edge to one side of its corner.
-        (contact == before.corner(top)[0]).then(|| (before.distance(top), before.corner(top)[1]))
-    })?;
+    let (distance, ground) =
+        before.above(top, contact, rules.config.max_slope.into()).or_else(|| {
+            // A level top has no upper edge to one side of its corner.
+            (contact == before.corner(top)[0])
+                .then(|| (before.distance(top), before.corner(top)[1]))
+        })?;
     ((ground - y).abs() <= f64::from(rules.clearance.get(0))).then_some(())?;
     let place = on_lattice(distance - (contact - x));
 

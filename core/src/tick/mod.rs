@@ -133,7 +133,7 @@ pub(crate) fn run(state: State, scratch: &mut Scratch, options: Options) {
     on_phase("carry and push");
 
     crates::fall_and_slide(rules, obstacles, players, workers.first(), bodies);
-    solids::list(rules, tunings, players, &mut obstacles.colliders, workers.first(), solids);
+    solids::list(rules, tunings, players, obstacles, workers.first(), solids);
     crates::find_ground(rules, obstacles, players, workers.first(), bodies);
     log::flush(Phase::Crates, workers.first(), obstacles, players, log.as_deref_mut());
     on_phase("move crates");

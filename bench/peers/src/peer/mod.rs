@@ -6,7 +6,7 @@ mod level;
 mod rapier;
 
 use rayon::prelude::*;
-use surefoot::{Buttons, Config, Shape, Tuning, Vec2};
+use surefoot::{Buttons, Config, Rotation, Shape, Side, Tuning, Vec2};
 use surefoot_scene::{Control, Error, Scene};
 
 use crate::audit::Figure;
@@ -58,7 +58,22 @@ pub fn check(scene: &Scene) -> Result<(), Error> {
     if !scene.crates.is_empty() {
         return refuse("crates", "crate[0]".into());
     }
+    for (index, def) in scene.platforms.iter().map(|it| &it.def).enumerate() {
+        if def.rotation != Rotation::NONE || def.angle != 0.0 || def.parent.is_some() {
+            return refuse("platforms that turn or have parts", format!("platform[{index}]"));
+        }
+    }
+    let kinds = scene.tiles.iter().flat_map(|tiles| tiles.to_def().kinds).map(|it| it.surface);
+    let mut surfaces = (scene.solids.iter().map(|it| it.surface))
+        .chain(scene.platforms.iter().map(|it| it.def.surface))
+        .chain(kinds);
+    if surfaces.any(|it| it.one_way && it.face != Side::Top) {
+        return refuse("one-ways that hold with another side than their top", "one_way".into());
+    }
     for (index, player) in scene.players.iter().enumerate() {
+        if player.solid {
+            return refuse("solid players", format!("player[{index}].solid"));
+        }
         if player.tuning.as_deref().is_some_and(has_moves) {
             return refuse("moves beyond running and jumping", format!("player[{index}].tuning"));
         }

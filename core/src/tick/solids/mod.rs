@@ -19,10 +19,10 @@ use super::packing::Queue;
 use super::players::{move_block, move_share};
 use super::workers::{Worker, Workers};
 use crate::api::{Buttons, Jobs, Key};
-use crate::collide::Rules;
+use crate::collide::{Candidates, CollisionFilter, Rules};
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words, set_bits};
-use crate::moves::{TuningLanes, Tunings, presses};
-use crate::store::{Block, Colliders, Keys, Move, MoveState, Obstacles, Place, Players, Status};
+use crate::moves::{TuningLanes, Tunings, material_under, presses};
+use crate::store::{Block, Keys, Move, MoveState, Obstacles, Place, Players, Status, View};
 
 /// Memory that ticks reuse.
 #[derive(Debug, Default)]
@@ -30,6 +30,8 @@ pub(super) struct Scratch {
     /// For each block: the reaches, and the same for those whose reach touches nobody else's.
     reaches: Vec<Bounds>,
     lone_reaches: Vec<Bounds>,
+    /// For each block: the speeds of the conveyors under it.
+    conveyors: Vec<Lanes>,
     order: order::Order,
     riders: riders::Riders,
     /// Those who move at the end, one at a time.
@@ -64,29 +66,50 @@ pub(super) fn list(
     rules: &Rules,
     tunings: &Tunings,
     players: &Players,
-    colliders: &mut Colliders,
+    obstacles: &mut Obstacles,
     worker: &mut Worker,
-    Scratch { reaches, .. }: &mut Scratch,
+    Scratch { reaches, conveyors, .. }: &mut Scratch,
 ) {
     if players.may_be_solid {
         worker.tunings.forget();
-        let blocks = players.blocks.iter().zip(&players.move_states);
+        let view = &obstacles.view();
+        conveyors.clear();
+        conveyors.extend(players.blocks.iter().map(|block| conveyor(rules, view, worker, block)));
+        let blocks = players.blocks.iter().zip(&players.move_states).zip(&*conveyors);
         reaches.clear();
-        reaches.extend(blocks.map(|(block, state)| {
-            reach(rules, block, state, worker.tunings.get(tunings, block.tuning))
+        reaches.extend(blocks.map(|((block, state), &conveyor)| {
+            reach(rules, (block, state), worker.tunings.get(tunings, block.tuning), conveyor)
         }));
+        let colliders = &mut obstacles.colliders;
         colliders.rebuild(players, &rules.config, |at| reaches[at]);
         colliders.overlaps.clear();
     }
 }
 
-/// Results depend on it, so it is a function of each player's own state alone.
 #[inline(always)]
-fn reach(rules: &Rules, block: &Block, state: &MoveState, tuning: &TuningLanes) -> Bounds {
+fn conveyor(rules: &Rules, view: &View, worker: &mut Worker, block: &Block) -> Lanes {
+    let lanes = block.is(Status::ON_MATERIAL) & block.is(Status::ALIVE);
+    if lanes.none() {
+        return Lanes::ZERO;
+    }
+    let filter = CollisionFilter::of_players(block, block.previous);
+    let candidates = &mut Candidates::new(rules, view, &mut worker.cache, filter);
+    material_under(candidates, &block.body(), block.support, lanes).0
+}
+
+/// Results depend on it, so it is a function of each player's own state and ground alone.
+#[inline(always)]
+fn reach(
+    rules: &Rules,
+    (block, state): (&Block, &MoveState),
+    tuning: &TuningLanes,
+    conveyor: Lanes,
+) -> Bounds {
     let command = state.command.only(block.is_driven());
     let dash = tuning.dash_speed.only(presses(block, Buttons::DASH) & tuning.has_moves);
     let mut run = block.velocity.x.abs().max(tuning.run_speed).max(dash).max(command.x.abs())
-        + block.drift.abs();
+        + block.drift.abs()
+        + conveyor.abs();
     run += run.only(block.support.is_player());
     let jump = tuning.jump_speed.only(presses(block, Buttons::JUMP));
     let slope = (run * rules.max_slope).only(block.is(Status::GROUNDED));
@@ -119,10 +142,10 @@ pub(super) fn move_all(
     scratch.riders.lift(crowd, workers.first(), &mut scratch.reaches);
     crowd.move_on_fast_path(workers, jobs, scratch);
 
-    let Scratch { reaches, lone_reaches, order, riders, late } = scratch;
+    let Scratch { reaches, lone_reaches, conveyors, order, riders, late } = scratch;
     let worker = workers.merged();
     late.reserve(crowd.players.len());
-    order.plan(crowd, (reaches, lone_reaches), riders, worker.contested.drain(..));
+    order.plan(crowd, (reaches, lone_reaches, conveyors), riders, worker.contested.drain(..));
     while let Some(slots) = order.next_batch() {
         let queue = Queue::of_slots(slots.iter().map(|&slot| slot as usize).filter(|&slot| {
             let waits = riders.waits(Place::of_player(slot));

@@ -7,7 +7,7 @@
 use super::Crowd;
 use super::riders::Riders;
 use crate::api::Buttons;
-use crate::lanes::{Bounds, WIDTH};
+use crate::lanes::{Bounds, Lanes, WIDTH};
 use crate::store::{Aabb, Place};
 
 #[derive(Clone, Debug, Default)]
@@ -38,7 +38,7 @@ impl Order {
     pub fn plan(
         &mut self,
         Crowd { players, obstacles, .. }: &Crowd,
-        (reaches, lone_reaches): (&[Bounds], &[Bounds]),
+        (reaches, lone_reaches, conveyors): (&[Bounds], &[Bounds], &[Lanes]),
         riders: &Riders,
         waiting: impl Iterator<Item = Place>,
     ) {
@@ -59,12 +59,15 @@ impl Order {
             let (block, command) =
                 (&players.blocks[at], players.move_states[at].command.x.get(lane));
             let held = |button| f32::from(block.input.get(lane).held().contains(button));
+            let conveyor = conveyors[at].get(lane);
             let ways = [
                 held(Buttons::RIGHT) - held(Buttons::LEFT) + command,
-                block.velocity.x.get(lane) + block.drift.get(lane),
+                block.velocity.x.get(lane) + block.drift.get(lane) + conveyor,
             ];
-            let (way, x) =
-                (if ways[0] != 0.0 { ways[0] } else { ways[1] }, block.position.x.get(lane));
+            let (way, x) = (
+                if ways[0] != 0.0 && conveyor == 0.0 { ways[0] } else { ways[1] },
+                block.position.x.get(lane),
+            );
             let (heading, ahead) = if way > 0.0 { (1, -x) } else { (2 * u8::from(way < 0.0), x) };
             self.nodes[slot].rank = (riders.depth(place), heading, ahead, block.index.get(lane));
             self.crowded.push(slot as u32);
