@@ -234,7 +234,11 @@ fn is_catch(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
             turn.carry(centre, 1.0) - centre
         })
     };
-    let ledge_step = stage.mover(ledge).map_or(Point::ZERO, step);
+    let resizing = |it: &Thing| {
+        let legs = it.path.legs.iter().filter(|leg| matches!(leg.kind, LegKind::Resize(_)));
+        legs.filter(|it| it.number < leg.number).fold(Point::ZERO, |way, it| way + it.motion())
+    };
+    let ledge_step = stage.mover(ledge).map_or(Point::ZERO, |it| step(it) - resizing(it));
     let growth = leg.size - thing.size();
     let passed = leg.from + point(growth.x / 2.0, growth.y) - thing.bounds.min - ledge_step;
     let radius = if body.round { leg.size.x.min(leg.size.y) / 2.0 } else { 0.0 };

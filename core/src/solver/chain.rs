@@ -361,8 +361,8 @@ impl Solver<'_> {
     }
 
     /// Finds the bodies that this one is heading for and must not push. Those that can choose first
-    /// go on the stack. Those that wait for this one become limits, so that opposed carries both
-    /// stop. Returns whether there are such.
+    /// go on the stack. Those that wait for this one become limits, at the speed at which they mean to go
+    /// away; so opposed carries both stop. Returns whether there are such.
     fn find_walls(&mut self, index: usize, limits: &mut [(f64, Cause); 4]) -> bool {
         let (velocity, mut is_walled) = (self.bodies[index].next_velocity, false);
         let push = self.push_on(index, velocity);
@@ -377,8 +377,12 @@ impl Solver<'_> {
             } else if !self.waits(other) {
                 self.stack.push(other);
             } else {
+                let (least, own) = (body.narrowed.least[toward as usize].0, body.narrowed.limits);
+                let is_carry_known = body.carrier.is_none_or(|it| !self.waits(it));
+                let meant = self.best_velocity(other, own).filter(|_| is_carry_known);
+                let away = meant.map_or(0.0, |it| toward.vector().dot(it)).max(least).max(0.0);
                 let limit = &mut limits[toward.opposite() as usize].0;
-                *limit = limit.max(-body.narrowed.least[toward as usize].0.max(0.0));
+                *limit = limit.max(-away);
                 is_walled = true;
             }
         }
