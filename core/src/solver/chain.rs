@@ -233,10 +233,11 @@ impl Solver<'_> {
         }
     }
 
-    /// Forces on a body the velocity that it would have chosen first, in the directions in which others
-    /// have left it less. Returns whether that is anything new.
+    /// Forces on a body the least speeds that it needs, in the directions in which others have left it
+    /// less. Returns whether that is anything new.
     fn claim_room(&mut self, index: usize) -> bool {
-        let Some(velocity) = self.best_velocity(index, self.bodies[index].forced.limits) else {
+        self.load_limits(index, self.bodies[index].forced.limits);
+        let Some(velocity) = nearest(self.limits, self.wish_between_walls(index)) else {
             return false;
         };
         let (body, mut is_new) = (&mut self.bodies[index], false);
@@ -351,13 +352,17 @@ impl Solver<'_> {
         let (normal, _) =
             self.slanted_pushes(index).find(|it| it.0.dot(velocity) <= it.1 + SLACK)?;
         // What level faces and walls add is no part of it.
-        let ([up, left, right, down], wish) =
-            (self.bodies[index].narrowed.limits, self.wish(index));
-        let level = DVec2::new(wish.x.max(right.0).min(-left.0), wish.y.max(down.0).min(-up.0));
-        let change = velocity - level;
+        let change = velocity - self.wish_between_walls(index);
         let push =
             if change.longest() > SLACK { change } else { self.settings.push_direction(normal) };
         Some(Direction::of(push))
+    }
+
+    /// Its wish, within its limits along the axes.
+    fn wish_between_walls(&self, index: usize) -> DVec2 {
+        let ([up, left, right, down], wish) =
+            (self.bodies[index].narrowed.limits, self.wish(index));
+        DVec2::new(wish.x.max(right.0).min(-left.0), wish.y.max(down.0).min(-up.0))
     }
 
     /// Finds the bodies that this one is heading for and must not push. Those that can choose first

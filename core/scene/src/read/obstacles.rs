@@ -225,7 +225,5 @@ fn motion(table: Table<'_>) -> Result<Motion, Error> {
     Ok(motion
         .with_flow(table.get("flow", Value::flag)?.unwrap_or(false))
         .with_ease(table.get("ease", Value::flag)?.unwrap_or(false))
-        .with_wait(
-            table.get("wait", |value| value.whole(0..=surefoot::limits::TICKS))?.unwrap_or(0),
-        ))
+        .with_wait(table.get("wait", Value::count)?.unwrap_or(0)))
 }
