@@ -275,11 +275,15 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// The normal and the speed of each slanted face that comes toward a body.
+    /// The normal of each slanted face that comes toward a body, and the greatest speed that it keeps up
+    /// with. A carry is rounded to the grid, so on a platform that turns it may be a little the faster.
     fn slanted_pushes(&self, index: usize) -> impl Iterator<Item = (DVec2, f64)> {
         let faces = self.holding_contacts(index).filter(|(_, it)| it.normal.is_slanted());
-        let pushes = faces.map(|(_, it)| (it.normal, it.normal.dot(self.velocity_of(&it.pair))));
-        pushes.filter(|push| push.1 > SLACK)
+        faces.filter_map(|(_, it)| {
+            let speed = it.normal.dot(self.velocity_of(&it.pair));
+            let rounding = if it.pair.turns { self.settings.skin } else { SLACK };
+            (speed > SLACK).then_some((it.normal, speed + rounding))
+        })
     }
 
     /// Chooses for a body, after its carrier and the bodies that it must not push.
@@ -349,8 +353,7 @@ impl Solver<'_> {
     /// The larger axis of the push that slanted faces give a body at this velocity. A face that
     /// only keeps up with the body would push as soon as anything held the body back.
     fn push_on(&self, index: usize, velocity: DVec2) -> Option<Direction> {
-        let (normal, _) =
-            self.slanted_pushes(index).find(|it| it.0.dot(velocity) <= it.1 + SLACK)?;
+        let (normal, _) = self.slanted_pushes(index).find(|it| it.0.dot(velocity) <= it.1)?;
         // What level faces and walls add is no part of it.
         let change = velocity - self.wish_between_walls(index);
         let push =
