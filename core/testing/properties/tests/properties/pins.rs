@@ -74,5 +74,5 @@ pin! {
     shapes: world(Kind::Shapes), "e7cafa31d7781ee1";
     moves: world(Kind::Moves), "ad86149268fcde0c";
     crates: world(Kind::Crates), "32f3162ddd75fa14";
-    calls: sequence, "2b51344335beceaf";
+    calls: sequence, "5562108940d08a59";
 }
