@@ -15,6 +15,7 @@
 mod body;
 pub mod boxes;
 mod chain;
+mod choice;
 mod contact;
 mod crush;
 mod escape;
