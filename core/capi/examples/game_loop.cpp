@@ -54,7 +54,10 @@ World build_level() {
     const SfVec2 top = {184, 40};
     auto lift = defaults(sf_platform_def_init);
     lift.outline.rect = {184, 90, 96, 8};
-    lift.motion = {SF_MOTION_KIND_PATH, {}, &top, 1, 0.125f, SF_PATH_MODE_PING_PONG, {}};
+    lift.motion.kind = SF_MOTION_KIND_PATH;
+    lift.motion.points = &top;
+    lift.motion.point_count = 1;
+    lift.motion.speed = 0.125f;
     check(sf_add_platform(made, &lift, &id));
     return world;
 }
