@@ -76,8 +76,7 @@ impl CollisionFilter {
         let sinks = moved.y.is_positive() | word.has(Flags::POLYGON) & !moved.is_zero() | turns;
         let mut drop = floor_of(hull, &body).drop;
         for lane in turns.lanes() {
-            let Some(member) = view.turned(places.get(lane)) else { continue };
-            let turn = &view.turns.list[member.turn as usize];
+            let Some(turn) = view.turn(places.get(lane)) else { continue };
             let (first, body) = (view.turns.keyframe(turn, 0), Aabb::of(&self.at, lane));
             drop.set(
                 lane,

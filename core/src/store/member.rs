@@ -146,8 +146,7 @@ impl Member {
 
     /// Its bounds at a pose.
     pub fn bounds(&self, pose: &Pose, unit: f32) -> Aabb {
-        let place = |&corner: &Point| Aabb::new(pose.origin + snap(corner, unit), Vec2::ZERO);
-        self.corners(pose).iter().map(place).fold(Aabb::EMPTY, Aabb::union)
+        Aabb::around(self.corners(pose).iter().map(|&corner| pose.origin + snap(corner, unit)))
     }
 
     /// For a root: its pivot, and its bounds if it were not turned. They are what a snapshot holds.

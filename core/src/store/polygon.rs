@@ -69,7 +69,7 @@ impl Polygon {
         } else {
             own.extend(hull(&snapped[..count]));
         }
-        let bounds = own.iter().fold(Aabb::EMPTY, |all, &at| all.union(Aabb::new(at, Vec2::ZERO)));
+        let bounds = Aabb::around(own.iter().copied());
         own.iter_mut().for_each(|corner| *corner -= bounds.position());
         self.faces.clear();
         for (at, &from) in own.iter().enumerate() {
@@ -94,8 +94,7 @@ impl Polygon {
             return Err(PolygonFault::TooManyCorners(hull.len()));
         }
 
-        let points = hull.iter().map(|&corner| Aabb::new(corner, Vec2::ZERO));
-        let bounds = points.fold(Aabb::EMPTY, Aabb::union);
+        let bounds = Aabb::around(hull.iter().copied());
         let corners: Vec<_> = hull.iter().map(|&corner| corner - bounds.position()).collect();
         let faces: Vec<_> = edges(&corners).filter_map(|(from, to)| face(from, to)).collect();
         let polygon = (!faces.is_empty()).then(|| Arc::new(Self { corners, faces }));

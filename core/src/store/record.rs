@@ -29,6 +29,12 @@ impl Aabb {
         Self { left: position.x, top: position.y, right: far.x, bottom: far.y }
     }
 
+    /// The least box that has all of `points`.
+    #[inline]
+    pub fn around(points: impl IntoIterator<Item = Vec2>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, at| all.union(Self::new(at, Vec2::ZERO)))
+    }
+
     #[inline(always)]
     pub fn of(bounds: &Bounds, lane: usize) -> Self {
         let (min, max) = (bounds.min.get(lane), bounds.max.get(lane));

@@ -4,7 +4,7 @@ use bytemuck::cast;
 
 use super::{
     Aabb, Colliders, Crates, Detail, Flags, Grid, Key, Keys, Member, Pieces, Place, Places,
-    Platforms, Polygon, Record, Records, Table, Terrain, Turns,
+    Platforms, Polygon, Record, Records, Table, Terrain, Turn, Turns,
 };
 use crate::lanes::{Isa, Mask, WIDTH, prefetch};
 
@@ -131,6 +131,12 @@ impl<'a> View<'a> {
     pub fn turned(&self, place: Place) -> Option<&'a Member> {
         let member = &self.platforms.groups.members[self.detail(place).member? as usize];
         member.has_turned().then_some(member)
+    }
+
+    /// The turn of that member.
+    #[inline]
+    pub fn turn(&self, place: Place) -> Option<&'a Turn> {
+        self.turned(place).map(|member| &self.turns.list[member.turn as usize])
     }
 
     /// Where the record of each support is, if that can move; or `Place::NONE`.

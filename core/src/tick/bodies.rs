@@ -192,7 +192,7 @@ impl ObstacleSource for PlatformsAndTerrain<'_> {
     }
 
     fn turn(&self, place: Place) -> Option<&Turn> {
-        self.view.turned(place).map(|member| &self.view.turns.list[member.turn as usize])
+        self.view.turn(place)
     }
 
     fn keyframe_bounds(&self, turn: &Turn, step: u32) -> Aabb {

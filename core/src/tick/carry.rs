@@ -55,8 +55,7 @@ pub(super) fn near_turns(candidates: &Candidates, block: &Block) -> Mask {
     let (view, mut near) = (candidates.view, Mask::NONE);
     for hull in candidates.hulls().filter(|hull| hull.slot.turns.any()) {
         let (slot, carry) = (hull.slot, (block.position - block.previous).map(Lanes::abs));
-        let turn =
-            |lane| view.turned(slot.places.get(lane)).map(|it| &view.turns.list[it.turn as usize]);
+        let turn = |lane| view.turn(slot.places.get(lane));
         let travel = Lanes::from_fn(|lane| turn(lane).map_or(0.0, |turn| turn.travel));
         let whole = Body::of_bounds(&block.bounds());
         near |= slot.turns

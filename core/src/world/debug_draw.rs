@@ -2,14 +2,12 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use crate::TileRole;
 use crate::api::validate::within;
 use crate::store::{Aabb, Kind, TileMap};
 use crate::{
-    Collider, Error, Filter, ObstacleId, ObstacleKind, Outline, Player, PlayerId, Rect, Shape,
-    Vec2, World,
+    Collider, Error, Filter, Obstacle, ObstacleId, ObstacleKind, Outline, Player, PlayerId, Rect,
+    Rotation, Shape, Side, Surface, TileRole, Vec2, World,
 };
-use crate::{Obstacle, Rotation, Side, Surface};
 
 /// A velocity is drawn as far as it goes in this many ticks.
 const VELOCITY_TICKS: f32 = 8.0;
@@ -121,8 +119,8 @@ impl World {
             draw_side(points, self.surface(id)?, id, draw);
             if self.rotation(id).is_ok_and(|it| it != Rotation::NONE) {
                 let Obstacle { pivot, .. } = self.obstacle(id)?;
-                let points = &Side::ALL.map(|side| side.normal() * MARK + pivot);
-                let points = &[points[0], points[3], points[1], points[2]];
+                let clockwise = [Side::Top, Side::Right, Side::Bottom, Side::Left];
+                let points = &clockwise.map(|side| side.normal() * MARK + pivot);
                 draw(DebugShape { points, kind, obstacle: Some(id), player: None });
             }
         }
@@ -203,8 +201,7 @@ fn draw_tiles(id: ObstacleId, map: &TileMap, view: Rect, draw: Draw) {
 /// A line out of the side that holds, for a one-way with another side than its top.
 fn draw_side(corners: &[Vec2], surface: Surface, id: ObstacleId, draw: Draw) {
     if surface.face != Side::Top {
-        let bounds =
-            corners.iter().fold(Aabb::EMPTY, |all, &at| all.union(Aabb::new(at, Vec2::ZERO)));
+        let bounds = Aabb::around(corners.iter().copied());
         let (half, normal) = (bounds.size() * 0.5, surface.face.normal());
         let middle = bounds.position() + half + Vec2::new(half.x * normal.x, half.y * normal.y);
         let points = &[middle, middle + normal * MARK];

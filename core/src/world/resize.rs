@@ -68,8 +68,7 @@ impl World {
     /// so that nothing is passed through. Feet that spread may also rise up a slope.
     fn place_to_grow(&mut self, player: &Player, new: &Collider) -> Option<Vec2> {
         let (old, size, check) = (player.position, new.rect.size(), self.check());
-        let ends = [old, old + player.size - size].map(|end| Aabb::new(end, Vec2::ZERO));
-        let mut places = ends[0].union(ends[1]);
+        let mut places = Aabb::around([old, old + player.size - size]);
         let spread = (size.x - player.size.x).max(0.0) * self.rules.config.max_slope;
         places.top -= check.snap(spread.min(size.y.min(player.size.y) / 2.0));
         let range = Aabb::new(Vec2::ZERO, Vec2::ZERO - size).grown(check.range);

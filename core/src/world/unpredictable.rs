@@ -45,16 +45,20 @@ impl World {
     }
 
     fn is_stirred(&self, index: usize, state: &Crate) -> bool {
-        let mut is_at_player = false;
-        let bounds = self.obstacles.crates.table.records[index].bounds;
-        self.obstacles.colliders.solid_grid.query(bounds, |_| is_at_player = true);
-        let is_active = is_at_player
-            || state.had_own_motion
+        let is_active = state.had_own_motion
             || state.pushes != [0.0; 2]
             || state.was_pushed != [false; 2]
             || state.conveyor != 0.0
-            || !self.obstacles.crate_has_kept_its_place(index);
+            || !self.obstacles.crate_has_kept_its_place(index)
+            || self.is_near_solid_player(index);
         state.changed_for >= self.tick || state.destroyed.is_none() && is_active
+    }
+
+    fn is_near_solid_player(&self, crate_index: usize) -> bool {
+        let (bounds, mut is_near) =
+            (self.obstacles.crates.table.records[crate_index].bounds, false);
+        self.obstacles.colliders.solid_grid.query(bounds, |_| is_near = true);
+        is_near
     }
 
     /// Adds the crates that stand on what is listed, however high they are stacked.
