@@ -4,7 +4,7 @@
 //! Bodies meet each other along an axis, so one passes its least speed that way on to the next,
 //! until a polygon is empty or nothing changes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::geometry::{Bounds, Point, edges, least};
 use crate::path::Moment;
@@ -127,7 +127,7 @@ pub fn can_move<'a>(
     let shift = |id| shifts.get(&id).copied().unwrap_or_default();
     let reach = stage.skin + shifts.values().map(|shift| shift.extent()).fold(0.0, f64::max);
     let mut found = vec![Probe { at: first.at + shift(first.thing.id), ..first }];
-    let (mut seen, mut limits) = (HashSet::from([first.thing.id]), known.to_vec());
+    let (mut seen, mut limits) = (BTreeSet::from([first.thing.id]), known.to_vec());
     for index in 0..MAX_BODIES {
         let probe = found[index];
         for other in stage.near(probe.thing, probe.bounds().grown(reach), moment.time()) {

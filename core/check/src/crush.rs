@@ -1,6 +1,6 @@
 //! Killed only when crushed: each witness is true, leaves no room, and names the right victim.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use surefoot::{CrushCause, Phase, Witness, WitnessContact};
 
@@ -92,7 +92,7 @@ fn is_right_victim(victim: Subject, limits: &[Limit]) -> Verdict {
     let rest = limits.iter().filter(|it| it.body != victim && it.by != Side::Body(victim));
     require(allow_motion(&rest.copied().collect::<Vec<_>>())?, Fault::WrongVictim)?;
 
-    let mut neighbours = HashMap::<_, Vec<_>>::new();
+    let mut neighbours = BTreeMap::<_, Vec<_>>::new();
     for limit in limits {
         neighbours.entry(limit.body).or_default();
         if let Side::Body(other) = limit.by {
@@ -103,7 +103,7 @@ fn is_right_victim(victim: Subject, limits: &[Limit]) -> Verdict {
     let is_player = |id: &Subject| matches!(id, Subject::Player(_));
     let has_player = neighbours.keys().any(is_player);
     let is_nearest_to = |pressed: &Limit| {
-        let (mut ring, mut seen) = (vec![pressed.body], HashSet::from([pressed.body]));
+        let (mut ring, mut seen) = (vec![pressed.body], BTreeSet::from([pressed.body]));
         while !ring.is_empty() && !ring.iter().any(|id| is_player(id) == has_player) {
             let next = ring.iter().flat_map(|id| &neighbours[id]).copied();
             ring = next.filter(|&id| seen.insert(id)).collect();

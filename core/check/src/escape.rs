@@ -31,14 +31,14 @@ impl<'s, 'a> Appeared<'s, 'a> {
         Self { stage, probe, moment, overlapped }
     }
 
-    /// Tiles that were set count together. Any other tile came with its whole map.
+    /// Tiles that were set count together, and so do the other tiles of a map.
     pub fn includes(&self, other: &Thing) -> bool {
         let was_set = |tile: &Thing| {
             tile.obstacle_id().is_some_and(|map| self.stage.set_tiles.contains(&(map, tile.tile)))
         };
         self.overlapped.iter().any(|&it| {
             let same_map = it.is(ObstacleKind::Tiles) && it.id == other.id && other.is_solid();
-            ptr::eq(it, other) || same_map && (!was_set(it) || was_set(other))
+            ptr::eq(it, other) || same_map && was_set(it) == was_set(other)
         })
     }
 

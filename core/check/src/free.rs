@@ -1,6 +1,6 @@
 //! Never through: no leg of a path cuts anything that should stop it.
 
-use surefoot::{LegKind, ObstacleId};
+use surefoot::{LegKind, ObstacleId, ObstacleKind};
 
 use crate::chain::{Limit, Side, allow_motion};
 use crate::escape::Appeared;
@@ -34,7 +34,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
         let is_left = appeared.iter().flatten().any(|it| it.includes(other));
         let holds = other.is_solid()
             || if other.is_solid_or_sided() { holds_sided } else { holds_one_ways };
-        if other.death() <= leg.begins || is_left || !holds {
+        if other.death() <= leg.begins || is_left || !holds || is_in_its_row(stage, probe, other) {
             continue;
         }
         let pair = match leg.kind {
@@ -68,6 +68,21 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
         require(is_free, Fault::Through(id))?;
     }
     Ok(())
+}
+
+/// One-way tiles that go on with each other's side are one, and hold nobody who is inside it.
+fn is_in_its_row(stage: &Stage, probe: Probe, tile: &Thing) -> bool {
+    let is_entered = |it: &Thing| {
+        let apart = it.bounds.min - tile.bounds.min;
+        (it.id, it.surface) == (tile.id, tile.surface)
+            && apart.dot(tile.face()) == 0.0
+            && it.bounds.touches(tile.bounds)
+            && !(it.is_polygon() || tile.is_polygon())
+            && probe.against_start(it).overlaps(probe.at - it.bounds.min)
+    };
+    !tile.is_solid()
+        && tile.is(ObstacleKind::Tiles)
+        && stage.obstacles_near(probe.thing, probe.bounds(), 0.0).into_iter().any(is_entered)
 }
 
 /// Looks at a leg at moments so close that nothing can pass through the body between them. A one-way is
@@ -106,7 +121,7 @@ fn is_clear_of_turn(
                 middle => [outside, middle],
             };
             let [touch, _] = (0..32).fold([outside, time], halve);
-            let (pair, offset) = seen(touch);
+            let ((pair, offset), depth) = (seen(touch), gap_at(touch).1);
             let holds = |face: &Face| {
                 [-2.0, 2.0].iter().all(|by| {
                     stage.holds(other, face.normal + face.normal.normal() * (by * pair.twist))

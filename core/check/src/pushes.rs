@@ -138,10 +138,10 @@ pub fn is_step(stage: &Stage, thing: &Thing, leg: &Leg, skin: f64) -> bool {
         other.path.places(leg.ends).any(|place| {
             pair.separation(leg.from - place).gap <= touch
                 && pair.gap(leg.from - place, UP) < skin
-                && pair
-                    .faces(leg.to - place, skin)
-                    .iter()
-                    .any(|top| stage.is_walkable(top.normal + UP * (2.0 * pair.twist)))
+                && pair.faces(leg.to - place, skin).iter().any(|top| {
+                    let turn = top.normal.normal() * stage.twist(&pair);
+                    [-1.0, 0.0, 1.0].into_iter().any(|by| stage.is_walkable(top.normal + turn * by))
+                })
         })
     };
     leg.motion().x == 0.0

@@ -1,6 +1,6 @@
 //! Everything in one tick, and the questions that all the rules ask of it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ptr;
 
 use surefoot::{Config, ObstacleId, ObstacleKind, TickLog, Witness};
@@ -35,7 +35,7 @@ pub struct Stage<'a> {
     pub witnesses: &'a [Witness],
     /// The leftmost and rightmost of the pushes on crates, which pass along rows.
     pub crate_pushes: Bounds,
-    pub set_tiles: HashSet<(ObstacleId, u32)>,
+    pub set_tiles: BTreeSet<(ObstacleId, u32)>,
     terrain: &'a Tree<Thing>,
     /// The sensors that kill.
     deadly: &'a Tree<Thing>,
@@ -44,7 +44,7 @@ pub struct Stage<'a> {
     pub obstacles: Tree<&'a Thing>,
     solid_players: Tree<&'a Thing>,
     other_players: Tree<&'a Thing>,
-    by_id: HashMap<Subject, &'a Thing>,
+    by_id: BTreeMap<Subject, &'a Thing>,
 }
 
 /// A body at some place, which need not be on its path.
@@ -82,7 +82,7 @@ pub struct Contact<'a> {
 }
 
 /// How far bodies are moved from their paths, in a trial of a slip or an escape.
-pub type Shifts = HashMap<Subject, Point>;
+pub type Shifts = BTreeMap<Subject, Point>;
 
 impl<'a> Stage<'a> {
     pub fn new(
@@ -149,6 +149,12 @@ impl<'a> Stage<'a> {
         of_turn + if pair.radius > 0.0 { ARC_UNITS * self.unit } else { CONTACT }
     }
 
+    /// In radians: how far the engine may be off in the direction of a face that turns. It takes the face as
+    /// it is a step later, with its corners rounded.
+    pub fn twist(&self, pair: &Pair) -> f64 {
+        if pair.twist > 0.0 { pair.twist + 2.0 * self.unit / pair.shortest_edge() } else { 0.0 }
+    }
+
     /// The obstacles that `thing` meets, that touch `area` at some time in the tick, and that are
     /// still there at `time`.
     pub fn obstacles_near(&self, thing: &Thing, area: Bounds, time: f64) -> Vec<&'a Thing> {
@@ -197,14 +203,12 @@ impl<'a> Stage<'a> {
             for face in faces {
                 normals.push(face.normal);
                 if face.is_tangent || pair.twist > 0.0 {
-                    // The tangent that it follows may be that of any point so near the corner. The
-                    // corners of a face that turns are rounded.
-                    let spread = if face.is_tangent {
-                        (4.0 * tolerance / pair.radius).sqrt()
-                    } else {
-                        2.0 * self.unit / pair.shortest_edge()
+                    // The tangent that it follows may be that of any point so near the corner.
+                    let spread = match face.is_tangent {
+                        true => pair.twist + (4.0 * tolerance / pair.radius).sqrt(),
+                        false => self.twist(&pair),
                     };
-                    let turn = face.normal.normal() * (pair.twist + spread);
+                    let turn = face.normal.normal() * spread;
                     let turned = [face.normal + turn, face.normal - turn];
                     normals.extend(turned.map(|normal| normal * (1.0 / normal.length())));
                 }

@@ -1,6 +1,6 @@
 //! Obstacles and players, read from a world as convex shapes with paths.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use surefoot::{
     Event, EventKind, LegKind, Obstacle, ObstacleId, ObstacleKind, Outline, Phase, Player,
@@ -331,7 +331,7 @@ pub fn movers(world: &World) -> Vec<Thing> {
 
 /// Gives each body its part of the log and of the events.
 pub fn follow(movers: &mut [Thing], log: &TickLog, events: &[Event]) {
-    let mut bodies: HashMap<Subject, _> = movers
+    let mut bodies: BTreeMap<Subject, _> = movers
         .iter_mut()
         .filter_map(|it| Some((it.id, (it.bounds.size(), &mut it.path, it.body.as_mut()?))))
         .collect();
@@ -355,7 +355,7 @@ pub fn follow(movers: &mut [Thing], log: &TickLog, events: &[Event]) {
         path.push(leg.kind, time, to, *size);
         path.legs.last_mut().into_iter().for_each(|leg| leg.number = number);
     }
-    let teleported: HashSet<_> = log.teleported.iter().map(|&id| Subject::Obstacle(id)).collect();
+    let teleported: BTreeSet<_> = log.teleported.iter().map(|&id| Subject::Obstacle(id)).collect();
     for intent in &log.intents {
         let Some((.., body)) = bodies.get_mut(&intent.body.into()) else { continue };
         (body.intent, body.passes_one_ways) = (intent.motion.into(), intent.passes_one_ways);

@@ -50,16 +50,19 @@ impl Turn {
         self.pivots[1] - self.pivots[0] + point(-arm.y, arm.x) * self.radians
     }
 
+    /// From the pivot to its farthest corner.
+    pub fn radius(&self) -> f64 {
+        self.corners[0].iter().map(|&it| (it - self.pivots[0]).length()).fold(0.0, f64::max)
+    }
+
     /// Of its fastest corner.
     pub fn speed(&self) -> f64 {
-        let radius =
-            self.corners[0].iter().map(|&it| (it - self.pivots[0]).length()).fold(0.0, f64::max);
-        (self.pivots[1] - self.pivots[0]).length() + radius * self.radians.abs()
+        (self.pivots[1] - self.pivots[0]).length() + self.radius() * self.radians.abs()
     }
 
     /// How many steps the engine takes, at the least.
     pub fn steps(&self) -> f64 {
-        (self.radians.abs() / STEP).ceil()
+        (self.radians.abs() / STEP).ceil().max(1.0)
     }
 
     /// How far it turns in one of those, in radians.
