@@ -115,6 +115,7 @@ impl Candidates<'_> {
             return lanes;
         }
         lanes = self.fits(&whole, lanes);
+        lanes &= self.side_entered(body, &whole, lanes).is_none();
         let (inside, up) = (whole.shifted(into), Vector::vertical(-self.rules.unit));
         let is_at_lintel = self.fits(&inside, lanes) & !self.fits(&inside.shifted(up), lanes);
         is_at_lintel

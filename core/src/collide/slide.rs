@@ -98,7 +98,7 @@ impl Candidates<'_> {
         active: Mask,
     ) -> SlideResult {
         let (mut body, mut motion) = (*body, motion.only(active));
-        let (mut stops, mut sinks) = (Mask::NONE, Mask::NONE);
+        let (mut stops, mut sinks, radius) = (Mask::NONE, Mask::NONE, body.radius);
         let may_wedge = body.radius.is_positive() & !options.grounded & !motion.x.is_zero();
         if may_wedge.any() {
             let side;
@@ -112,7 +112,7 @@ impl Candidates<'_> {
             (sinks, hole) = self.hole_in_floor(&body, motion.x, may_sink);
             motion.update(sinks, hole);
         }
-        let mut result = self.slide_all_of(&body, motion, options, active);
+        let mut result = self.slide_all_of((&body, radius), motion, options, active);
         if (stops | sinks).any() {
             let (end, sink) = (result.position, Vector::vertical(self.rules.unit));
             let is_there = end.x.eq(body.position.x + motion.x);
@@ -128,7 +128,7 @@ impl Candidates<'_> {
     #[inline(always)]
     fn slide_all_of(
         &mut self,
-        body: &Body,
+        (body, radius): (&Body, Lanes),
         motion: Vector,
         options: SlideOptions,
         active: Mask,
@@ -167,7 +167,7 @@ impl Candidates<'_> {
             touchdown: options.grounded.select(body.position, Vector::both(Lanes::INFINITY)),
         };
         if eventful.any() {
-            self.slide_in_legs(body, motion, options, eventful, &mut result);
+            self.slide_in_legs((body, radius), motion, options, eventful, &mut result);
             if self.has_polygons() {
                 // Feet can land on the very tip of a slope that a ceiling keeps them from going up.
                 // That is no ground, so the body falls without going sideways.
@@ -177,7 +177,7 @@ impl Candidates<'_> {
                 if hovers.any() {
                     result.kept.y.update(hovers, Lanes::ONE);
                     self.slide_in_legs(
-                        body,
+                        (body, radius),
                         Vector::vertical(motion.y),
                         options,
                         hovers,
@@ -189,10 +189,11 @@ impl Candidates<'_> {
         result
     }
 
+    /// A capsule that rises as a box gets its `radius` back once the rise is over.
     #[inline(never)]
     fn slide_in_legs(
         &mut self,
-        body: &Body,
+        (body, radius): (&Body, Lanes),
         motion: Vector,
         options: SlideOptions,
         active: Mask,
@@ -210,6 +211,7 @@ impl Candidates<'_> {
                 break;
             }
             self.leg(slide, &mut hit, active);
+            slide.body.radius.update(!slide.left.y.is_negative(), radius);
             if count > USUAL_LEGS {
                 let wedged = active & slide.progress().eq(&earlier);
                 slide.left = slide.left.only(!wedged);

@@ -159,6 +159,8 @@ pub(super) struct Body {
     pub footing: Footing,
     /// Whether the solver has worked on it, rather than only come near it.
     pub is_involved: bool,
+    /// A polygon moves near it, whose tip could come into it by less than a touch.
+    pub may_be_hit: bool,
 
     pub carrier: Option<usize>,
     /// Its riders are a linked list.
@@ -190,7 +192,9 @@ pub(super) struct Body {
     /// Where its last slip is among the solver's `jumps`, if it is still there.
     pub last_slip: usize,
     /// Its part in a shove that is being tried.
-    pub shoved: f64,
+    pub shoved: DVec2,
+    /// In a witness: how many bodies are between it and the platform that pushes hardest.
+    pub depth: u32,
     /// Stamps that say which search last came by: see [`Solver::new_stamp`](super::Solver).
     pub found_in: u32,
     pub traced_in: [u32; 4],
@@ -215,6 +219,7 @@ impl Body {
             has_skin: def.follows_ground,
             footing: Footing::Standing,
             is_involved: false,
+            may_be_hit: false,
             carrier: None,
             first_rider: None,
             next_rider: None,
@@ -233,7 +238,8 @@ impl Body {
             slipped: DVec2::ZERO,
             failed_slips: [false; 4],
             last_slip: 0,
-            shoved: 0.0,
+            shoved: DVec2::ZERO,
+            depth: 0,
             found_in: 0,
             traced_in: [0; 4],
             changed_in: 0,

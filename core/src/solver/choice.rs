@@ -1,16 +1,21 @@
 //! The members of an island choose their velocities in turn, within the bounds that `chain` has found.
-//! Each choice is passed on to the others as a further bound.
+//! Each choice is passed on to the others as a further bound. A bound may prove stricter than the
+//! velocities that are chosen later, so at the end each body takes up the room that is left.
 
 use super::body::{Choice, Status};
+use super::chain::Bounds;
 use super::contact::{Contact, Mode, Pair};
 use super::island::Change;
 use super::limits::{Cause, clamp_on_line, nearest};
 use super::vector::{DVec2, Direction};
-use super::{SLACK, Solver};
+use super::{SLACK, Solver, TOUCH};
 use crate::api::Side;
 
 /// How often the members of an island may choose again in one pass.
 const MAX_CLAIMS: u32 = 16;
+
+/// How often, on average, a member may take up room. The velocities are allowed ones wherever that stops.
+const MAX_RELAXATIONS: usize = 64;
 
 /// Why the members of an island could not all choose.
 enum Failure {
@@ -28,7 +33,10 @@ impl Solver<'_> {
         let mut claims = 0..MAX_CLAIMS;
         loop {
             match self.choose_in_turn() {
-                Ok(()) => return Change::None,
+                Ok(()) => {
+                    self.relax();
+                    return Change::None;
+                }
                 Err(Failure::NoRoom(index))
                     if claims.next().is_some() && self.claim_room(index) => {}
                 Err(Failure::NoRoom(index)) => {
@@ -41,6 +49,36 @@ impl Solver<'_> {
                 let body = &mut self.bodies[self.island[member]];
                 (body.narrowed, body.choice) = (body.forced, Choice::Open);
                 self.enqueue(self.island[member]);
+            }
+        }
+    }
+
+    /// Gauss-Seidel: each member chooses again with its neighbours' velocities as they are, until none
+    /// changes. Only a real contact then keeps a body from its wish.
+    fn relax(&mut self) {
+        if self.island.len() < 2 {
+            return;
+        }
+        (0..self.island.len()).for_each(|member| self.enqueue(self.island[member]));
+        let mut budget = MAX_RELAXATIONS * self.island.len();
+        while let Some(index) = self.queue.pop_front() {
+            self.bodies[index].is_queued = false;
+            let before = self.bodies[index].next_velocity;
+            if budget == 0 || !self.bodies[index].in_island || before == self.wish(index) {
+                continue;
+            }
+            budget -= 1;
+            let mut bounds = Bounds::NONE;
+            for (_, &Contact { pair, normal, .. }) in self.holding_contacts(index) {
+                if !normal.is_slanted() {
+                    let speed = normal.dot(self.velocity_of(&pair));
+                    bounds.raise(Direction::of(normal), speed, Cause::None);
+                }
+            }
+            let velocity = self.best_velocity(index, bounds.limits).unwrap_or(before);
+            if (velocity - before).longest() > TOUCH {
+                self.bodies[index].next_velocity = velocity;
+                self.for_each_dependant(index, Self::enqueue);
             }
         }
     }
@@ -62,9 +100,10 @@ impl Solver<'_> {
     }
 
     fn choose_in_turn(&mut self) -> Result<(), Failure> {
-        (0..self.island.len()).for_each(|member| self.press_on_carrier(self.island[member]));
-        if !self.propagate() {
-            return Err(Failure::Stalled);
+        self.pass_on_choices()?;
+        for member in 0..self.island.len() {
+            self.press_on_carrier(self.island[member]);
+            self.pass_on_choices()?;
         }
         // A slanted face leaves a choice of how to give way, and the pusher chooses first. Players
         // in the air are next: they are nobody's load, so a crate that rises by its carry stops at
@@ -87,14 +126,12 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// The normal of each slanted face that comes toward a body, and the greatest speed that it keeps up
-    /// with. A carry is rounded to the grid, so on a platform that turns it may be a little the faster.
+    /// The normal and the speed of each slanted face that comes toward a body.
     fn slanted_pushes(&self, index: usize) -> impl Iterator<Item = (DVec2, f64)> {
         let faces = self.holding_contacts(index).filter(|(_, it)| it.normal.is_slanted());
         faces.filter_map(|(_, it)| {
             let speed = it.normal.dot(self.velocity_of(&it.pair));
-            let rounding = if it.pair.turns { self.settings.skin } else { SLACK };
-            (speed > SLACK).then_some((it.normal, speed + rounding))
+            (speed > SLACK).then_some((it.normal, speed))
         })
     }
 
@@ -123,6 +160,8 @@ impl Solver<'_> {
                 self.bodies[index].choice = Choice::Made;
                 return Ok(());
             }
+            self.pass_on(index, self.speeds_to_keep_ahead(index, velocity));
+            self.pass_on_choices()?;
             let depth = self.stack.len();
             let is_walled = self.find_walls(index, &mut limits);
             if self.stack.len() > depth {
@@ -134,43 +173,69 @@ impl Solver<'_> {
             let body = &mut self.bodies[index];
             (body.next_velocity, body.choice) = (velocity, Choice::Made);
             self.pass_on(index, Direction::ALL.map(|direction| direction.vector().dot(velocity)));
-            if !self.propagate() {
-                return Err(Failure::Stalled);
-            }
+            self.pass_on_choices()?;
         }
         Ok(())
     }
 
-    /// A carrier chooses before its riders, so a push down on a rider is passed on to it first.
+    fn pass_on_choices(&mut self) -> Result<(), Failure> {
+        self.propagate().then_some(()).ok_or(Failure::Stalled)
+    }
+
+    /// A carrier chooses before its riders, so a push down on a rider that is still on it is passed on first.
     fn press_on_carrier(&mut self, index: usize) {
         let is_pressed = self.slanted_pushes(index).any(|(normal, _)| normal.y > 0.0);
         let carrier_of =
             |at: &usize| self.bodies[*at].carrier.filter(|&it| self.bodies[it].in_island);
-        let Some(carrier) = carrier_of(&index).filter(|_| is_pressed) else { return };
+        let is_under = |&carrier: &usize| {
+            let mut contacts = self.holding_contacts(index);
+            contacts.any(|(_, it)| it.pair.body() == Some(carrier) && it.normal == DVec2::UP)
+        };
+        let Some(carrier) = carrier_of(&index).filter(|it| is_pressed && is_under(it)) else {
+            return;
+        };
         self.stack.clear();
         // States that the host sets can make a ring of carriers.
         self.stack.extend(std::iter::successors(Some(carrier), carrier_of).take(self.island.len()));
         while let Some(carrier) = self.stack.pop() {
-            let ride = self.best_velocity(carrier, self.bodies[carrier].forced.limits);
+            let ride = self.best_velocity(carrier, self.bodies[carrier].narrowed.limits);
             self.bodies[carrier].next_velocity = ride.unwrap_or_default();
         }
-        if let Some(velocity) = self.best_velocity(index, self.bodies[index].forced.limits)
-            && self.push_on(index, velocity) == Some(Direction::Down)
+        if let Some(velocity) = self.best_velocity(index, self.bodies[index].narrowed.limits)
+            && self.pushes_on(index, velocity)[Direction::Down as usize]
             && self.bodies[index].narrowed.raise(Direction::Down, velocity.y, Cause::None)
         {
             self.enqueue(index);
         }
     }
 
-    /// The larger axis of the push that slanted faces give a body at this velocity. A face that
-    /// only keeps up with the body would push as soon as anything held the body back.
-    fn push_on(&self, index: usize, velocity: DVec2) -> Option<Direction> {
-        let (normal, _) = self.slanted_pushes(index).find(|it| it.0.dot(velocity) <= it.1)?;
-        // What level faces and walls add is no part of it.
-        let change = velocity - self.wish_between_walls(index);
-        let push =
-            if change.longest() > SLACK { change } else { self.settings.push_direction(normal) };
-        Some(Direction::of(push))
+    /// The directions in which slanted faces push a body at this velocity: the larger axis of each one's
+    /// push, and that of their sum.
+    fn pushes_on(&self, index: usize, velocity: DVec2) -> [bool; 4] {
+        let mut ways = [false; 4];
+        for (normal, _) in
+            self.slanted_pushes(index).filter(|it| it.0.dot(velocity) <= it.1 + SLACK)
+        {
+            ways[Direction::of(self.settings.push_direction(normal)) as usize] = true;
+            // What level faces and walls add is no part of it.
+            let sum = velocity - self.wish_between_walls(index);
+            ways[Direction::of(sum) as usize] |= sum.longest() > SLACK;
+        }
+        ways
+    }
+
+    /// A face that a body's carry outruns would push it as soon as another body held it back. These are the
+    /// speeds of such pushes, in each direction.
+    fn speeds_to_keep_ahead(&self, index: usize, velocity: DVec2) -> [f64; 4] {
+        let mut speeds = [f64::NEG_INFINITY; 4];
+        for (normal, speed) in self.slanted_pushes(index) {
+            let way = Direction::of(self.settings.push_direction(normal));
+            let lead = (normal.dot(velocity) - speed) / normal.dot(way.vector());
+            if lead > SLACK {
+                speeds[way as usize] = speeds[way as usize].max(way.vector().dot(velocity) - lead);
+            }
+        }
+        speeds
     }
 
     /// Its wish, within its limits along the axes.
@@ -185,13 +250,13 @@ impl Solver<'_> {
     /// away; so opposed carries both stop. Returns whether there are such.
     fn find_walls(&mut self, index: usize, limits: &mut [(f64, Cause); 4]) -> bool {
         let (velocity, mut is_walled) = (self.bodies[index].next_velocity, false);
-        let push = self.push_on(index, velocity);
-        let lift = self.bodies[index].def.is_solid.then_some(Direction::Up);
+        let mut pushes = self.pushes_on(index, velocity);
+        pushes[Direction::Up as usize] |= self.bodies[index].def.is_solid;
         for at in self.bodies[index].contacts.range() {
             let Contact { pair, normal, mode, .. } = self.contacts[at];
             let Some(other) = pair.body().filter(|_| mode == Mode::Holding) else { continue };
             let (toward, body) = (Direction::of(-normal), &self.bodies[other]);
-            let moves_it = [push, lift].contains(&Some(toward)) || body.carrier == Some(index);
+            let moves_it = pushes[toward as usize] || body.carrier == Some(index);
             if moves_it || body.choice == Choice::Made || normal.dot(velocity) >= -SLACK {
                 continue;
             } else if !self.waits(other) {

@@ -182,6 +182,7 @@ impl<'a> Solver<'a> {
         if let Some(others) = &self.others {
             others.find(&def, region, &mut |place| self.found.push(place));
             let stamp = self.new_stamp();
+            let first_body = self.pairs.len();
             self.bodies[index].found_in = stamp;
             while let Some(place) = self.found.pop() {
                 let other = self.index_of(place);
@@ -192,6 +193,8 @@ impl<'a> Solver<'a> {
                     self.pairs.push(self.pair_of_bodies(index, other));
                 }
             }
+            // What is done to one neighbour may depend on the last, so the grid's order must not show.
+            self.pairs[first_body..].sort_unstable_by_key(|pair| pair.key);
         }
         let body = &mut self.bodies[index];
         body.pairs.replace(self.pairs, first);
@@ -266,8 +269,7 @@ impl<'a> Solver<'a> {
                     && relative.extent.y - relative.offset.y <= self.settings.step + TOUCH);
         if pair.one_way {
             let is_held = separation.normals().any(|normal| self.settings.holds(pair, normal));
-            let may_step =
-                is_low && pair.face == Side::Top && self.bodies[index].def.walk.is_some();
+            let may_step = is_low && pair.face == Side::Top;
             if separation.gap < -TOUCH || !(is_held || may_step) {
                 return None;
             }

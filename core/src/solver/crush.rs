@@ -30,8 +30,6 @@ pub(super) struct Link {
     cause: Cause,
     /// The link through which it was reached.
     parent: usize,
-    /// How many bodies are between this one and the platform that pushes hardest.
-    depth: usize,
 }
 
 impl Solver<'_> {
@@ -139,7 +137,7 @@ impl Solver<'_> {
                 Cause::Obstacle(at) => Some(at as usize),
                 Cause::Body(other, _) => self.contact_between(body, other as usize),
             };
-            let link = |contact| Link { body, contact, cause, parent, depth: 0 };
+            let link = |contact| Link { body, contact, cause, parent };
             self.witness.extend(contact.map(link));
         }
     }
@@ -149,22 +147,27 @@ impl Solver<'_> {
     fn victim(&mut self) -> usize {
         let speeds = self.witness.iter().map(|link| self.push_speed(link.cause));
         let hardest = speeds.fold(2.0 * SLACK, f64::max);
-        for at in 0..self.witness.len() {
-            let pushes = self.push_speed(self.witness[at].cause) > hardest - SLACK;
-            self.witness[at].depth = if pushes { 0 } else { usize::MAX / 2 };
+        self.witness.iter().for_each(|link| self.bodies[link.body].depth = u32::MAX / 2);
+        for link in self.witness.iter() {
+            if self.push_speed(link.cause) > hardest - SLACK {
+                self.bodies[link.body].depth = 0;
+            }
         }
-        let links = &mut self.witness[..];
-        let apart = |a: &Link, b: &Link| a.depth + usize::from(a.body != b.body);
-        for at in (0..links.len()).rev() {
-            let parent = links[at].parent;
-            links[parent].depth = links[parent].depth.min(apart(&links[at], &links[parent]));
-        }
-        for at in 0..links.len() {
-            links[at].depth = links[at].depth.min(apart(&links[links[at].parent], &links[at]));
+        // Toward the root and back settles a tree. Only a body that is in it twice needs more rounds.
+        let (links, mut has_changed) = (&self.witness[..], true);
+        while std::mem::take(&mut has_changed) {
+            for link in links.iter().rev().chain(links) {
+                let ends = [link.body, links[link.parent].body];
+                for [near, far] in [ends, [ends[1], ends[0]]] {
+                    let depth = self.bodies[near].depth + 1;
+                    has_changed |= depth < self.bodies[far].depth;
+                    self.bodies[far].depth = self.bodies[far].depth.min(depth);
+                }
+            }
         }
         let rank = |link: &&Link| {
-            let def = &self.bodies[link.body].def;
-            (def.is_crate(), link.depth, def.key)
+            let body = &self.bodies[link.body];
+            (body.def.is_crate(), body.depth, body.def.key)
         };
         links.iter().min_by_key(rank).map_or(self.island[0], |link| link.body)
     }

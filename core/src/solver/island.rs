@@ -39,11 +39,9 @@ impl Solver<'_> {
         let is_outside = self.time_in_range(index) == 0.0;
         let is_first = !std::mem::replace(&mut self.bodies[index].has_had_event, true);
         if is_first && self.time == 0.0 && !is_outside && self.is_idle(index) {
-            // The tip of a needle can come into it by less than `TOUCH`, so its place is still checked.
             let is_moving_polygon = |it: &Pair| !it.is_box() && self.velocity_of(it) != DVec2::ZERO;
-            let may_be_hit =
+            self.bodies[index].may_be_hit =
                 self.pairs[self.bodies[index].pairs.range()].iter().any(is_moving_polygon);
-            self.bodies[index].is_involved |= may_be_hit;
             return self.unscheduled.push(index);
         }
 
@@ -139,13 +137,18 @@ impl Solver<'_> {
         self.island.sort_unstable_by_key(|&index| self.bodies[index].def.key);
     }
 
-    fn join_neighbours(&mut self, index: usize) {
+    pub(super) fn join_neighbours(&mut self, index: usize) {
+        self.for_each_dependant(index, Self::join);
+    }
+
+    /// Visits the bodies that this one touches or carries.
+    pub(super) fn for_each_dependant(&mut self, index: usize, visit: fn(&mut Self, usize)) {
         for at in self.bodies[index].contacts.range() {
-            self.contacts[at].pair.body().into_iter().for_each(|other| self.join(other));
+            self.contacts[at].pair.body().into_iter().for_each(|other| visit(self, other));
         }
         let mut rider = self.bodies[index].first_rider;
         while let Some(index) = rider {
-            self.join(index);
+            visit(self, index);
             rider = self.bodies[index].next_rider;
         }
     }

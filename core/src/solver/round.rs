@@ -36,10 +36,19 @@ const ANY_ROOM: [f64; 4] = [f64::NEG_INFINITY; 4];
 impl Solver<'_> {
     pub(super) fn round_to_grid(&mut self) {
         self.roundings.clear();
+        for index in 0..self.bodies.len() {
+            let body = &self.bodies[index];
+            if body.may_be_hit && !body.is_involved {
+                self.bodies[index].is_involved = !self.is_free(index, DVec2::ZERO);
+            }
+        }
         self.order_involved();
         for at in 0..self.order.len() {
             let index = self.order[at];
-            if self.bodies[index].is_active() && !self.find_place(index) {
+            // One-ways hold, unless they alone leave no place.
+            if self.bodies[index].is_active()
+                && ![true, false].into_iter().any(|one_ways| self.find_place(index, one_ways))
+            {
                 self.crush_off_grid(index);
             }
         }
@@ -71,17 +80,19 @@ impl Solver<'_> {
     }
 
     /// Returns false if there is no place for it.
-    fn find_place(&mut self, index: usize) -> bool {
+    fn find_place(&mut self, index: usize, one_ways: bool) -> bool {
         let body = &self.bodies[index];
         let is_plain = |pair: &Pair| pair.is_box() && pair.body.is_none();
         if body.def.radius == 0.0 && self.pairs[body.pairs.range()].iter().all(is_plain) {
             return true;
         }
         let place = self.rounding(index).place;
-        let mut room = ANY_ROOM;
+        let (ideal, mut room) = (self.bodies[index].shift_at(1.0), ANY_ROOM);
         let mut tried = Some(place).filter(|&place| self.is_free(index, place));
-        while let Some(place) = tried.take().or_else(|| self.nearest_free_place(index, room)) {
-            match self.make_room(index, place) {
+        while let Some(place) =
+            tried.take().or_else(|| self.nearest_free_place(index, ideal, room, one_ways))
+        {
+            match self.make_room(index, place, one_ways) {
                 Ok(()) => return true,
                 Err(blocked) => {
                     let back = blocked.opposite();
@@ -101,16 +112,17 @@ impl Solver<'_> {
         for at in self.bodies[index].pairs.range() {
             let (pair, relative) = (&self.pairs[at], self.relative(index, &self.pairs[at]));
             let mut separation = relative.separation();
+            let is_outside = separation.gap >= -TOUCH;
             // The very top of a round head clears a corner by less than the lanes may err. They
-            // make no error where its whole box is clear.
+            // make no error where its whole box is clear, as it is at the nearest place.
             if separation.gap < relative.round_head_error(separation.normal) {
                 let as_box = Relative { radius: 0.0, ..relative }.separation();
-                if as_box.gap >= -TOUCH && !as_box.normal.is_slanted() {
+                if as_box.gap > -self.settings.unit / 2.0 && !as_box.normal.is_slanted() {
                     separation = as_box;
                 }
             }
             let (gap, normal) = (separation.gap, separation.normal);
-            let holds = one_ways && gap >= -TOUCH && self.settings.holds(pair, normal);
+            let holds = one_ways && is_outside && self.settings.holds(pair, normal);
             if pair.body.is_none() && gap <= reach && (holds || !pair.one_way) {
                 // Where the two are as they began, that is free whatever the last bits say.
                 let has_moved = (shift - self.shift_of(pair)).longest() > EXACT;
@@ -127,14 +139,19 @@ impl Solver<'_> {
         self.planes.iter().all(|&(_, normal, least)| normal.dot(place) >= least)
     }
 
-    /// One-ways hold, unless they alone leave no place.
-    fn nearest_free_place(&mut self, index: usize, room: [f64; 4]) -> Option<DVec2> {
-        let [near, far] = REACHES;
-        [(near, true), (far, true), (far, false)].into_iter().find_map(|(reach, one_ways)| {
-            self.load_planes(index, reach, one_ways);
+    fn nearest_free_place(
+        &mut self,
+        index: usize,
+        ideal: DVec2,
+        room: [f64; 4],
+        one_ways: bool,
+    ) -> Option<DVec2> {
+        REACHES.into_iter().find_map(|reach| {
+            let off = (ideal - self.bodies[index].shift_at(1.0)).longest() / self.settings.unit;
+            self.load_planes(index, reach + off, one_ways);
             let walls = Direction::ALL.into_iter().zip(room).filter(|wall| wall.1.is_finite());
             self.planes.extend(walls.map(|(way, least)| (Key::NONE, way.vector(), least - EXACT)));
-            self.search_columns(self.bodies[index].shift_at(1.0), reach)
+            self.search_columns(ideal, reach)
         })
     }
 
@@ -170,14 +187,14 @@ impl Solver<'_> {
 
     /// Gives a body this place, and moves on the bodies that it would overlap. If they have no
     /// room nothing changes, and the error is the direction in which it pushed them.
-    fn make_room(&mut self, first: usize, place: DVec2) -> Result<(), Direction> {
+    fn make_room(&mut self, first: usize, place: DVec2, one_ways: bool) -> Result<(), Direction> {
         self.undo.clear();
         let before = *self.rounding(first);
         self.undo.push((first, before, None));
         self.roundings[first].place = place;
         let (mut next, mut result) = (0, Ok(()));
         while let Some(&(index, _, direction)) = self.undo.get(next).filter(|_| result.is_ok()) {
-            result = self.move_neighbours(index, first, direction);
+            result = self.move_neighbours(index, first, direction, one_ways);
             next += 1;
         }
         while let Some((index, before, _)) = self.undo.pop() {
@@ -194,6 +211,7 @@ impl Solver<'_> {
         index: usize,
         first: usize,
         origin: Option<Direction>,
+        one_ways: bool,
     ) -> Result<(), Direction> {
         let change = self.roundings[index].place - self.bodies[index].shift_at(1.0);
         self.cover(index, change);
@@ -213,7 +231,9 @@ impl Solver<'_> {
             room[direction as usize] = direction.vector().dot(self.nearest_place(needed));
 
             let origin = origin.unwrap_or(direction);
-            let place = self.nearest_free_place(other, room).filter(|_| other != first);
+            let place = self
+                .nearest_free_place(other, before.place, room, one_ways)
+                .filter(|_| other != first);
             self.roundings[other] = Rounding { place: place.ok_or(origin)?, room };
             self.undo.push((other, before, Some(origin)));
         }

@@ -40,19 +40,25 @@ impl Solver<'_> {
     pub(super) fn shove(&mut self, first: usize, shove: &Shove) -> Result<(), Key> {
         self.moved.clear();
         self.moved.push(first);
-        self.bodies[first].shoved = 1.0;
+        self.bodies[first].shoved = shove.motion;
         let (mut next, mut result) = (0, Ok(()));
         while let Some(&index) = self.moved.get(next).filter(|_| result.is_ok()) {
             result = self.clear_the_way(index, index == first, shove);
             next += 1;
         }
 
+        // What they touch now may be held by them, and has to go on without.
+        for at in 1..if result.is_ok() { self.moved.len() } else { 0 } {
+            let index = self.moved[at];
+            self.find_contacts(index);
+            self.join_neighbours(index);
+        }
         for at in 0..self.moved.len() {
             let index = self.moved[at];
-            let share = std::mem::take(&mut self.bodies[index].shoved);
-            if result.is_ok() && share > 0.0 {
+            let motion = std::mem::take(&mut self.bodies[index].shoved);
+            if result.is_ok() && motion != DVec2::ZERO {
                 let kind = if index == first { shove.kind } else { LegKind::Displaced };
-                self.jump(index, shove.motion * share, kind);
+                self.jump(index, motion, kind);
                 self.bodies[index].changed_in = shove.pass;
                 self.join(index);
             }
@@ -60,10 +66,9 @@ impl Solver<'_> {
         result
     }
 
-    /// Gives the bodies ahead of this one their shares of the move.
+    /// Gives the bodies ahead of this one the part of the move that is toward them.
     fn clear_the_way(&mut self, index: usize, is_first: bool, shove: &Shove) -> Result<(), Key> {
-        let share = self.bodies[index].shoved;
-        let motion = shove.motion * share;
+        let motion = self.bodies[index].shoved;
         self.cover(index, motion);
         let mut blocker = Key::NONE;
         for at in self.bodies[index].pairs.range() {
@@ -89,9 +94,10 @@ impl Solver<'_> {
             match pair.body().filter(is_moved) {
                 None => blocker = blocker.min(pair.key),
                 Some(other) => {
-                    let (needed, body) = (share * (1.0 - time), &mut self.bodies[other]);
-                    if (needed - body.shoved) * shove.motion.longest() > TOUCH {
-                        body.shoved = needed;
+                    let (away, body) = (-separation.normal, &mut self.bodies[other]);
+                    let more = away.dot(motion) * (1.0 - time) - away.dot(body.shoved);
+                    if more > TOUCH {
+                        body.shoved += away * more;
                         self.moved.push(other);
                     }
                 }

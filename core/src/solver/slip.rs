@@ -47,15 +47,22 @@ impl Solver<'_> {
     pub(super) fn step(&mut self, index: usize, at: usize) -> bool {
         let (body, Contact { pair, normal, .. }) = (&self.bodies[index], self.contacts[at]);
         let velocity = body.next_velocity;
-        let walks_in =
-            body.def.walk.is_some_and(|run| (f64::from(run) + velocity.x) * normal.x < 0.0);
+        // One who is being lifted has landed, and would be grounded by now in slower ticks.
+        let lifts = |(_, it): (u32, &Contact)| {
+            self.settings.is_walkable(it.normal) && self.velocity_of(&it.pair).y < 0.0
+        };
+        let is_lifted = || body.def.follows_ground && self.holding_contacts(index).any(lifts);
+        let walks_in = || {
+            let walk = body.def.walk.or_else(|| is_lifted().then_some(0.0));
+            walk.is_some_and(|run| (f64::from(run) + velocity.x) * normal.x < 0.0)
+        };
         // Another body's carry moves nobody, not even by a step.
         let is_only_carried_at = pair
             .body()
             .is_some_and(|other| !self.is_pushed(other, normal) && velocity.x * normal.x >= 0.0);
         let falls_past = self.is_falling(index) && normal.y == 0.0;
         let turns_back = self.slipped(index).y > 0.0;
-        if pair.one_way && !(walks_in && pair.face == Side::Top)
+        if pair.one_way && !(pair.face == Side::Top && (normal.y < 0.0 || walks_in()))
             || is_only_carried_at
             || falls_past
             || turns_back
@@ -295,7 +302,7 @@ impl Solver<'_> {
         slides && self.set_down(index, drop)
     }
 
-    /// Lowers a body, and then in turn its riders, unless something else holds them up.
+    /// Lowers a body, and then its riders from the lowest up, unless something else holds them up.
     fn set_down(&mut self, first: usize, drop: f64) -> bool {
         let down = Shove::new(LegKind::Snap, DVec2::DOWN * drop);
         let down = Shove { moves: Moves::Nobody, one_ways: true, ..down };
@@ -304,7 +311,10 @@ impl Solver<'_> {
         self.stack.push(first);
         while let Some(index) = self.stack.pop() {
             let body = &self.bodies[index];
-            let rides = |carrier: usize| self.contact_between(index, carrier).is_some();
+            let rides = |carrier: usize| {
+                let contact = self.contact_between(index, carrier);
+                contact.is_some_and(|at| self.contacts[at].normal == DVec2::UP)
+            };
             // One who grabs a crate's side is carried by it too, and may be standing on another.
             let is_down = body.def.walk.is_some() && body.def.follows_ground;
             let stands = is_down && body.carrier.is_some_and(rides);
@@ -312,6 +322,10 @@ impl Solver<'_> {
                 has_moved = true;
                 let next = |&rider: &usize| self.bodies[rider].next_rider;
                 self.stack.extend(std::iter::successors(self.bodies[index].first_rider, next));
+                self.stack.sort_unstable_by(|&a, &b| {
+                    let [a, b] = [a, b].map(|index| &self.bodies[index].def);
+                    a.bounds.bottom.total_cmp(&b.bounds.bottom).then(b.key.cmp(&a.key))
+                });
             }
         }
         has_moved

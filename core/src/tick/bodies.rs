@@ -332,11 +332,12 @@ fn crate_def(
     let (bounds, motion, push) = match phase {
         Phase::Platforms => (record.before(), record.moved.into(), 0.0),
         _ => {
-            (record.bounds, Vec2::new(state.conveyor + state.drift, state.fall_speed), state.push())
+            // Pushed along a conveyor, it still keeps to the speed limit.
+            let run = state.conveyor + state.drift;
+            let push = (state.push() + run).clamp(-limits::SPEED, limits::SPEED) - run;
+            (record.bounds, Vec2::new(run, state.fall_speed), push)
         }
     };
-    // Pushed along a conveyor, it still keeps to the speed limit.
-    let push = (push + motion.x).clamp(-limits::SPEED, limits::SPEED) - motion.x;
     BodyDef {
         key: record.key(),
         place,

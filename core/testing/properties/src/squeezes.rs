@@ -154,7 +154,7 @@ struct Run {
     fates: Fates,
     /// Whether any body ended more than a `NUDGE` below a place that it was lifted to.
     has_sunk: bool,
-    /// Whether any player stood on another.
+    /// Whether any body rested on a solid player.
     has_ridden: bool,
 }
 
@@ -192,7 +192,13 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Run>, Failure>
             }
         }
         runner.step()?;
-        has_ridden |= runner.world().players().any(|it| it.support_player.is_some());
+        has_ridden |= runner.world().players().filter(|it| it.solid && it.alive).any(|player| {
+            let under = player.rect();
+            let rests = |it: &Rect| {
+                it.y + it.h == under.y && it.x < under.x + under.w && under.x < it.x + it.w
+            };
+            bodies(&runner).iter().flatten().any(rests)
+        });
         for ([_, highest], y) in courses.iter_mut().zip(heights(&runner)) {
             *highest = highest.zip(y).map(|(highest, y)| highest.min(y));
         }

@@ -71,8 +71,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "a12af4999406f79a";
-    shapes: world(Kind::Shapes), "e7cafa31d7781ee1";
-    moves: world(Kind::Moves), "ad86149268fcde0c";
-    crates: world(Kind::Crates), "32f3162ddd75fa14";
-    calls: sequence, "5562108940d08a59";
+    shapes: world(Kind::Shapes), "1598beab05aa0baf";
+    moves: world(Kind::Moves), "4c3b8a6024b5f267";
+    crates: world(Kind::Crates), "8dd18421ff64673c";
+    calls: sequence, "4488fb944faa8f4c";
 }
