@@ -129,10 +129,15 @@ pub fn judge(stage: &Stage, thing: &Thing, leg: &Leg) -> Verdict {
             && (length - needed).abs() <= appeared.margin()
             && appeared.sides().into_iter().any(is_first)
     };
-    // The log does not say whether those who were buried had gone by then.
-    let mut later = Appeared::on(stage, appeared.probe, appeared.moment);
-    later.overlapped.retain(|other| other.death() > 0.0);
-    require(is_lawful(&appeared) || is_lawful(&later), Fault::WrongWayOut)
+    // The log has the order in which others were buried, but not how many of them had gone by then.
+    let burial = |it: &Thing| it.body.as_ref()?.witness.filter(|_| it.death() == 0.0);
+    let is_lawful_after = |last: usize| {
+        let mut later = Appeared::on(stage, appeared.probe, appeared.moment);
+        later.overlapped.retain(|other| burial(other).is_none_or(|it| it > last));
+        is_lawful(&later)
+    };
+    let mut burials = appeared.overlapped.iter().filter_map(|it| burial(it));
+    require(is_lawful(&appeared) || burials.any(is_lawful_after), Fault::WrongWayOut)
 }
 
 /// Something appeared on a body, and no way out is free.
