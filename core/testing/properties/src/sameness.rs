@@ -89,7 +89,9 @@ pub fn one_of(choice: usize, scene: &Scene) -> Outcome {
         0 => lanes_as_the_solver(scene),
         1 => any_cell_size(scene, 24.0),
         2 => anywhere(scene, Vec2::new(28_000.5, -27_999.25)),
-        3 if scene.crates.is_empty() => alone_as_in_a_crowd(scene),
+        3 if scene.crates.is_empty() && !scene.players.iter().any(|it| it.solid) => {
+            alone_as_in_a_crowd(scene)
+        }
         _ => Ok(()),
     }
 }
@@ -115,7 +117,7 @@ pub fn any_threads(scene: &Scene, crowd: usize, jobs: &dyn Jobs) -> Outcome {
     agree(&kind, &crowded, &crowded, Some(jobs))
 }
 
-/// Each player moves alone as it does among the others. It needs a scene with no crates.
+/// Each player moves alone as it does among the others. It needs a scene with no crates or solid players.
 pub fn alone_as_in_a_crowd(scene: &Scene) -> Outcome {
     let together = frames::<World>(scene)?;
     let mut solo = scene.clone();
