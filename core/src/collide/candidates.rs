@@ -8,17 +8,27 @@ use super::{
     CollisionFilter, Faces, Hull, Part, Rules, Slot, Trace, Waypoints, load_faces, turning,
 };
 use crate::lanes::{Bounds, Lanes, Mask, Vector, Words};
-use crate::store::{Aabb, FlaggedKeys, Flags, Grid, Rows, View};
+use crate::store::{Aabb, FlaggedKeys, Flags, Grid, Places, Rows, View};
 use crate::{LegKind, ObstacleKind};
+
+/// The only players that eight others can meet, while each stays within its reach.
+#[derive(Debug, Default)]
+pub(crate) struct Neighbourhood {
+    /// While this is `None`, players are searched for instead.
+    pub reach: Option<Bounds>,
+    /// The lanes in which a sweep has ended outside that.
+    pub has_left: Mask,
+    /// Each one's first neighbour, each one's second, and so on.
+    pub rows: Vec<Places>,
+    /// The eight's own: see [`CollisionFilter::solid_layers`].
+    pub solid_layers: Words,
+}
 
 /// The candidates of eight bodies. Its memory is kept from tick to tick.
 #[derive(Debug, Default)]
 pub(crate) struct CandidateCache {
     filter: CollisionFilter,
-    /// If it is set, only the players that touch this are candidates.
-    pub sight: Option<Bounds>,
-    /// The lanes in which a sweep has ended outside that.
-    pub out_of_sight: Mask,
+    pub neighbourhood: Neighbourhood,
     /// Every obstacle that touches this is among them.
     covered: Bounds,
     rows: Rows,
@@ -88,6 +98,21 @@ impl CandidateCache {
     }
 
     #[inline(never)]
+    fn load_neighbours(&mut self, view: &View, reach: &Bounds) {
+        for row in 0..self.neighbourhood.rows.len() {
+            let places = self.neighbourhood.rows[row];
+            let records = view.records(|lane| places.get(lane));
+            let meets = records.bounds.touches(reach) & records.bounds.touches(&self.covered);
+            if meets.any() {
+                let word = meets.select(records.word, FlaggedKeys::NONE);
+                let slot = self.add_slot();
+                slot.fill(&records.bounds, records.moved, word, places);
+                slot.faces = 0..0;
+            }
+        }
+    }
+
+    #[inline(never)]
     fn load_records(&mut self, rules: &Rules, view: &View) {
         if view.needs_details {
             return self.load_records_with_details(rules, view);
@@ -107,13 +132,11 @@ impl CandidateCache {
         for row in 0..self.rows.len() {
             let places = self.rows.take(row);
             let records = view.records(|lane| places.get(lane));
-            let mut meets = match view.has_players {
+            let meets = match view.has_players && (records.key().is_body() & records.exists()).any()
+            {
                 true => self.filter.meets_among_players(view, &records, places),
                 false => self.filter.meets(&records),
             };
-            if let Some(sight) = &self.sight {
-                meets &= !records.key().is_player() | records.bounds.touches(sight);
-            }
             if meets.none() {
                 continue;
             }
@@ -125,6 +148,7 @@ impl CandidateCache {
                 if let Some(member) = view.turned(places.get(lane)) {
                     slot.moved.set(lane, turning::point_motion(rules, member, Aabb::of(&at, lane)));
                     turns |= 1 << lane;
+                    view.turns.prefetch(member);
                 }
             }
             slot.turns = Mask::from_bits(turns);
@@ -173,7 +197,9 @@ impl<'a> Candidates<'a> {
     ) -> Self {
         (cache.filter, cache.covered) = (filter, Bounds::EMPTY);
         cache.clear();
-        if view.has_players && !filter.are_crates {
+        if cache.neighbourhood.reach.is_some() {
+            cache.filter.solid_layers = cache.neighbourhood.solid_layers;
+        } else if view.has_players && !filter.are_crates {
             cache.find_solid_layers(view);
         }
         Self { rules, view, cache }
@@ -192,8 +218,8 @@ impl<'a> Candidates<'a> {
     /// Notes that a sweep has taken bodies to `end`.
     #[inline(always)]
     pub fn watch(&mut self, end: &Bounds, lanes: Mask) {
-        if let Some(sight) = &self.cache.sight {
-            self.cache.out_of_sight |= lanes & !sight.contains(end);
+        if let Neighbourhood { reach: Some(reach), has_left, .. } = &mut self.cache.neighbourhood {
+            *has_left |= lanes & !reach.contains(end);
         }
     }
 
@@ -260,7 +286,9 @@ impl<'a> Candidates<'a> {
         self.cache.covered = active.select(region, Bounds::EMPTY);
         self.cache.clear();
         self.cache.search((self.rules, self.view), self.view.grids(), active);
-        if self.view.has_players {
+        if let Some(reach) = self.cache.neighbourhood.reach {
+            self.cache.load_neighbours(self.view, &reach);
+        } else if self.view.has_players {
             self.cache.search_players((self.rules, self.view), active);
         }
         self.cache.drop_passed_one_ways(self.rules, self.view);

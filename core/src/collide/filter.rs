@@ -76,12 +76,10 @@ impl CollisionFilter {
         let sinks = moved.y.is_positive() | word.has(Flags::POLYGON) & !moved.is_zero() | turns;
         let mut drop = floor_of(hull, &body).drop;
         for lane in turns.lanes() {
-            let Some(turn) = view.turn(places.get(lane)) else { continue };
-            let (first, body) = (view.turns.keyframe(turn, 0), Aabb::of(&self.at, lane));
-            drop.set(
-                lane,
-                turning::drop_to(first.bounds.shifted(turn.origin), &first.polygon, body) as f32,
-            );
+            let Some(member) = view.turned(places.get(lane)) else { continue };
+            let (first, body) = (view.turns.keyframe(member, 0), Aabb::of(&self.at, lane));
+            let bounds = first.bounds.shifted(member.previous.origin);
+            drop.set(lane, turning::drop_to(bounds, &first.polygon, body) as f32);
         }
         sinks & drop.lt(-unit * Lanes::HALF) & (is_over(hull, &body) | !grounded)
     }

@@ -31,7 +31,7 @@ mod wall;
 mod waypoints;
 
 pub(crate) use body::Body;
-pub(crate) use candidates::{CandidateCache, Candidates};
+pub(crate) use candidates::{CandidateCache, Candidates, Neighbourhood};
 pub(crate) use cast::CastFilter;
 pub(crate) use clamp::clamp_by;
 pub(crate) use filter::CollisionFilter;

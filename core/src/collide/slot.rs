@@ -49,7 +49,7 @@ impl Slot {
     /// Tells the one-ways that hold with their tops from the others.
     pub fn find_sides(&mut self, view: &View) {
         let mut sided = 0;
-        for lane in self.one_way.lanes() {
+        for lane in (self.one_way & Mask::splat(view.has_sided)).lanes() {
             let face = view.detail(self.places.get(lane)).face;
             self.face.set(lane, face.normal());
             sided |= u32::from(face != Side::Top) << lane;
@@ -122,7 +122,7 @@ pub(crate) fn load_faces(
     word: FlaggedKeys,
     mut each: impl FnMut(Faces),
 ) {
-    static NO_POLYGON: Polygon = Polygon { corners: Vec::new(), faces: Vec::new() };
+    static NO_POLYGON: Polygon = Polygon::NONE;
     let mut lists: [&[Face]; WIDTH] = [&[]; WIDTH];
     // With no branch on what a lane finds, the eight are fetched side by side.
     let (is_polygon, mut most) = (word.has(Flags::POLYGON), 0);

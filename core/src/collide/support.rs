@@ -2,7 +2,7 @@
 
 use super::{Candidates, Rules, turning};
 use crate::lanes::{Bounds, Vector};
-use crate::store::{Aabb, Keys, Records, View};
+use crate::store::{Aabb, Keys, Place, Records, View};
 
 /// The records of those among `support` that can move, each with the motion that it gives a body that
 /// began the tick at `start`.
@@ -14,7 +14,7 @@ pub(crate) fn carries(
     start: &Bounds,
 ) -> Option<Records> {
     let mut records = view.supports(support)?;
-    if view.needs_details {
+    if view.needs_details && !view.platforms.groups.members.is_empty() {
         add_turns(rules, view, support, start, &mut records.moved);
     }
     Some(records)
@@ -22,9 +22,8 @@ pub(crate) fn carries(
 
 #[inline(never)]
 fn add_turns(rules: &Rules, view: &View, support: Keys, start: &Bounds, moved: &mut Vector) {
-    let places = view.places_of(support);
     for lane in support.is(crate::ObstacleKind::Platform).lanes() {
-        let place = places.get(lane);
+        let place = Place::of_platform(support.get(lane).index());
         if let Some(member) = view.turned(place).filter(|_| !view.detail(place).teleported) {
             moved.set(lane, turning::carry(rules, member, Aabb::of(start, lane)));
         }

@@ -86,6 +86,7 @@ impl PlayerBatch<'_, '_> {
     /// Those who hold `down` and have walked off `ground` keep pace with it, if it sinks.
     #[inline(never)]
     pub(super) fn sink_with_floor(&mut self, ground: Keys, lanes: Mask) {
+        let ground = lanes.select(ground, Keys::NONE);
         let sinking = Rules::limit_speed(self.candidates.motion_of(ground).y);
         let lanes = lanes & sinking.is_positive() & self.block.velocity.y.is_zero();
         self.block.velocity.y.update(lanes, sinking);

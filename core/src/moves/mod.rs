@@ -211,7 +211,8 @@ impl PlayerBatch<'_, '_> {
     #[inline(never)]
     fn pace_of_wall(&mut self, intent: &Intent, lanes: Mask) -> Lanes {
         let (own, heading) = (self.block.velocity.x, intent.motion.x.sign());
-        let ground = self.candidates.motion_of(self.block.support).x + intent.conveyor;
+        let support = lanes.select(self.block.support, Keys::NONE);
+        let ground = self.candidates.motion_of(support).x + intent.conveyor;
         let wall = self.candidates.wall_speed(&self.block.body(), heading, lanes);
         (own * heading).min(wall - ground * heading).max(Lanes::ZERO) * heading + Lanes::ZERO
     }

@@ -84,7 +84,7 @@ pub(crate) trait ObstacleSource {
     }
 
     /// From the pivot of its root.
-    fn keyframe_bounds(&self, _: &Turn, _step: u32) -> Aabb {
+    fn keyframe_bounds(&self, _: Place, _step: u32) -> Aabb {
         Aabb::EMPTY
     }
 }

@@ -53,9 +53,10 @@ impl Relative<'_> {
         visit(DVec2::DOWN, offset.y - extent.y);
         visit(DVec2::LEFT, -(offset.x + size.x));
         visit(DVec2::RIGHT, offset.x - extent.x);
-        for face in self.polygon.map_or(&[][..], |polygon| &polygon.faces) {
+        let Some(polygon) = self.polygon else { return };
+        for (face, &per_length) in polygon.faces.iter().zip(&polygon.per_lengths) {
             let outward = DVec2::from(Vec2::from(face.outward));
-            let (radius, per_length) = (self.radius_toward(outward), 1.0 / outward.length());
+            let radius = self.radius_toward(outward);
             let corner = self.corner_toward(outward) - Vec2::from(face.left).into();
             // The product comes before the division, so on the grid its sign is exact.
             visit(outward * per_length, outward.dot(corner) * per_length - radius);

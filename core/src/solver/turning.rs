@@ -69,7 +69,7 @@ impl Solver<'_> {
             let outline =
                 Outline { place: obstacle.place, step: (step < turn.steps).then_some(step) };
             let (bounds, origin) = match outline.step {
-                Some(step) => (self.obstacles.keyframe_bounds(turn, step), origin),
+                Some(step) => (self.obstacles.keyframe_bounds(obstacle.place, step), origin),
                 None => (obstacle.bounds.shifted(-turn.origin), DVec2::ZERO),
             };
             (outline, origin + bounds.position().into(), DVec2::from(bounds.size()))

@@ -7,6 +7,15 @@ const DEGREE: i64 = 1_000_000;
 const QUARTER: i64 = 90 * DEGREE;
 const TURN: i64 = 4 * QUARTER;
 
+const PER_FACTORIAL: [f64; 18] = {
+    let (mut table, mut n) = ([1.0; 18], 1);
+    while n < table.len() {
+        table[n] = table[n - 1] / n as f64;
+        n += 1;
+    }
+    table
+};
+
 /// Clockwise on the screen, in millionths of a degree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Angle(pub i32);
@@ -58,12 +67,16 @@ impl Angle {
     pub fn matrix(self) -> Matrix {
         let quarters = (i64::from(self.0) + QUARTER / 2).div_euclid(QUARTER);
         let x = Self((i64::from(self.0) - quarters * QUARTER) as i32).radians();
-        // Taylor's series, by Horner's rule, within 45° of zero.
-        let series = |first: u8| {
-            let divisors = (0..8u8).rev().map(|term| f64::from(first + 2 * term));
-            divisors.fold(1.0, |rest, n| 1.0 - rest * (x * x * (1.0 / (n * (n + 1.0)))))
+        // Taylor's series within 45° of zero, by Estrin's scheme, whose steps do not wait for each other.
+        let square = x * x;
+        let (fourth, eighth) = (square * square, square * square * (square * square));
+        let series = |first: usize| {
+            let term = |at: usize| PER_FACTORIAL[first + 2 * at];
+            let two = |at: usize| term(at) - term(at + 1) * square;
+            let four = |at: usize| two(at) + two(at + 2) * fourth;
+            four(0) + (four(4) + term(8) * eighth) * eighth
         };
-        let (cos, sin) = (series(1), x * series(2));
+        let (cos, sin) = (series(0), x * series(1));
         let (cos, sin) =
             [(cos, sin), (-sin, cos), (-cos, -sin), (sin, -cos)][quarters as usize % 4];
         Matrix { cos, sin }

@@ -90,6 +90,7 @@ impl Colliders {
             let blocks =
                 players.blocks.iter().enumerate().take(if count == 0 { 0 } else { usize::MAX });
             grid.adopt(config);
+            grid.tolerate_crowding();
             grid.rebuild(
                 blocks.map(|(at, block)| (region(at), listed(block))),
                 Place::of_player,
@@ -101,14 +102,17 @@ impl Colliders {
     /// For a block whose players have kept their slots since the rebuild.
     #[inline]
     pub fn update_block(&mut self, at: usize, block: &Block) {
+        self.table.records.as_chunks_mut().0[at] = Self::records(block, self.layers[at].solid);
+    }
+
+    /// The records of players who are solid to these `layers`.
+    #[inline(always)]
+    pub fn records(block: &Block, layers: Words) -> [Record; WIDTH] {
         let mut records = Records::from_rows([Record::NONE; WIDTH]);
         let word = Keys::of_players(block.index).with_no_flags();
         let (bounds, moved) = (block.bounds(), block.position - block.previous);
-        records.update(
-            block.is(Status::ALIVE),
-            Records { bounds, moved, layers: self.layers[at].solid, word },
-        );
-        self.table.records.as_chunks_mut().0[at] = records.to_rows();
+        records.update(block.is(Status::ALIVE), Records { bounds, moved, layers, word });
+        records.to_rows()
     }
 
     /// Brings the record of the player in `slot` up to date. If it `may_be_unlisted`, the grid learns of
@@ -180,16 +184,20 @@ impl Colliders {
         self.layers[place.index() / WIDTH].solid.get(place.index() % WIDTH)
     }
 
+    /// Whether these are two players who keep out of each other.
+    #[inline]
+    pub fn meet(&self, a: Place, b: Place) -> bool {
+        a != b && self.mask(a) & self.solid_layers(b) | self.mask(b) & self.solid_layers(a) != 0
+    }
+
     /// Calls `found` with each other player that one keeps out of, and that is listed in `region`; maybe
     /// twice.
     #[inline]
     pub fn query(&self, own: Place, region: Aabb, mut found: impl FnMut(Place)) {
-        let (mask, layers) = (self.mask(own), self.solid_layers(own));
-        for grid in &[&self.solid_grid, &self.passable_grid][..1 + usize::from(layers != 0)] {
+        let count = 1 + usize::from(self.solid_layers(own) != 0);
+        for grid in &[&self.solid_grid, &self.passable_grid][..count] {
             grid.query(region, |other| {
-                if other != own
-                    && (mask & self.solid_layers(other) | layers & self.mask(other)) != 0
-                {
+                if self.meet(own, other) {
                     found(other);
                 }
             });

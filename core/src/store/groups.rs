@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{
     Aabb, Angle, Flags, Geometry, Joint, Key, Member, Place, Platforms, Polygon, Pose, Rotor, Table,
 };
+use crate::lanes::prefetch_later;
 use crate::{ObstacleKind, Surface, Vec2};
 
 /// The members of all groups, in no order, and the records of those that are not platforms.
@@ -15,8 +16,19 @@ pub(crate) struct Groups {
     /// By the index in their handles. Fixed ladders and sensors have no record here.
     pub ladders: Table,
     pub sensors: Table,
+    /// A bit for the index of each platform that has been a member. It saves the rest a look at their details.
+    enlisted: Vec<u64>,
 }
-clone_in_place!(Groups: members, ladders, sensors);
+clone_in_place!(Groups: members, ladders, sensors, enlisted);
+
+impl Groups {
+    /// If not, there is no platform at `place` that is a member.
+    #[inline]
+    pub fn may_have(&self, place: Place) -> bool {
+        let bits = self.enlisted.get(place.index() / 64).copied().unwrap_or(0);
+        place == Place::of_platform(place.index()) && bits >> (place.index() % 64) & 1 != 0
+    }
+}
 
 impl Place {
     /// For a platform, or a ladder or sensor that is a part of one.
@@ -99,6 +111,11 @@ impl Platforms {
             let last = std::mem::replace(&mut self.member_mut(member.root).last, key);
             self.member_mut(last).next = key;
         }
+        if key.is(ObstacleKind::Platform) {
+            let enlisted = &mut self.groups.enlisted;
+            enlisted.resize(enlisted.len().max(key.index() / 64 + 1), 0);
+            enlisted[key.index() / 64] |= 1 << (key.index() % 64);
+        }
         self.groups.members.push(member);
         self.table_of_mut(key).details[key.index()].member = Some(slot);
     }
@@ -178,6 +195,15 @@ impl Platforms {
             !root.rotor.is_turning() && self.table.details[root.key.index()].blocking
         };
         detail.blocking && root.is_none_or(root_blocks)
+    }
+
+    /// Starts to fetch the outline of the member in `slot`, if there is one.
+    #[inline]
+    pub fn prefetch_outline(&self, slot: usize) {
+        let Some(&Member { key, .. }) = self.groups.members.get(slot) else { return };
+        if let Some(polygon) = &self.table_of(key).details[key.index()].polygon {
+            prefetch_later(&**polygon, 0);
+        }
     }
 
     /// Puts a group where its root has this pivot and rotor, having `moved` in the last tick.

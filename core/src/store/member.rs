@@ -154,6 +154,15 @@ impl Member {
         self.unturned(&self.pose, unit).union(Aabb::new(self.pose.origin, Vec2::ZERO))
     }
 
+    /// How far its farthest corner is from the pivot of its root.
+    pub fn radius(&self) -> f64 {
+        let corners = match self.joint {
+            Some(_) => self.corners(&self.pose),
+            None => self.local_corners(),
+        };
+        corners.iter().map(|[x, y]| x * x + y * y).fold(0.0, f64::max).sqrt()
+    }
+
     /// From its pivot, unturned.
     pub fn local_corners(&self) -> Corners {
         self.placed_corners(|corner| corner)

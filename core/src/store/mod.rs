@@ -72,7 +72,7 @@ pub(crate) use status::{Move, Status};
 pub(crate) use terrain::{Fixed, Parts, Terrain, TerrainDefs};
 pub(crate) use tiles::{Kind, Patch, TileEdit, TileMap};
 pub(crate) use timing::{Cursor, Timed, Timing};
-pub(crate) use turns::{Turn, Turns};
+pub(crate) use turns::{Keyframe, Turn, Turns};
 pub(crate) use view::View;
 
 pub(crate) use crate::api::Key;

@@ -1,8 +1,8 @@
 //! All obstacles together, and the grids that find them.
 
 use super::{
-    Aabb, Colliders, Crates, Entry, Grid, Key, List, Place, Platforms, Table, Terrain, TileMap,
-    Turns, View,
+    Aabb, Colliders, Crates, Entry, Grid, Groups, Key, List, Place, Platforms, Table, Terrain,
+    TileMap, Turns, View,
 };
 use crate::lanes::Bounds;
 use crate::{Config, Jobs, ObstacleId, ObstacleKind};
@@ -151,12 +151,8 @@ impl Obstacles {
 
     /// A turning platform covers more than its record tells. Doing this twice changes nothing.
     fn swap_envelopes(&mut self) {
-        let Platforms { table, groups, .. } = &mut self.platforms;
-        for member in groups.members.iter().filter(|member| member.has_turned()) {
-            let (record, turn) = (
-                &mut table.records[member.key.index()],
-                &mut self.turns.list[member.turn as usize],
-            );
+        for turn in &mut self.turns.list {
+            let record = &mut self.platforms.table.records[turn.platform as usize];
             std::mem::swap(&mut record.bounds, &mut turn.envelope);
         }
     }
@@ -170,14 +166,10 @@ impl Obstacles {
 
     /// Lists the ladders and sensors that are parts.
     pub fn rebuild_zone_grids(&mut self) {
-        let platforms = &self.platforms;
-        for (kind, grid) in [
-            (ObstacleKind::Ladder, &mut self.ladder_grid),
-            (ObstacleKind::Sensor, &mut self.sensor_grid),
-        ] {
-            let keys = platforms.groups.members.iter().map(|it| it.key).filter(|key| key.is(kind));
-            let way = |key: Key| platforms.table_of(key).records[key.index()].swept();
-            grid.rebuild_from(keys.map(|key| (way(key), Place::of_member(key))));
+        let Groups { ladders, sensors, .. } = &self.platforms.groups;
+        for (table, grid) in [(ladders, &mut self.ladder_grid), (sensors, &mut self.sensor_grid)] {
+            let parts = table.records.iter().filter(|it| it.key().is_some());
+            grid.rebuild_from(parts.map(|it| (it.swept(), Place::of_member(it.key()))));
         }
     }
 

@@ -4,8 +4,10 @@
 //! tile is a box and one face, and the parts of a polygon that lie along the axes are as exact as
 //! any box.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Aabb, Geometry, Point, snap};
@@ -31,50 +33,78 @@ impl Face {
         Self { left: [0.0; 2], right: [0.0; 2], outward: [0.0; 2], per_length: 0.0, gradient: 0.0 };
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Polygon {
     /// Clockwise on the screen from the leftmost, relative to the top-left corner of its bounds.
-    pub corners: Vec<Vec2>,
-    pub faces: Vec<Face>,
+    pub corners: ArrayVec<Vec2, { limits::CORNERS }>,
+    pub faces: ArrayVec<Face, { limits::CORNERS }>,
+    /// For each face: one over its length, as precisely as the solver needs it.
+    pub per_lengths: [f64; limits::CORNERS],
 }
-clone_in_place!(Polygon: corners, faces);
 
-impl Default for Polygon {
-    /// No shape, with room for any.
-    fn default() -> Self {
-        Self {
-            corners: Vec::with_capacity(limits::CORNERS),
-            faces: Vec::with_capacity(limits::CORNERS),
-        }
+impl PartialEq for Polygon {
+    fn eq(&self, other: &Self) -> bool {
+        self.corners == other.corners
     }
 }
 
 impl Polygon {
+    pub const NONE: Self = Self {
+        corners: ArrayVec::new_const(),
+        faces: ArrayVec::new_const(),
+        per_lengths: [0.0; limits::CORNERS],
+    };
+
     /// Becomes a convex outline, whose corners go clockwise, as rounded to the grid. Returns its bounds.
     pub fn set_corners(&mut self, corners: &[Point], unit: f32) -> Aabb {
-        let own = &mut self.corners;
-        own.clear();
-        let (mut snapped, count) = ([Vec2::ZERO; limits::CORNERS + 2], corners.len());
-        let mut first = 0;
+        // Most have four, and the loops unroll for a count that is known.
+        match <&[Point; 4]>::try_from(corners) {
+            Ok(four) => self.set_any_corners(four, unit),
+            Err(_) => self.set_any_corners(corners, unit),
+        }
+    }
+
+    #[inline(always)]
+    fn set_any_corners(&mut self, corners: &[Point], unit: f32) -> Aabb {
+        // They are listed twice, so that they can be read on from any one.
+        let (mut snapped, count) = ([Vec2::ZERO; 2 * limits::CORNERS], corners.len());
+        let (mut first, mut leftmost) = (0, Vec2::new(f32::INFINITY, 0.0));
         for (at, &corner) in corners.iter().enumerate() {
-            snapped[at] = snap(corner, unit);
-            let (ours, theirs) = (snapped[at], snapped[first]);
-            first = if (ours.x, ours.y) < (theirs.x, theirs.y) { at } else { first };
+            let corner = snap(corner, unit);
+            (snapped[at], snapped[count + at]) = (corner, corner);
+            let is_first =
+                (corner.x < leftmost.x) | (corner.x == leftmost.x) & (corner.y < leftmost.y);
+            (first, leftmost) = select_unpredictable(is_first, (at, corner), (first, leftmost));
         }
-        [snapped[count], snapped[count + 1]] = [snapped[0], snapped[1]];
         if snapped[..count + 2].windows(3).all(|it| turn(it[0], it[1], it[2]) > 0.0) {
-            own.extend(
-                (first..first + count).map(|at| snapped[if at < count { at } else { at - count }]),
-            );
+            self.set_hull(&snapped[first..][..count])
         } else {
-            own.extend(hull(&snapped[..count]));
+            self.set_hull(&hull(&snapped[..count]))
         }
-        let bounds = Aabb::around(own.iter().copied());
-        own.iter_mut().for_each(|corner| *corner -= bounds.position());
+    }
+
+    /// The same for corners that are on the grid, strictly convex, and in order.
+    #[inline(always)]
+    fn set_hull(&mut self, hull: &[Vec2]) -> Aabb {
+        let bounds = Aabb::around(hull.iter().copied());
+        self.corners.clear();
         self.faces.clear();
-        for (at, &from) in own.iter().enumerate() {
-            if let Some(face) = face(from, *own.get(at + 1).unwrap_or(&own[0])) {
-                self.faces.push(face);
+        for (at, &corner) in hull.iter().enumerate() {
+            let [from, to] =
+                [corner, *hull.get(at + 1).unwrap_or(&hull[0])].map(|it| it - bounds.position());
+            self.corners.push(from);
+            let edge = to - from;
+            if edge.x != 0.0 && edge.y != 0.0 {
+                let (left, right) = if edge.x > 0.0 { (from, to) } else { (to, from) };
+                let per_length = 1.0 / length(from, to);
+                self.per_lengths[self.faces.len()] = per_length;
+                self.faces.push(Face {
+                    left: left.into(),
+                    right: right.into(),
+                    outward: [edge.y, -edge.x],
+                    per_length: per_length as f32,
+                    gradient: edge.y / edge.x,
+                });
             }
         }
         bounds
@@ -94,24 +124,10 @@ impl Polygon {
             return Err(PolygonFault::TooManyCorners(hull.len()));
         }
 
-        let bounds = Aabb::around(hull.iter().copied());
-        let corners: Vec<_> = hull.iter().map(|&corner| corner - bounds.position()).collect();
-        let faces: Vec<_> = edges(&corners).filter_map(|(from, to)| face(from, to)).collect();
-        let polygon = (!faces.is_empty()).then(|| Arc::new(Self { corners, faces }));
-        Ok(Geometry { bounds, polygon })
+        let mut polygon = Self::NONE;
+        let bounds = polygon.set_hull(&hull);
+        Ok(Geometry { bounds, polygon: (!polygon.faces.is_empty()).then(|| Arc::new(polygon)) })
     }
-}
-
-fn face(from: Vec2, to: Vec2) -> Option<Face> {
-    let edge = to - from;
-    let (left, right) = if edge.x > 0.0 { (from, to) } else { (to, from) };
-    (edge.x != 0.0 && edge.y != 0.0).then(|| Face {
-        left: left.into(),
-        right: right.into(),
-        outward: [edge.y, -edge.x],
-        per_length: (1.0 / length(from, to)) as f32,
-        gradient: edge.y / edge.x,
-    })
 }
 
 fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {

@@ -3,8 +3,11 @@
 //! A turn is divided into steps of at most a degree. For the solver, a platform moves straight within
 //! each step: see `solver/turning.rs`.
 
+use std::sync::OnceLock;
+
 use super::{Aabb, Angle, Member, Point, Polygon, point};
 use crate::Vec2;
+use crate::lanes::prefetch;
 
 /// In pixels: the most that the arc of any corner may bulge from its chord in one step.
 const MAX_BULGE: f64 = 0.125;
@@ -22,6 +25,8 @@ pub(crate) struct Keyframe {
 /// One platform's turn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Turn {
+    /// The index of its record.
+    pub platform: u32,
     /// Where its keyframes begin, and how many steps there are. The last keyframe is in its record.
     first: u32,
     pub steps: u32,
@@ -39,56 +44,60 @@ pub(crate) struct Turn {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Turns {
     pub list: Vec<Turn>,
-    /// The first `count` are in use. The rest keep their memory.
-    keyframes: Vec<Keyframe>,
+    /// The first `count` are of this tick. Most platforms have no body near, so each keyframe is worked
+    /// out when it is first read.
+    keyframes: Vec<OnceLock<Keyframe>>,
     count: usize,
+    unit: f32,
 }
 
 impl Turns {
-    pub fn clear(&mut self) {
+    pub fn clear(&mut self, unit: f32) {
         self.list.clear();
-        self.count = 0;
+        self.keyframes[..self.count].iter_mut().for_each(|keyframe| _ = keyframe.take());
+        (self.count, self.unit) = (0, unit);
     }
 
-    /// At the start of one of its steps.
+    /// Starts to fetch the turn of a member.
     #[inline]
-    pub fn keyframe(&self, turn: &Turn, step: u32) -> &Keyframe {
-        &self.keyframes[(turn.first + step) as usize]
+    pub fn prefetch(&self, member: &Member) {
+        prefetch(self.list.as_ptr().wrapping_add(member.turn as usize));
+    }
+
+    /// A member that has turned, at the start of one of its steps.
+    #[inline]
+    pub fn keyframe(&self, member: &Member, step: u32) -> &Keyframe {
+        let turn = &self.list[member.turn as usize];
+        self.keyframes[(turn.first + step) as usize].get_or_init(|| {
+            let mut corners = member.corners(&member.previous);
+            if step > 0 {
+                let matrix = turn.angle.share(step, turn.steps).matrix();
+                corners = corners.map(|it| matrix.turn(it));
+            }
+            let mut polygon = Polygon::NONE;
+            Keyframe { bounds: polygon.set_corners(&corners, self.unit), polygon }
+        })
     }
 
     /// For a member that has just turned, and ends within `end`. Returns the index of its turn.
-    pub fn add(&mut self, member: &Member, end: Aabb, unit: f32) -> u32 {
-        let (start, angle) = (member.corners(&member.previous), member.step());
+    pub fn add(&mut self, member: &Member, end: Aabb) -> u32 {
         let length = |[x, y]: Point| (x * x + y * y).sqrt();
-        let (radius, radians) =
-            (start.iter().map(|&it| length(it)).fold(0.0, f64::max), angle.radians().abs());
+        let (angle, radius) = (member.step(), member.radius());
+        let radians = angle.radians().abs();
         let for_bulge = (radians * (radius / (8.0 * MAX_BULGE)).sqrt()).ceil() as u32;
         let steps =
             angle.0.unsigned_abs().div_ceil(Angle::DEGREE.0 as u32).max(for_bulge).min(MAX_STEPS);
 
         let (origin, first) = (member.previous.origin, self.count as u32);
-        let (moved, mut envelope) = (member.pose.origin - origin, end);
-        for step in 0..steps {
-            let matrix = (step > 0).then(|| angle.share(step, steps).matrix());
-            let corners = matrix.map_or(start, |matrix| start.map(|it| matrix.turn(it)));
-            let keyframe = self.push();
-            keyframe.bounds = keyframe.polygon.set_corners(&corners, unit);
-            envelope = envelope
-                .union(keyframe.bounds.shifted(origin + moved * (step as f32 / steps as f32)));
-        }
+        self.count += steps as usize;
+        self.keyframes.resize_with(self.keyframes.len().max(self.count), OnceLock::new);
+        let moved = member.pose.origin - origin;
         let twist = radians / f64::from(steps) * length(point(member.shape.bounds.size()));
-        let margin = 2.0 * twist + 16.0 * f64::from(unit);
-        let travel = (length(point(moved)) + radius * radians + margin) as f32;
-        let envelope = envelope.grown(margin as f32);
-        self.list.push(Turn { first, steps, angle, origin, moved, envelope, travel });
+        let swing = radius * radians + 2.0 * twist + 16.0 * f64::from(self.unit);
+        let travel = (length(point(moved)) + swing) as f32;
+        let envelope = end.union(end.shifted(-moved)).grown(swing as f32);
+        let platform = member.key.index() as u32;
+        self.list.push(Turn { platform, first, steps, angle, origin, moved, envelope, travel });
         self.list.len() as u32 - 1
-    }
-
-    fn push(&mut self) -> &mut Keyframe {
-        if self.count == self.keyframes.len() {
-            self.keyframes.push(Keyframe { bounds: Aabb::EMPTY, polygon: Polygon::default() });
-        }
-        self.count += 1;
-        &mut self.keyframes[self.count - 1]
     }
 }

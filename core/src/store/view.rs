@@ -3,9 +3,10 @@
 use bytemuck::cast;
 
 use super::{
-    Aabb, Colliders, Crates, Detail, Flags, Grid, Key, Keys, Member, Pieces, Place, Places,
-    Platforms, Polygon, Record, Records, Table, Terrain, Turn, Turns,
+    Aabb, Colliders, Crates, Detail, Flags, Grid, Key, Keyframe, Keys, Member, Pieces, Place,
+    Places, Platforms, Polygon, Record, Records, Table, Terrain, Turn, Turns,
 };
+use crate::ObstacleKind;
 use crate::lanes::{Isa, Mask, WIDTH, prefetch};
 
 /// The obstacles that a search can find.
@@ -24,6 +25,8 @@ pub(crate) struct View<'a> {
     pub has_players: bool,
     /// Some record may not tell all: it may be of a group, a player, or a one-way with another face.
     pub needs_details: bool,
+    /// Some one-way may hold with another side than its top.
+    pub has_sided: bool,
     /// Something may have appeared on somebody since the last tick.
     pub edited: bool,
 }
@@ -69,6 +72,7 @@ impl<'a> View<'a> {
             turns,
             has_players: false,
             needs_details: has_sided || !groups.members.is_empty() || !colliders.is_empty(),
+            has_sided,
             edited,
         };
         view.with_grid(&terrain.grid)
@@ -129,7 +133,9 @@ impl<'a> View<'a> {
     /// The member at `place`, if it has turned in the last tick.
     #[inline]
     pub fn turned(&self, place: Place) -> Option<&'a Member> {
-        let member = &self.platforms.groups.members[self.detail(place).member? as usize];
+        let groups = &self.platforms.groups;
+        let slot = groups.may_have(place).then(|| self.detail(place).member)??;
+        let member = &groups.members[slot as usize];
         member.has_turned().then_some(member)
     }
 
@@ -139,11 +145,17 @@ impl<'a> View<'a> {
         self.turned(place).map(|member| &self.turns.list[member.turn as usize])
     }
 
+    /// That member at the start of a step of its turn.
+    #[inline]
+    pub fn keyframe(&self, place: Place, step: u32) -> Option<&'a Keyframe> {
+        self.turned(place).map(|member| self.turns.keyframe(member, step))
+    }
+
     /// Where the record of each support is, if that can move; or `Place::NONE`.
     #[inline(always)]
     pub fn places_of<I: Isa>(&self, support: Keys<I>) -> Places<I> {
         let places = Places::of_movers(support);
-        if self.needs_details {
+        if self.needs_details && (support.is(ObstacleKind::Ladder) | support.is_player()).any() {
             cast(self.with_other_movers(cast(support), cast(places)))
         } else {
             places
@@ -152,7 +164,7 @@ impl<'a> View<'a> {
 
     #[inline(never)]
     fn with_other_movers(&self, support: Keys, mut places: Places) -> Places {
-        for lane in (support.is(crate::ObstacleKind::Ladder) | support.is_player()).lanes() {
+        for lane in (support.is(ObstacleKind::Ladder) | support.is_player()).lanes() {
             let key: Key = support.get(lane);
             let part = self.platforms.member(key).map(|_| Place::of_member(key));
             places.set(lane, part.or(self.colliders.place_of(key)).unwrap_or(Place::NONE));

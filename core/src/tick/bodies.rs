@@ -2,22 +2,21 @@
 
 use super::crates::Footing;
 use super::paths;
+use super::player_search::PlayerSearch;
 use super::workers::Worker;
-use crate::api::{Buttons, Config, EventKind, Key, ObstacleKind, Phase, Vec2, limits};
+use crate::api::{Buttons, EventKind, Key, ObstacleKind, Phase, Vec2, limits};
 use crate::collide::{Part, Rules};
 use crate::lanes::{Lanes, Mask, WIDTH};
 use crate::solver::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Outline, Solver};
 use crate::store::{
-    Aabb, Block, Crate, Crates, Flags, Grid, Keys, Obstacles, Place, Places, Players, Polygon,
-    RawEvent, Status, Turn, View,
+    Aabb, Block, Colliders, Crate, Crates, Flags, Grid, Keys, Obstacles, Place, Places, Players,
+    Polygon, RawEvent, Status, Turn, View,
 };
 
 /// Memory for solving crates and players together.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Scratch {
-    /// Lists each player over all that it has covered in this tick, once a crate needs that.
-    player_grid: Grid,
-    has_players: bool,
+    pub search: PlayerSearch,
     /// Whether this tick needs the paths that players take.
     keeps_paths: bool,
     outcomes: Vec<Outcome>,
@@ -28,38 +27,12 @@ pub(super) struct Scratch {
     pub footings: Vec<(Place, Footing)>,
 }
 
-impl Default for Scratch {
-    fn default() -> Self {
-        let player_grid = Grid::new(&Config::default());
-        let (outcomes, solved_crates, near_crates, footings) = Default::default();
-        Self {
-            player_grid,
-            has_players: false,
-            keeps_paths: false,
-            outcomes,
-            solved_crates,
-            near_crates,
-            footings,
-        }
-    }
-}
-
 impl Scratch {
     pub fn begin(&mut self, keeps_paths: bool) {
         self.keeps_paths = keeps_paths;
-        self.has_players = false;
+        self.search.begin_tick();
         self.solved_crates.clear();
         self.near_crates.clear();
-    }
-
-    pub fn player_grid(&mut self, players: &Players, config: &Config) -> &mut Grid {
-        if !std::mem::replace(&mut self.has_players, true) {
-            let way = |block: &Block| block.body().bounds().swept(block.previous - block.position);
-            let blocks = players.blocks.iter().map(|block| (way(block), block.is(Status::ALIVE)));
-            self.player_grid.adopt(config);
-            self.player_grid.rebuild(blocks, Place::of_player, players.len());
-        }
-        &mut self.player_grid
     }
 }
 
@@ -96,14 +69,15 @@ pub(super) fn solve(
     let view = view.with_grid(&obstacles.platform_grid).with_grid(&obstacles.ladder_grid);
     let source = PlatformsAndTerrain { view, phase };
     let keeps_paths = scratch.keeps_paths;
-    let player_grid = scratch.player_grid(players, &rules.config);
+    scratch.search.prepare(players, &rules.config);
     let mut bodies = Bodies {
         phase,
         gravity: rules.config.crate_gravity,
         crates,
         crate_grid,
         players,
-        player_grid,
+        colliders,
+        search: &mut scratch.search,
     };
     if phase == Phase::Crates {
         // The grid has each crate's way up to now, but not the way that it is about to go.
@@ -184,7 +158,7 @@ impl ObstacleSource for PlatformsAndTerrain<'_> {
 
     fn polygon(&self, Outline { place, step }: Outline) -> Option<&Polygon> {
         let Some(step) = step else { return self.view.polygon(place) };
-        Some(&self.view.turns.keyframe(self.turn(place)?, step).polygon)
+        Some(&self.view.keyframe(place, step)?.polygon)
     }
 
     fn has_turns(&self) -> bool {
@@ -195,8 +169,8 @@ impl ObstacleSource for PlatformsAndTerrain<'_> {
         self.view.turn(place)
     }
 
-    fn keyframe_bounds(&self, turn: &Turn, step: u32) -> Aabb {
-        self.view.turns.keyframe(turn, step).bounds
+    fn keyframe_bounds(&self, place: Place, step: u32) -> Aabb {
+        self.view.keyframe(place, step).map_or(Aabb::EMPTY, |it| it.bounds)
     }
 }
 
@@ -206,7 +180,8 @@ struct Bodies<'a> {
     crates: &'a Crates,
     crate_grid: &'a mut Grid,
     players: &'a Players,
-    player_grid: &'a mut Grid,
+    colliders: &'a Colliders,
+    search: &'a mut PlayerSearch,
 }
 
 impl BodySource for Bodies<'_> {
@@ -219,7 +194,7 @@ impl BodySource for Bodies<'_> {
             }
         });
         if body.is_solid || self.players.may_be_solid {
-            self.player_grid.query(region, |place| {
+            self.search.query((self.players, self.colliders), region, body.is_solid, |place| {
                 let (block, lane) =
                     (&self.players.blocks[place.index() / WIDTH], place.index() % WIDTH);
                 let layers = self.players.solid_layers(place.index());
@@ -260,8 +235,10 @@ impl BodySource for Bodies<'_> {
     }
 
     fn extend(&mut self, place: Place, region: Aabb) {
-        let grid = if place.is_player() { &mut self.player_grid } else { &mut self.crate_grid };
-        grid.fill(&region.splat(), Places::splat(place), Mask::first(1));
+        match place.is_player() {
+            true => self.search.extend(place, region),
+            false => self.crate_grid.fill(&region.splat(), Places::splat(place), Mask::first(1)),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::collide::{FreeBoxes, Rules};
 use crate::lanes::{Bounds, Column, Compiled, Isa, Lanes, Mask, Select, Vector, Words};
 use crate::moves::{ButtonState, TuningLanes, remember_ground};
 use crate::store::{
-    Block, EventSink, Flags, Keys, MoveState, Obstacles, Place, Places, RawEvent, Status, View,
+    Block, EventSink, Flags, Keys, MoveState, Obstacles, Places, RawEvent, Status, View,
 };
 
 /// With fewer players than this on the fast path, a block is cheaper to move whole.
@@ -175,15 +175,14 @@ fn run_timers<I: Isa>(
     block.status.remove(lanes & (grounded | !rises), Status::JUMPING);
 }
 
-/// The supports that are no plain decks: those that turn, hold with another side, or are not platforms
-/// or crates.
+/// The `lanes` whose supports are no plain decks: they turn, or hold with another side.
 #[inline(never)]
-fn is_unusual(view: &View, support: Keys) -> Mask {
+fn is_unusual(view: &View, support: Keys, lanes: Mask) -> Mask {
     let places = Places::of_movers(support);
-    Mask::from_fn(|lane| {
-        let place = places.get(lane);
-        place == Place::NONE || view.turned(place).is_some() || view.detail(place).face != Side::Top
-    })
+    let is_unusual = |place| {
+        view.turned(place).is_some() || view.has_sided && view.detail(place).face != Side::Top
+    };
+    Mask::from_bits(lanes.lanes().map(|it| u32::from(is_unusual(places.get(it))) << it).sum())
 }
 
 impl<I: Isa> Trial<I> {
@@ -213,11 +212,13 @@ impl<I: Isa> Trial<I> {
         let bounds = &supports.bounds;
         trial.deck = [bounds.min.x - block.size.x, bounds.max.x];
         trial.rides = grounded
+            & has_support
             & (trial.position.y + block.size.y).eq(bounds.min.y)
             & supports.word.lacks(Flags::POLYGON | Flags::HAS_MATERIAL)
             & !(supports.layers & block.mask).eq(Words::ZERO);
-        if world.view.needs_details {
-            trial.rides &= !cast::<_, Mask<I>>(is_unusual(world.view, cast(block.support)));
+        if world.view.needs_details && trial.rides.any() {
+            let unusual = is_unusual(world.view, cast(block.support), cast(trial.rides));
+            trial.rides &= !cast::<_, Mask<I>>(unusual);
         }
         trial.valid &= !has_support | trial.rides & trial.is_over_deck();
         trial.support_velocity = supports.moved;

@@ -6,6 +6,9 @@ use crate::collide::Rules;
 use crate::lanes::{Bounds, Lanes};
 use crate::store::{Aabb, Angle, Obstacles, Platforms, RawEvent, Rotor};
 
+/// Outlines are fetched this many members ahead.
+const LOOK_AHEAD: usize = 4;
+
 /// A root follows its course as it is before it is turned.
 pub(super) fn unturn_roots(platforms: &mut Platforms) {
     let roots = platforms.groups.members.iter().filter(|member| member.joint.is_none());
@@ -22,8 +25,9 @@ pub(super) fn advance(
     raw_events: &mut Vec<RawEvent>,
 ) -> Bounds {
     let (unit, mut extent) = (rules.unit.get(0), Aabb::EMPTY);
-    turns.clear();
+    turns.clear(unit);
     for slot in 0..platforms.groups.members.len() {
+        platforms.prefetch_outline(slot + LOOK_AHEAD);
         let root = &platforms.groups.members[slot];
         if root.joint.is_some() {
             continue;
@@ -41,7 +45,7 @@ pub(super) fn advance(
         while next.is_some() {
             let (record, member) = (record(next, platforms), platforms.member_mut(next));
             if member.has_turned() {
-                member.turn = turns.add(member, record.bounds, unit);
+                member.turn = turns.add(member, record.bounds);
                 extent = extent.union(turns.list[member.turn as usize].envelope);
             }
             (next, extent) = (member.next, extent.union(record.swept()));

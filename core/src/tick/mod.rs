@@ -14,6 +14,7 @@ mod occupancy;
 mod packing;
 mod paths;
 mod platforms;
+mod player_search;
 mod players;
 mod push;
 mod sensors;

@@ -136,7 +136,8 @@ pub(super) fn together(
     });
     let worker = workers.merged();
     if players.may_be_solid && worker.log.is_none() {
-        solids::find_contested(rules, obstacles, players, &mut worker.contested, scratch);
+        let search = &mut scratch.search;
+        solids::find_contested(rules, obstacles, players, &mut worker.contested, search);
     }
     bodies::solve(Phase::Platforms, rules, obstacles, players, worker, scratch);
 }

@@ -39,8 +39,7 @@ impl Grid {
 
     /// Removes an entry, unless it is in a crowded chain. Returns whether it did.
     pub fn remove_if_cheap(&mut self, bounds: Aabb, place: Place) -> bool {
-        let next = |&at: &usize| Some(self.links[at].next as usize).filter(|&next| next != 0);
-        let is_short = |bucket| std::iter::successors(Some(bucket), next).nth(MOST_PAGES).is_none();
+        let is_short = |bucket| self.chain(bucket).nth(MOST_PAGES).is_none();
         let mut is_cheap = true;
         self.buckets_of(bounds, |bucket| is_cheap = is_cheap && is_short(bucket));
         if is_cheap {

@@ -145,7 +145,9 @@ impl Grid {
             let mut buckets = Buckets { layout, first: part * size, pages, links, overflow };
             let mut places = Places::starting_at(first).words();
             for (bounds, exist) in blocks.clone() {
-                buckets.fill(&Coarse::new(&bounds, scale), places, exist);
+                if exist.any() {
+                    buckets.fill(&Coarse::new(&bounds, scale), places, exist);
+                }
                 places = places + Words::splat(WIDTH as u32);
             }
         });

@@ -12,6 +12,7 @@ mod batch;
 mod fill;
 mod layout;
 mod page;
+mod pairs;
 mod reads;
 mod rows;
 mod search;

@@ -6,7 +6,9 @@ use bytemuck::cast;
 
 use super::Grid;
 use super::page::{Coarse, Packed};
-use crate::lanes::{Bounds, Compiled, Isa, Mask, WIDTH, Words, set_bits};
+use crate::lanes::{
+    Bounds, Compiled, Isa, Mask, Vector, WIDTH, Words, prefetch, prefetch_later, set_bits,
+};
 use crate::store::{Aabb, Place};
 
 /// Eight boxes, rounded for any grid of one world.
@@ -68,6 +70,18 @@ impl Grid {
             !more
         });
         Mask::from_bits(more) | unread
+    }
+
+    /// Starts to fetch the first pages for queries with these top-left corners.
+    #[inline]
+    pub fn prefetch(&self, corners: Vector) {
+        let Coarse { min, .. } =
+            Coarse::new(&Bounds { min: corners, max: corners }, self.per_pixel());
+        let buckets = self.layout.bucket(self.layout.cell(min));
+        for at in (0..WIDTH).map(|lane| buckets.get(lane) as usize) {
+            prefetch_later(&self.pages[at], 0);
+            prefetch(&self.links[at]);
+        }
     }
 
     /// The queries that have more than one cell.

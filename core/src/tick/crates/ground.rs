@@ -118,10 +118,12 @@ pub(in crate::tick) fn find_ground(
             let record = obstacles.crates.table.records[place.index()];
             let end = record.bounds.shifted(Vec2::new(0.0, footing.drop));
             if footing.drop > 0.0 {
-                let grid = scratch.player_grid(players, &rules.config);
+                scratch.search.prepare(players, &rules.config);
                 let mut is_blocked = false;
                 let way = record.bounds.union(end);
-                grid.query(way, |it| is_blocked |= meets_player(players, it, record.layers, way));
+                scratch.search.query((players, &obstacles.colliders), way, true, |it| {
+                    is_blocked |= meets_player(players, it, record.layers, way);
+                });
                 // A head stops a crate, but is no support: it carries nothing.
                 *footing = if is_blocked { Footing::NONE } else { *footing };
             }

@@ -3,8 +3,9 @@
 use crate::api::ObstacleKind;
 use crate::collide::Rules;
 use crate::lanes::{Mask, WIDTH};
-use crate::store::{Obstacles, Place, Players, Status};
-use crate::tick::{bodies, carry};
+use crate::store::{Aabb, Obstacles, Place, Players, Status};
+use crate::tick::carry;
+use crate::tick::player_search::PlayerSearch;
 
 /// For players who have been carried. It adds to `contested`.
 pub(in crate::tick) fn find_contested(
@@ -12,26 +13,35 @@ pub(in crate::tick) fn find_contested(
     obstacles: &Obstacles,
     players: &Players,
     contested: &mut Vec<Place>,
-    scratch: &mut bodies::Scratch,
+    search: &mut PlayerSearch,
 ) {
-    let (colliders, grid) = (&obstacles.colliders, &*scratch.player_grid(players, &rules.config));
+    search.prepare(players, &rules.config);
+    let world = (players, &obstacles.colliders);
+    let carry = |slot: usize| {
+        let block = &players.blocks[slot / WIDTH];
+        block.position.get(slot % WIDTH) - block.previous.get(slot % WIDTH)
+    };
     for (at, block) in players.blocks.iter().enumerate() {
         let carried = block.is(Status::ALIVE) & !block.position.eq(block.previous);
-        if carried.any() {
-            let (way, solid) = (carry::way(rules, block), block.is(Status::SOLID));
-            // The grid of solid players still has them where they began the tick.
-            let near = grid.may_touch_more(&way, Mask::ALL, carried & solid)
-                | obstacles.crate_grid.may_touch_more(&way, Mask::NONE, carried & solid)
-                | colliders.solid_grid.may_touch_more(&way, Mask::NONE, carried & !solid);
-            contested.extend(near.lanes().map(|lane| Place::of_player(at * WIDTH + lane)));
+        if carried.none() {
+            continue;
+        }
+        let (way, solid) = (carry::way(rules, block), block.is(Status::SOLID));
+        let near_crates = obstacles.crate_grid.may_touch_more(&way, Mask::NONE, carried & solid);
+        for lane in carried.lanes() {
+            let (slot, mut is_near) = (at * WIDTH + lane, near_crates.get(lane));
+            search.query(world, Aabb::of(&way, lane), solid.get(lane), |other| {
+                is_near |= carry(other.index()) != carry(slot);
+            });
+            contested.extend(is_near.then_some(Place::of_player(slot)));
         }
     }
     let crates = obstacles.edited.iter().filter(|key| key.is(ObstacleKind::Crate));
     let crates = crates
         .map(|key| obstacles.crates.table.records[key.index()])
         .filter(|it| it.key().is_some());
-    for region in colliders.overlaps.iter().copied().chain(crates.map(|it| it.before())) {
-        grid.query(region, |place| contested.push(place));
+    for region in world.1.overlaps.iter().copied().chain(crates.map(|it| it.before())) {
+        search.query(world, region, true, |place| contested.push(place));
     }
     contested.sort_unstable();
     contested.dedup();

@@ -19,10 +19,14 @@ use super::packing::Queue;
 use super::players::{move_block, move_share};
 use super::workers::{Worker, Workers};
 use crate::api::{Buttons, Jobs, Key};
-use crate::collide::{Candidates, CollisionFilter, Rules};
-use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words, set_bits};
+use crate::collide::{Candidates, CollisionFilter, Neighbourhood, Rules};
+use crate::lanes::{
+    Bounds, Lanes, Mask, Select, Vector, WIDTH, Words, prefetch, prefetch_later, set_bits,
+};
 use crate::moves::{TuningLanes, Tunings, material_under, presses};
-use crate::store::{Block, Keys, Move, MoveState, Obstacles, Place, Players, Status, View};
+use crate::store::{
+    Block, Colliders, Keys, Move, MoveState, Obstacles, Place, Places, Players, Status, View,
+};
 
 /// Memory that ticks reuse.
 #[derive(Debug, Default)]
@@ -30,8 +34,7 @@ pub(super) struct Scratch {
     /// For each block: the reaches, and the same for those whose reach touches nobody else's.
     reaches: Vec<Bounds>,
     lone_reaches: Vec<Bounds>,
-    /// For each block: the speeds of the conveyors under it.
-    conveyors: Vec<Lanes>,
+    headings: Vec<Lanes>,
     order: order::Order,
     riders: riders::Riders,
     /// Those who move at the end, one at a time.
@@ -68,18 +71,19 @@ pub(super) fn list(
     players: &Players,
     obstacles: &mut Obstacles,
     worker: &mut Worker,
-    Scratch { reaches, conveyors, .. }: &mut Scratch,
+    Scratch { reaches, headings, .. }: &mut Scratch,
 ) {
     if players.may_be_solid {
         worker.tunings.forget();
         let view = &obstacles.view();
-        conveyors.clear();
-        conveyors.extend(players.blocks.iter().map(|block| conveyor(rules, view, worker, block)));
-        let blocks = players.blocks.iter().zip(&players.move_states).zip(&*conveyors);
         reaches.clear();
-        reaches.extend(blocks.map(|((block, state), &conveyor)| {
-            reach(rules, (block, state), worker.tunings.get(tunings, block.tuning), conveyor)
-        }));
+        headings.clear();
+        for (block, state) in players.blocks.iter().zip(&players.move_states) {
+            let conveyor = conveyor(rules, view, worker, block);
+            let tuning = worker.tunings.get(tunings, block.tuning);
+            reaches.push(reach(rules, (block, state), tuning, conveyor));
+            headings.push(order::heading(block, state, conveyor));
+        }
         let colliders = &mut obstacles.colliders;
         colliders.rebuild(players, &rules.config, |at| reaches[at]);
         colliders.overlaps.clear();
@@ -140,12 +144,13 @@ pub(super) fn move_all(
     crowd.drop_lost_supports();
     scratch.riders.find(crowd);
     scratch.riders.lift(crowd, workers.first(), &mut scratch.reaches);
+    scratch.order.find_neighbours(crowd, (&scratch.reaches, &scratch.headings), &scratch.riders);
     crowd.move_on_fast_path(workers, jobs, scratch);
 
-    let Scratch { reaches, lone_reaches, conveyors, order, riders, late } = scratch;
+    let Scratch { reaches, order, riders, late, .. } = scratch;
     let worker = workers.merged();
     late.reserve(crowd.players.len());
-    order.plan(crowd, (reaches, lone_reaches, conveyors), riders, worker.contested.drain(..));
+    order.begin(worker.contested.drain(..));
     while let Some(slots) = order.next_batch() {
         let queue = Queue::of_slots(slots.iter().map(|&slot| slot as usize).filter(|&slot| {
             let waits = riders.waits(Place::of_player(slot));
@@ -154,12 +159,9 @@ pub(super) fn move_all(
             }
             !waits
         }));
-        let mut reach = Bounds::EMPTY;
-        for (lane, (at, home)) in queue.homes() {
-            reach.min.set(lane, reaches[at].min.get(home));
-            reach.max.set(lane, reaches[at].max.get(home));
-        }
-        let dropped = crowd.move_players(worker, riders, &queue, Some(reach));
+        crowd.prefetch(order, reaches);
+        crowd.confine(&queue, (reaches, order), &mut worker.cache.neighbourhood);
+        let dropped = crowd.move_players(worker, riders, &queue);
         for (_, (at, home)) in queue.homes().filter(|&(lane, _)| dropped.get(lane)) {
             riders.put_off(Place::of_player(at * WIDTH + home), late);
         }
@@ -169,7 +171,7 @@ pub(super) fn move_all(
     late.sort_unstable_by_key(|&place| (riders.depth(place), crowd.key(place)));
     for place in late.drain(..) {
         if place.is_player() {
-            crowd.move_players(worker, riders, &Queue::of_slots([place.index()].into_iter()), None);
+            crowd.move_players(worker, riders, &Queue::of_slots([place.index()].into_iter()));
         } else {
             riders.carry_crate(crowd, worker, place);
         }
@@ -195,12 +197,8 @@ impl Crowd<'_> {
                 let (own, bounds) = (Place::of_player(at * WIDTH + lane), |it: Place| {
                     colliders.table.records[it.index()].bounds
                 });
-                let holds = |theirs: Place| {
-                    (colliders.mask(own) & colliders.solid_layers(theirs)
-                        | colliders.mask(theirs) & colliders.solid_layers(own))
-                        != 0
-                        && bounds(own).touches(bounds(theirs))
-                };
+                let holds =
+                    |theirs| colliders.meet(own, theirs) && bounds(own).touches(bounds(theirs));
                 if !colliders.place_of(block.support.get(lane)).is_some_and(holds) {
                     block.support.set(lane, Key::NONE);
                 }
@@ -211,18 +209,11 @@ impl Crowd<'_> {
     /// Leaves the rest as contested.
     fn move_on_fast_path(&mut self, workers: &mut Workers, jobs: &dyn Jobs, scratch: &mut Scratch) {
         let Self { rules, tunings, keeps_paths, .. } = *self;
-        let (Scratch { reaches, lone_reaches, riders, .. }, colliders) =
-            (scratch, &self.obstacles.colliders);
+        let Scratch { reaches, lone_reaches, order, riders, .. } = scratch;
         lone_reaches.clear();
-        lone_reaches.extend(self.players.blocks.iter().zip(&*reaches).map(|(block, reach)| {
-            let (alive, solid) = (block.is(Status::ALIVE), block.is(Status::SOLID));
-            let near = colliders.solid_grid.may_touch_more(reach, solid, alive)
-                | colliders.passable_grid.may_touch_more(reach, Mask::NONE, alive & solid);
-            near.select(Bounds::EMPTY, *reach)
+        lone_reaches.extend(reaches.iter().enumerate().map(|(at, &reach)| {
+            (order.crowded(at) | riders.riding(at)).select(Bounds::EMPTY, reach)
         }));
-        for slot in riders.players() {
-            lone_reaches[slot / WIDTH].update(Mask::from_bits(1 << (slot % WIDTH)), Bounds::EMPTY);
-        }
 
         let (obstacles, count) = (&*self.obstacles, self.players.len());
         let world = &Surroundings {
@@ -264,14 +255,51 @@ impl Crowd<'_> {
         }
     }
 
-    /// Moves up to eight players, who see only those others that are in their `reach`, if they have one.
-    /// Returns the lanes that would leave it, and have not moved.
+    /// These moves mostly wait for memory. This fetches what the next two batches are likely to read.
+    fn prefetch(&self, order: &order::Order, reaches: &[Bounds]) {
+        let (mut upcoming, mut next) = (order.upcoming(), Bounds::default());
+        for (lane, slot) in upcoming.by_ref().take(WIDTH).enumerate() {
+            next.min.set(lane, reaches[slot / WIDTH].min.get(slot % WIDTH));
+            prefetch_later(&self.players.blocks[slot / WIDTH], 0);
+            prefetch(&self.obstacles.colliders.table.records[slot]);
+            order.prefetch(slot);
+        }
+        self.obstacles.terrain.pieces.grid.prefetch(next.min);
+        self.obstacles.platform_grid.prefetch(next.min);
+        upcoming.take(WIDTH).for_each(|slot| prefetch_later(&reaches[slot / WIDTH], 0));
+    }
+
+    /// Confines the next move of a queue to its reaches.
+    fn confine(
+        &self,
+        queue: &Queue,
+        (reaches, order): (&[Bounds], &order::Order),
+        neighbourhood: &mut Neighbourhood,
+    ) {
+        let Neighbourhood { reach, has_left, rows, solid_layers } = neighbourhood;
+        (*has_left, *solid_layers) = (Mask::NONE, Words::ZERO);
+        let reach = reach.insert(Bounds::EMPTY);
+        rows.clear();
+        rows.reserve(2 * WIDTH);
+        for (lane, (at, home)) in queue.homes() {
+            let slot = at * WIDTH + home;
+            reach.min.set(lane, reaches[at].min.get(home));
+            reach.max.set(lane, reaches[at].max.get(home));
+            solid_layers.set(lane, self.obstacles.colliders.solid_layers(Place::of_player(slot)));
+            for (row, place) in order.neighbours_of(slot).enumerate() {
+                rows.extend((row == rows.len()).then_some(Places::NONE));
+                rows[row].set(lane, place);
+            }
+        }
+    }
+
+    /// Moves up to eight players. If they are confined, it returns the lanes that would leave their
+    /// reaches, and have not moved.
     fn move_players(
         &mut self,
         worker: &mut Worker,
         riders: &riders::Riders,
         queue: &Queue,
-        reach: Option<Bounds>,
     ) -> Mask {
         let Self { rules, tunings, keeps_paths, .. } = *self;
         let mut block = queue.pack(&self.players.blocks);
@@ -282,14 +310,14 @@ impl Crowd<'_> {
 
         let (obstacles, marks) = (&*self.obstacles, Marks::new(worker));
         let view = &obstacles.view().with_players();
-        (worker.cache.sight, worker.cache.out_of_sight) = (reach, Mask::NONE);
         riders.carry_players((rules, view), worker, queue, &mut block);
         let world = &Surroundings { rules, obstacles, view, are_pushed: true, keeps_paths };
         move_block(world, tunings, worker, (&mut block, &mut state));
-        worker.cache.sight = None;
+        let reach = worker.cache.neighbourhood.reach.take();
+        let Neighbourhood { has_left, solid_layers, .. } = worker.cache.neighbourhood;
 
         let leaves = |reach: Bounds| {
-            let stays = reach.contains(&block.bounds()) & !worker.cache.out_of_sight;
+            let stays = reach.contains(&block.bounds()) & !has_left;
             queue.lanes() & !(block.is(Status::ALIVE) & stays)
         };
         let dropped = reach.map_or(Mask::NONE, leaves);
@@ -298,8 +326,13 @@ impl Crowd<'_> {
         }
         queue.unpack(&block, !dropped, &mut self.players.blocks);
         queue.unpack(&state, has_state & !dropped, &mut self.players.move_states);
-        for (_, (at, home)) in queue.homes().filter(|&(lane, _)| !dropped.get(lane)) {
-            self.obstacles.colliders.update(self.players, at * WIDTH + home, reach.is_none());
+        let (colliders, records) =
+            (&mut self.obstacles.colliders, Colliders::records(&block, solid_layers));
+        for (lane, (at, home)) in queue.homes().filter(|&(lane, _)| !dropped.get(lane)) {
+            match reach {
+                Some(_) => colliders.table.records[at * WIDTH + home] = records[lane],
+                None => colliders.update(self.players, at * WIDTH + home, true),
+            }
         }
         dropped
     }

@@ -45,6 +45,8 @@ pub(super) struct Riders {
     list: Vec<Rider>,
     /// For each crate, and each slot of a player. They are all default between ticks.
     roles: [Vec<Role>; 2],
+    /// For each block: the bits of the players who ride. Few do, and this stays in the cache.
+    riding: Vec<u8>,
     carriers: Vec<Place>,
 }
 
@@ -58,16 +60,18 @@ impl Riders {
     }
 
     fn rider(&self, place: Place) -> Option<&Rider> {
-        self.role(place).rider.map(|at| &self.list[at as usize])
+        let may_ride =
+            !place.is_player() || self.riding(place.index() / WIDTH).get(place.index() % WIDTH);
+        may_ride.then(|| self.role(place).rider)?.map(|at| &self.list[at as usize])
     }
 
     pub fn depth(&self, place: Place) -> u32 {
         self.rider(place).map_or(0, |rider| rider.depth)
     }
 
-    /// Their slots.
-    pub fn players(&self) -> impl Iterator<Item = usize> {
-        self.list.iter().filter(|it| it.place.is_player()).map(|it| it.place.index())
+    /// Those of a block who ride.
+    pub fn riding(&self, block: usize) -> Mask {
+        Mask::from_bits(self.riding[block].into())
     }
 
     pub fn crates(&self) -> impl Iterator<Item = Place> {
@@ -89,6 +93,8 @@ impl Riders {
         let (view, crates) = (obstacles.view(), &obstacles.crates);
         self.roles[0].resize(crates.arena.entries.len(), Role::default());
         self.roles[1].resize(players.len(), Role::default());
+        self.riding.clear();
+        self.riding.resize(players.blocks.len(), 0);
         self.list.reserve(players.len() / 4 + 16);
         self.carriers.reserve(players.len() / 4 + 16);
         let has_crates = crates.arena.iter().any(|(.., it)| it.support.is_player());
@@ -138,6 +144,9 @@ impl Riders {
             if carrier.is_player() || self.rider(carrier).is_some() {
                 self.list[kept] = Rider { depth: self.depth(carrier) + 1, ..self.list[at] };
                 self.role_mut(place).rider = Some(kept as u32);
+                if place.is_player() {
+                    self.riding[place.index() / WIDTH] |= 1 << (place.index() % WIDTH);
+                }
                 if !std::mem::replace(&mut self.role_mut(carrier).is_carrier, true)
                     && carrier.is_player()
                 {
