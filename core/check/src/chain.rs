@@ -67,7 +67,16 @@ impl Limit {
 }
 
 pub fn allow_motion(limits: &[Limit]) -> Result<bool, Objection> {
-    let anything = || Vec::from(Bounds::ZERO.grown(TOP_SPEED).corners());
+    allow_motion_within(TOP_SPEED, limits)
+}
+
+/// The same, however sharp a wedge must squeeze a body out.
+pub fn allow_any_motion(limits: &[Limit]) -> Result<bool, Objection> {
+    Ok(allow_motion(limits)? || allow_motion_within(32.0 * TOP_SPEED, limits)?)
+}
+
+fn allow_motion_within(speed: f64, limits: &[Limit]) -> Result<bool, Objection> {
+    let anything = || Vec::from(Bounds::ZERO.grown(speed).corners());
     let mut allowed = BTreeMap::new();
     let mut ahead = BTreeMap::<_, Vec<_>>::new();
     for &Limit { body, normal, by } in limits {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use surefoot::{CrushCause, Phase, Witness, WitnessContact};
 
-use crate::chain::{Limit, Side, allow_motion, can_move};
+use crate::chain::{Limit, Side, allow_any_motion, allow_motion, can_move};
 use crate::escape::is_buried;
 use crate::geometry::{AXES, Bounds, CONTACT, Point, is_in_cone, point};
 use crate::path::{Moment, clock};
@@ -90,7 +90,7 @@ fn real_contact<'a>(
 /// crate, in a chain with no player.
 fn is_right_victim(victim: Subject, limits: &[Limit]) -> Verdict {
     let rest = limits.iter().filter(|it| it.body != victim && it.by != Side::Body(victim));
-    require(allow_motion(&rest.copied().collect::<Vec<_>>())?, Fault::WrongVictim)?;
+    require(allow_any_motion(&rest.copied().collect::<Vec<_>>())?, Fault::WrongVictim)?;
 
     let mut neighbours = BTreeMap::<_, Vec<_>>::new();
     for limit in limits {

@@ -123,7 +123,8 @@ pub fn judge(stage: &Stage, thing: &Thing, leg: &Leg) -> Verdict {
         let needed = appeared.length(axis);
         let is_first = |side| {
             let rank = appeared.rank((axis, needed.min(length)), side);
-            rank.is_some() && appeared.best(side).is_none_or(|best| rank <= Some(best))
+            let is_no_worse = |(class, length)| rank <= Some((class, length + CONTACT));
+            rank.is_some() && appeared.best(side).is_none_or(is_no_worse)
         };
         needed > 0.0
             && (length - needed).abs() <= appeared.margin()

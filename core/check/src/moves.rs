@@ -145,7 +145,7 @@ fn boxes(thing: &Thing) -> impl Iterator<Item = Bounds> {
 /// by up to its width, to a ladder.
 fn is_nudge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
     let (Point { x, y }, reach) = (leg.motion(), f64::from(body.tuning.corner_correction));
-    let near = stage.near(thing, Bounds::new(leg.to, leg.size).grown(stage.skin), END);
+    let near = stage.near(thing, Bounds::new(leg.to, leg.size).grown(stage.skin), PLAYERS);
     let at_ladder = near.into_iter().any(|it| it.is_ladder);
     let sideways = body.intent.x.abs() + if at_ladder { reach.max(leg.size.x) } else { reach };
     y == 0.0 && x.abs() <= sideways || x == 0.0 && body.intent.y == 0.0 && y.abs() <= reach
@@ -158,7 +158,7 @@ fn is_duck(stage: &Stage, thing: &Thing, leg: &Leg) -> bool {
         (theirs.min.x == ours.max.x || theirs.max.x == ours.min.x)
             && (0.0..=stage.step_height).contains(&(ours.max.y - theirs.min.y))
     };
-    let near = stage.near(thing, ours.grown(stage.skin), END);
+    let near = stage.near(thing, ours.grown(stage.skin), PLAYERS);
     leg.motion() == point(0.0, stage.unit) && near.into_iter().flat_map(boxes).any(is_far_side)
 }
 
@@ -185,7 +185,7 @@ fn follows_a_wall(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bo
             && theirs.max.y >= ours.min.y + fall.min(0.0)
             && Bounds::up_to(step).contains(Bounds::at(way))
     };
-    let near = stage.near(thing, thing.swept().grown(body.intent.extent() + stage.skin), END);
+    let near = stage.near(thing, thing.swept().grown(body.intent.extent() + stage.skin), PLAYERS);
     body.intent.x != 0.0 && near.into_iter().any(is_followed)
 }
 
@@ -195,7 +195,7 @@ fn met_lintel(stage: &Stage, thing: &Thing, (body, intent): (&Body, Point), end:
     if !may_meet {
         return false;
     }
-    let near = stage.near(thing, end.grown(end.size().y + intent.y.abs()), END);
+    let near = stage.near(thing, end.grown(end.size().y + intent.y.abs()), PLAYERS);
     let in_line = |it: &Bounds| it.min.x <= end.max.x && it.max.x >= end.min.x;
     let solids = || near.iter().filter(|it| it.is_solid()).flat_map(|it| boxes(it)).filter(in_line);
     solids().any(|lintel| lintel.max.y == end.min.y) && solids().any(|sill| sill.min.y >= end.max.y)
@@ -205,7 +205,7 @@ fn met_lintel(stage: &Stage, thing: &Thing, (body, intent): (&Body, Point), end:
 fn met_low_slot(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) -> bool {
     let (end, heading) =
         (legs.last().map_or(thing.end, |it| Bounds::new(it.to, it.size)), body.intent.x.signum());
-    let near = stage.near(thing, end.grown(end.size().y + body.intent.y.abs()), END);
+    let near = stage.near(thing, end.grown(end.size().y + body.intent.y.abs()), PLAYERS);
     let solids = || near.iter().filter(|it| it.is_solid()).flat_map(|it| boxes(it));
     let is_low = |sill: Bounds| {
         let side = if heading > 0.0 { sill.min.x - end.max.x } else { end.min.x - sill.max.x };

@@ -134,14 +134,12 @@ impl<'a> Pair<'a> {
         widest
     }
 
-    /// The deepest overlap that counts as a touch, between places on the grid.
-    pub fn touch(&self) -> f64 {
-        let rounding = ROUND_CORNER + self.radius * f64::from(f32::EPSILON) * 8.0;
-        if self.radius > 0.0 { rounding } else { TOUCH }
-    }
-
+    /// For places on the grid.
     pub fn overlaps(&self, offset: Point) -> bool {
-        self.separation(offset).gap < -self.touch()
+        let Face { normal, gap, .. } = self.separation(offset);
+        let is_on_head = self.radius > 0.0 && normal.y > 0.0 && normal.is_slanted();
+        let rounding = ROUND_CORNER + self.radius * f64::from(f32::EPSILON) * 8.0;
+        gap < -if is_on_head { rounding } else { TOUCH }
     }
 
     /// The share of the way at which they first overlap by more than `depth`, if they do.

@@ -130,11 +130,13 @@ fn push_directions(stage: &Stage, contacts: &[Contact]) -> Vec<Point> {
 pub fn is_step(stage: &Stage, thing: &Thing, leg: &Leg, skin: f64) -> bool {
     let (probe, rise) = (Probe { thing, at: leg.from, size: leg.size }, -leg.motion().y);
     let is_edge = |other: &Thing| {
-        let pair = probe.against(other, Moment::After(leg.ends));
+        let mut pair = probe.against(other, Moment::After(leg.ends));
         let (touch, skin) = (
             skin + stage.tolerance(&pair),
             skin + if pair.error > 0.0 { stage.tolerance(&pair) } else { 0.0 },
         );
+        // A capsule takes steps as its box does.
+        pair.radius = 0.0;
         other.path.places(leg.ends).any(|place| {
             pair.separation(leg.from - place).gap <= touch
                 && pair.gap(leg.from - place, UP) < skin
@@ -160,16 +162,16 @@ pub fn is_snap(stage: &Stage, thing: &Thing, leg: &Leg, reach: f64) -> bool {
         && contacts_at(stage, probe, leg.ends, stage.skin).any(|contact| contact.normal.y < 0.0)
 }
 
-/// It goes at most `step_height`, along an axis or the ground, and had no other motion.
+/// It goes at most `step_height`, along an axis or a face that it touches, and had no other motion.
 fn slip(stage: &Stage, thing: &Thing, leg: &Leg) -> Verdict {
     let (probe, motion) = (Probe::new(thing, leg.from), leg.motion());
-    let length = if motion.x == 0.0 { motion.y.abs() } else { motion.x.abs() };
-    let follows_ground = || {
-        motion.y.abs() <= length * stage.max_slope + CONTACT
-            && contacts_at(stage, probe, leg.ends, 0.0).any(|it| stage.is_walkable(it.normal))
+    let is_along_a_face = || {
+        let runs_along =
+            |it: Contact| it.other.turn.is_some() || it.normal.dot(motion).abs() <= stage.skin;
+        contacts_at(stage, probe, leg.ends, 0.0).any(runs_along)
     };
-    let is_short = length <= stage.step_height + CONTACT;
-    require(is_short && (!motion.is_slanted() || follows_ground()), Fault::TooFar)?;
+    let is_short = motion.extent() <= stage.step_height + CONTACT;
+    require(is_short && (!motion.is_slanted() || is_along_a_face()), Fault::TooFar)?;
     if is_near_turn(stage, probe, leg.ends) {
         return Err(Objection::Abstention);
     }

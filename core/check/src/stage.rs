@@ -5,7 +5,7 @@ use std::ptr;
 
 use surefoot::{Config, ObstacleId, ObstacleKind, TickLog, Witness};
 
-use crate::geometry::{Bounds, CONTACT, INSIDE, Point};
+use crate::geometry::{AXES, Bounds, CONTACT, INSIDE, Point};
 use crate::pair::Pair;
 use crate::path::Moment;
 use crate::thing::Thing;
@@ -146,7 +146,7 @@ impl<'a> Stage<'a> {
     /// The gap or overlap that counts as a contact within the tick.
     pub fn tolerance(&self, pair: &Pair) -> f64 {
         let of_turn = if pair.error > 0.0 { pair.error + ARC_UNITS * self.unit } else { 0.0 };
-        of_turn + if pair.radius > 0.0 { ARC_UNITS * self.unit } else { CONTACT }
+        of_turn + (pair.radius / 2.0).clamp(CONTACT, ARC_UNITS * self.unit)
     }
 
     /// In radians: how far the engine may be off in the direction of a face that turns. It takes the face as
@@ -199,7 +199,14 @@ impl<'a> Stage<'a> {
         let (pair, offset) = (probe.against(other, moment), probe.at - place);
         let (tolerance, mut normals) = (self.tolerance(&pair), Vec::new());
         if pair.separation(offset).gap <= reach + tolerance {
-            let faces = pair.faces(offset, tolerance).into_iter();
+            let mut faces = pair.faces(offset, tolerance);
+            if pair.radius > 0.0 && pair.error > 0.0 {
+                // A corner that is beside a round head may be at it, where the engine takes the corner to be.
+                for shift in AXES.map(|axis| axis * pair.error) {
+                    let near = pair.faces(offset + shift, tolerance).into_iter();
+                    faces.extend(near.filter(|face| face.is_tangent));
+                }
+            }
             for face in faces {
                 normals.push(face.normal);
                 if face.is_tangent || pair.twist > 0.0 {
