@@ -141,6 +141,13 @@ impl Candidates<'_> {
         }
         if self.has_polygons() {
             best.holds &= best.rest.le(steep.rest);
+            // The drop to a long face is rounded, so it cannot settle a tie.
+            let ties =
+                best.holds & best.rest.is_positive() & (steep.rest - best.rest).lt(rules.unit);
+            if ties.any() {
+                let down = body.shifted(Vector::vertical(best.rest.only(ties)));
+                best.holds &= !ties | self.fits(&down, ties);
+            }
             let on_steep = steep.holds & !best.holds;
             if on_steep.any() {
                 let wedged = self.is_wedged(body, &steep, on_steep);
@@ -153,13 +160,13 @@ impl Candidates<'_> {
     /// `snap_distance`; but at least the skin, for a grounded body that may have just left a slope.
     #[inline(always)]
     pub fn snap_reach(&mut self, body: &Body, grounded: Mask) -> Lanes {
-        let Rules { snap_distance, touch_below, .. } = *self.rules;
-        if snap_distance.ge(touch_below).any() {
+        let Rules { snap_distance, touch, touch_below, .. } = *self.rules;
+        if snap_distance.ge(touch).any() {
             return snap_distance;
         }
         let around = body.bounds().grown(Vector::both(touch_below));
         self.cover(around, grounded);
-        (grounded & self.touches_polygon(&around)).select(touch_below, snap_distance)
+        (grounded & self.touches_polygon(&around)).select(touch, snap_distance)
     }
 
     /// The ground that a body at rest touches, or is at most `reach` above.

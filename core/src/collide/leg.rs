@@ -61,7 +61,12 @@ impl Candidates<'_> {
         }
 
         slide.body.position += done;
-        self.log(slide.options.kind, start, start + done, active);
+        if self.trace().is_some() {
+            // A leg along an axis leaves it only at its end, for the skin of what it has met.
+            let along = Vector::new(done.x.only(!leg.x.is_zero()), done.y.only(!leg.y.is_zero()));
+            self.log(slide.options.kind, start, start + along, active);
+            self.log(slide.options.kind, start + along, start + done, active);
+        }
         self.log(LegKind::Step, start + done, slide.body.position, active);
         let spent = if self.has_polygons() { rules.snap(done.x * cost) } else { done.x };
         let left = Vector::new(toward_zero(slide.left.x, spent), toward_zero(slide.left.y, done.y));

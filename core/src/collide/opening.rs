@@ -58,7 +58,8 @@ impl Candidates<'_> {
             )
         };
         let depth = Vector::vertical(rules.step_height.max(rules.snap_distance) + rules.clearance);
-        self.first_opening(body, [Vector::horizontal(run), depth], end_of, CastFilter::ALL, active)
+        let filter = CastFilter { walking: active, ..CastFilter::ALL };
+        self.first_opening(body, [Vector::horizontal(run), depth], end_of, filter, active)
     }
 
     /// Tries the places that `end_of` gives along `way`, nearest first, until the body's box can go
@@ -116,6 +117,10 @@ impl Candidates<'_> {
         }
         lanes = self.fits(&whole, lanes);
         lanes &= self.side_entered(body, &whole, lanes).is_none();
+        // Its box would meet a slanted face that its head does not.
+        let way = whole.bounds().swept(motion);
+        self.cover(way, lanes);
+        lanes &= !self.touches_polygon(&way);
         let (inside, up) = (whole.shifted(into), Vector::vertical(-self.rules.unit));
         let is_at_lintel = self.fits(&inside, lanes) & !self.fits(&inside.shifted(up), lanes);
         is_at_lintel

@@ -117,6 +117,7 @@ impl Candidates<'_> {
             let (end, sink) = (result.position, Vector::vertical(self.rules.unit));
             let is_there = end.x.eq(body.position.x + motion.x);
             result.kept.x = result.kept.x.only(!(stops & is_there));
+            result.stops.forget_side(stops & is_there);
             sinks &= end.eq(body.position + motion);
             result.position += sink.only(sinks);
             self.log(LegKind::Duck, end, end + sink, sinks);
@@ -211,6 +212,7 @@ impl Candidates<'_> {
                 break;
             }
             self.leg(slide, &mut hit, active);
+            self.watch(&slide.body.bounds(), active);
             slide.body.radius.update(!slide.left.y.is_negative(), radius);
             if count > USUAL_LEGS {
                 let wedged = active & slide.progress().eq(&earlier);

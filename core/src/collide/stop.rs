@@ -33,6 +33,11 @@ impl Stops {
         self.head
             .update(contact.hits & contact.normal.y.is_positive() & self.head.key.is_none(), stop);
     }
+
+    /// For moves whose sideways part was cut short before they began, as a clamp's is.
+    pub(super) fn forget_side(&mut self, lanes: Mask) {
+        self.side.update(lanes, Self::NO_STOP);
+    }
 }
 
 impl Candidates<'_> {

@@ -58,6 +58,9 @@ impl PlayerBatch<'_, '_> {
         catches =
             self.candidates.is_clear(&body.shifted(back), up, catches & (is_free | !is_under));
 
+        // A solid player that is about to leave the world is a ledge until it has.
+        catches &= !body.shifted(back + up).is_outside(self.candidates.rules.range);
+
         let below = body.position + back;
         self.candidates.log(LegKind::Catch, body.position, below, catches);
         self.candidates.log(LegKind::Catch, below, below + up, catches);

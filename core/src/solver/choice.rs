@@ -64,23 +64,49 @@ impl Solver<'_> {
         while let Some(index) = self.queue.pop_front() {
             self.bodies[index].is_queued = false;
             let before = self.bodies[index].next_velocity;
-            if budget == 0 || !self.bodies[index].in_island || before == self.wish(index) {
+            if budget == 0 || !self.bodies[index].in_island {
                 continue;
             }
             budget -= 1;
-            let mut bounds = Bounds::NONE;
-            for (_, &Contact { pair, normal, .. }) in self.holding_contacts(index) {
-                if !normal.is_slanted() {
-                    let speed = normal.dot(self.velocity_of(&pair));
-                    bounds.raise(Direction::of(normal), speed, Cause::None);
-                }
+            let is_held = self.hold_again(index);
+            if before == self.wish(index) && !is_held {
+                continue;
             }
-            let velocity = self.best_velocity(index, bounds.limits).unwrap_or(before);
+            let velocity = self.velocity_among_others(index).unwrap_or(before);
             if (velocity - before).longest() > TOUCH {
                 self.bodies[index].next_velocity = velocity;
                 self.for_each_dependant(index, Self::enqueue);
             }
         }
+    }
+
+    /// The best for a body, if the others keep the velocities that they have chosen.
+    fn velocity_among_others(&mut self, index: usize) -> Option<DVec2> {
+        let mut bounds = Bounds::NONE;
+        for (_, &Contact { pair, normal, .. }) in self.holding_contacts(index) {
+            if !normal.is_slanted() {
+                let speed = normal.dot(self.velocity_of(&pair));
+                bounds.raise(Direction::of(normal), speed, Cause::None);
+            }
+        }
+        self.best_velocity(index, bounds.limits)
+    }
+
+    /// A one-way that let a body go holds it after all, if the others now leave room for that. Returns
+    /// whether any does.
+    fn hold_again(&mut self, index: usize) -> bool {
+        let mut is_held = false;
+        for at in self.bodies[index].contacts.range() {
+            let Contact { pair, normal, mode, .. } = self.contacts[at];
+            if mode == Mode::Released && self.settings.holds(&pair, normal) {
+                self.contacts[at].mode = Mode::Holding;
+                match self.velocity_among_others(index) {
+                    Some(_) => is_held = true,
+                    None => self.contacts[at].mode = Mode::Released,
+                }
+            }
+        }
+        is_held
     }
 
     /// Forces on a body the least speeds that it needs, in the directions in which others have left it
@@ -102,7 +128,7 @@ impl Solver<'_> {
     fn choose_in_turn(&mut self) -> Result<(), Failure> {
         self.pass_on_choices()?;
         for member in 0..self.island.len() {
-            self.press_on_carrier(self.island[member]);
+            self.pass_on_push(self.island[member]);
             self.pass_on_choices()?;
         }
         // A slanted face leaves a choice of how to give way, and the pusher chooses first. Players
@@ -160,7 +186,7 @@ impl Solver<'_> {
                 self.bodies[index].choice = Choice::Made;
                 return Ok(());
             }
-            self.pass_on(index, self.speeds_to_keep_ahead(index, velocity));
+            self.pass_on(index, self.pushed_speeds(index, velocity));
             self.pass_on_choices()?;
             let depth = self.stack.len();
             let is_walled = self.find_walls(index, &mut limits);
@@ -182,30 +208,23 @@ impl Solver<'_> {
         self.propagate().then_some(()).ok_or(Failure::Stalled)
     }
 
-    /// A carrier chooses before its riders, so a push down on a rider that is still on it is passed on first.
-    fn press_on_carrier(&mut self, index: usize) {
-        let is_pressed = self.slanted_pushes(index).any(|(normal, _)| normal.y > 0.0);
+    /// Passes on the push that slanted faces give a body, before those whom it pushes can choose.
+    fn pass_on_push(&mut self, index: usize) {
+        if self.is_alone || self.slanted_pushes(index).next().is_none() {
+            return;
+        }
+        // Its wish depends on its carriers'. States that the host sets can make a ring of those.
         let carrier_of =
             |at: &usize| self.bodies[*at].carrier.filter(|&it| self.bodies[it].in_island);
-        let is_under = |&carrier: &usize| {
-            let mut contacts = self.holding_contacts(index);
-            contacts.any(|(_, it)| it.pair.body() == Some(carrier) && it.normal == DVec2::UP)
-        };
-        let Some(carrier) = carrier_of(&index).filter(|it| is_pressed && is_under(it)) else {
-            return;
-        };
+        let carriers = std::iter::successors(carrier_of(&index), carrier_of);
         self.stack.clear();
-        // States that the host sets can make a ring of carriers.
-        self.stack.extend(std::iter::successors(Some(carrier), carrier_of).take(self.island.len()));
+        self.stack.extend(carriers.take(self.island.len()));
         while let Some(carrier) = self.stack.pop() {
             let ride = self.best_velocity(carrier, self.bodies[carrier].narrowed.limits);
             self.bodies[carrier].next_velocity = ride.unwrap_or_default();
         }
-        if let Some(velocity) = self.best_velocity(index, self.bodies[index].narrowed.limits)
-            && self.pushes_on(index, velocity)[Direction::Down as usize]
-            && self.bodies[index].narrowed.raise(Direction::Down, velocity.y, Cause::None)
-        {
-            self.enqueue(index);
+        if let Some(velocity) = self.best_velocity(index, self.bodies[index].narrowed.limits) {
+            self.pass_on(index, self.pushed_speeds(index, velocity));
         }
     }
 
@@ -224,10 +243,14 @@ impl Solver<'_> {
         ways
     }
 
-    /// A face that a body's carry outruns would push it as soon as another body held it back. These are the
-    /// speeds of such pushes, in each direction.
-    fn speeds_to_keep_ahead(&self, index: usize, velocity: DVec2) -> [f64; 4] {
-        let mut speeds = [f64::NEG_INFINITY; 4];
+    /// How fast slanted faces push a body in each direction. One that its carry outruns would push it as soon
+    /// as another body held it back, so that counts too.
+    fn pushed_speeds(&self, index: usize, velocity: DVec2) -> [f64; 4] {
+        let pushes = self.pushes_on(index, velocity);
+        let mut speeds = Direction::ALL.map(|way| match pushes[way as usize] {
+            true => way.vector().dot(velocity),
+            false => f64::NEG_INFINITY,
+        });
         for (normal, speed) in self.slanted_pushes(index) {
             let way = Direction::of(self.settings.push_direction(normal));
             let lead = (normal.dot(velocity) - speed) / normal.dot(way.vector());

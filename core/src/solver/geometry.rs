@@ -11,6 +11,9 @@ use crate::store::Polygon;
 /// Conservative advancement takes one round for each plane, and converges fast on a round corner.
 const MAX_ADVANCES: usize = 48;
 
+/// In pixels: how deep the lanes' rounding may leave a corner in a small round head.
+const ROUND_CORNER: f64 = 1.0 / 16_384.0;
+
 /// A body as seen from an obstacle.
 #[derive(Clone, Copy)]
 pub(super) struct Relative<'a> {
@@ -141,8 +144,8 @@ impl Relative<'_> {
     /// Whether the two overlap by more than the lanes could have left them.
     pub fn is_inside(&self) -> bool {
         let Separation { gap, normal, .. } = self.separation();
-        let error = self.round_head_error(normal);
-        gap < if error > 0.0 { -(2.0 * error + 1.0 / 8192.0) } else { -TOUCH }
+        let is_round = self.round_head_error(normal) > 0.0;
+        gap < -if is_round { ROUND_CORNER + self.radius / 1_048_576.0 } else { TOUCH }
     }
 
     /// The share of `motion` after which the body runs into the obstacle, and how they then touch.

@@ -116,8 +116,8 @@ impl Solver<'_> {
             // The very top of a round head clears a corner by less than the lanes may err. They
             // make no error where its whole box is clear, as it is at the nearest place.
             if separation.gap < relative.round_head_error(separation.normal) {
-                let as_box = Relative { radius: 0.0, ..relative }.separation();
-                if as_box.gap > -self.settings.unit / 2.0 && !as_box.normal.is_slanted() {
+                let as_box = Relative { radius: 0.0, polygon: None, ..relative }.separation();
+                if as_box.gap > -self.settings.unit / 2.0 {
                     separation = as_box;
                 }
             }

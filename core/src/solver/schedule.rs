@@ -80,7 +80,10 @@ impl Solver<'_> {
         }
         let relative = self.relative(index, &contact.pair);
         let (end, next_face) = relative.exit(motion);
-        let mut delay = if end > 0.0 { end } else { f64::INFINITY };
+        // Where a corner holds with a face that the body is leaving, it looks again just past the corner.
+        let is_leaving = contact.mode == Mode::Holding && relative.radius == 0.0;
+        let past_corner = if is_leaving { 32.0 * TOUCH / motion.longest() } else { f64::INFINITY };
+        let mut delay = if end > 0.0 { end } else { past_corner };
         if relative.radius > 0.0 {
             // The head goes along a tangent, and is never more than two grid units off its arc.
             let overrun = (4.0 * self.settings.unit * relative.radius).sqrt();

@@ -59,7 +59,12 @@ impl Solver<'_> {
             if result.is_ok() && motion != DVec2::ZERO {
                 let kind = if index == first { shove.kind } else { LegKind::Displaced };
                 self.jump(index, motion, kind);
-                self.bodies[index].changed_in = shove.pass;
+                let body = &mut self.bodies[index];
+                body.changed_in = shove.pass;
+                // One that a slip takes down must not undo it by stepping back up.
+                if shove.kind == LegKind::Slip && (index == first || motion.y > 0.0) {
+                    body.slipped += motion;
+                }
                 self.join(index);
             }
         }

@@ -178,7 +178,6 @@ impl Solver<'_> {
             }
             let shove = Shove { pass, ..Shove::new(LegKind::Slip, motion) };
             if self.shove(body, &shove).is_ok() {
-                self.bodies[body].slipped += motion;
                 return Change::Bodies;
             }
         }
@@ -221,7 +220,17 @@ impl Solver<'_> {
         if second.is_some() {
             self.slips.push(Slip { body, contact: at, motion: DVec2::ZERO });
         }
-        let along = normal.perpendicular() * (1.0 / normal.longest());
+        // At a corner that has changed its face already, the first face still leads round an edge.
+        let faces = self.relative(body, &pair).separation();
+        let first = faces.normals().find(|&it| it != normal).filter(|_| second.is_none());
+        for face in std::iter::once(normal).chain(faces.second.and(first)) {
+            self.find_slips_along(body, at, face);
+        }
+    }
+
+    fn find_slips_along(&mut self, body: usize, at: usize, normal: DVec2) {
+        let (pair, along) =
+            (self.contacts[at].pair, normal.perpendicular() * (1.0 / normal.longest()));
         for direction in [along, -along] {
             let relative = self.relative(body, &pair);
             let distance = relative.exit(direction).0;
@@ -232,14 +241,19 @@ impl Solver<'_> {
                 self.slips.extend(is_new.then_some(Slip { body, contact: at, motion }));
             }
             if distance > 0.0 && distance <= self.settings.step + TOUCH {
-                let motion = self.slip_motion(body, at, direction, distance);
+                let motion = self.slip_motion(body, (pair, normal), direction, distance);
                 self.slips.extend(motion.map(|motion| Slip { body, contact: at, motion }));
             }
         }
     }
 
-    fn slip_motion(&mut self, index: usize, at: usize, along: DVec2, edge: f64) -> Option<DVec2> {
-        let Contact { pair, normal, .. } = self.contacts[at];
+    fn slip_motion(
+        &mut self,
+        index: usize,
+        (pair, normal): (Pair, DVec2),
+        along: DVec2,
+        edge: f64,
+    ) -> Option<DVec2> {
         let forced_speed = |solver: &Self, pair: &Pair, face: DVec2| match pair.body() {
             Some(other) => solver.bodies[other].forced.least[Direction::of(face) as usize].0,
             None => face.dot(solver.velocity_of(pair)),

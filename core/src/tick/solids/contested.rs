@@ -27,9 +27,11 @@ pub(in crate::tick) fn find_contested(
             continue;
         }
         let (way, solid) = (carry::way(rules, block), block.is(Status::SOLID));
-        let near_crates = obstacles.crate_grid.may_touch_more(&way, Mask::NONE, carried & solid);
+        // One who is carried out of the world must be gone before the others move.
+        let near = obstacles.crate_grid.may_touch_more(&way, Mask::NONE, carried & solid)
+            | block.body().is_outside(rules.range);
         for lane in carried.lanes() {
-            let (slot, mut is_near) = (at * WIDTH + lane, near_crates.get(lane));
+            let (slot, mut is_near) = (at * WIDTH + lane, near.get(lane));
             search.query(world, Aabb::of(&way, lane), solid.get(lane), |other| {
                 is_near |= carry(other.index()) != carry(slot);
             });

@@ -14,8 +14,15 @@ mod tools;
 mod wedges;
 
 use surefoot_properties::generate::{Kind, scene};
-use surefoot_properties::{Outcome, seeded, try_scene};
+use surefoot_properties::{Dice, Outcome, seeded, try_scene};
 use surefoot_scene::Scene;
+
+/// The world that `SUREFOOT_SEED` gives.
+fn world(kind: Kind, seed: u64) -> Scene {
+    let mut bytes = [0; 8192];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    scene(&mut Dice::new(&bytes), kind)
+}
 
 /// Asserts `property` of `count` worlds of this kind.
 fn for_worlds(kind: Kind, count: u64, property: impl Fn(&Scene) -> Outcome) {

@@ -71,8 +71,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "a12af4999406f79a";
-    shapes: world(Kind::Shapes), "1598beab05aa0baf";
-    moves: world(Kind::Moves), "4c3b8a6024b5f267";
-    crates: world(Kind::Crates), "8dd18421ff64673c";
-    calls: sequence, "4488fb944faa8f4c";
+    shapes: world(Kind::Shapes), "97ef52df56c3dd57";
+    moves: world(Kind::Moves), "b1c32999cc095e63";
+    crates: world(Kind::Crates), "70058d01b6658516";
+    calls: sequence, "70f5e9da6b5ae1de";
 }

@@ -4,7 +4,7 @@ use surefoot_properties::generate::Kind;
 use surefoot_properties::properties::{no_state_is_a_trap, nobody_is_stuck, promises_hold};
 use surefoot_properties::{calls, queries, seeded, text};
 
-use crate::for_worlds;
+use crate::{for_worlds, world};
 
 #[test]
 fn boxes_keep_the_promises() {
@@ -34,6 +34,26 @@ fn platforms_that_turn_and_have_parts_keep_the_promises() {
 #[test]
 fn solid_players_keep_the_promises() {
     for_worlds(Kind::Solids, 200, promises_hold);
+}
+
+/// These findings need too many bodies for a scene whose outcome can be worked out by hand.
+#[test]
+fn large_worlds_that_once_broke_a_promise_keep_it() {
+    let seeds = [
+        (Kind::Shapes, &[27_145, 38_675, 2_033_041][..]),
+        (Kind::Crates, &[30_547, 63_456, 64_990]),
+        (
+            Kind::Groups,
+            &[738, 12_134, 16_336, 18_623, 20_041, 21_303, 21_744, 1_120_994, 2_003_905],
+        ),
+        (Kind::Solids, &[4783, 13_404, 13_967, 15_557, 2_040_308, 3_013_403, 3_033_832]),
+    ];
+    for (kind, seeds) in seeds {
+        for &seed in seeds {
+            let outcome = promises_hold(&world(kind, seed));
+            outcome.unwrap_or_else(|failure| panic!("{kind:?} {seed}: {failure}"));
+        }
+    }
 }
 
 #[test]

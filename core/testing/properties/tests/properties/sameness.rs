@@ -21,6 +21,14 @@ fn lanes_equal_the_solver() {
     }
 }
 
+/// A capsule stops at a low slot, and its head meets something else on the way there.
+#[test]
+fn lanes_and_the_solver_name_the_same_bump() {
+    for seed in [1_100_188, 3_031_410] {
+        sameness::lanes_as_the_solver(&crate::world(Kind::Solids, seed)).unwrap();
+    }
+}
+
 #[test]
 fn cell_sizes_agree() {
     seeded(200, |dice| {

@@ -3,16 +3,12 @@
 use std::collections::BTreeSet;
 
 use surefoot::{EventKind, State};
-use surefoot_properties::generate::{Kind, scene};
-use surefoot_properties::{Dice, Outcome, ensure, try_scene};
+use surefoot_properties::generate::Kind;
+use surefoot_properties::{Outcome, ensure, try_scene};
 use surefoot_scene::{Runner, Scene};
 
 fn worlds(kind: Kind) -> impl Iterator<Item = Scene> {
-    (0..1200).map(move |seed| {
-        let mut bytes = [0; 8192];
-        fastrand::Rng::with_seed(seed).fill(&mut bytes);
-        scene(&mut Dice::new(&bytes), kind)
-    })
+    (0..1200).map(move |seed| crate::world(kind, seed))
 }
 
 #[test]
