@@ -39,10 +39,13 @@ impl Solver<'_> {
         let is_outside = self.time_in_range(index) == 0.0;
         let is_first = !std::mem::replace(&mut self.bodies[index].has_had_event, true);
         if is_first && self.time == 0.0 && !is_outside && self.is_idle(index) {
-            let is_moving_polygon = |it: &Pair| !it.is_box() && self.velocity_of(it) != DVec2::ZERO;
-            self.bodies[index].may_be_hit =
-                self.pairs[self.bodies[index].pairs.range()].iter().any(is_moving_polygon);
-            return self.unscheduled.push(index);
+            let moves = |it: &Pair| !it.is_box() && self.velocity_of(it) != DVec2::ZERO;
+            let may_be_hit = self.pairs[self.bodies[index].pairs.range()].iter().any(moves);
+            // One that rests a skin above a moving slope has to follow that.
+            if !(may_be_hit && self.grounds(index).any(|(pair, _)| moves(pair))) {
+                self.bodies[index].may_be_hit = may_be_hit;
+                return self.unscheduled.push(index);
+            }
         }
 
         self.join(index);

@@ -27,14 +27,16 @@ pub(super) enum Cause {
 pub(super) struct Limit {
     pub normal: DVec2,
     pub speed: f64,
-    /// The way in which the face pushes.
+    /// The way in which the face pushes, and the way in which it does where that is blocked.
     pub push: DVec2,
+    pub blocked_push: DVec2,
     pub cause: Cause,
 }
 
 impl Limit {
     pub fn along(direction: Direction, speed: f64, cause: Cause) -> Self {
-        Self { normal: direction.vector(), speed, push: direction.vector(), cause }
+        let normal = direction.vector();
+        Self { normal, speed, push: normal, blocked_push: normal, cause }
     }
 
     fn shortfall(&self, velocity: DVec2) -> f64 {
@@ -119,7 +121,7 @@ pub(super) fn nearest(limits: &[Limit], wish: DVec2) -> Option<DVec2> {
 /// Whether the faces that a body presses at `velocity` can make this `change` without pulling.
 fn is_pushed_to(limits: &[Limit], velocity: DVec2, change: DVec2) -> bool {
     let pressed = limits.iter().filter(|limit| limit.shortfall(velocity) > -2.0 * SLACK);
-    let ways = pressed.flat_map(|limit| [limit.normal, limit.push]);
+    let ways = pressed.flat_map(|limit| [limit.push, limit.blocked_push]);
     ways.clone().any(|first| {
         ways.clone().any(|second| {
             first.cross(second) >= PARALLEL

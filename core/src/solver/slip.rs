@@ -3,7 +3,7 @@
 
 use super::contact::{Contact, Pair};
 use super::fall::Footing;
-use super::geometry::Relative;
+use super::geometry::{Relative, Separation};
 use super::island::Change;
 use super::shove::{Moves, Shove};
 use super::vector::{DVec2, Direction};
@@ -53,7 +53,8 @@ impl Solver<'_> {
         };
         let is_lifted = || body.def.follows_ground && self.holding_contacts(index).any(lifts);
         let walks_in = || {
-            let walk = body.def.walk.or_else(|| is_lifted().then_some(0.0));
+            let walk = body.def.walk.filter(|_| self.grounds(index).next().is_some());
+            let walk = walk.or_else(|| is_lifted().then_some(0.0));
             walk.is_some_and(|run| (f64::from(run) + velocity.x) * normal.x < 0.0)
         };
         // Another body's carry moves nobody, not even by a step.
@@ -151,10 +152,12 @@ impl Solver<'_> {
         for link in 0..self.witness.len() {
             let (body, at) = (self.witness[link].body, self.witness[link].contact);
             self.find_slips(body, at);
-            if let Some(other) = self.contacts[at].pair.body()
-                && let Some(twin) = self.contact_between(other, body)
-            {
+            let Some(other) = self.contacts[at].pair.body() else { continue };
+            if let Some(twin) = self.contact_between(other, body) {
                 self.find_slips(other, twin);
+            } else if !self.bodies[other].in_island && self.is_near_an_end(body, at) {
+                // The other does not know of a player that is tried alone, and may be the one that can slip.
+                return Change::Island;
             }
         }
         if self.slips.iter().any(|slip| !self.bodies[slip.body].in_island) {
@@ -182,6 +185,13 @@ impl Solver<'_> {
             }
         }
         Change::None
+    }
+
+    /// Whether a body is within `step_height` of either end of a face along an axis.
+    fn is_near_an_end(&self, index: usize, at: usize) -> bool {
+        let Contact { pair, normal, .. } = self.contacts[at];
+        let (relative, along) = (self.relative(index, &pair), normal.perpendicular());
+        relative.exit(along).0.min(relative.exit(-along).0) <= self.settings.step + TOUCH
     }
 
     /// A witness remains, so the last slip among its bodies was in vain. Returns whether there is one.
@@ -285,6 +295,17 @@ impl Solver<'_> {
         is_short && before.dot(motion) >= 0.0 && !has_failed
     }
 
+    /// The walkable ground that a body touches, or is no more than a skin above.
+    pub(super) fn grounds(&self, index: usize) -> impl Iterator<Item = (&Pair, Separation)> {
+        let pairs = self.pairs[self.bodies[index].pairs.range()].iter();
+        let near = pairs.map(move |pair| (pair, self.relative(index, pair).separation()));
+        near.filter(|(pair, separation)| {
+            pair.face == Side::Top
+                && (-TOUCH..=self.settings.skin).contains(&separation.gap)
+                && separation.normals().any(|normal| self.settings.is_walkable(normal))
+        })
+    }
+
     /// A body rests a skin above a slope. Before it can follow that slope it is set down on it.
     pub(super) fn close_skin(&mut self, index: usize) -> bool {
         let body = &self.bodies[index];
@@ -292,25 +313,18 @@ impl Solver<'_> {
             return false;
         }
         let (mut drop, mut slides) = (f64::INFINITY, false);
-        for pair in self.pairs[body.pairs.range()].iter() {
-            let separation = self.relative(index, pair).separation();
-            let is_ground = separation.normals().any(|normal| self.settings.is_walkable(normal));
-            if is_ground
-                && pair.face == Side::Top
-                && (-TOUCH..=self.settings.skin).contains(&separation.gap)
-            {
-                if separation.gap <= TOUCH {
-                    return false;
-                }
-                // The carry of a turning platform follows its ground already.
-                let along = if pair.turns { self.wish(index) } else { self.velocity_of(pair) };
-                let motion = body.next_velocity - along;
-                slides |= !pair.is_box()
-                    && self.follows(index, pair)
-                    && motion.x.abs() > SLACK
-                    && motion.y >= -SLACK;
-                drop = drop.min(separation.gap / -separation.normal.y.min(-TOUCH));
+        for (pair, separation) in self.grounds(index) {
+            if separation.gap <= TOUCH {
+                return false;
             }
+            // The carry of a turning platform follows its ground already.
+            let along = if pair.turns { self.wish(index) } else { self.velocity_of(pair) };
+            let motion = body.next_velocity - along;
+            slides |= !pair.is_box()
+                && self.follows(index, pair)
+                && motion.x.abs() > SLACK
+                && motion.y >= -SLACK;
+            drop = drop.min(separation.gap / -separation.normal.y.min(-TOUCH));
         }
         self.bodies[index].has_skin = !slides;
         slides && self.set_down(index, drop)
