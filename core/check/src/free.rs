@@ -55,7 +55,9 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
                 let to = leg.place(ends) - other.path.place(Moment::Before(ends));
                 if let Some(share) = cut(from, to) {
                     let time = begins + (ends - begins) * share;
-                    is_free &= !other.is_solid() && is_let_go(stage, probe, leg, time)?;
+                    let there = Probe { at: leg.place(time), ..probe };
+                    is_free &= is_in_its_row(stage, there, other)
+                        || !other.is_solid() && is_let_go(stage, probe, leg, time)?;
                 }
             }
             is_free
@@ -168,6 +170,10 @@ pub fn through_face(
     depth: f64,
 ) -> Option<f64> {
     pair.sweep(from, to, depth)?;
+    // One that begins so near a turning face may be inside the engine's.
+    if pair.error > 0.0 && pair.separation(from).gap <= depth {
+        return None;
+    }
     let share = pair.sweep(from, to, INSIDE).filter(|&share| share > 0.0)?;
     // At a grazing angle, they first touch far from where they are inside.
     let entered = pair.faces(from.toward(to, pair.sweep(from, to, 0.0)?), depth);

@@ -233,6 +233,9 @@ impl Candidates<'_> {
         let (mut steps, lift) = self.step_up(&beyond, self.rules.step_height, filter, active);
         // With nothing to rise onto, the side of a one-way polygon is too high to be a step.
         steps &= lift.is_positive() | !word.has(Flags::ONE_WAY | Flags::POLYGON);
+        // Nor is what lies behind a one-way's steep face, below the top of that.
+        let clears = (lift + self.rules.touch_below).ge(done.y - contact.edge.y);
+        steps &= clears | !(one_way & contact.normal.is_slanted());
         let up = Vector::vertical(-lift);
         if steps.any() {
             steps &= !self

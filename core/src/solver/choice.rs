@@ -161,7 +161,7 @@ impl Solver<'_> {
         })
     }
 
-    /// Chooses for a body, after its carrier and the bodies that it must not push.
+    /// Chooses for a body, after those that carry or lift it, and those that it must not push.
     fn choose_from(&mut self, first: usize) -> Result<(), Failure> {
         self.stack.clear();
         self.stack.push(first);
@@ -174,8 +174,14 @@ impl Solver<'_> {
             let is_open = |&other: &usize| {
                 self.bodies[other].in_island && self.bodies[other].choice == Choice::Open
             };
-            if let Some(carrier) = self.bodies[index].carrier.filter(is_open) {
-                self.stack.push(carrier);
+            let under = self.holding_contacts(index).filter(|(_, it)| it.normal == DVec2::UP);
+            let lifters = under.filter_map(|(_, it)| it.pair.body()).filter(|&under| {
+                self.lifts(under, index)
+                    || [under, index].iter().all(|&it| self.bodies[it].may_be_load())
+            });
+            let first = self.bodies[index].carrier.into_iter().chain(lifters).find(is_open);
+            if let Some(first) = first {
+                self.stack.push(first);
                 continue;
             }
 
@@ -273,13 +279,14 @@ impl Solver<'_> {
     /// away; so opposed carries both stop. Returns whether there are such.
     fn find_walls(&mut self, index: usize, limits: &mut [(f64, Cause); 4]) -> bool {
         let (velocity, mut is_walled) = (self.bodies[index].next_velocity, false);
-        let mut pushes = self.pushes_on(index, velocity);
-        pushes[Direction::Up as usize] |= self.bodies[index].def.is_solid;
+        let pushes = self.pushes_on(index, velocity);
         for at in self.bodies[index].contacts.range() {
             let Contact { pair, normal, mode, .. } = self.contacts[at];
             let Some(other) = pair.body().filter(|_| mode == Mode::Holding) else { continue };
             let (toward, body) = (Direction::of(-normal), &self.bodies[other]);
-            let moves_it = pushes[toward as usize] || body.carrier == Some(index);
+            let moves_it = pushes[toward as usize]
+                || toward == Direction::Up && self.lifts(index, other)
+                || body.carrier == Some(index);
             if moves_it || body.choice == Choice::Made || normal.dot(velocity) >= -SLACK {
                 continue;
             } else if !self.waits(other) {
@@ -295,6 +302,11 @@ impl Solver<'_> {
             }
         }
         is_walled
+    }
+
+    /// Whether a body's carry takes along another that is on top of it.
+    fn lifts(&self, index: usize, other: usize) -> bool {
+        self.bodies[index].def.is_solid && self.bodies[other].may_be_load()
     }
 
     /// Whether a body, or one that it rides, is waiting for another's choice.

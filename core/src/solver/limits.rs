@@ -103,14 +103,16 @@ pub(super) fn conflict(limits: &[Limit]) -> Option<[Cause; 3]> {
 /// that face as far as the others need. Of the faces that need not pull, the one whose push is turned
 /// least decides.
 pub(super) fn nearest(limits: &[Limit], wish: DVec2) -> Option<DVec2> {
-    let (mut best, mut is_allowed) = (None::<((bool, f64, f64), DVec2)>, true);
+    let (mut best, mut is_allowed) = (None::<(([bool; 2], f64, f64), DVec2)>, true);
     for limit in limits.iter().filter(|limit| limit.shortfall(wish) > SLACK) {
         is_allowed = false;
         let pushed = wish + limit.push * (limit.shortfall(wish) / limit.normal.dot(limit.push));
         if let Ok(velocity) = clamp_on_line(limits, pushed, limit.normal) {
             let change = velocity - wish;
             let turn = (velocity - pushed).length().max(SLACK);
-            let pulls = turn > SLACK && !is_pushed_to(limits, velocity, change);
+            let ways = [|it: &Limit| it.normal, |it: &Limit| it.blocked_push];
+            let pulls =
+                ways.map(|way| turn > SLACK && !is_pushed_to(limits, way, velocity, change));
             let rank = (pulls, turn, change.dot(change));
             best = best.filter(|best| best.0 <= rank).or(Some((rank, velocity)));
         }
@@ -118,10 +120,16 @@ pub(super) fn nearest(limits: &[Limit], wish: DVec2) -> Option<DVec2> {
     if is_allowed { Some(wish) } else { best.map(|best| best.1) }
 }
 
-/// Whether the faces that a body presses at `velocity` can make this `change` without pulling.
-fn is_pushed_to(limits: &[Limit], velocity: DVec2, change: DVec2) -> bool {
+/// Whether the faces that a body presses at `velocity` can make this `change` without pulling, each by its
+/// push and in one `other` way.
+fn is_pushed_to(
+    limits: &[Limit],
+    other: fn(&Limit) -> DVec2,
+    velocity: DVec2,
+    change: DVec2,
+) -> bool {
     let pressed = limits.iter().filter(|limit| limit.shortfall(velocity) > -2.0 * SLACK);
-    let ways = pressed.flat_map(|limit| [limit.push, limit.blocked_push]);
+    let ways = pressed.flat_map(|limit| [limit.push, other(limit)]);
     ways.clone().any(|first| {
         ways.clone().any(|second| {
             first.cross(second) >= PARALLEL
