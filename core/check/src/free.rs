@@ -1,6 +1,6 @@
 //! Never through: no leg of a path cuts anything that should stop it.
 
-use surefoot::{LegKind, ObstacleId, ObstacleKind};
+use surefoot::{EventKind, LegKind, ObstacleId, ObstacleKind};
 
 use crate::chain::{Limit, Side, allow_motion};
 use crate::escape::Appeared;
@@ -10,6 +10,9 @@ use crate::path::{Leg, Moment, PLAYERS};
 use crate::stage::{Probe, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Objection, Verdict, require};
+
+/// In pixels: a one-way does not hold a body that is this far into it.
+const ENTERED: f64 = 1.0 / 1_048_576.0;
 
 pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
     let is_resize = matches!(leg.kind, LegKind::Resize(_));
@@ -34,7 +37,11 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
         let is_left = appeared.iter().flatten().any(|it| it.includes(other));
         let holds = other.is_solid()
             || if other.is_solid_or_sided() { holds_sided } else { holds_one_ways };
-        if other.death() <= leg.begins || is_left || !holds || is_in_its_row(stage, probe, other) {
+        if other.death() <= leg.begins
+            || is_left
+            || !holds
+            || is_in_its_row(stage, probe, other, INSIDE)
+        {
             continue;
         }
         let pair = match leg.kind {
@@ -56,7 +63,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
                 if let Some(share) = cut(from, to) {
                     let time = begins + (ends - begins) * share;
                     let there = Probe { at: leg.place(time), ..probe };
-                    is_free &= is_in_its_row(stage, there, other)
+                    is_free &= is_in_its_row(stage, there, other, depth)
                         || !other.is_solid() && is_let_go(stage, probe, leg, time)?;
                 }
             }
@@ -66,21 +73,26 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
             other.path.places(leg.ends).any(is_clear)
                 || leg.ends >= PLAYERS && was_below(thing, other)
         };
+        // One that reached a limit was in nobody's way for the rest of that phase.
+        let has_stalled = |it: &Body| it.event(EventKind::LimitReached).is_some();
+        if !is_free && leg.ends < PLAYERS && other.body.as_deref().is_some_and(has_stalled) {
+            return Err(Objection::Abstention);
+        }
         let id = other.obstacle_id().or(thing.obstacle_id()).unwrap_or(ObstacleId::NONE);
         require(is_free, Fault::Through(id))?;
     }
     Ok(())
 }
 
-/// One-way tiles that go on with each other's side are one, and hold nobody who is inside it.
-fn is_in_its_row(stage: &Stage, probe: Probe, tile: &Thing) -> bool {
+/// One-way tiles that go on with each other's side are one, and hold nobody who is more than `depth` inside it.
+fn is_in_its_row(stage: &Stage, probe: Probe, tile: &Thing, depth: f64) -> bool {
     let is_entered = |it: &Thing| {
         let apart = it.bounds.min - tile.bounds.min;
         (it.id, it.surface) == (tile.id, tile.surface)
             && apart.dot(tile.face()) == 0.0
             && it.bounds.touches(tile.bounds)
             && !(it.is_polygon() || tile.is_polygon())
-            && probe.against_start(it).overlaps(probe.at - it.bounds.min)
+            && probe.against_start(it).separation(probe.at - it.bounds.min).gap < -depth
     };
     !tile.is_solid()
         && tile.is(ObstacleKind::Tiles)
@@ -118,18 +130,25 @@ fn is_clear_of_turn(
         } else if gap < -depth && other.is_solid() {
             return Ok(false);
         } else if let Some(outside) = was_outside.take_if(|_| gap < -depth) {
-            let halve = |[outside, inside]: [f64; 2], _| match (outside + inside) / 2.0 {
-                middle if gap_at(middle).0 >= 0.0 => [middle, inside],
-                middle => [outside, middle],
+            let when = |gap: f64| {
+                let halve = |[outside, inside]: [f64; 2], _| match (outside + inside) / 2.0 {
+                    middle if gap_at(middle).0 >= gap => [middle, inside],
+                    middle => [outside, middle],
+                };
+                (0..32).fold([outside, time], halve)[0]
             };
-            let [touch, _] = (0..32).fold([outside, time], halve);
-            let ((pair, offset), depth) = (seen(touch), gap_at(touch).1);
-            let holds = |face: &Face| {
-                [-2.0, 2.0].iter().all(|by| {
-                    stage.holds(other, face.normal + face.normal.normal() * (by * pair.twist))
-                })
+            let is_held = |time: f64| {
+                let ((pair, offset), depth) = (seen(time), gap_at(time).1);
+                let holds = |face: &Face| {
+                    let turn = face.normal.normal() * (pair.twist + stage.twist(&pair));
+                    stage.holds(other, face.normal + turn) && stage.holds(other, face.normal - turn)
+                };
+                pair.faces(offset, depth).iter().all(holds)
             };
-            if pair.faces(offset, depth).iter().all(holds) && !is_let_go(stage, probe, leg, touch)?
+            // The engine may have them touch as soon as they are within the tolerance.
+            if is_held(when(gap_at(outside).1))
+                && is_held(when(0.0))
+                && !is_let_go(stage, probe, leg, when(0.0))?
             {
                 return Ok(false);
             }
@@ -171,7 +190,7 @@ pub fn through_face(
 ) -> Option<f64> {
     pair.sweep(from, to, depth)?;
     // One that begins so near a turning face may be inside the engine's.
-    if pair.error > 0.0 && pair.separation(from).gap <= depth {
+    if pair.separation(from).gap <= if pair.error > 0.0 { depth } else { -ENTERED } {
         return None;
     }
     let share = pair.sweep(from, to, INSIDE).filter(|&share| share > 0.0)?;

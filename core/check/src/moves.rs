@@ -83,8 +83,10 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
                     && turning.iter().any(|it| it.normal.y < 0.0);
                 spent +=
                     (if follows { motion.x.abs() } else { motion.length() }) - stage.skin_below;
+                // One that slides back to where it began is still owed its fall.
+                spent = if leg.to == legs[0].from { 0.0 } else { spent };
                 done = done + motion;
-                is_turned |= !turning.is_empty();
+                is_turned |= !turning.is_empty() || body.round && grazes(stage, thing, leg);
                 is_direct &=
                     may_bend && Bounds::up_to(intent).grown(stage.skin).contains(Bounds::at(done));
                 let ends_at_lintel = is_at_lintel(leg.to, leg.size);
@@ -119,6 +121,18 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
             || is_stopped(point(lost.x, 0.0))
             || met_low_slot(stage, thing, body, legs))
         && (settles || is_stopped(point(0.0, lost.y)) || has_met_lintel || is_at_lintel(at, size))
+}
+
+/// A head stops a skin short of the tangent at a corner. At a grazing angle that is well before the corner.
+fn grazes(stage: &Stage, thing: &Thing, leg: &Leg) -> bool {
+    let probe = Probe { thing, at: leg.to, size: leg.size };
+    let ahead = leg.motion() * (leg.size.x.min(leg.size.y) / leg.motion().length());
+    let near = stage.near(thing, probe.bounds() + Bounds::up_to(ahead), PLAYERS);
+    near.into_iter().filter(|it| it.body.is_none()).any(|other| {
+        let (pair, offset) = (probe.against(other, Moment::After(END)), leg.to - other.end.min);
+        let share = pair.sweep(offset, offset + ahead, -stage.skin);
+        share.is_some_and(|share| pair.separation(offset + ahead * share).is_tangent)
+    })
 }
 
 /// The faces within `reach` of a body, in any of the places that others have while players move.

@@ -218,6 +218,9 @@ impl<'a> Stage<'a> {
                     let turn = face.normal.normal() * spread;
                     let turned = [face.normal + turn, face.normal - turn];
                     normals.extend(turned.map(|normal| normal * (1.0 / normal.length())));
+                    let is_between = |axis: &Point| (*axis - face.normal).length() <= spread;
+                    normals
+                        .extend(AXES.into_iter().filter(|it| pair.twist > 0.0 && is_between(it)));
                 }
             }
         }

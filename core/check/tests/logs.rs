@@ -3,8 +3,8 @@
 
 use surefoot::{
     BodyId, CrateDef, CrushCause, Intent, Leg, LegKind, Motion, ObstacleId, Outline, Phase,
-    PlatformDef, PlayerDef, PlayerId, Presser, SolidDef, Surface, TickLog, Witness, WitnessContact,
-    World,
+    PlatformDef, PlayerDef, PlayerId, Presser, SolidDef, Surface, TickLog, TileKind, TileMapDef,
+    Witness, WitnessContact, World,
 };
 use surefoot_check::{Checker, Fault, Subject};
 
@@ -170,6 +170,15 @@ fn a_one_way_lets_go_for_no_reason() {
     assert_eq!(set.pushed(&[]), Some(Fault::Through(lift)));
     set.solid(ROOF);
     assert_eq!(set.pushed(&[]), None);
+}
+
+#[test]
+fn a_player_sinks_through_two_one_way_tiles() {
+    let mut set = Set::new();
+    let def = TileMapDef::new([16.0; 2], 2, vec![1, 1]).with_origin([-12.0, 20.0]);
+    let def = def.with_kinds([TileKind::full(Surface::ONE_WAY)]);
+    let map = set.world.add_tile_map(&def).unwrap();
+    assert_eq!(set.pushed(&[(Steady, 1.0, [0.0, 8.0])]), Some(Fault::Through(map)));
 }
 
 /// The bar is clear of the player before the tick and after.

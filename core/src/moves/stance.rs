@@ -66,12 +66,16 @@ pub(crate) fn resize(
         let rise = rules.ceil(shift.x.abs() * rules.max_slope);
         let (found, lift) =
             candidates.step_up(&new, rise, CastFilter::ALL, on_slope & shift.x.is_negative());
-        let ground =
-            candidates.ground_at_rest(&new, rise, block.support, on_slope & shift.x.is_positive());
+        let narrows = on_slope & shift.x.is_positive();
+        let ground = candidates.ground_at_rest(&new, rise, block.support, narrows);
+        // From one level to another is a fall, whatever polygon is near.
+        let left = candidates.ground_at_rest(&old, Lanes::ZERO, block.support, narrows);
+        let drop =
+            ground.rest.only(ground.word.has(Flags::POLYGON) | left.word.has(Flags::POLYGON));
         // It must not be lifted through a thin ceiling.
         let lifts =
             candidates.is_clear(&old, Vector::vertical((shift.y - lift).min(Lanes::ZERO)), found);
-        new.position.y += ground.rest - lift.only(lifts);
+        new.position.y += drop - lift.only(lifts);
     }
 
     let mut in_the_way = candidates.overlap(&new, active);

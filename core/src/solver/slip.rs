@@ -324,7 +324,8 @@ impl Solver<'_> {
                 && self.follows(index, pair)
                 && motion.x.abs() > SLACK
                 && motion.y >= -SLACK;
-            drop = drop.min(separation.gap / -separation.normal.y.min(-TOUCH));
+            let tops = separation.normals().filter(|&normal| self.settings.is_walkable(normal));
+            drop = tops.fold(drop, |drop, normal| drop.min(separation.gap / -normal.y));
         }
         self.bodies[index].has_skin = !slides;
         slides && self.set_down(index, drop)
@@ -348,6 +349,9 @@ impl Solver<'_> {
             let stands = is_down && body.carrier.is_some_and(rides);
             if (index == first || body.is_active() && stands) && self.shove(index, &down).is_ok() {
                 has_moved = true;
+                if self.bodies[index].first_rider.is_none() {
+                    continue;
+                }
                 let next = |&rider: &usize| self.bodies[rider].next_rider;
                 self.stack.extend(std::iter::successors(self.bodies[index].first_rider, next));
                 self.stack.sort_unstable_by(|&a, &b| {

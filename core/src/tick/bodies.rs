@@ -69,7 +69,7 @@ pub(super) fn solve(
     let view = view.with_grid(&obstacles.platform_grid).with_grid(&obstacles.ladder_grid);
     let source = PlatformsAndTerrain { view, phase };
     let keeps_paths = scratch.keeps_paths;
-    scratch.search.prepare(players, &rules.config);
+    scratch.search.prepare((players, colliders), &rules.config);
     let mut bodies = Bodies {
         phase,
         gravity: rules.config.crate_gravity,
@@ -236,7 +236,10 @@ impl BodySource for Bodies<'_> {
 
     fn extend(&mut self, place: Place, region: Aabb) {
         match place.is_player() {
-            true => self.search.extend(place, region),
+            true => {
+                let solid = self.players.blocks[place.index() / WIDTH].is(Status::SOLID);
+                self.search.extend(place, solid.get(place.index() % WIDTH), region);
+            }
             false => self.crate_grid.fill(&region.splat(), Places::splat(place), Mask::first(1)),
         }
     }

@@ -93,6 +93,15 @@ impl Grid {
         self.len == 0
     }
 
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The bounds that it is shaped for.
+    pub fn extent(&self) -> Aabb {
+        self.extent
+    }
+
     /// Empties the grid. It keeps only the memory that a few edits between ticks would need again.
     #[inline]
     pub fn clear(&mut self) {

@@ -118,7 +118,7 @@ pub(in crate::tick) fn find_ground(
             let record = obstacles.crates.table.records[place.index()];
             let end = record.bounds.shifted(Vec2::new(0.0, footing.drop));
             if footing.drop > 0.0 {
-                scratch.search.prepare(players, &rules.config);
+                scratch.search.prepare((players, &obstacles.colliders), &rules.config);
                 let mut is_blocked = false;
                 let way = record.bounds.union(end);
                 scratch.search.query((players, &obstacles.colliders), way, true, |it| {

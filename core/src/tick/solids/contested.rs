@@ -15,8 +15,8 @@ pub(in crate::tick) fn find_contested(
     contested: &mut Vec<Place>,
     search: &mut PlayerSearch,
 ) {
-    search.prepare(players, &rules.config);
     let world = (players, &obstacles.colliders);
+    search.prepare(world, &rules.config);
     let carry = |slot: usize| {
         let block = &players.blocks[slot / WIDTH];
         block.position.get(slot % WIDTH) - block.previous.get(slot % WIDTH)

@@ -28,6 +28,9 @@ use crate::store::{
     Block, Colliders, Keys, Move, MoveState, Obstacles, Place, Places, Players, Status, View,
 };
 
+/// In pixels. It bounds how many neighbours a fast player has.
+const MAX_REACH: Lanes = Lanes::splat(128.0);
+
 /// Memory that ticks reuse.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
@@ -119,7 +122,7 @@ fn reach(
     let slope = (run * rules.max_slope).only(block.is(Status::GROUNDED));
     let rise = (-block.velocity.y).max(jump).max(-command.y).max(slope) + rules.step_height;
     let fall = (block.velocity.y + tuning.gravity).max(command.y).max(slope) + rules.snap_distance;
-    let margin = |x, y| Vector::new(x, y).map(|length| rules.ceil(length) + rules.clearance);
+    let margin = |x, y| Vector::new(x, y).map(|it| rules.ceil(it.min(MAX_REACH)) + rules.clearance);
     let standing = (state.standing_size - block.size).max(Vector::ZERO).only(block.is(Status::LOW));
     let sliding = tuning.slide_size.x.only(dash.is_positive() | block.is_in(Move::Slide));
     let nudge = tuning

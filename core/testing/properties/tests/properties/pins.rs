@@ -73,6 +73,6 @@ pin! {
     boxes: world(Kind::Boxes), "a12af4999406f79a";
     shapes: world(Kind::Shapes), "97ef52df56c3dd57";
     moves: world(Kind::Moves), "b1c32999cc095e63";
-    crates: world(Kind::Crates), "f4075d3cc7b6b18a";
+    crates: world(Kind::Crates), "39eb1e60eb5504ce";
     calls: sequence, "6fd5d1e3cc394990";
 }
