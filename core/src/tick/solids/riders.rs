@@ -189,7 +189,10 @@ impl Riders {
     /// Lets a copy of each carrier make its move among terrain and platforms alone.
     fn measure_rises(&mut self, crowd: &Crowd, worker: &mut Worker) {
         let (Crowd { rules, tunings, players, .. }, obstacles) = (crowd, &*crowd.obstacles);
-        let view = &obstacles.view_without_crates();
+        // One who is about to leave the world lifts its riders too.
+        let (mut rules, view) = (Rules::clone(rules), &obstacles.view_without_crates());
+        rules.range = Lanes::INFINITY;
+        let rules = &rules;
         let world = &Surroundings { rules, obstacles, view, are_pushed: true, keeps_paths: false };
         for carriers in self.carriers.chunks(WIDTH) {
             let queue = Queue::of_slots(carriers.iter().map(|place| place.index()));
@@ -202,7 +205,7 @@ impl Riders {
                 (&mut block, &mut queue.pack_states(&players.move_states, Mask::ALL)),
             );
             marks.forget(worker, |_| true);
-            let rise = (before - block.position.y).max(Lanes::ZERO).only(block.is(Status::ALIVE));
+            let rise = (before - block.position.y).max(Lanes::ZERO);
             for (lane, place) in carriers.iter().enumerate() {
                 self.roles[1][place.index()].rise = rise.get(lane);
             }
