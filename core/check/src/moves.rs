@@ -131,7 +131,13 @@ fn grazes(stage: &Stage, thing: &Thing, leg: &Leg) -> bool {
     near.into_iter().filter(|it| it.body.is_none()).any(|other| {
         let (pair, offset) = (probe.against(other, Moment::After(END)), leg.to - other.end.min);
         let share = pair.sweep(offset, offset + ahead, -stage.skin);
-        share.is_some_and(|share| pair.separation(offset + ahead * share).is_tangent)
+        // Rounding may have put the head's very top right under the corner.
+        let is_at_corner = |place: Point| {
+            [-stage.unit, stage.unit]
+                .iter()
+                .any(|&x| pair.separation(place + point(x, 0.0)).is_tangent)
+        };
+        share.is_some_and(|share| is_at_corner(offset + ahead * share))
     })
 }
 

@@ -115,7 +115,8 @@ impl Solver<'_> {
             let is_outside = separation.gap >= -TOUCH;
             // The very top of a round head clears a corner by less than the lanes may err. They
             // make no error where its whole box is clear, as it is at the nearest place.
-            if separation.gap < relative.round_head_error(separation.normal) {
+            let error = relative.round_head_error(separation.normal);
+            if error > 0.0 && separation.gap < error {
                 let as_box = Relative { radius: 0.0, polygon: None, ..relative }.separation();
                 if as_box.gap > -self.settings.unit / 2.0 {
                     separation = as_box;
