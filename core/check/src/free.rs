@@ -145,10 +145,11 @@ fn is_clear_of_turn(
                 };
                 pair.faces(offset, depth).iter().all(holds)
             };
+            let touch = when(0.0);
             // The engine may have them touch as soon as they are within the tolerance.
             if is_held(when(gap_at(outside).1))
-                && is_held(when(0.0))
-                && !is_let_go(stage, probe, leg, when(0.0))?
+                && is_held(touch)
+                && !is_let_go(stage, probe, leg, touch)?
             {
                 return Ok(false);
             }

@@ -80,19 +80,16 @@ impl Colliders {
             self.update_block(at, block);
         }
         let grids = [
-            (&mut self.solid_grid, Status::SOLID, solid_count),
-            (&mut self.passable_grid, Status::empty(), players.len() - solid_count),
+            (&mut self.solid_grid, true, solid_count),
+            (&mut self.passable_grid, false, players.len() - solid_count),
         ];
-        for (grid, flag, count) in grids {
-            let listed = |block: &Block| {
-                block.status.matches(Status::ALIVE | Status::SOLID, Status::ALIVE | flag)
-            };
+        for (grid, solid, count) in grids {
             let blocks =
                 players.blocks.iter().enumerate().take(if count == 0 { 0 } else { usize::MAX });
             grid.adopt(config);
             grid.tolerate_crowding();
             grid.rebuild(
-                blocks.map(|(at, block)| (region(at), listed(block))),
+                blocks.map(|(at, block)| (region(at), block.living(solid))),
                 Place::of_player,
                 count,
             );

@@ -72,6 +72,13 @@ impl<I: Isa> Block<I> {
         self.status.has(flags)
     }
 
+    /// The living players who are solid, or else those who are not.
+    #[inline(always)]
+    pub fn living(&self, solid: bool) -> Mask<I> {
+        let flag = if solid { Status::SOLID } else { Status::empty() };
+        self.status.matches(Status::ALIVE | Status::SOLID, Status::ALIVE | flag)
+    }
+
     #[inline(always)]
     pub fn is_in(&self, current: Move) -> Mask<I> {
         self.status.is_in(current)

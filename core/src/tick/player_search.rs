@@ -41,14 +41,10 @@ impl PlayerSearch {
             let blocks = players.blocks.iter().map(|block| (way(block), block.is(Status::ALIVE)));
             return passable.rebuild(blocks, Place::of_player, players.len());
         }
-        for (grid, all, flag) in [
-            (solid, &colliders.solid_grid, Status::SOLID),
-            (passable, &colliders.passable_grid, Status::empty()),
-        ] {
-            let moved = |block: &Block| {
-                block.status.matches(Status::ALIVE | Status::SOLID, Status::ALIVE | flag)
-                    & !block.position.eq(block.previous)
-            };
+        for (grid, all, is_solid) in
+            [(solid, &colliders.solid_grid, true), (passable, &colliders.passable_grid, false)]
+        {
+            let moved = |block: &Block| block.living(is_solid) & !block.position.eq(block.previous);
             let blocks = &players.blocks[..if all.is_empty() { 0 } else { players.blocks.len() }];
             let count: usize = blocks.iter().map(|block| moved(block).count() as usize).sum();
             let places = (Place::of_player(0), count.max(all.len() / PLAYERS_PER_ENTRY));

@@ -155,6 +155,13 @@ impl Grid {
         Lanes::splat(self.scale.per_pixel)
     }
 
+    /// A page, and those after it.
+    #[inline(always)]
+    fn chain(&self, first: usize) -> impl Iterator<Item = usize> {
+        let next = |&at: &usize| Some(self.links[at].next as usize).filter(|&next| next != 0);
+        std::iter::successors(Some(first), next)
+    }
+
     /// Adds one entry, and reshapes the table if that has outgrown it. Each side can only double so
     /// many times, so on average the cost does not depend on the number of entries.
     pub fn insert(&mut self, bounds: Aabb, place: Place) {

@@ -33,13 +33,6 @@ impl Grid {
         }
     }
 
-    /// A page, and those after it.
-    #[inline(always)]
-    pub(super) fn chain(&self, first: usize) -> impl Iterator<Item = usize> {
-        let next = |&at: &usize| Some(self.links[at].next as usize).filter(|&next| next != 0);
-        std::iter::successors(Some(first), next)
-    }
-
     /// For two pages of a bucket. A pair that shares several cells counts only in one.
     #[inline(always)]
     fn pairs(&self, bucket: usize, at: usize, other: usize, found: &mut impl FnMut(Place, Place)) {

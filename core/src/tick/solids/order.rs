@@ -8,7 +8,7 @@ use super::Crowd;
 use super::riders::Riders;
 use crate::api::Buttons;
 use crate::lanes::{Bounds, Lanes, Mask, WIDTH, prefetch, prefetch_later};
-use crate::store::{Aabb, Block, MoveState, Place, Status};
+use crate::store::{Aabb, Block, MoveState, Place};
 
 /// Players are fetched this many pairs ahead.
 const LOOK_AHEAD: usize = 8;
@@ -83,8 +83,7 @@ impl Order {
         colliders.solid_grid.for_each_pair(&mut add);
         if !colliders.passable_grid.is_empty() {
             for (at, (block, reach)) in players.blocks.iter().zip(reaches).enumerate() {
-                let passable = block.status.matches(Status::ALIVE | Status::SOLID, Status::ALIVE);
-                colliders.solid_grid.query_each(reach, passable, |lane, other| {
+                colliders.solid_grid.query_each(reach, block.living(false), |lane, other| {
                     add(Place::of_player(at * WIDTH + lane), other);
                 });
             }

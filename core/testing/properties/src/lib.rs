@@ -24,5 +24,5 @@ pub mod text;
 
 pub use dice::Dice;
 pub use failure::{Failure, Outcome};
-pub use seeded::{seeded, try_scene};
+pub use seeded::{bytes_of, seeded, try_scene};
 pub use shrink::shrink;

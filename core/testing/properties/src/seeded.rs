@@ -17,6 +17,13 @@ thread_local! {
     static QUIET: Cell<bool> = const { Cell::new(false) };
 }
 
+/// What the [`Dice`] of a seed read.
+pub fn bytes_of(seed: u64) -> [u8; BYTES] {
+    let mut bytes = [0; BYTES];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
+}
+
 /// Runs `property` on the seeds from 0 to `count`, then panics with the first failure of each kind.
 ///
 /// The environment variable `SUREFOOT_SEEDS` multiplies `count`, and `SUREFOOT_SEED` runs that one
@@ -30,11 +37,7 @@ pub fn seeded(count: u64, mut property: impl FnMut(&mut Dice) -> Outcome) {
         Some(seed) => seed..seed + 1,
         None => 0..count * variable("SUREFOOT_SEEDS").unwrap_or(1),
     };
-    let mut bytes = [0; BYTES];
-    let mut run = |seed| {
-        fastrand::Rng::with_seed(seed).fill(&mut bytes);
-        catching(|| property(&mut Dice::new(&bytes)))
-    };
+    let mut run = |seed| catching(|| property(&mut Dice::new(&bytes_of(seed))));
 
     let mut failed = BTreeMap::<String, Vec<u64>>::new();
     for seed in seeds {

@@ -192,12 +192,13 @@ fn run(scene: &Scene, ticks: u64, carries: bool) -> Result<Option<Run>, Failure>
             }
         }
         runner.step()?;
+        let rects = bodies(&runner);
         has_ridden |= runner.world().players().filter(|it| it.solid && it.alive).any(|player| {
             let under = player.rect();
             let rests = |it: &Rect| {
                 it.y + it.h == under.y && it.x < under.x + under.w && under.x < it.x + it.w
             };
-            bodies(&runner).iter().flatten().any(rests)
+            rects.iter().flatten().any(rests)
         });
         for ([_, highest], y) in courses.iter_mut().zip(heights(&runner)) {
             *highest = highest.zip(y).map(|(highest, y)| highest.min(y));

@@ -14,14 +14,12 @@ mod tools;
 mod wedges;
 
 use surefoot_properties::generate::{Kind, scene};
-use surefoot_properties::{Dice, Outcome, seeded, try_scene};
+use surefoot_properties::{Dice, Outcome, bytes_of, seeded, try_scene};
 use surefoot_scene::Scene;
 
 /// The world that `SUREFOOT_SEED` gives.
 fn world(kind: Kind, seed: u64) -> Scene {
-    let mut bytes = [0; 8192];
-    fastrand::Rng::with_seed(seed).fill(&mut bytes);
-    scene(&mut Dice::new(&bytes), kind)
+    scene(&mut Dice::new(&bytes_of(seed)), kind)
 }
 
 /// Asserts `property` of `count` worlds of this kind.

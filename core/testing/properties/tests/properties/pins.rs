@@ -1,8 +1,8 @@
 //! Any change in what the generated worlds and calls do shows here, lawful or not.
 
 use surefoot::World;
-use surefoot_properties::Dice;
 use surefoot_properties::generate::{Kind, scene};
+use surefoot_properties::{Dice, bytes_of};
 use surefoot_scene::{Runner, Scene};
 
 const SEEDS: u64 = 2000;
@@ -51,10 +51,9 @@ fn sequence(dice: &mut Dice, digest: &mut Digest) {
 }
 
 fn digest(property: impl Fn(&mut Dice, &mut Digest)) -> String {
-    let (mut digest, mut bytes) = (Digest::default(), [0; 8192]);
+    let mut digest = Digest::default();
     for seed in 0..SEEDS {
-        fastrand::Rng::with_seed(seed).fill(&mut bytes);
-        property(&mut Dice::new(&bytes), &mut digest);
+        property(&mut Dice::new(&bytes_of(seed)), &mut digest);
     }
     format!("{:016x}", digest.0)
 }

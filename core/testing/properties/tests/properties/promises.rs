@@ -36,9 +36,9 @@ fn solid_players_keep_the_promises() {
     for_worlds(Kind::Solids, 200, promises_hold);
 }
 
-/// These findings need too many bodies for a scene whose outcome can be worked out by hand.
+/// These findings have no scene of their own. A change to the generator gives the seeds other worlds.
 #[test]
-fn large_worlds_that_once_broke_a_promise_keep_it() {
+fn worlds_that_once_broke_a_promise_keep_it() {
     let seeds = [
         (Kind::Shapes, &[27_145, 38_675, 2_033_041][..]),
         (Kind::Crates, &[30_547, 63_456, 64_990]),
