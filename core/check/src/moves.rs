@@ -251,7 +251,7 @@ fn is_catch(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
     let centre = thing.bounds.centre();
     let step = |it: &Thing| {
         it.turn.as_ref().map_or(it.path.place(Moment::After(leg.ends)) - it.bounds.min, |turn| {
-            turn.carry(centre, 1.0) - centre
+            turn.carry(1.0)(centre) - centre
         })
     };
     let resizing = |it: &Thing| {

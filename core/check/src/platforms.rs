@@ -39,8 +39,8 @@ pub fn judge(stage: &Stage, platform: &Thing) -> Verdict {
 fn is_rigid(stage: &Stage, turn: &Turn) -> bool {
     /// In radians: the angles are reported in `f32`.
     const ROUNDING: f64 = 1e-6;
-    let turned: Vec<_> = turn.corners[0].iter().map(|&corner| turn.carry(corner, 1.0)).collect();
-    let slack = 2.0 * stage.unit + ROUNDING * turn.radius();
+    let turned: Vec<_> = turn.corners[0].iter().copied().map(turn.carry(1.0)).collect();
+    let slack = 2.0 * stage.unit + ROUNDING * turn.radius;
     let is_as_far =
         |axis: Point| (least(&turned, axis) - least(&turn.corners[1], axis)).abs() <= slack;
     turn.radians.abs() <= f64::from(limits::TURN).to_radians() + ROUNDING

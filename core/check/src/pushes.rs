@@ -85,7 +85,7 @@ fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
             return vec![Bounds::at(carry)];
         };
         // It goes as some point of the platform within its box does, and the point of contact may roll.
-        let shifts = thing.bounds.corners().map(|corner| turn.carry(corner, 1.0) - corner);
+        let shifts = thing.bounds.corners().map(|corner| turn.carry(1.0)(corner) - corner);
         let roll = turn.radians.abs() * thing.size().length() + 2.0 * stage.skin_below;
         return vec![Bounds::around(&shifts).grown(roll), Bounds::ZERO];
     }

@@ -1,6 +1,7 @@
 //! Obstacles and players, read from a world as convex shapes with paths.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use surefoot::{
     Event, EventKind, LegKind, Obstacle, ObstacleId, ObstacleKind, Outline, Phase, Player,
@@ -31,6 +32,7 @@ pub struct Thing {
     /// Of a tile: its index in the map.
     pub tile: u32,
     pub path: Path,
+    swept: OnceLock<Bounds>,
     /// Of a player or a crate.
     pub body: Option<Box<Body>>,
 }
@@ -99,6 +101,7 @@ impl Thing {
             is_ladder: false,
             tile: 0,
             path,
+            swept: OnceLock::new(),
             body: None,
         }
     }
@@ -222,12 +225,13 @@ impl Thing {
         self.body.as_ref().and_then(|body| body.death).unwrap_or(f64::INFINITY)
     }
 
-    /// The box around all of its places in the tick.
+    /// The box around all of its places in the tick. Its path must be complete.
     pub fn swept(&self) -> Bounds {
-        let places = self.path.legs.iter().map(|leg| Bounds::new(leg.to, leg.size));
-        places
-            .chain(self.turn.as_ref().map(|turn| turn.envelope()))
-            .fold(self.bounds, Bounds::union)
+        *self.swept.get_or_init(|| {
+            let places = self.path.legs.iter().map(|leg| Bounds::new(leg.to, leg.size));
+            let turned = self.turn.as_ref().map(|turn| turn.envelope());
+            places.chain(turned).fold(self.bounds, Bounds::union)
+        })
     }
 
     /// Whether this body and `other` keep out of each other.

@@ -16,6 +16,10 @@ pub struct Turn {
     /// The pivot of its root, before and after.
     pivots: [Point; 2],
     pub radians: f64,
+    /// From the pivot to its farthest corner.
+    pub radius: f64,
+    /// Across its bounding box before the tick.
+    width: f64,
 }
 
 impl Turn {
@@ -24,23 +28,28 @@ impl Turn {
         let (pivot, step) =
             (Point::from(root.pivot), Point::from(root.position - root.previous_position));
         let degrees = f64::from(root.angle) - f64::from(root.previous_angle);
-        Self { corners, pivots: [pivot - step, pivot], radians: degrees.to_radians() }
+        let radius = corners[0].iter().map(|&it| (it - pivot + step).length()).fold(0.0, f64::max);
+        let width = Bounds::around(&corners[0]).size().length();
+        Self { corners, pivots: [pivot - step, pivot], radians: degrees.to_radians(), radius, width }
     }
 
     fn pivot(&self, time: f64) -> Point {
         self.pivots[0].toward(self.pivots[1], time)
     }
 
-    /// Where a point of the platform is at `time` that began the tick at `start`.
-    pub fn carry(&self, start: Point, time: f64) -> Point {
-        let (arm, (sin, cos)) = (start - self.pivots[0], (self.radians * time).sin_cos());
-        self.pivot(time) + point(arm.x * cos - arm.y * sin, arm.x * sin + arm.y * cos)
+    /// Takes each point of the platform from where it began the tick to where it is at `time`.
+    pub fn carry(&self, time: f64) -> impl Fn(Point) -> Point {
+        let (pivot, (sin, cos)) = (self.pivot(time), (self.radians * time).sin_cos());
+        move |start| {
+            let arm = start - self.pivots[0];
+            pivot + point(arm.x * cos - arm.y * sin, arm.x * sin + arm.y * cos)
+        }
     }
 
     pub fn outline(&self, time: f64) -> Vec<Point> {
         match time {
             1.0.. => self.corners[1].clone(),
-            _ => self.corners[0].iter().map(|&corner| self.carry(corner, time)).collect(),
+            _ => self.corners[0].iter().copied().map(self.carry(time)).collect(),
         }
     }
 
@@ -50,14 +59,9 @@ impl Turn {
         self.pivots[1] - self.pivots[0] + point(-arm.y, arm.x) * self.radians
     }
 
-    /// From the pivot to its farthest corner.
-    pub fn radius(&self) -> f64 {
-        self.corners[0].iter().map(|&it| (it - self.pivots[0]).length()).fold(0.0, f64::max)
-    }
-
     /// Of its fastest corner.
     pub fn speed(&self) -> f64 {
-        (self.pivots[1] - self.pivots[0]).length() + self.radius() * self.radians.abs()
+        (self.pivots[1] - self.pivots[0]).length() + self.radius * self.radians.abs()
     }
 
     /// How many steps the engine takes, at the least.
@@ -73,8 +77,7 @@ impl Turn {
     /// How far from its real outline the engine may take it to be within a step, for a body that covers
     /// `span` in the tick.
     pub fn error(&self, span: f64) -> f64 {
-        let width = Bounds::around(&self.corners[0]).size().length();
-        2.0 * self.step() * width.min(span + self.speed() / self.steps())
+        2.0 * self.step() * self.width.min(span + self.speed() / self.steps())
             + BULGE.min(self.step() * self.speed())
     }
 

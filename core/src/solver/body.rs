@@ -180,6 +180,8 @@ pub(super) struct Body {
     pub in_island: bool,
     /// Some other body's velocity depends on it.
     pub is_depended_on: bool,
+    /// A body that could not step because this one had no room to give way.
+    pub blocks_step_of: Option<usize>,
     /// What its contacts force on it; and the same, narrowed by other bodies' choices.
     pub forced: Bounds,
     pub narrowed: Bounds,
@@ -231,6 +233,7 @@ impl Body {
             contacts: Span::default(),
             in_island: false,
             is_depended_on: false,
+            blocks_step_of: None,
             forced: Bounds::NONE,
             narrowed: Bounds::NONE,
             choice: Choice::Made,

@@ -137,12 +137,11 @@ impl Solver<'_> {
             let velocity = self.velocity_of(&pair);
             // A one-way pushes only toward its own side, however steep it is.
             let is_straight = pair.one_way && velocity != DVec2::ZERO;
-            let [push, blocked_push] = match is_straight {
-                true => [pair.face.normal().into(); 2],
-                false => [self.settings.push_direction(normal), normal],
+            let push = match is_straight {
+                true => pair.face.normal().into(),
+                false => self.settings.push_direction(normal),
             };
-            let (speed, cause) = (normal.dot(velocity), Cause::Obstacle(at));
-            Limit { normal, speed, push, blocked_push, cause }
+            Limit { normal, speed: normal.dot(velocity), push, cause: Cause::Obstacle(at) }
         }));
         *self.limits = limits;
     }

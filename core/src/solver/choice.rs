@@ -329,37 +329,38 @@ impl Solver<'_> {
         Some(self.follow_ground(index, wish, velocity).unwrap_or(velocity))
     }
 
-    /// Whether a body stays on this ground where it falls away. One that began in the air is left
-    /// where a moving crest lifted it.
-    pub(super) fn follows(&self, index: usize, ground: &Pair) -> bool {
+    /// Whether a body that goes at `velocity` stays on this ground where it slopes away. It may have landed
+    /// on it within the tick. Ground that sinks takes along only those whom it carries.
+    pub(super) fn follows(&self, index: usize, ground: &Pair, velocity: DVec2) -> bool {
         let def = &self.bodies[index].def;
-        let has_landed = def.walk.is_some() || self.velocity_of(ground) == DVec2::ZERO;
-        def.follows_ground && has_landed && ground.body.is_none() && ground.face == Side::Top
+        // A carry is straight, and may leave the arc of ground that turns.
+        let keeps_up = velocity.y >= self.velocity_of(ground).y - SLACK
+            || ground.turns && def.walk.is_some();
+        let is_ground = ground.body.is_none() && ground.face == Side::Top;
+        def.follows_ground && keeps_up && is_ground
     }
 
     /// The velocity that keeps a body on ground that goes downhill, unless that would need a
     /// harder push sideways than leaving the ground does.
     fn follow_ground(&self, index: usize, wish: DVec2, velocity: DVec2) -> Option<DVec2> {
         let body = &self.bodies[index];
-        let mut highest = None::<(f64, DVec2, DVec2, f64)>;
+        let mut highest = None::<(f64, DVec2, DVec2)>;
         for contact in self.contacts[body.contacts.range()].iter() {
             let ground = self.velocity_of(&contact.pair);
             for normal in contact.normals().filter(|&normal| self.settings.is_walkable(normal)) {
                 let along = DVec2::new(1.0, normal.x / -normal.y) * (velocity.x - ground.x);
                 // At a corner, a face is ahead if going along it does not go round the other.
                 let is_ahead = contact.normals().all(|other| other.dot(along) <= SLACK);
-                let counts = contact.mode != Mode::Released && self.follows(index, &contact.pair);
+                let counts =
+                    contact.mode != Mode::Released && self.follows(index, &contact.pair, velocity);
                 let fall = ground.y + along.y;
-                // A carry is straight, and may leave the arc of ground that turns.
-                let is_ridden = contact.pair.turns && body.def.walk.is_some();
-                let least = if is_ridden { f64::MIN } else { ground.y };
                 if is_ahead && counts && highest.is_none_or(|highest| fall < highest.0) {
-                    highest = Some((fall, normal, ground, least));
+                    highest = Some((fall, normal, ground));
                 }
             }
         }
-        let (fall, normal, ground, least) = highest?;
-        if fall <= velocity.y.max(least) + SLACK {
+        let (fall, normal, ground) = highest?;
+        if fall <= velocity.y + SLACK {
             return None;
         }
         let on_ground = ground + DVec2::new(1.0, normal.x / -normal.y) * (wish.x - ground.x);

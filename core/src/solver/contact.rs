@@ -70,6 +70,9 @@ pub(super) struct Contact {
     /// At a corner, the other face.
     pub second: Option<DVec2>,
     pub mode: Mode,
+    /// How far a step onto this face must rise, for each pixel of its height. That is more than 1 where the
+    /// body would sink on its way to a slanted top.
+    pub lift_ratio: f64,
 }
 
 impl Contact {
@@ -275,7 +278,7 @@ impl<'a> Solver<'a> {
             }
         }
         let mode = if is_low || second.is_some() { Mode::Pending } else { Mode::Holding };
-        Some(Contact { pair: *pair, normal, second, mode })
+        Some(Contact { pair: *pair, normal, second, mode, lift_ratio: 1.0 })
     }
 
     /// Where in the list of contacts the one of `index` with `other` is.

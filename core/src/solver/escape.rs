@@ -84,10 +84,7 @@ impl Solver<'_> {
             {
                 let relative = self.relative(index, pair).shifted(direction * length);
                 if relative.is_inside() {
-                    // A round head is out sooner than its box, so it comes back as far as it can.
-                    let out = direction * relative.exit(direction).0;
-                    let back = relative.shifted(out).impact(-out).map_or(0.0, |impact| impact.0);
-                    more = more.max(out.longest() * (1.0 - back));
+                    more = more.max(relative.clearance(direction));
                 }
             }
             if more <= 0.0 {

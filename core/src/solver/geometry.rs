@@ -191,6 +191,13 @@ impl Relative<'_> {
         first
     }
 
+    /// The multiple of `motion` after which a body is clear. A round head is out sooner than its box.
+    pub fn clearance(&self, motion: DVec2) -> f64 {
+        let time = self.exit(motion).0;
+        let out = if time.is_finite() { motion * time } else { DVec2::ZERO };
+        time * (1.0 - self.shifted(out).impact(-out).map_or(0.0, |impact| impact.0))
+    }
+
     /// Whether a round head touches a level ceiling with its very top, at the end toward `along`.
     pub fn is_at_end(&self, normal: DVec2, along: DVec2) -> bool {
         normal == DVec2::DOWN && self.roll_off(normal, along, 0.0) <= TOUCH

@@ -111,6 +111,9 @@ impl Solver<'_> {
         if body.in_island && !self.is_alone {
             self.join_neighbours(index);
         }
+        if let Some(stepper) = self.bodies[index].blocks_step_of {
+            self.schedule(stepper, self.time);
+        }
     }
 
     pub(super) fn join(&mut self, index: usize) {

@@ -27,16 +27,15 @@ pub(super) enum Cause {
 pub(super) struct Limit {
     pub normal: DVec2,
     pub speed: f64,
-    /// The way in which the face pushes, and the way in which it does where that is blocked.
+    /// The way in which the face pushes.
     pub push: DVec2,
-    pub blocked_push: DVec2,
     pub cause: Cause,
 }
 
 impl Limit {
     pub fn along(direction: Direction, speed: f64, cause: Cause) -> Self {
         let normal = direction.vector();
-        Self { normal, speed, push: normal, blocked_push: normal, cause }
+        Self { normal, speed, push: normal, cause }
     }
 
     fn shortfall(&self, velocity: DVec2) -> f64 {
@@ -100,8 +99,8 @@ pub(super) fn conflict(limits: &[Limit]) -> Option<[Cause; 3]> {
 }
 
 /// The allowed velocity nearest `wish`. A face pushes in its own way, and the body then goes along
-/// that face as far as the others need. Of the faces that need not pull, the one whose push is turned
-/// least decides.
+/// that face as far as the others need. Best is a velocity that the faces' own pushes add up to, and next one
+/// for which no face has to pull. Among equals, the push that is turned least decides.
 pub(super) fn nearest(limits: &[Limit], wish: DVec2) -> Option<DVec2> {
     let (mut best, mut is_allowed) = (None::<(([bool; 2], f64, f64), DVec2)>, true);
     for limit in limits.iter().filter(|limit| limit.shortfall(wish) > SLACK) {
@@ -110,7 +109,7 @@ pub(super) fn nearest(limits: &[Limit], wish: DVec2) -> Option<DVec2> {
         if let Ok(velocity) = clamp_on_line(limits, pushed, limit.normal) {
             let change = velocity - wish;
             let turn = (velocity - pushed).length().max(SLACK);
-            let ways = [|it: &Limit| it.normal, |it: &Limit| it.blocked_push];
+            let ways = [|it: &Limit| it.push, |it: &Limit| it.normal];
             let pulls =
                 ways.map(|way| turn > SLACK && !is_pushed_to(limits, way, velocity, change));
             let rank = (pulls, turn, change.dot(change));

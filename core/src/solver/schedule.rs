@@ -100,10 +100,11 @@ impl Solver<'_> {
         }
         let ends_in_ground =
             self.settings.is_walkable(next_face) || contact.pair.body.is_some() && end.is_finite();
-        let too_high = end * motion.y.abs() - self.settings.step;
+        let too_high = end * motion.y.abs() - self.settings.step / contact.lift_ratio;
         if ends_in_ground && too_high > TOUCH {
             delay = delay.min(too_high / motion.y.abs());
-        } else if let Some(edge) = self.low_edge(&relative, contact.normal) {
+        }
+        if let Some(edge) = self.low_edge(&relative, contact.normal) {
             delay = delay.min(self.step_clears(index, contact, edge.y));
         }
         delay
@@ -112,13 +113,15 @@ impl Solver<'_> {
     /// For a step that was blocked: how long until something leaves the place that it leads to.
     fn step_clears(&self, index: usize, contact: &Contact, edge: f64) -> f64 {
         let body = &self.bodies[index];
-        let velocity = DVec2::new(body.velocity.x, self.velocity_of(&contact.pair).y);
+        let growth = self.velocity_of(&contact.pair).y - body.velocity.y;
+        let [lift, growth] = [edge, growth].map(|it| DVec2::new(0.0, it * contact.lift_ratio));
+        let velocity = body.velocity + growth;
         let leaves = |pair: &Pair| {
-            let raised = self.relative(index, pair).shifted(DVec2::new(0.0, edge));
+            let raised = self.relative(index, pair).shifted(lift);
             let blocks = !pair.one_way && raised.separation().gap <= TOUCH;
             let motion = velocity - self.velocity_of(pair);
             // A face that it would only just touch there is still in the way.
-            let delay = raised.exit(motion).0 + self.settings.unit / motion.longest();
+            let delay = raised.clearance(motion) + self.settings.unit / motion.longest();
             if blocks { delay } else { f64::INFINITY }
         };
         self.pairs[body.pairs.range()].iter().map(leaves).fold(f64::INFINITY, f64::min)

@@ -47,15 +47,11 @@ impl Solver<'_> {
     pub(super) fn step(&mut self, index: usize, at: usize) -> bool {
         let (body, Contact { pair, normal, .. }) = (&self.bodies[index], self.contacts[at]);
         let velocity = body.next_velocity;
-        // One who is being lifted has landed, and would be grounded by now in slower ticks.
-        let lifts = |(_, it): (u32, &Contact)| {
-            self.settings.is_walkable(it.normal) && self.velocity_of(&it.pair).y < 0.0
-        };
-        let is_lifted = || body.def.follows_ground && self.holding_contacts(index).any(lifts);
         let walks_in = || {
-            let walk = body.def.walk.filter(|_| self.grounds(index).next().is_some());
-            let walk = walk.or_else(|| is_lifted().then_some(0.0));
+            // One who has landed within the tick would be grounded by now in slower ticks.
+            let walk = body.def.walk.or(body.def.follows_ground.then_some(0.0));
             walk.is_some_and(|run| (f64::from(run) + velocity.x) * normal.x < 0.0)
+                && self.grounds(index).next().is_some()
         };
         // Another body's carry moves nobody, not even by a step.
         let is_only_carried_at = pair
@@ -70,15 +66,12 @@ impl Solver<'_> {
         {
             return false;
         }
+        let lift = self.lift(&pair, &self.relative(index, &pair), normal, velocity);
+        let Some((height, lift)) = lift.filter(|it| it.1 > TOUCH) else { return false };
+        self.contacts[at].lift_ratio = lift / height;
         let lift_for = |pair: &Pair, relative: &Relative, normal: DVec2| {
-            let (edge, motion) =
-                (self.low_edge(relative, normal)?, velocity - self.velocity_of(pair));
-            // The top of a slanted face is still ahead, and the body may sink on its way there.
-            let heads_in = motion.x * normal.x < -SLACK;
-            heads_in.then(|| motion.y.max(0.0) * edge.x / motion.x - edge.y)
+            Some(self.lift(pair, relative, normal, velocity)?.1)
         };
-        let lift = lift_for(&pair, &self.relative(index, &pair), normal);
-        let Some(lift) = lift.filter(|&lift| lift > TOUCH) else { return false };
         let blocks = |pair: &Pair, face: DVec2| {
             !self.settings.is_walkable(face) && face.dot(velocity - self.velocity_of(pair)) < -SLACK
         };
@@ -102,8 +95,26 @@ impl Solver<'_> {
             self.bodies[index].has_skin = false;
             self.bodies[index].footing = Footing::Stepping;
             self.count_event(index);
+        } else {
+            for &other in &self.moved[1..] {
+                self.bodies[other].blocks_step_of = Some(index);
+            }
         }
         steps
+    }
+
+    /// For a body that heads into a low edge: the height of that edge, and how far the body must rise to
+    /// get onto it. The top of a slanted face is still ahead, and the body may sink on its way there.
+    fn lift(
+        &self,
+        pair: &Pair,
+        relative: &Relative,
+        normal: DVec2,
+        velocity: DVec2,
+    ) -> Option<(f64, f64)> {
+        let (edge, motion) = (self.low_edge(relative, normal)?, velocity - self.velocity_of(pair));
+        let heads_in = motion.x * normal.x < -SLACK;
+        heads_in.then(|| (-edge.y, motion.y.max(0.0) * edge.x / motion.x - edge.y))
     }
 
     /// Whether a body goes sideways toward `direction` faster than its carry takes it.
@@ -319,11 +330,9 @@ impl Solver<'_> {
             }
             // The carry of a turning platform follows its ground already.
             let along = if pair.turns { self.wish(index) } else { self.velocity_of(pair) };
-            let motion = body.next_velocity - along;
             slides |= !pair.is_box()
-                && self.follows(index, pair)
-                && motion.x.abs() > SLACK
-                && motion.y >= -SLACK;
+                && self.follows(index, pair, body.next_velocity)
+                && (body.next_velocity.x - along.x).abs() > SLACK;
             let tops = separation.normals().filter(|&normal| self.settings.is_walkable(normal));
             drop = tops.fold(drop, |drop, normal| drop.min(separation.gap / -normal.y));
         }
