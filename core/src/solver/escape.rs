@@ -1,6 +1,7 @@
 //! An obstacle that appears on a body came from no side, so the body takes the best of four
 //! straight ways out. `docs/tick.md` ranks them.
 
+use super::body::BodyDef;
 use super::contact::Pair;
 use super::shove::Shove;
 use super::vector::{DVec2, Direction};
@@ -9,10 +10,15 @@ use crate::api::{CrushCause, LegKind, ObstacleKind};
 use crate::store::Key;
 
 impl Solver<'_> {
-    /// Gets a body out of the obstacles that it is inside, or crushes it. `bodies_too` counts solid
-    /// bodies among those; otherwise it is for them to get out. If it `may_wait` for a solid player to leave
+    /// Gets a body out of the obstacles that it is inside, or crushes it. The bodies that it `leaves` count
+    /// among those; it is for the others to get out. If it `may_wait` for a solid player to leave
     /// it, and has to, that is the result.
-    pub(super) fn escape(&mut self, index: usize, bodies_too: bool, may_wait: bool) -> bool {
+    pub(super) fn escape(
+        &mut self,
+        index: usize,
+        leaves: impl Fn(&BodyDef) -> bool,
+        may_wait: bool,
+    ) -> bool {
         let mut waits = false;
         self.cover(index, DVec2::ZERO);
         let mut inside = std::mem::take(self.inside);
@@ -20,7 +26,7 @@ impl Solver<'_> {
         inside.extend(self.pairs[self.bodies[index].pairs.range()].iter().filter(|pair| {
             let counts = !pair.one_way
                 && self.exists(pair)
-                && pair.body().is_none_or(|other| bodies_too && self.bodies[other].def.is_solid);
+                && pair.body().is_none_or(|other| leaves(&self.bodies[other].def));
             counts && self.relative(index, pair).is_inside()
         }));
         if !inside.is_empty() {

@@ -261,11 +261,11 @@ impl Solver<'_> {
             let mut trapped = Vec::new();
             for at in 0..self.order.len() {
                 let index = self.order[at];
-                trapped.extend(
-                    self.escape(index, !self.bodies[index].def.is_crate(), true).then_some(index),
-                );
+                let is_player = !self.bodies[index].def.is_crate();
+                let waits = self.escape(index, |other| is_player && other.is_solid, true);
+                trapped.extend(waits.then_some(index));
             }
-            trapped.into_iter().for_each(|index| _ = self.escape(index, true, false));
+            trapped.into_iter().for_each(|index| _ = self.escape(index, |it| it.is_solid, false));
             self.set_escaping(false);
             while let Some(index) = self.island.pop() {
                 self.bodies[index].in_island = false;
@@ -316,7 +316,7 @@ impl Solver<'_> {
         for &index in &stalled {
             self.bodies[index].status = Status::Active;
             self.announce(index, DVec2::ZERO);
-            self.escape(index, true, false);
+            self.escape(index, |_| true, false);
         }
         self.island.drain(..).for_each(|index| self.bodies[index].in_island = false);
         self.round_to_grid();

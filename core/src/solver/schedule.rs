@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 
 use super::contact::{Contact, Mode, Pair};
+use super::shove::Shove;
 use super::vector::DVec2;
 use super::{SLACK, Solver, TOUCH};
+use crate::api::LegKind;
 
 impl Solver<'_> {
     /// Gives a body an event at `time`, unless it has an earlier one or the solve is over by then.
@@ -72,7 +74,7 @@ impl Solver<'_> {
     }
 
     /// How long until a body that slides along a face comes to its end, or can step onto it.
-    fn contact_ends(&self, index: usize, contact: &Contact) -> f64 {
+    fn contact_ends(&mut self, index: usize, contact: &Contact) -> f64 {
         let motion = self.bodies[index].velocity - self.velocity_of(&contact.pair);
         let leaves = contact.normals().any(|normal| normal.dot(motion) > SLACK);
         if leaves || motion.longest() <= SLACK && contact.normal.x == 0.0 {
@@ -110,20 +112,27 @@ impl Solver<'_> {
         delay
     }
 
-    /// For a step that was blocked: how long until something leaves the place that it leads to.
-    fn step_clears(&self, index: usize, contact: &Contact, edge: f64) -> f64 {
-        let body = &self.bodies[index];
-        let growth = self.velocity_of(&contact.pair).y - body.velocity.y;
+    /// For a step that was blocked: how long until something leaves the place that it leads to, or the place
+    /// of a body that it would lift.
+    fn step_clears(&mut self, index: usize, contact: &Contact, edge: f64) -> f64 {
+        let growth = self.velocity_of(&contact.pair).y - self.bodies[index].velocity.y;
         let [lift, growth] = [edge, growth].map(|it| DVec2::new(0.0, it * contact.lift_ratio));
-        let velocity = body.velocity + growth;
-        let leaves = |pair: &Pair| {
-            let raised = self.relative(index, pair).shifted(lift);
-            let blocks = !pair.one_way && raised.separation().gap <= TOUCH;
-            let motion = velocity - self.velocity_of(pair);
-            // A face that it would only just touch there is still in the way.
-            let delay = raised.clearance(motion) + self.settings.unit / motion.longest();
-            if blocks { delay } else { f64::INFINITY }
-        };
-        self.pairs[body.pairs.range()].iter().map(leaves).fold(f64::INFINITY, f64::min)
+        _ = self.plan_shove(index, &Shove::new(LegKind::Step, lift));
+        let mut delay = f64::INFINITY;
+        while let Some(lifted) = self.moved.pop() {
+            let body = &mut self.bodies[lifted];
+            let (lift, velocity) = (std::mem::take(&mut body.shoved), body.velocity + growth);
+            body.blocks_step_of = Some(index).filter(|_| lifted != index).or(body.blocks_step_of);
+            for pair in &self.pairs[self.bodies[lifted].pairs.range()] {
+                let raised = self.relative(lifted, pair).shifted(lift);
+                if lift != DVec2::ZERO && !pair.one_way && raised.separation().gap <= TOUCH {
+                    // A face that it would only just touch there is still in the way.
+                    let motion = velocity - self.velocity_of(pair);
+                    let margin = self.settings.unit / motion.longest();
+                    delay = delay.min(raised.clearance(motion) + margin);
+                }
+            }
+        }
+        delay
     }
 }

@@ -38,15 +38,7 @@ impl Solver<'_> {
     /// Makes the whole move, and the bodies that it moves join the island. Or makes none of it, and
     /// returns the key of what is in the way.
     pub(super) fn shove(&mut self, first: usize, shove: &Shove) -> Result<(), Key> {
-        self.moved.clear();
-        self.moved.push(first);
-        self.bodies[first].shoved = shove.motion;
-        let (mut next, mut result) = (0, Ok(()));
-        while let Some(&index) = self.moved.get(next).filter(|_| result.is_ok()) {
-            result = self.clear_the_way(index, index == first, shove);
-            next += 1;
-        }
-
+        let result = self.plan_shove(first, shove);
         // What they touch now may be held by them, and has to go on without.
         for at in 1..if result.is_ok() { self.moved.len() } else { 0 } {
             let index = self.moved[at];
@@ -69,6 +61,20 @@ impl Solver<'_> {
             }
         }
         result
+    }
+
+    /// Lists in `self.moved` the bodies that a move reaches before it is blocked. The caller must take each
+    /// one's `shoved` motion.
+    pub(super) fn plan_shove(&mut self, first: usize, shove: &Shove) -> Result<(), Key> {
+        self.moved.clear();
+        self.moved.push(first);
+        self.bodies[first].shoved = shove.motion;
+        let mut next = 0;
+        while let Some(&index) = self.moved.get(next) {
+            self.clear_the_way(index, index == first, shove)?;
+            next += 1;
+        }
+        Ok(())
     }
 
     /// Gives the bodies ahead of this one the part of the move that is toward them.

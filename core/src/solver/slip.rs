@@ -95,10 +95,6 @@ impl Solver<'_> {
             self.bodies[index].has_skin = false;
             self.bodies[index].footing = Footing::Stepping;
             self.count_event(index);
-        } else {
-            for &other in &self.moved[1..] {
-                self.bodies[other].blocks_step_of = Some(index);
-            }
         }
         steps
     }
