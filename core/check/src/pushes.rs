@@ -126,32 +126,46 @@ fn push_directions(stage: &Stage, contacts: &[Contact]) -> Vec<Point> {
     directions
 }
 
-/// It goes straight up, by at most `step_height`, from the side of something to above its top.
-pub fn is_step(stage: &Stage, thing: &Thing, leg: &Leg, skin: f64) -> bool {
+/// It goes straight up, by at most `step_height`, from the side of something to above its top; or above
+/// that of something which the first one's slanted side leads to.
+pub fn is_step<'a>(stage: &Stage<'a>, thing: &'a Thing, leg: &Leg, skin: f64) -> bool {
     let (probe, rise) = (Probe { thing, at: leg.from, size: leg.size }, -leg.motion().y);
-    let is_edge = |other: &Thing| {
+    let near =
+        stage.near(thing, probe.bounds().grown(stage.step_height + stage.skin + skin), leg.ends);
+    // A capsule takes steps as its box does.
+    let as_box = |other: &'a Thing| {
         let mut pair = probe.against(other, Moment::After(leg.ends));
-        let (touch, skin) = (
-            skin + stage.tolerance(&pair),
-            skin + if pair.error > 0.0 { stage.tolerance(&pair) } else { 0.0 },
-        );
-        // A capsule takes steps as its box does.
+        let tolerance = stage.tolerance(&pair);
         pair.radius = 0.0;
+        (pair, tolerance)
+    };
+    let is_top = |other: &'a Thing, place: Point| {
+        let (pair, _) = as_box(other);
+        // The corner of a turning platform that it rises to may be far from it.
+        let turn = other.turn.as_deref().filter(|_| pair.error > 0.0);
+        let skin = skin + turn.map_or(0.0, |it| it.error(f64::INFINITY) + stage.skin);
+        pair.gap(leg.from - place, UP) < skin
+            && pair.faces(leg.to - place, skin).iter().any(|top| {
+                let turn = top.normal.normal() * stage.twist(&pair);
+                [-1.0, 0.0, 1.0].into_iter().any(|by| stage.is_walkable(top.normal + turn * by))
+            })
+    };
+    let is_edge = |&other: &&'a Thing| {
+        let (pair, tolerance) = as_box(other);
         other.path.places(leg.ends).any(|place| {
-            pair.separation(leg.from - place).gap <= touch
-                && pair.gap(leg.from - place, UP) < skin
-                && pair.faces(leg.to - place, skin).iter().any(|top| {
-                    let turn = top.normal.normal() * stage.twist(&pair);
-                    [-1.0, 0.0, 1.0].into_iter().any(|by| stage.is_walkable(top.normal + turn * by))
-                })
+            let side = pair.separation(leg.from - place);
+            let is_beyond = |&it: &&'a Thing| {
+                let place = it.path.place(Moment::After(leg.ends));
+                let way = as_box(it).0.separation(leg.from - place);
+                way.normal.x * side.normal.x > 0.0 && is_top(it, place)
+            };
+            side.gap <= skin + tolerance
+                && (is_top(other, place) || side.normal.is_slanted() && near.iter().any(is_beyond))
         })
     };
     leg.motion().x == 0.0
         && (0.0..=stage.step_height + skin).contains(&rise)
-        && stage
-            .near(thing, probe.bounds().grown(stage.skin + skin), leg.ends)
-            .into_iter()
-            .any(is_edge)
+        && near.iter().any(is_edge)
 }
 
 /// It goes straight down, by at most `reach` and the skin, onto something.

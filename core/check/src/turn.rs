@@ -30,7 +30,13 @@ impl Turn {
         let degrees = f64::from(root.angle) - f64::from(root.previous_angle);
         let radius = corners[0].iter().map(|&it| (it - pivot + step).length()).fold(0.0, f64::max);
         let width = Bounds::around(&corners[0]).size().length();
-        Self { corners, pivots: [pivot - step, pivot], radians: degrees.to_radians(), radius, width }
+        Self {
+            corners,
+            pivots: [pivot - step, pivot],
+            radians: degrees.to_radians(),
+            radius,
+            width,
+        }
     }
 
     fn pivot(&self, time: f64) -> Point {

@@ -29,6 +29,11 @@ pub(crate) struct CrateAhead {
 }
 select_fields!(CrateAhead: key, gap, drop, is_level);
 
+impl CrateAhead {
+    const NONE: Self =
+        Self { key: Keys::NONE, gap: Lanes::INFINITY, drop: Lanes::INFINITY, is_level: Mask::NONE };
+}
+
 impl Candidates<'_> {
     /// The crate at most `reach` ahead that was last pushed the same way. Of several, it is one that
     /// is level with the pusher, then the nearest.
@@ -42,15 +47,34 @@ impl Candidates<'_> {
                 + rules.step_height
                 + rules.touch_below
         };
-        let (widest, below) =
-            (Lanes::splat(self.view.crates.widest_pushed), rise_over(body.size.x));
-        let way = body.bounds().swept(Vector::new(leftward.select(-reach, reach), below));
-        self.cover(way.swept(Vector::vertical(-rise_over(widest))), active);
+        let way = body.bounds().swept(Vector::horizontal(leftward.select(-reach, reach)));
+        self.cover(way, active);
+        let mut best = self.best_crate(pushers, reach, rise_over, active);
+        // A crate that is level with the pusher goes before any above or below.
+        let apart = active & !best.is_level;
+        if apart.any() {
+            let below = Vector::vertical(rise_over(body.size.x));
+            let widest = Lanes::splat(self.view.crates.widest_pushed);
+            self.cover(way.swept(below).swept(Vector::vertical(-rise_over(widest))), apart);
+            best = self.best_crate(pushers, reach, rise_over, active);
+            let is_broken = self.has_ledge_between(pushers, &best, apart & best.key.is_some());
+            best.update(is_broken, CrateAhead::NONE);
+        }
+        best
+    }
 
+    /// Of those among the candidates.
+    #[inline(never)]
+    fn best_crate(
+        &self,
+        pushers @ Pushers { body, leftward, .. }: &Pushers,
+        reach: Lanes,
+        rise_over: impl Fn(Lanes) -> Lanes,
+        active: Mask,
+    ) -> CrateAhead {
+        let (rules, below) = (self.rules, rise_over(body.size.x));
         let lift = self.motion_of(pushers.support).y;
-        let (far, none) = (Lanes::INFINITY, Mask::NONE);
-        let nothing = CrateAhead { key: Keys::NONE, gap: far, drop: far, is_level: none };
-        let mut best = nothing;
+        let mut best = CrateAhead::NONE;
         for hull in self.hulls() {
             let (gaps, slot) = (hull.gaps(body), hull.slot);
             let gap = leftward.select(-gaps.max.x, gaps.min.x);
@@ -77,11 +101,6 @@ impl Candidates<'_> {
                 .then_key(slot.key(), best.key);
             let found = CrateAhead { key: slot.key(), gap, drop, is_level };
             best.update(was_pushed & (is_level | shares_ground) & order.less, found);
-        }
-        let apart = best.key.is_some() & !best.is_level;
-        if apart.any() {
-            let is_broken = self.has_ledge_between(pushers, &best, apart);
-            best.update(is_broken, nothing);
         }
         best
     }

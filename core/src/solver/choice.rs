@@ -334,8 +334,8 @@ impl Solver<'_> {
     pub(super) fn follows(&self, index: usize, ground: &Pair, velocity: DVec2) -> bool {
         let def = &self.bodies[index].def;
         // A carry is straight, and may leave the arc of ground that turns.
-        let keeps_up = velocity.y >= self.velocity_of(ground).y - SLACK
-            || ground.turns && def.walk.is_some();
+        let keeps_up =
+            velocity.y >= self.velocity_of(ground).y - SLACK || ground.turns && def.walk.is_some();
         let is_ground = ground.body.is_none() && ground.face == Side::Top;
         def.follows_ground && keeps_up && is_ground
     }

@@ -150,10 +150,13 @@ impl<'a> Solver<'a> {
     #[inline]
     fn cover_region(&mut self, index: usize, region: Aabb) {
         let (body, needed) = (&self.bodies[index], region.grown(self.settings.margin));
-        let is_stale = body.covered_at != self.path_changes || body.covered_until <= self.time;
-        if is_stale || body.covered.union(needed) != body.covered {
+        if body.covered.union(needed) != body.covered
+            || body.covered_until <= self.time
+            || self.changes.may_touch(body.covered, body.covered_at)
+        {
             self.gather(index, needed.grown(self.settings.margin));
         }
+        self.bodies[index].covered_at = self.changes.count();
     }
 
     fn gather(&mut self, index: usize, region: Aabb) {
@@ -201,7 +204,7 @@ impl<'a> Solver<'a> {
         }
         let body = &mut self.bodies[index];
         body.pairs.replace(self.pairs, first);
-        (body.covered, body.covered_at, body.covered_until) = (region, self.path_changes, until);
+        (body.covered, body.covered_until) = (region, until);
     }
 
     fn pair_of_bodies(&self, index: usize, other: usize) -> Pair {
@@ -229,7 +232,12 @@ impl<'a> Solver<'a> {
         if body.path.union(path) != body.path {
             others.extend(body.def.place, path);
             body.path = path;
-            self.path_changes += 1;
+            // Its own pairs are no worse for this.
+            let is_fresh = !self.changes.may_touch(body.covered, body.covered_at);
+            self.changes.note(path);
+            if is_fresh {
+                body.covered_at = self.changes.count();
+            }
         }
     }
 

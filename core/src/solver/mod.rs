@@ -15,6 +15,7 @@
 mod body;
 pub mod boxes;
 mod chain;
+mod changes;
 mod choice;
 mod contact;
 mod crush;
@@ -148,8 +149,6 @@ macro_rules! lists {
             log: Option<&'a mut RawLog>,
             time: f64,
             stamp: u32,
-            /// How many times a body's path has grown.
-            path_changes: u32,
             /// Whether the island is one player, tried without the solid bodies that it touches.
             is_alone: bool,
             /// Whether bodies are leaving obstacles, which are at rest meanwhile.
@@ -174,7 +173,6 @@ macro_rules! lists {
                     log,
                     time: 0.0,
                     stamp: 0,
-                    path_changes: 0,
                     is_alone: false,
                     is_escaping: false,
                     has_turns: obstacles.has_turns(),
@@ -192,6 +190,7 @@ lists! {
     player_indices: Vec<u32>,
     pairs: Vec<Pair>,
     contacts: Vec<Contact>,
+    changes: changes::Changes,
     /// The bits of the time, and the body's key and index. An entry is out of date unless that is
     /// the time of the body's next event.
     events: BinaryHeap<Reverse<(u64, Key, usize)>>,
@@ -243,7 +242,8 @@ impl Solver<'_> {
     }
 
     fn run(&mut self, may_be_inside: bool, mut report: impl FnMut(Outcome)) {
-        (self.time, self.stamp, self.path_changes) = (0.0, 0, 0);
+        (self.time, self.stamp) = (0.0, 0);
+        self.changes.forget();
         for at in 0..self.order.len() {
             self.schedule(self.order[at], 0.0);
         }
@@ -327,7 +327,9 @@ impl Solver<'_> {
     /// Pairs with turning platforms have to be made anew.
     fn set_escaping(&mut self, is_escaping: bool) {
         self.is_escaping = is_escaping;
-        self.path_changes += u32::from(self.has_turns);
+        if self.has_turns {
+            self.changes.note_everywhere();
+        }
     }
 
     /// Fills `self.order` with the bodies that have been worked on, by key.

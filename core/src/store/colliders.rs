@@ -36,7 +36,7 @@ pub(crate) struct Colliders {
 impl Colliders {
     pub fn new(config: &Config) -> Self {
         let (table, layers, entries, overlaps) = Default::default();
-        let (solid_grid, passable_grid) = (Grid::new(config), Grid::new(config));
+        let (solid_grid, passable_grid) = (Grid::coarse(config), Grid::coarse(config));
         Self { table, layers, entries, count: 0, spare: 0, solid_grid, passable_grid, overlaps }
     }
 

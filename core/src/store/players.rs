@@ -204,6 +204,12 @@ impl Players {
         key.is_player().then(|| self.tagged(key.index() as u32))?.map(|player| player.id)
     }
 
+    /// Starts to fetch the entry of the player with this index.
+    #[inline]
+    pub fn prefetch(&self, index: u32) {
+        crate::lanes::prefetch(self.arena.entries.as_ptr().wrapping_add(index as usize));
+    }
+
     /// The handle and tag of the player with this index, if there is one.
     #[inline]
     pub fn tagged(&self, index: u32) -> Option<Tagged> {

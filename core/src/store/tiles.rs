@@ -137,8 +137,25 @@ impl TileMap {
 
     #[inline]
     pub fn tile(&self, column: usize, row: usize) -> u8 {
+        *self.stored_tile(column, row)
+    }
+
+    #[inline]
+    fn stored_tile(&self, column: usize, row: usize) -> &u8 {
         let chunk = self.chunk(self.chunk_of(column, row));
-        chunk.tiles[row % CHUNK * chunk.width + column % CHUNK]
+        &chunk.tiles[row % CHUNK * chunk.width + column % CHUNK]
+    }
+
+    /// Starts to fetch the tiles at two corners of `region`.
+    #[inline]
+    pub fn prefetch(&self, region: Aabb) {
+        for corner in [region.position(), region.far_corner()] {
+            let Vec2 { x, y } = corner - self.origin;
+            let [column, row] = [x / self.tile_size.x, y / self.tile_size.y].map(|it| it as usize);
+            if column < self.columns && row < self.rows {
+                crate::lanes::prefetch(self.stored_tile(column, row));
+            }
+        }
     }
 
     /// Appends all of them, row after row.

@@ -26,6 +26,9 @@ pub(super) fn publish(
     let count = if whole < 2 { 1 } else { jobs.threads().min(whole) };
     let shares = events[first..].chunks_mut(SHARE).zip(raw_events.chunks(SHARE));
     share_out(jobs, count, shares, |_, (events, raw_events)| {
+        // Each pass fetches what the next would wait for.
+        raw_events.iter().for_each(|raw| players.prefetch(raw.player));
+        raw_events.iter().for_each(|raw| prefetch_tile(raw, players, obstacles));
         for (event, raw) in events.iter_mut().zip(raw_events) {
             *event = for_host(raw, rules, players, obstacles);
         }
@@ -56,6 +59,20 @@ fn for_host(raw: &RawEvent, rules: &Rules, players: &Players, obstacles: &Obstac
         speed: raw.speed + 0.0,
         tile: map.and_then(|map| tile_of(raw, map, rules, players)),
         ..Event::new(raw.kind)
+    }
+}
+
+/// For the usual events about tiles: landings and bumps.
+#[inline(always)]
+fn prefetch_tile(raw: &RawEvent, players: &Players, obstacles: &Obstacles) {
+    if let Some(map) = obstacles.map(raw.obstacle).filter(|_| !matches!(raw.impact, Impact::None)) {
+        let (at, lane) = players.locate(raw.player as usize);
+        let block = &players.blocks[at];
+        let (at, side) = match raw.impact {
+            Impact::Bump { face, at, .. } => (at, face),
+            _ => (block.position.get(lane), Side::Bottom),
+        };
+        map.prefetch(Aabb::new(at, block.size.get(lane)).beside(side, 1.0));
     }
 }
 

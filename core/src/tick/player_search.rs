@@ -18,7 +18,7 @@ pub(super) struct PlayerSearch {
 
 impl Default for PlayerSearch {
     fn default() -> Self {
-        Self { grids: [(); 2].map(|()| Grid::new(&Config::default())), is_prepared: false }
+        Self { grids: [(); 2].map(|()| Grid::coarse(&Config::default())), is_prepared: false }
     }
 }
 
@@ -33,9 +33,11 @@ impl PlayerSearch {
             return;
         }
         let way = |block: &Block| block.bounds().swept(block.previous - block.position);
+        for grid in &mut self.grids {
+            grid.adopt(config);
+            grid.tolerate_crowding();
+        }
         let [solid, passable] = &mut self.grids;
-        solid.adopt(config);
-        passable.adopt(config);
         if !players.may_be_solid {
             solid.clear();
             let blocks = players.blocks.iter().map(|block| (way(block), block.is(Status::ALIVE)));

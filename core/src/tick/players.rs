@@ -11,7 +11,9 @@ use super::workers::{BLOCKS_PER_SHARE, Share, Worker, Workers};
 use super::{carry, free_boxes, push};
 use crate::api::{Buttons, EventKind, Jobs};
 use crate::collide::{Candidates, CollisionFilter, Rules, SlideResult};
-use crate::lanes::{Bounds, Isa, Kernel, Lanes, Mask, Vector, dispatch, prefetch_later, set_bits};
+use crate::lanes::{
+    Bounds, Isa, Kernel, Lanes, Mask, Vector, dispatch, prefetch, prefetch_later, set_bits,
+};
 use crate::moves::{self, Intent, PlayerBatch, TuningCache, TuningLanes, Tunings, stand};
 use crate::store::{Block, EventSink, Keys, MoveState, Obstacles, Players, Status};
 
@@ -115,6 +117,10 @@ fn move_the_rest(
 ) {
     let mut queue = Queue::default();
     for (index, outcome @ &Outcome { done, .. }) in outcomes.iter().enumerate() {
+        if let Some(soon) = outcomes.get(index + LOOK_AHEAD).filter(|it| it.done != u8::MAX) {
+            prefetch_pages(world, &share.blocks[index + LOOK_AHEAD], soon.done);
+            prefetch(&share.backoffs[index + LOOK_AHEAD]);
+        }
         let block = &mut share.blocks[index];
         outcome.report(block, &mut worker.raw_events);
         if done == 0 {
@@ -130,6 +136,14 @@ fn move_the_rest(
     if queue.lanes().any() {
         move_packed(world, tunings, worker, share, &queue);
     }
+}
+
+/// The general way mostly waits for the grids' pages. The fast path has read those of the movers, if it ran.
+#[inline(always)]
+fn prefetch_pages(&Surroundings { rules, view, .. }: &Surroundings, block: &Block, done: u8) {
+    let way = block.bounds().swept(block.velocity).grown(Vector::both(rules.step_height));
+    let grids = view.grids().iter().take(if done == 0 { usize::MAX } else { 1 });
+    grids.for_each(|grid| grid.prefetch(&way, !Mask::from_bits(done.into())));
 }
 
 #[inline(never)]
@@ -197,8 +211,7 @@ pub(super) fn move_block(
 
     let events = EventSink { raw_events, players: block.index };
     let batch = &mut PlayerBatch { candidates, tuning, events, block, move_state };
-    let (intent, slid, fall) = walk(batch);
-    settle(batch, &intent, &slid, fall);
+    walk(batch);
 }
 
 /// A guess at all that players will look at. No result depends on it.
@@ -236,10 +249,9 @@ fn usual_reach(
     bounds
 }
 
-/// Input, and the swept move. Returns what the players meant to do, what came of it, and how fast
-/// each was falling.
+/// Input, the swept move, and then the ground.
 #[inline(never)]
-fn walk(batch: &mut PlayerBatch) -> (Intent, SlideResult, Lanes) {
+fn walk(batch: &mut PlayerBatch) {
     // A platform that stays within the range can still carry its rider out.
     leave_world(batch);
     let mut intent = batch.steer();
@@ -252,7 +264,7 @@ fn walk(batch: &mut PlayerBatch) -> (Intent, SlideResult, Lanes) {
     batch.after_move(&intent, &slid);
     batch.notice_bumps(&attempt, &slid);
     leave_world(batch);
-    (intent, slid, attempt.velocity.y)
+    settle(batch, &intent, &slid, attempt.velocity.y);
 }
 
 /// The ground check, and the holds that it leaves players free to take.

@@ -10,13 +10,16 @@ pub(super) struct Scale {
     pub per_pixel: f32,
     /// A cell's side is two to this power, before it is halved.
     pub cell_bits: u32,
+    /// The grid is quick to fill rather than to search: its cells are twice as wide, and it has no `reach`.
+    pub is_coarse: bool,
 }
 
 impl Scale {
-    pub fn new(config: &Config) -> Self {
+    pub fn new(config: &Config, is_coarse: bool) -> Self {
         let per_pixel = 32_768.0 / config.range();
         let nearest = ((config.cell_size * per_pixel * std::f32::consts::SQRT_2) as u32).max(1);
-        Self { per_pixel, cell_bits: nearest.ilog2().clamp(Layout::MAX_REFINEMENT, 16) }
+        let cell_bits = (nearest.ilog2() + u32::from(is_coarse)).clamp(Layout::MAX_REFINEMENT, 16);
+        Self { per_pixel, cell_bits, is_coarse }
     }
 }
 
@@ -47,7 +50,8 @@ impl Layout {
     const REACH: [u32; 3] = [6, 5, 4];
 
     pub fn new(scale: Scale, refinement: u32, [column_bits, row_bits]: [u32; 2]) -> Self {
-        let reach = (Self::REACH[refinement as usize] << scale.cell_bits) / 32;
+        let reach = if scale.is_coarse { 0 } else { Self::REACH[refinement as usize] };
+        let reach = (reach << scale.cell_bits) / 32;
         Self { refinement, cell_bits: scale.cell_bits - refinement, column_bits, row_bits, reach }
     }
 

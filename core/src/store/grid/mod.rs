@@ -62,7 +62,12 @@ clone_in_place!(Grid: scale, refinement, layout, pages, links, free_pages, overf
 
 impl Grid {
     pub fn new(config: &Config) -> Self {
-        Self::with_scale(Scale::new(config))
+        Self::with_scale(Scale::new(config, false))
+    }
+
+    /// For many entries that are rebuilt for few queries.
+    pub fn coarse(config: &Config) -> Self {
+        Self::with_scale(Scale::new(config, true))
     }
 
     fn with_scale(scale: Scale) -> Self {
@@ -83,8 +88,9 @@ impl Grid {
 
     /// Empties the grid, if it was made for other settings.
     pub fn adopt(&mut self, config: &Config) {
-        if Scale::new(config) != self.scale {
-            *self = Self::new(config);
+        let scale = Scale::new(config, self.scale.is_coarse);
+        if scale != self.scale {
+            *self = Self::with_scale(scale);
         }
     }
 

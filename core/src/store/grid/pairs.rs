@@ -39,20 +39,19 @@ impl Grid {
         let (ours, theirs) = (&self.pages[at], &self.pages[other]);
         let (coarse, mut bits) = (ours.bounds(), 0);
         let queries = Packed::queries(&coarse);
+        let [own, [columns, rows]] = [coarse, theirs.bounds()].map(|it| self.layout.cell(it.min));
         for lane in 0..WIDTH {
-            bits |= u64::from(theirs.touching::<Compiled>(queries.get(lane))) << (WIDTH * lane);
+            let [column, row] = own.map(|cells| Words::splat(cells.get(lane)));
+            let shared = self.layout.bucket([columns.max(column), rows.max(row)]);
+            let counts = shared.eq(Words::splat(bucket as u32)).bits();
+            let touching = theirs.touching::<Compiled>(queries.get(lane));
+            bits |= u64::from(touching & counts) << (WIDTH * lane);
         }
         bits &= if at == other { LATER } else { u64::MAX };
         while bits != 0 {
             let bit = bits.trailing_zeros() as usize;
-            let (first, second) = (bit / WIDTH, bit % WIDTH);
-            let [x, y] = theirs.bounds().min;
-            let [left, top] = coarse.min.map(|edge| Words::splat(edge.get(first)));
-            let shared = self.layout.bucket(self.layout.cell([x.max(left), y.max(top)]));
-            if shared.get(second) as usize == bucket {
-                let values = [ours.values.get(first), theirs.values.get(second)];
-                found(Place::from_bits(values[0]), Place::from_bits(values[1]));
-            }
+            let values = [ours.values.get(bit / WIDTH), theirs.values.get(bit % WIDTH)];
+            found(Place::from_bits(values[0]), Place::from_bits(values[1]));
             bits &= bits - 1;
         }
     }

@@ -6,9 +6,7 @@ use bytemuck::cast;
 
 use super::Grid;
 use super::page::{Coarse, Packed};
-use crate::lanes::{
-    Bounds, Compiled, Isa, Mask, Vector, WIDTH, Words, prefetch, prefetch_later, set_bits,
-};
+use crate::lanes::{Bounds, Compiled, Isa, Mask, WIDTH, Words, prefetch, prefetch_later, set_bits};
 use crate::store::{Aabb, Place};
 
 /// Eight boxes, rounded for any grid of one world.
@@ -72,15 +70,20 @@ impl Grid {
         Mask::from_bits(more) | unread
     }
 
-    /// Starts to fetch the first pages for queries with these top-left corners.
+    /// Starts to fetch the pages of up to four cells for each of the `active` queries.
     #[inline]
-    pub fn prefetch(&self, corners: Vector) {
-        let Coarse { min, .. } =
-            Coarse::new(&Bounds { min: corners, max: corners }, self.per_pixel());
-        let buckets = self.layout.bucket(self.layout.cell(min));
-        for at in (0..WIDTH).map(|lane| buckets.get(lane) as usize) {
-            prefetch_later(&self.pages[at], 0);
-            prefetch(&self.links[at]);
+    pub fn prefetch(&self, queries: &Bounds, active: Mask) {
+        let span = self.layout.span_of_queries(&Coarse::new(queries, self.per_pixel()));
+        let [wide, tall] = span.more.map(|more| active & !more.eq(Words::ZERO));
+        for (lanes, step) in
+            [(active, [0, 0]), (wide, [1, 0]), (tall, [0, 1]), (wide & tall, [1, 1])]
+        {
+            let buckets =
+                self.layout.bucket([0, 1].map(|it| span.first[it] + Words::splat(step[it])));
+            for at in lanes.lanes().map(|lane| buckets.get(lane) as usize) {
+                prefetch_later(&self.pages[at], 0);
+                prefetch(&self.links[at]);
+            }
         }
     }
 

@@ -263,12 +263,13 @@ impl Crowd<'_> {
         let (mut upcoming, mut next) = (order.upcoming(), Bounds::default());
         for (lane, slot) in upcoming.by_ref().take(WIDTH).enumerate() {
             next.min.set(lane, reaches[slot / WIDTH].min.get(slot % WIDTH));
+            next.max.set(lane, reaches[slot / WIDTH].max.get(slot % WIDTH));
             prefetch_later(&self.players.blocks[slot / WIDTH], 0);
             prefetch(&self.obstacles.colliders.table.records[slot]);
             order.prefetch(slot);
         }
-        self.obstacles.terrain.pieces.grid.prefetch(next.min);
-        self.obstacles.platform_grid.prefetch(next.min);
+        self.obstacles.terrain.pieces.grid.prefetch(&next, Mask::ALL);
+        self.obstacles.platform_grid.prefetch(&next, Mask::ALL);
         upcoming.take(WIDTH).for_each(|slot| prefetch_later(&reaches[slot / WIDTH], 0));
     }
 
