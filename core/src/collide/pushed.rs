@@ -4,7 +4,7 @@
 //! below its feet, and the two no longer touch. The push goes on if the pusher is still right behind
 //! the crate, and the ground under them is one.
 
-use super::{Body, Candidates, Slot};
+use super::{Body, Candidates, Rules, Slot};
 use crate::ObstacleKind;
 use crate::lanes::{Lanes, Mask, Order, Select, Vector, select_fields};
 use crate::store::{Crate, Key, Keys};
@@ -34,29 +34,31 @@ impl CrateAhead {
         Self { key: Keys::NONE, gap: Lanes::INFINITY, drop: Lanes::INFINITY, is_level: Mask::NONE };
 }
 
+impl Rules {
+    /// Each body stands on the highest ground under it, so the feet of two differ by the rise over the width of
+    /// the upper one. Stairs may be steeper than any slope.
+    pub fn rise_over(&self, width: Lanes) -> Lanes {
+        width * self.max_slope.max(Lanes::ONE) + self.step_height + self.touch_below
+    }
+}
+
 impl Candidates<'_> {
     /// The crate at most `reach` ahead that was last pushed the same way. Of several, it is one that
     /// is level with the pusher, then the nearest.
     #[inline(never)]
     pub fn crate_ahead(&mut self, pushers: &Pushers, reach: Lanes, active: Mask) -> CrateAhead {
         let (rules, Pushers { body, leftward, .. }) = (self.rules, pushers);
-        // Each stands on the highest ground under it, so their feet differ by the rise over the
-        // width of the upper one. Stairs may be steeper than any slope.
-        let rise_over = |width: Lanes| {
-            (width + reach) * rules.max_slope.max(Lanes::ONE)
-                + rules.step_height
-                + rules.touch_below
-        };
+        let rise_over = |width: Lanes| rules.rise_over(width + reach);
         let way = body.bounds().swept(Vector::horizontal(leftward.select(-reach, reach)));
         self.cover(way, active);
-        let mut best = self.best_crate(pushers, reach, rise_over, active);
+        let mut best = self.best_crate(pushers, reach, active);
         // A crate that is level with the pusher goes before any above or below.
         let apart = active & !best.is_level;
         if apart.any() {
             let below = Vector::vertical(rise_over(body.size.x));
             let widest = Lanes::splat(self.view.crates.widest_pushed);
             self.cover(way.swept(below).swept(Vector::vertical(-rise_over(widest))), apart);
-            best = self.best_crate(pushers, reach, rise_over, active);
+            best = self.best_crate(pushers, reach, active);
             let is_broken = self.has_ledge_between(pushers, &best, apart & best.key.is_some());
             best.update(is_broken, CrateAhead::NONE);
         }
@@ -69,10 +71,10 @@ impl Candidates<'_> {
         &self,
         pushers @ Pushers { body, leftward, .. }: &Pushers,
         reach: Lanes,
-        rise_over: impl Fn(Lanes) -> Lanes,
         active: Mask,
     ) -> CrateAhead {
-        let (rules, below) = (self.rules, rise_over(body.size.x));
+        let rules = self.rules;
+        let below = rules.rise_over(body.size.x + reach);
         let lift = self.motion_of(pushers.support).y;
         let mut best = CrateAhead::NONE;
         for hull in self.hulls() {
@@ -92,7 +94,7 @@ impl Candidates<'_> {
                 & pushers.support.is_some()
                 & self.motion_of(support).y.eq(lift)
                 & drop.le(below)
-                & drop.ge(-rise_over(slot.bounds.max.x - slot.bounds.min.x));
+                & drop.ge(-rules.rise_over(slot.bounds.max.x - slot.bounds.min.x + reach));
             let is_level = gaps.min.y.lt(-rules.step_height) & gaps.max.y.is_positive();
             let order = Order::by(Lanes::ZERO, Lanes::ZERO)
                 .then_prefer(is_level, best.is_level)

@@ -40,6 +40,11 @@ impl BodyDef {
     pub fn is_crate(&self) -> bool {
         self.key.is(ObstacleKind::Crate)
     }
+
+    /// If no body carries it, and nothing is in its way.
+    pub fn free_velocity(&self) -> Vec2 {
+        self.motion + Vec2::new(self.push, 0.0)
+    }
 }
 
 /// A piece of terrain or a platform.
@@ -90,7 +95,7 @@ pub(crate) trait ObstacleSource {
 }
 
 /// Finds the bodies that the solver has not been given, as it comes near them. Left alone, each
-/// makes its `motion` and meets nothing.
+/// goes at its `free_velocity` and meets nothing.
 pub(crate) trait BodySource {
     /// Calls `found` with all that `body` can meet in `region`; maybe twice, and maybe with others.
     fn find(&self, body: &BodyDef, region: Aabb, found: &mut dyn FnMut(Place));
@@ -115,6 +120,15 @@ pub(crate) struct Outcome {
     /// Its downward speed at the end, on top of its carrier's.
     pub fall_speed: f32,
     pub reached_limit: bool,
+}
+
+impl Outcome {
+    /// Of a body that was left alone.
+    pub fn unhindered(def: &BodyDef) -> Self {
+        let (BodyDef { key, place, .. }, velocity) = (*def, def.free_velocity());
+        let (position, fall_speed) = (def.bounds.position() + velocity, velocity.y);
+        Self { key, place, position, crushed: None, lifter: None, fall_speed, reached_limit: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -210,10 +224,10 @@ impl Body {
             status: Status::Active,
             shift: DVec2::ZERO,
             since: 0.0,
-            velocity: def.motion.into(),
+            velocity: def.free_velocity().into(),
             escape: DVec2::ZERO,
             last_leg: None,
-            next_velocity: def.motion.into(),
+            next_velocity: def.free_velocity().into(),
             unhindered: DVec2::ZERO,
             next_event: f64::INFINITY,
             events: 0,
@@ -228,7 +242,7 @@ impl Body {
             covered: Aabb::EMPTY,
             covered_at: 0,
             covered_until: f64::INFINITY,
-            path: def.bounds.union(def.bounds.shifted(def.motion)),
+            path: def.bounds.union(def.bounds.shifted(def.free_velocity())),
             pairs: Span::default(),
             contacts: Span::default(),
             in_island: false,

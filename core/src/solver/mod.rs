@@ -226,7 +226,7 @@ impl Solver<'_> {
         self.run(may_be_inside, report);
     }
 
-    /// The same for the bodies at `places`, and whichever others they come to.
+    /// The same for the bodies at `places`, and whichever others they come to. It reports in order of key.
     pub fn solve_places(
         &mut self,
         places: impl Iterator<Item = Place>,

@@ -24,6 +24,8 @@ pub(super) struct Scratch {
     pub solved_crates: Vec<Place>,
     /// Those that a platform may have come near.
     pub near_crates: Vec<Place>,
+    /// Those that make their own motion, unless the solver comes to them.
+    pub sliding: Vec<Place>,
     pub footings: Vec<(Place, Footing)>,
 }
 
@@ -55,7 +57,7 @@ pub(super) fn solve(
     scratch.outcomes.reserve(usual);
     scratch.solved_crates.reserve(2 * count);
     scratch.near_crates.reserve(count.saturating_sub(scratch.near_crates.len()));
-    if worker.contested.is_empty() {
+    if worker.contested.is_empty() && scratch.sliding.is_empty() {
         return;
     }
 
@@ -81,9 +83,9 @@ pub(super) fn solve(
     };
     if phase == Phase::Crates {
         // The grid has each crate's way up to now, but not the way that it is about to go.
-        for &place in &worker.contested {
-            let BodyDef { bounds, motion, .. } = bodies.body(place);
-            bodies.extend(place, bounds.union(bounds.shifted(motion)));
+        for &place in worker.contested.iter().chain(&scratch.sliding) {
+            let def = bodies.body(place);
+            bodies.extend(place, def.bounds.union(def.bounds.shifted(def.free_velocity())));
         }
     }
     if keeps_paths {
@@ -93,6 +95,12 @@ pub(super) fn solve(
     let memory = &mut worker.solver;
     let mut solver = Solver::new(&rules.config, &source, Some(&mut bodies), log, memory);
     solver.solve_places(worker.contested.drain(..), may_be_inside, |it| outcomes.push(it));
+    let solved = outcomes.len();
+    for def in scratch.sliding.drain(..).map(|place| bodies.body(place)) {
+        if outcomes[..solved].binary_search_by_key(&def.key, |it| it.key).is_err() {
+            outcomes.push(Outcome::unhindered(&def));
+        }
+    }
     if keeps_paths {
         let is_first = phase == Phase::Platforms;
         let start = |index| {
@@ -302,7 +310,7 @@ pub(super) fn player_def(
     }
 }
 
-fn crate_def(
+pub(super) fn crate_def(
     crates: &Crates,
     place: Place,
     carrier: impl Fn(Key, Aabb) -> Option<Place>,

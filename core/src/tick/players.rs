@@ -99,6 +99,9 @@ impl Kernel for TryFastPath<'_, '_> {
             let (block, boxes) = (cast_mut::<_, Block<I>>(block), cast_ref(boxes));
             *outcome = if let Some(lanes) = fast_path::eligible(boxes, block) {
                 let tuning = cache.get(tunings, block.tuning);
+                if tuning.has_moves.any() {
+                    prefetch_later(state, LOOK_AHEAD);
+                }
                 fast_path::run(world, tuning, boxes, (block, lanes, limits), cast_mut(state))
             } else {
                 Outcome::default()

@@ -78,6 +78,9 @@ impl Grid {
         for (lanes, step) in
             [(active, [0, 0]), (wide, [1, 0]), (tall, [0, 1]), (wide & tall, [1, 1])]
         {
+            if lanes.none() {
+                continue;
+            }
             let buckets =
                 self.layout.bucket([0, 1].map(|it| span.first[it] + Words::splat(step[it])));
             for at in lanes.lanes().map(|lane| buckets.get(lane) as usize) {

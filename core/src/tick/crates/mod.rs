@@ -5,6 +5,7 @@
 
 mod ground;
 mod pushes;
+mod slides;
 
 pub(crate) use ground::stand_crate;
 pub(super) use ground::{Footing, find_ground, notice_edits};
@@ -34,6 +35,9 @@ pub(super) fn fall_and_slide(
         if state.had_own_motion || worker.log.is_some() {
             worker.contested.push(Place::of_crate(index));
         }
+    }
+    if worker.log.is_none() {
+        slides::find(rules, obstacles, players, worker, scratch);
     }
     bodies::solve(Phase::Crates, rules, obstacles, players, worker, scratch);
     pushes::use_up(&mut obstacles.crates);

@@ -4,7 +4,7 @@ use crate::api::{EventKind, ObstacleKind};
 use crate::collide::{Body, CandidateCache, Candidates, CollisionFilter, Pushers, Rules};
 use crate::lanes::{Lanes, Mask, Words};
 use crate::moves::{TuningCache, Tunings, push_speed};
-use crate::store::{Crates, Keys, Obstacles, Place, Players, RawEvent, Status};
+use crate::store::{Aabb, Crates, Keys, Obstacles, Place, Players, RawEvent, Status};
 use crate::tick::workers::Worker;
 
 /// Keeps this tick's pushes for the next. Like ones do not add up: the fastest each way counts.
@@ -46,21 +46,28 @@ pub(super) fn spread(rules: &Rules, obstacles: &mut Obstacles, worker: &mut Work
         measure_pushed(&mut obstacles.crates);
     }
     while let Some(place) = stack.pop() {
-        let Obstacles { crates: Crates { arena, table, .. }, crate_grid, .. } = obstacles;
+        let Obstacles { crates: Crates { arena, table, widest_pushed, .. }, crate_grid, .. } =
+            obstacles;
         let (ours, pushes) = (table.records[place.index()].bounds, arena[place.index()].pushes);
-        let mut is_last = pushes.map(|push| push > 0.0);
-        crate_grid.query(ours, |other| {
-            let theirs = table.records[other.index()].bounds;
-            let is_level =
-                theirs.top < ours.bottom - rules.config.step_height && theirs.bottom > ours.top;
-            let side =
-                [theirs.right == ours.left, theirs.left == ours.right].iter().position(|&it| it);
-            if let Some(side) = side.filter(|_| is_level) {
-                is_last[side] = false;
-                pass_on(&mut arena[other.index()].pushes[side], pushes[side], other, stack);
-            }
-        });
-        for side in (0..2).filter(|&side| is_last[side]) {
+        let (mut is_last, mut is_beside) = (pushes.map(|push| push > 0.0), [false; 2]);
+        let rise = rules.rise_over(Lanes::splat(widest_pushed.max(ours.size().x))).get(0);
+        crate_grid.query(
+            Aabb { top: ours.top - rise, bottom: ours.bottom + rise, ..ours },
+            |other| {
+                let theirs = table.records[other.index()].bounds;
+                let is_level =
+                    theirs.top < ours.bottom - rules.config.step_height && theirs.bottom > ours.top;
+                let side = [theirs.right == ours.left, theirs.left == ours.right]
+                    .iter()
+                    .position(|&it| it);
+                side.into_iter().for_each(|side| is_beside[side] = true);
+                if let Some(side) = side.filter(|_| is_level) {
+                    is_last[side] = false;
+                    pass_on(&mut arena[other.index()].pushes[side], pushes[side], other, stack);
+                }
+            },
+        );
+        for side in (0..2).filter(|&side| is_last[side] && is_beside[side]) {
             if let Some(other) = next_on_slope(rules, obstacles, place.index(), side, cache) {
                 let push = &mut obstacles.crates.arena[other].pushes[side];
                 pass_on(push, pushes[side], Place::of_crate(other), stack);
