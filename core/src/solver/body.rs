@@ -28,6 +28,8 @@ pub(crate) struct BodyDef {
     pub gravity: f32,
     /// It is a falling player who holds `down`, and so takes no step out of a hole.
     pub drops: bool,
+    /// What it began the tick on.
+    pub support: Key,
     /// The crate or solid player that carries it.
     pub carrier: Option<Place>,
     /// Its own horizontal speed, if it is grounded. Only a walker steps onto a one-way.

@@ -56,6 +56,7 @@ impl BoxSolver {
             push: 0.0,
             gravity: 0.0,
             drops: ducks && !grounded && velocity.y >= 0.0,
+            support: Key::NONE,
             carrier: None,
             walk: grounded.then_some(velocity.x),
             follows_ground: velocity.y >= 0.0,

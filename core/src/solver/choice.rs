@@ -9,7 +9,7 @@ use super::island::Change;
 use super::limits::{Cause, clamp_on_line, nearest};
 use super::vector::{DVec2, Direction};
 use super::{SLACK, Solver, TOUCH};
-use crate::api::Side;
+use crate::api::{Side, Vec2};
 
 /// How often the members of an island may choose again in one pass.
 const MAX_CLAIMS: u32 = 16;
@@ -334,8 +334,8 @@ impl Solver<'_> {
     pub(super) fn follows(&self, index: usize, ground: &Pair, velocity: DVec2) -> bool {
         let def = &self.bodies[index].def;
         // A carry is straight, and may leave the arc of ground that turns.
-        let keeps_up =
-            velocity.y >= self.velocity_of(ground).y - SLACK || ground.turns && def.walk.is_some();
+        let is_ridden = ground.turns && ground.key == def.support && def.motion != Vec2::ZERO;
+        let keeps_up = is_ridden || velocity.y >= self.velocity_of(ground).y - SLACK;
         let is_ground = ground.body.is_none() && ground.face == Side::Top;
         def.follows_ground && keeps_up && is_ground
     }
