@@ -139,11 +139,7 @@ fn is_clear_of_turn(
             };
             let is_held = |time: f64| {
                 let ((pair, offset), depth) = (seen(time), gap_at(time).1);
-                let holds = |face: &Face| {
-                    let turn = face.normal.normal() * (pair.twist + stage.twist(&pair));
-                    stage.holds(other, face.normal + turn) && stage.holds(other, face.normal - turn)
-                };
-                pair.faces(offset, depth).iter().all(holds)
+                pair.faces(offset, depth).iter().all(|face| surely_holds(stage, other, &pair, face))
             };
             let touch = when(0.0);
             // The engine may have them touch as soon as they are within the tolerance.
@@ -200,10 +196,16 @@ pub fn through_face(
     entered
         .iter()
         .all(|face| {
-            stage.holds(other, face.normal)
+            surely_holds(stage, other, pair, face)
                 && !(other.is_solid_or_sided() && stage.is_walkable(face.normal))
         })
         .then_some(share)
+}
+
+/// Whether a face of a one-way holds, in any direction that the engine may take it to have.
+fn surely_holds(stage: &Stage, other: &Thing, pair: &Pair, face: &Face) -> bool {
+    let turn = face.normal.normal() * (pair.twist + stage.twist(pair));
+    stage.holds(other, face.normal + turn) && stage.holds(other, face.normal - turn)
 }
 
 /// In its own move, a player is not held by a one-way that has come down past its feet.

@@ -31,7 +31,7 @@ pub(crate) fn overlaps(hull: Hull, body: &Body, active: Mask) -> Mask {
 /// the gap is negative they overlap, and it is the shortest way out.
 #[inline(never)]
 pub(crate) fn separation(hull: Hull, body: &Body, active: Mask) -> (Lanes, Vector) {
-    let gaps = hull.gaps(body);
+    let (gaps, body) = (hull.gaps(body), &hull.meets(body));
     let (mut widest, mut axis) = (gaps.min.y, Vector::vertical(-Lanes::ONE));
     let mut try_axis = |gap: Lanes, normal: Vector, exists: Mask| {
         let wider = exists & gap.gt(widest);
@@ -47,8 +47,7 @@ pub(crate) fn separation(hull: Hull, body: &Body, active: Mask) -> (Lanes, Vecto
     }
 
     // A round corner adds one more axis: from the obstacle's nearest corner to its centre.
-    let near_corner =
-        active & hull.meets_round(body) & widest.is_negative() & widest.gt(-body.radius);
+    let near_corner = active & widest.is_negative() & widest.gt(-body.radius);
     if near_corner.any() {
         let nearest = nearest_points(hull, body, Vector::ZERO, near_corner);
         let round =

@@ -157,10 +157,11 @@ impl Hull<'_> {
         Bounds { min: bounds.min - body.position - body.size, max: bounds.max - body.position }
     }
 
-    /// The lanes in which the body's round corners count. Bodies meet each other as boxes.
+    /// The body as these obstacles meet it. It is a box to other bodies, and to one-ways that hold with
+    /// another side than their tops. The capsule of a query, whose feet are round, stays as it is.
     #[inline(always)]
-    pub fn meets_round(&self, body: &Body) -> Mask {
-        let rounded = !self.slot.key().is_body() | body.foot_radius.is_positive();
-        body.radius.is_positive() & rounded
+    pub fn meets(&self, body: &Body) -> Body {
+        let is_round = !(self.slot.key().is_body() | self.slot.sided);
+        Body { radius: body.radius.only(is_round | body.foot_radius.is_positive()), ..*body }
     }
 }

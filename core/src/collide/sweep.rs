@@ -76,12 +76,13 @@ pub(crate) fn sweep(hull: Hull, body: &Body, motion: Vector, active: Mask) -> Op
         return None;
     }
 
+    let body = &hull.meets(body);
     let (mut contact, exit) = clip_by_bounds(&hull.gaps(body), motion, near);
     let polygon = near & hull.slot.word.has(Flags::POLYGON);
     if polygon.any() {
         clip_by_faces(hull, body, motion, &mut contact, exit);
     }
-    let rounded = contact.hits & hull.meets_round(body);
+    let rounded = contact.hits & body.radius.is_positive();
     if rounded.any() {
         // Flat feet meet whatever is beneath them squarely, and a head cannot slip past a box whose
         // bottom is level with its centre or lower.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::body::{Body, ObstacleSource, Outline};
+use super::body::{Body, BodyDef, ObstacleSource, Outline};
 use super::geometry::Relative;
 use super::vector::DVec2;
 use super::{Solver, TOUCH};
@@ -34,6 +34,11 @@ pub(super) struct Pair {
 impl Pair {
     pub fn body(&self) -> Option<usize> {
         self.body.map(|index| index as usize)
+    }
+
+    /// A body is a box to other bodies, and to one-ways that hold with another side than their tops.
+    pub fn radius_of(&self, body: &BodyDef) -> f64 {
+        if self.body.is_some() || self.face != Side::Top { 0.0 } else { body.radius.into() }
     }
 
     pub fn is_box(&self) -> bool {
@@ -122,14 +127,14 @@ impl<'a> Solver<'a> {
         pair.body().is_none_or(|other| self.bodies[other].is_active())
     }
 
-    /// A body as the other of a pair sees it now. Bodies meet each other as boxes.
+    /// A body as the other of a pair sees it now.
     #[inline]
     pub(super) fn relative(&self, index: usize, pair: &Pair) -> Relative<'a> {
         let body = &self.bodies[index];
         Relative {
             offset: pair.offset + (body.shift_at(self.time) - self.shift_of(pair)),
             size: body.def.bounds.size().into(),
-            radius: if pair.body.is_some() { 0.0 } else { body.def.radius.into() },
+            radius: pair.radius_of(&body.def),
             extent: pair.extent,
             polygon: pair.polygon.and_then(|outline| self.obstacles.polygon(outline)),
         }

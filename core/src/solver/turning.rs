@@ -80,11 +80,11 @@ impl Solver<'_> {
             return pair.reshape(outline, start - corner, extent, DVec2::ZERO);
         }
 
-        let at = start + self.shift_before(index, times[0]);
+        let (at, radius) = (start + self.shift_before(index, times[0]), pair.radius_of(def));
         let seen = |(outline, corner, extent): (Outline, DVec2, DVec2)| Relative {
             offset: at - corner,
             size: def.bounds.size().into(),
-            radius: def.radius.into(),
+            radius,
             extent,
             polygon: self.obstacles.polygon(outline),
         };
