@@ -104,8 +104,9 @@ impl Solver<'_> {
     }
 
     /// Fills `self.planes` with what keeps a body out of terrain and platforms within `reach` grid
-    /// units: for each a normal, and the least shift along it.
-    fn load_planes(&mut self, index: usize, reach: f64, one_ways: bool) {
+    /// units: for each a normal, and the least shift along it. For a round head they are the tangents where it
+    /// has been moved `by` this much.
+    fn load_planes(&mut self, index: usize, (reach, by): (f64, DVec2), one_ways: bool) {
         let (reach, shift) = (2.0 * reach * self.settings.unit, self.bodies[index].shift_at(1.0));
         self.cover_around(index, reach);
         self.planes.clear();
@@ -113,6 +114,10 @@ impl Solver<'_> {
             let (pair, relative) = (&self.pairs[at], self.relative(index, &self.pairs[at]));
             let mut separation = relative.separation();
             let is_outside = separation.gap >= -TOUCH;
+            if by != DVec2::ZERO && !pair.one_way {
+                separation = relative.shifted(by).separation();
+                separation.gap -= separation.normal.dot(by);
+            }
             // The very top of a round head clears a corner by less than the lanes may err. They
             // make no error where its whole box is clear, as it is at the nearest place.
             let error = relative.round_head_error(separation.normal);
@@ -136,7 +141,7 @@ impl Solver<'_> {
 
     fn is_free(&mut self, index: usize, place: DVec2) -> bool {
         let distance = (place - self.bodies[index].shift_at(1.0)).longest() / self.settings.unit;
-        self.load_planes(index, distance.max(REACHES[0]), true);
+        self.load_planes(index, (distance.max(REACHES[0]), DVec2::ZERO), true);
         self.planes.iter().all(|&(_, normal, least)| normal.dot(place) >= least)
     }
 
@@ -147,12 +152,24 @@ impl Solver<'_> {
         room: [f64; 4],
         one_ways: bool,
     ) -> Option<DVec2> {
-        REACHES.into_iter().find_map(|reach| {
-            let off = (ideal - self.bodies[index].shift_at(1.0)).longest() / self.settings.unit;
-            self.load_planes(index, reach + off, one_ways);
+        let (shift, unit) = (self.bodies[index].shift_at(1.0), self.settings.unit);
+        let is_round = self.bodies[index].def.radius > 0.0;
+        let mut search = |reach: f64, by: DVec2| {
+            self.load_planes(index, (reach + (ideal - shift).longest() / unit, by), one_ways);
             let walls = Direction::ALL.into_iter().zip(room).filter(|wall| wall.1.is_finite());
             self.planes.extend(walls.map(|(way, least)| (Key::NONE, way.vector(), least - EXACT)));
             self.search_columns(ideal, reach)
+        };
+        search(REACHES[0], DVec2::ZERO).or_else(|| {
+            // Far along a tangent, a round head has left its corner behind, and may come back part of the way.
+            let mut place = search(REACHES[1], DVec2::ZERO)?;
+            while is_round
+                && let Some(nearer) = search(REACHES[1], place - shift)
+                && (nearer - ideal).longest() < (place - ideal).longest()
+            {
+                place = nearer;
+            }
+            Some(place)
         })
     }
 
@@ -242,7 +259,7 @@ impl Solver<'_> {
     }
 
     fn crush_off_grid(&mut self, index: usize) {
-        self.load_planes(index, REACHES[0], false);
+        self.load_planes(index, (REACHES[0], DVec2::ZERO), false);
         let key = self.bodies[index].def.key;
         self.planes.sort_unstable_by_key(|plane| {
             (!plane.0.is(crate::api::ObstacleKind::Platform), plane.0)

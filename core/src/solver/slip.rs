@@ -271,17 +271,19 @@ impl Solver<'_> {
         along: DVec2,
         edge: f64,
     ) -> Option<DVec2> {
-        let forced_speed = |solver: &Self, pair: &Pair, face: DVec2| match pair.body() {
-            Some(other) => solver.bodies[other].forced.least[Direction::of(face) as usize].0,
-            None => face.dot(solver.velocity_of(pair)),
-        };
-        // Beyond the edge, a face is in the way if it comes on faster than the body can give way.
+        let own_speed = match pair.body() {
+            Some(other) => self.bodies[other].forced.least[Direction::of(normal) as usize].0,
+            None => normal.dot(self.velocity_of(&pair)),
+        } - 2.0 * SLACK;
+        // Beyond the edge, a face is in the way if it comes on faster than the body can give way. Whether a
+        // body there gives way shows only after the slip.
         self.cover(index, DVec2::ZERO);
         self.load_limits(index, self.bodies[index].forced.limits);
         let opposite = self.limits.iter().filter(|limit| (limit.normal + normal).longest() < TOUCH);
-        let own_speed = forced_speed(self, &pair, normal) - 2.0 * SLACK;
         let bearable = opposite.fold(own_speed, |least, limit| least.min(-limit.speed));
-        let blocks = |pair: &Pair, face: DVec2| forced_speed(self, pair, face) > bearable + SLACK;
+        let blocks = |pair: &Pair, face: DVec2| {
+            pair.body.is_none() && face.dot(self.velocity_of(pair)) > bearable + SLACK
+        };
         let farther = |_: &Pair, relative: &Relative, _| Some(relative.exit(along).0);
         let motion = along * self.way_round(index, normal, along, edge, blocks, farther)?;
         self.may_slip(index, motion).then_some(motion)
