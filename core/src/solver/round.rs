@@ -16,8 +16,24 @@ use crate::store::Key;
 /// than `f64` can err makes those round one way, however they were worked out.
 const TIE_BREAK: f64 = 1.0 / 8192.0;
 
-/// How far a place is looked for, in grid units: first close by, and then along a sharp wedge.
-const REACHES: [f64; 2] = [2.0, 256.0];
+/// In grid units: how far a place is looked for close by, and along a sharp wedge.
+const NEAR: f64 = 2.0;
+const FAR: f64 = 256.0;
+
+/// How places are looked for, by a body and by those that make room for it.
+#[derive(Clone, Copy)]
+struct Search {
+    reach: f64,
+    one_ways: bool,
+}
+
+/// The best first. One-ways hold, unless they alone leave no place.
+const SEARCHES: [Search; 4] = [
+    Search { reach: NEAR, one_ways: true },
+    Search { reach: FAR, one_ways: true },
+    Search { reach: NEAR, one_ways: false },
+    Search { reach: FAR, one_ways: false },
+];
 
 /// In pixels: less than any gap between a grid place and a face, and more than `f64` errs by.
 const EXACT: f64 = 1e-10;
@@ -45,9 +61,8 @@ impl Solver<'_> {
         self.order_involved();
         for at in 0..self.order.len() {
             let index = self.order[at];
-            // One-ways hold, unless they alone leave no place.
             if self.bodies[index].is_active()
-                && ![true, false].into_iter().any(|one_ways| self.find_place(index, one_ways))
+                && !SEARCHES.into_iter().any(|search| self.find_place(index, search))
             {
                 self.crush_off_grid(index);
             }
@@ -80,7 +95,7 @@ impl Solver<'_> {
     }
 
     /// Returns false if there is no place for it.
-    fn find_place(&mut self, index: usize, one_ways: bool) -> bool {
+    fn find_place(&mut self, index: usize, search: Search) -> bool {
         let body = &self.bodies[index];
         let is_plain = |pair: &Pair| pair.is_box() && pair.body.is_none();
         if body.def.radius == 0.0 && self.pairs[body.pairs.range()].iter().all(is_plain) {
@@ -90,9 +105,9 @@ impl Solver<'_> {
         let (ideal, mut room) = (self.bodies[index].shift_at(1.0), ANY_ROOM);
         let mut tried = Some(place).filter(|&place| self.is_free(index, place));
         while let Some(place) =
-            tried.take().or_else(|| self.nearest_free_place(index, ideal, room, one_ways))
+            tried.take().or_else(|| self.nearest_free_place(index, ideal, room, search))
         {
-            match self.make_room(index, place, one_ways) {
+            match self.make_room(index, place, search) {
                 Ok(()) => return true,
                 Err(blocked) => {
                     let back = blocked.opposite();
@@ -141,7 +156,7 @@ impl Solver<'_> {
 
     fn is_free(&mut self, index: usize, place: DVec2) -> bool {
         let distance = (place - self.bodies[index].shift_at(1.0)).longest() / self.settings.unit;
-        self.load_planes(index, (distance.max(REACHES[0]), DVec2::ZERO), true);
+        self.load_planes(index, (distance.max(NEAR), DVec2::ZERO), true);
         self.planes.iter().all(|&(_, normal, least)| normal.dot(place) >= least)
     }
 
@@ -150,27 +165,26 @@ impl Solver<'_> {
         index: usize,
         ideal: DVec2,
         room: [f64; 4],
-        one_ways: bool,
+        search: Search,
     ) -> Option<DVec2> {
-        let (shift, unit) = (self.bodies[index].shift_at(1.0), self.settings.unit);
-        let is_round = self.bodies[index].def.radius > 0.0;
-        let mut search = |reach: f64, by: DVec2| {
-            self.load_planes(index, (reach + (ideal - shift).longest() / unit, by), one_ways);
+        let (shift, Search { reach, one_ways }) = (self.bodies[index].shift_at(1.0), search);
+        let off = (ideal - shift).longest() / self.settings.unit;
+        let is_curved = self.bodies[index].def.radius > 0.0 && reach > NEAR;
+        let mut nearest = |by: DVec2| {
+            self.load_planes(index, (reach + off, by), one_ways);
             let walls = Direction::ALL.into_iter().zip(room).filter(|wall| wall.1.is_finite());
             self.planes.extend(walls.map(|(way, least)| (Key::NONE, way.vector(), least - EXACT)));
             self.search_columns(ideal, reach)
         };
-        search(REACHES[0], DVec2::ZERO).or_else(|| {
-            // Far along a tangent, a round head has left its corner behind, and may come back part of the way.
-            let mut place = search(REACHES[1], DVec2::ZERO)?;
-            while is_round
-                && let Some(nearer) = search(REACHES[1], place - shift)
-                && (nearer - ideal).longest() < (place - ideal).longest()
-            {
-                place = nearer;
-            }
-            Some(place)
-        })
+        let mut place = nearest(DVec2::ZERO)?;
+        // Far along a tangent, a round head has left its corner behind, and may come back part of the way.
+        while is_curved
+            && let Some(nearer) = nearest(place - shift)
+            && (nearer - ideal).longest() < (place - ideal).longest()
+        {
+            place = nearer;
+        }
+        Some(place)
     }
 
     /// The grid place within `self.planes` that is nearest `ideal`, one column at a time.
@@ -205,14 +219,14 @@ impl Solver<'_> {
 
     /// Gives a body this place, and moves on the bodies that it would overlap. If they have no
     /// room nothing changes, and the error is the direction in which it pushed them.
-    fn make_room(&mut self, first: usize, place: DVec2, one_ways: bool) -> Result<(), Direction> {
+    fn make_room(&mut self, first: usize, place: DVec2, search: Search) -> Result<(), Direction> {
         self.undo.clear();
         let before = *self.rounding(first);
         self.undo.push((first, before, None));
         self.roundings[first].place = place;
         let (mut next, mut result) = (0, Ok(()));
         while let Some(&(index, _, direction)) = self.undo.get(next).filter(|_| result.is_ok()) {
-            result = self.move_neighbours(index, first, direction, one_ways);
+            result = self.move_neighbours(index, first, direction, search);
             next += 1;
         }
         while let Some((index, before, _)) = self.undo.pop() {
@@ -229,7 +243,7 @@ impl Solver<'_> {
         index: usize,
         first: usize,
         origin: Option<Direction>,
-        one_ways: bool,
+        search: Search,
     ) -> Result<(), Direction> {
         let change = self.roundings[index].place - self.bodies[index].shift_at(1.0);
         self.cover(index, change);
@@ -250,7 +264,7 @@ impl Solver<'_> {
 
             let origin = origin.unwrap_or(direction);
             let place = self
-                .nearest_free_place(other, before.place, room, one_ways)
+                .nearest_free_place(other, before.place, room, search)
                 .filter(|_| other != first);
             self.roundings[other] = Rounding { place: place.ok_or(origin)?, room };
             self.undo.push((other, before, Some(origin)));
@@ -259,7 +273,7 @@ impl Solver<'_> {
     }
 
     fn crush_off_grid(&mut self, index: usize) {
-        self.load_planes(index, (REACHES[0], DVec2::ZERO), false);
+        self.load_planes(index, (NEAR, DVec2::ZERO), false);
         let key = self.bodies[index].def.key;
         self.planes.sort_unstable_by_key(|plane| {
             (!plane.0.is(crate::api::ObstacleKind::Platform), plane.0)

@@ -122,10 +122,11 @@ impl Solver<'_> {
         while let Some(lifted) = self.moved.pop() {
             let body = &mut self.bodies[lifted];
             let (lift, velocity) = (std::mem::take(&mut body.shoved), body.velocity + growth);
+            let is_new = lifted == index || lift != DVec2::ZERO;
             body.blocks_step_of = Some(index).filter(|_| lifted != index).or(body.blocks_step_of);
             for pair in &self.pairs[self.bodies[lifted].pairs.range()] {
                 let raised = self.relative(lifted, pair).shifted(lift);
-                if lift != DVec2::ZERO && !pair.one_way && raised.separation().gap <= TOUCH {
+                if is_new && !pair.one_way && raised.separation().gap <= TOUCH {
                     // A face that it would only just touch there is still in the way.
                     let motion = velocity - self.velocity_of(pair);
                     let margin = self.settings.unit / motion.longest();
