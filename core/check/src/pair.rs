@@ -37,11 +37,11 @@ pub struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     /// `thing`, at this size, against `other` as it is at `moment`. A body is a box to other bodies, and to
-    /// one-ways that hold with another side than their tops.
+    /// one-ways that hold with a side or the bottom.
     pub fn new(thing: &'a Thing, size: Point, other: &'a Thing, moment: Moment) -> Self {
         let round = thing.body.as_ref().is_some_and(|body| body.round)
             && other.body.is_none()
-            && (other.is_solid() || !other.is_solid_or_sided());
+            && !other.is_sided();
         let mut pair = Self {
             sizes: [size, other.size_at(moment)],
             polygons: [thing, other].map(|it| it.polygon.as_deref().map(Cow::Borrowed)),

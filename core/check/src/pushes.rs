@@ -5,6 +5,7 @@ use surefoot::{LegKind, ObstacleKind};
 use crate::chain::can_move;
 use crate::escape;
 use crate::geometry::{Bounds, CONTACT, DOWN, Point, UP, is_in_cone, point};
+use crate::pair::{Face, Pair};
 use crate::path::{CRATES, Leg, Moment, PLATFORMS};
 use crate::stage::{Contact, GRADIENT_ROUNDING, Probe, Shifts, Stage};
 use crate::thing::{Body, Thing};
@@ -108,7 +109,7 @@ fn push_directions(stage: &Stage, contacts: &[Contact]) -> Vec<Point> {
     let mut directions = Vec::new();
     for &Contact { other, normal } in contacts {
         let (run, rise) = (normal.x.abs(), -normal.y);
-        let is_steep = rise > 0.0 && run >= rise * stage.max_slope * (1.0 - GRADIENT_ROUNDING);
+        let is_steep = rise > 0.0 && stage.is_steep(normal);
         let is_wall = is_steep && run >= rise * (1.0 - GRADIENT_ROUNDING);
         let ways = [
             (stage.is_walkable(normal), UP),
@@ -126,46 +127,52 @@ fn push_directions(stage: &Stage, contacts: &[Contact]) -> Vec<Point> {
     directions
 }
 
-/// It goes straight up, by at most `step_height`, from the side of something to above its top; or above
-/// that of something which the first one's slanted side leads to.
+/// It goes straight up, by at most `step_height`, from a face that is too steep to walk on. It ends above the
+/// top of that thing, or of another which that face leads to.
 pub fn is_step<'a>(stage: &Stage<'a>, thing: &'a Thing, leg: &Leg, skin: f64) -> bool {
     let (probe, rise) = (Probe { thing, at: leg.from, size: leg.size }, -leg.motion().y);
-    let near =
-        stage.near(thing, probe.bounds().grown(stage.step_height + stage.skin + skin), leg.ends);
+    let around = probe.bounds().grown(stage.step_height + stage.skin + skin);
+    let near = stage.near(thing, around, leg.ends);
     // A capsule takes steps as its box does.
     let as_box = |other: &'a Thing| {
         let mut pair = probe.against(other, Moment::After(leg.ends));
-        let tolerance = stage.tolerance(&pair);
+        let tolerance = skin + stage.tolerance(&pair);
         pair.radius = 0.0;
         (pair, tolerance)
     };
-    let is_top = |other: &'a Thing, place: Point| {
-        let (pair, _) = as_box(other);
-        // The corner of a turning platform that it rises to may be far from it.
-        let turn = other.turn.as_deref().filter(|_| pair.error > 0.0);
-        let skin = skin + turn.map_or(0.0, |it| it.error(f64::INFINITY) + stage.skin);
-        pair.gap(leg.from - place, UP) < skin
-            && pair.faces(leg.to - place, skin).iter().any(|top| {
-                let turn = top.normal.normal() * stage.twist(&pair);
-                [-1.0, 0.0, 1.0].into_iter().any(|by| stage.is_walkable(top.normal + turn * by))
-            })
+    let leanings = |pair: &Pair, face: &Face| {
+        [-1.0, 0.0, 1.0].map(|by| face.normal + face.normal.normal() * (by * stage.twist(pair)))
     };
-    let is_edge = |&other: &&'a Thing| {
+    // The top is at most `run` ahead, and a turning one's error grows with that.
+    let is_top = |other: &'a Thing, place: Point, run: f64| {
+        let (pair, _) = as_box(other);
+        let turn = other.turn.as_deref().filter(|_| pair.error > 0.0);
+        let span = thing.swept().size().length() + run;
+        let skin = skin + turn.map_or(0.0, |it| it.error(span) + stage.skin);
+        let is_walkable = |top| leanings(&pair, top).into_iter().any(|it| stage.is_walkable(it));
+        pair.gap(leg.from - place, UP) < skin
+            && pair.faces(leg.to - place, skin).iter().any(is_walkable)
+    };
+    let is_edge = |other: &'a Thing, place: Point| {
         let (pair, tolerance) = as_box(other);
-        other.path.places(leg.ends).any(|place| {
-            let side = pair.separation(leg.from - place);
+        let leads_up = |side: &Face| {
+            let run = rise * (side.normal.y / side.normal.x).abs();
             let is_beyond = |&it: &&'a Thing| {
-                let place = it.path.place(Moment::After(leg.ends));
-                let way = as_box(it).0.separation(leg.from - place);
-                way.normal.x * side.normal.x > 0.0 && is_top(it, place)
+                let (pair, place) = (as_box(it).0, it.path.place(Moment::After(leg.ends)));
+                let ahead = pair.gap(leg.from - place, point(side.normal.x.signum(), 0.0));
+                (-tolerance..=run + tolerance).contains(&ahead)
+                    && pair.gap(leg.from - place, UP) < 0.0
+                    && is_top(it, place, run)
             };
-            side.gap <= skin + tolerance
-                && (is_top(other, place) || side.normal.is_slanted() && near.iter().any(is_beyond))
-        })
+            leanings(&pair, side).into_iter().any(|it| stage.is_steep(it))
+                && (is_top(other, place, run) || side.normal.y < 0.0 && near.iter().any(is_beyond))
+        };
+        pair.separation(leg.from - place).gap <= tolerance
+            && pair.faces(leg.from - place, tolerance).iter().any(leads_up)
     };
     leg.motion().x == 0.0
         && (0.0..=stage.step_height + skin).contains(&rise)
-        && near.iter().any(is_edge)
+        && near.iter().any(|other| other.path.places(leg.ends).any(|place| is_edge(other, place)))
 }
 
 /// It goes straight down, by at most `reach` and the skin, onto something.

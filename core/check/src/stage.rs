@@ -127,6 +127,12 @@ impl<'a> Stage<'a> {
         normal.y < 0.0 && normal.x.abs() <= -normal.y * self.max_slope * (1.0 + GRADIENT_ROUNDING)
     }
 
+    /// Whether a face is upright, or looks up and is too steep to walk on. One at the limit is both.
+    pub fn is_steep(&self, normal: Point) -> bool {
+        let limit = -normal.y * self.max_slope * (1.0 - GRADIENT_ROUNDING);
+        normal.y <= 0.0 && normal.x != 0.0 && normal.x.abs() >= limit
+    }
+
     /// Whether a face of `other` stops a body. Only a one-way's top is ground.
     pub fn holds(&self, other: &Thing, normal: Point) -> bool {
         let is_ground = normal.y < 0.0

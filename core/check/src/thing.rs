@@ -190,9 +190,14 @@ impl Thing {
         self.polygon.is_some() || self.turn.is_some()
     }
 
+    /// Whether it is a one-way that holds with a side or its bottom.
+    pub fn is_sided(&self) -> bool {
+        !self.is_solid() && self.surface.face != Side::Top
+    }
+
     /// Whether it is anything but a one-way that holds with its top.
     pub fn is_solid_or_sided(&self) -> bool {
-        self.is_solid() || self.surface.face != Side::Top
+        self.is_solid() || self.is_sided()
     }
 
     /// The way out of the side that holds, if it is a one-way.

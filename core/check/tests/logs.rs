@@ -200,6 +200,9 @@ fn a_step_is_too_high_or_onto_nothing() {
     assert_eq!(stepping(2.0, 2.0), None);
     assert_eq!(stepping(3.0, 3.0), Some(Fault::TooFar));
     assert_eq!(Set::new().pushed(&[(Step, 0.0, [0.0, -1.0])]), Some(Fault::TooFar));
+    let mut on_a_floor = Set::new();
+    on_a_floor.solid([-20.0, 16.0, 40.0, 8.0]);
+    assert_eq!(on_a_floor.pushed(&[(Step, 0.0, [0.0, -1.0])]), Some(Fault::TooFar));
 }
 
 /// A block comes down on the player's left shoulder, and overlaps it by this much.

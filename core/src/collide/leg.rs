@@ -231,12 +231,13 @@ impl Candidates<'_> {
         let one_way = word.has(Flags::ONE_WAY);
         let filter = CastFilter { one_ways: one_way, ..slide.options.filter };
         let (mut steps, lift) = self.step_up(&beyond, self.rules.step_height, filter, active);
-        // With nothing to rise onto, the side of a one-way polygon is too high to be a step.
-        steps &= lift.is_positive() | !word.has(Flags::ONE_WAY | Flags::POLYGON);
-        // Nor is what lies behind a one-way's steep face, below the top of that.
-        let clears = (lift + self.rules.touch_below).ge(done.y - contact.edge.y);
-        steps &= clears | !(one_way & contact.normal.is_slanted());
         let up = Vector::vertical(-lift);
+        // What it rises onto may lie within a one-way polygon, or behind it. That is no step onto the polygon.
+        let at_polygon = steps & word.has(Flags::ONE_WAY) & word.has(Flags::POLYGON);
+        if at_polygon.any() {
+            let across = Vector::horizontal(past_edge);
+            steps &= !self.cast(&at_edge.shifted(up), across, filter, at_polygon).contact.hits;
+        }
         if steps.any() {
             steps &= !self
                 .intrusion(

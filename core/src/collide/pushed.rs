@@ -65,7 +65,7 @@ impl Candidates<'_> {
         best
     }
 
-    /// Of those among the candidates.
+    /// The same, but only among the candidates that are gathered now.
     #[inline(never)]
     fn best_crate(
         &self,

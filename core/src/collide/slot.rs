@@ -158,7 +158,7 @@ impl Hull<'_> {
     }
 
     /// The body as these obstacles meet it. It is a box to other bodies, and to one-ways that hold with
-    /// another side than their tops. The capsule of a query, whose feet are round, stays as it is.
+    /// a side or the bottom. The capsule of a query, whose feet are round, stays as it is.
     #[inline(always)]
     pub fn meets(&self, body: &Body) -> Body {
         let is_round = !(self.slot.key().is_body() | self.slot.sided);

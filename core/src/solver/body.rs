@@ -32,7 +32,7 @@ pub(crate) struct BodyDef {
     pub support: Key,
     /// The crate or solid player that carries it.
     pub carrier: Option<Place>,
-    /// Its own horizontal speed, if it is grounded. Only a walker steps onto a one-way.
+    /// Its own horizontal speed, if it is grounded.
     pub walk: Option<f32>,
     /// It stays on walkable ground that it touches.
     pub follows_ground: bool,
@@ -43,7 +43,7 @@ impl BodyDef {
         self.key.is(ObstacleKind::Crate)
     }
 
-    /// If no body carries it, and nothing is in its way.
+    /// Its velocity if no body carries it, and nothing is in its way.
     pub fn free_velocity(&self) -> Vec2 {
         self.motion + Vec2::new(self.push, 0.0)
     }
@@ -125,7 +125,7 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    /// Of a body that was left alone.
+    /// The outcome for a body that met nothing.
     pub fn unhindered(def: &BodyDef) -> Self {
         let (BodyDef { key, place, .. }, velocity) = (*def, def.free_velocity());
         let (position, fall_speed) = (def.bounds.position() + velocity, velocity.y);

@@ -21,12 +21,13 @@ pub(super) struct Changes {
 }
 
 impl Changes {
+    /// It is called as for any list of the solver. Until then, every change counts as everywhere.
     pub fn reserve(&mut self, _bodies: usize) {
         self.cells.resize(SIDE * SIDE, 0);
     }
 
     /// For between solves. The numbers go on, so that the table is seldom emptied.
-    pub fn forget(&mut self) {
+    pub fn renumber_if_due(&mut self) {
         if self.count > u32::MAX / 2 {
             (self.count, self.everywhere) = (0, 0);
             self.cells.fill(0);

@@ -36,7 +36,7 @@ impl Pair {
         self.body.map(|index| index as usize)
     }
 
-    /// A body is a box to other bodies, and to one-ways that hold with another side than their tops.
+    /// A body is a box to other bodies, and to one-ways that hold with a side or the bottom.
     pub fn radius_of(&self, body: &BodyDef) -> f64 {
         if self.body.is_some() || self.face != Side::Top { 0.0 } else { body.radius.into() }
     }
@@ -237,7 +237,7 @@ impl<'a> Solver<'a> {
         if body.path.union(path) != body.path {
             others.extend(body.def.place, path);
             body.path = path;
-            // Its own pairs are no worse for this.
+            // A body's own new path does not make its pairs stale.
             let is_fresh = !self.changes.may_touch(body.covered, body.covered_at);
             self.changes.note(path);
             if is_fresh {

@@ -243,7 +243,7 @@ impl Solver<'_> {
 
     fn run(&mut self, may_be_inside: bool, mut report: impl FnMut(Outcome)) {
         (self.time, self.stamp) = (0.0, 0);
-        self.changes.forget();
+        self.changes.renumber_if_due();
         for at in 0..self.order.len() {
             self.schedule(self.order[at], 0.0);
         }

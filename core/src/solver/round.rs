@@ -27,7 +27,7 @@ struct Search {
     one_ways: bool,
 }
 
-/// The best first. One-ways hold, unless they alone leave no place.
+/// They are tried in this order. One-ways hold, unless they alone leave no place.
 const SEARCHES: [Search; 4] = [
     Search { reach: NEAR, one_ways: true },
     Search { reach: FAR, one_ways: true },
@@ -146,7 +146,7 @@ impl Solver<'_> {
             let holds = one_ways && is_outside && self.settings.holds(pair, normal);
             if pair.body.is_none() && gap <= reach && (holds || !pair.one_way) {
                 // Where the two are as they began, that is free whatever the last bits say.
-                let has_moved = (shift - self.shift_of(pair)).longest() > EXACT;
+                let has_moved = (shift + by - self.shift_of(pair)).longest() > EXACT;
                 let error = if pair.is_box() { 0.0 } else { relative.round_head_error(normal) };
                 let margin = if has_moved { error } else { error.min(gap) };
                 self.planes.push((pair.key, normal, normal.dot(shift) - gap + margin - EXACT));

@@ -115,6 +115,7 @@ impl Solver<'_> {
     /// For a step that was blocked: how long until something leaves the place that it leads to, or the place
     /// of a body that it would lift.
     fn step_clears(&mut self, index: usize, contact: &Contact, edge: f64) -> f64 {
+        // The lift grows as the edge rises.
         let growth = self.velocity_of(&contact.pair).y - self.bodies[index].velocity.y;
         let [lift, growth] = [edge, growth].map(|it| DVec2::new(0.0, it * contact.lift_ratio));
         _ = self.plan_shove(index, &Shove::new(LegKind::Step, lift));
@@ -122,11 +123,16 @@ impl Solver<'_> {
         while let Some(lifted) = self.moved.pop() {
             let body = &mut self.bodies[lifted];
             let (lift, velocity) = (std::mem::take(&mut body.shoved), body.velocity + growth);
-            let is_new = lifted == index || lift != DVec2::ZERO;
+            let is_first_visit = lifted == index || lift != DVec2::ZERO;
             body.blocks_step_of = Some(index).filter(|_| lifted != index).or(body.blocks_step_of);
+            self.cover(lifted, lift);
             for pair in &self.pairs[self.bodies[lifted].pairs.range()] {
                 let raised = self.relative(lifted, pair).shifted(lift);
-                if is_new && !pair.one_way && raised.separation().gap <= TOUCH {
+                if is_first_visit
+                    && !pair.one_way
+                    && self.exists(pair)
+                    && raised.separation().gap <= TOUCH
+                {
                     // A face that it would only just touch there is still in the way.
                     let motion = velocity - self.velocity_of(pair);
                     let margin = self.settings.unit / motion.longest();

@@ -24,7 +24,7 @@ pub(super) struct Scratch {
     pub solved_crates: Vec<Place>,
     /// Those that a platform may have come near.
     pub near_crates: Vec<Place>,
-    /// Those that make their own motion, unless the solver comes to them.
+    /// Those that slide freely, and skip the solver unless it reaches them.
     pub sliding: Vec<Place>,
     pub footings: Vec<(Place, Footing)>,
 }

@@ -5,7 +5,7 @@
 //! [`Page`]s.
 //!
 //! An entry is also listed in the cells within `reach` to its left and above it. A query no larger
-//! than that reads only the cell of its top-left corner. A grid
+//! than that reads only the cell of its top-left corner. A coarse grid has no reach. A grid
 //! halves its cells, at most twice, when they get crowded.
 
 mod batch;

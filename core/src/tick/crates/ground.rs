@@ -20,8 +20,6 @@ pub(in crate::tick) struct Footing {
 }
 
 impl Footing {
-    const NONE: Self = Self { support: Key::NONE, drop: 0.0, conveyor: 0.0, bounce: 0.0 };
-
     fn find(
         candidates: &mut Candidates,
         body: &Body,
@@ -124,8 +122,11 @@ pub(in crate::tick) fn find_ground(
                 scratch.search.query((players, &obstacles.colliders), way, true, |it| {
                     is_blocked |= meets_player(players, it, record.layers, way);
                 });
-                // A head stops a crate, but is no support: it carries nothing.
-                *footing = if is_blocked { Footing::NONE } else { *footing };
+                // A head stops a crate, but is no support. The crate has only what it stands on where it is.
+                if is_blocked {
+                    let [here, ..] = check(rules, obstacles, &[place], Lanes::ZERO, cache);
+                    *footing = Footing { drop: 0.0, ..here };
+                }
             }
             footing.apply(&mut obstacles.crates.arena[place.index()]);
         }

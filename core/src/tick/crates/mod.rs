@@ -1,7 +1,8 @@
 //! A crate's own motion: its fall, a throw, players' pushes and conveyors.
 //!
-//! It goes through the same solver as platforms' pushes, as a carry would. So a crate stops at
-//! whatever is in its way, takes its riders along, and lifts its load up steps and slopes.
+//! It goes through the same solver as platforms' pushes, as a carry would, unless it only `slides`
+//! along a free floor. So a crate stops at whatever is in its way, takes its riders along,
+//! and lifts its load up steps and slopes.
 
 mod ground;
 mod pushes;

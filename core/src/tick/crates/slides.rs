@@ -9,7 +9,7 @@ use crate::store::{Aabb, Flags, Keys, Obstacles, Place, Players, Records};
 use crate::tick::bodies;
 use crate::tick::workers::Worker;
 
-/// Takes those crates out of the worker's contested ones, and lists them as `sliding`.
+/// Takes the crates that slide freely out of the worker's contested ones, and lists them as `sliding`.
 pub(super) fn find(
     rules: &Rules,
     obstacles: &Obstacles,
@@ -32,7 +32,7 @@ pub(super) fn find(
         let (bounds, support) = (records.bounds, Keys::from_fn(|lane| state(lane).support));
         let run = Lanes::from_fn(|lane| run_of(&place(lane)));
         let way = bounds.swept(Vector::horizontal(run));
-        // Another of them may be coming the other way.
+        // Another moving crate may be coming the other way.
         let ahead = way.swept(Vector::horizontal(run.sign() * Lanes::splat(fastest)));
         let around = ahead.grown(Vector::both(rules.clearance));
         let is_level = Mask::from_fn(|lane| state(lane).fall_speed == 0.0);

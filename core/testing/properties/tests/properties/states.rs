@@ -5,13 +5,19 @@ use surefoot_properties::generate::{Kind, scene};
 use surefoot_properties::states::{Damage, goes_on_from_states, the_rest_is_predictable};
 use surefoot_properties::{seeded, try_scene};
 
-use crate::for_worlds;
+use crate::{for_worlds, world};
 
 #[test]
 fn a_client_that_is_given_states_gets_the_servers_bits_and_events() {
     for kind in [Kind::Crates, Kind::Solids] {
         for_worlds(kind, 60, |scene| goes_on_from_states(scene, Vec2::ZERO));
     }
+}
+
+/// A head holds the crate a skin above a slope. Setting states is an edit, which made the slope its support.
+#[test]
+fn an_edit_gives_no_crate_a_support_that_the_tick_denied_it() {
+    goes_on_from_states(&world(Kind::Groups, 7_271_112), Vec2::ZERO).unwrap();
 }
 
 #[test]
