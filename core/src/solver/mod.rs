@@ -3,7 +3,8 @@
 //! Time runs from 0 to 1, from one event to the next. In between, everything moves at a steady rate.
 //!
 //! 1. At an event, each contact allows a half-plane of velocities. A body takes the allowed
-//!    velocity nearest its carry (`limits`), along with the bodies that it touches (`chain`).
+//!    velocity nearest its carry (`limits`), along with the bodies that it touches (`chain`,
+//!    `choice`). Feet go up a low edge (`step`), and stay on a slope (`ground`).
 //! 2. It goes on at that velocity until a contact begins or it slides off a face (`schedule`).
 //! 3. If no velocity is allowed, it goes round an edge if it can (`slip`), and else is crushed
 //!    (`crush`).
@@ -22,12 +23,18 @@ mod crush;
 mod escape;
 mod fall;
 mod geometry;
+mod ground;
 mod island;
 mod limits;
+mod log;
+mod relax;
 mod round;
 mod schedule;
+mod settings;
 mod shove;
+mod slanted;
 mod slip;
+mod step;
 mod turning;
 mod vector;
 
@@ -37,9 +44,11 @@ use std::collections::{BinaryHeap, VecDeque};
 use body::{Body, Status};
 pub(crate) use body::{BodyDef, BodySource, ObstacleDef, ObstacleSource, Outcome, Outline};
 use contact::{Contact, Pair};
+pub(crate) use log::{RawLog, RawWitness};
+use settings::Settings;
 use vector::{DVec2, Direction};
 
-use crate::api::{Config, CrushCause, LegKind, Side};
+use crate::api::{Config, LegKind, Side};
 use crate::store::{Key, Place};
 
 /// In pixels: a gap this small is a contact. It is far more than `f64` errs by, even at the top
@@ -48,71 +57,6 @@ const TOUCH: f64 = 1.0 / 1_048_576.0;
 
 /// In px/tick: speeds this close are equal. In a whole tick that adds up to less than `TOUCH`.
 const SLACK: f64 = TOUCH / 8.0;
-
-/// A world's settings, as the solver uses them.
-#[derive(Clone, Copy, Debug)]
-struct Settings {
-    unit: f64,
-    range: f64,
-    step: f64,
-    max_slope: f64,
-    /// The widest gap that the lanes leave between feet and the slope that they stand on.
-    skin: f64,
-    /// How far round its path a body looks: a step, a skin, and the rounding of a path to `f32`.
-    margin: f32,
-}
-
-impl Settings {
-    fn new(config: &Config) -> Self {
-        let unit = 1.0 / f64::from(1u32 << config.subpixel_bits);
-        // The lanes compare gradients in `f32`.
-        let max_slope = f64::from(config.max_slope) * (1.0 + f64::from(f32::EPSILON) / 2.0);
-        let margin = config.step_height + 16.0 * unit as f32;
-        let (range, step) = (config.range().into(), config.step_height.into());
-        Self { unit, range, step, max_slope, skin: 5.0 * unit, margin }
-    }
-
-    fn is_walkable(&self, normal: DVec2) -> bool {
-        normal.y < 0.0 && normal.x.abs() <= self.max_slope * -normal.y
-    }
-
-    /// Whether the other of a pair holds with a face that has this normal. Only a one-way's top is ground.
-    fn holds(&self, pair: &Pair, normal: DVec2) -> bool {
-        let is_facing = || normal.dot(pair.face.normal().into()) > 0.0;
-        !pair.one_way || is_facing() && (pair.face == Side::Top || !self.is_walkable(normal))
-    }
-
-    /// Ground lifts straight up, so that nobody slides on it. A steep face pushes sideways, so that
-    /// it gives no height.
-    fn push_direction(&self, normal: DVec2) -> DVec2 {
-        if self.is_walkable(normal) {
-            DVec2::UP
-        } else if normal.y < 0.0 && normal.x.abs() >= -normal.y {
-            DVec2::new(normal.x.signum(), 0.0)
-        } else {
-            normal
-        }
-    }
-}
-
-/// The paths and witnesses of one or more solves, by key.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct RawLog {
-    /// The body, what moved it, when, and to where.
-    pub legs: Vec<(Key, LegKind, f64, [f64; 2])>,
-    pub witnesses: Vec<RawWitness>,
-    /// Witnesses take memory of their own, so an ordinary tick does without them.
-    pub is_legs_only: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct RawWitness {
-    pub victim: Key,
-    pub time: f64,
-    pub cause: CrushCause,
-    /// The body, what presses on it, and the normal.
-    pub contacts: Vec<(Key, Key, [f64; 2])>,
-}
 
 /// Declares the solver's lists twice: owned by its `Scratch`, and borrowed by a `Solver`.
 macro_rules! lists {
@@ -458,18 +402,6 @@ impl Solver<'_> {
             }
             self.announce(index, DVec2::ZERO);
             self.log_leg(index, kind);
-        }
-    }
-
-    fn logs_witnesses(&self) -> bool {
-        self.log.as_ref().is_some_and(|log| !log.is_legs_only)
-    }
-
-    fn log_leg(&mut self, index: usize, kind: LegKind) {
-        if let Some(log) = &mut self.log {
-            let body = &self.bodies[index];
-            let to = body.shift + body.def.bounds.position().into();
-            log.legs.push((body.def.key, kind, self.time, to.into()));
         }
     }
 }

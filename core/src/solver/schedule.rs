@@ -3,10 +3,8 @@
 use std::cmp::Reverse;
 
 use super::contact::{Contact, Mode, Pair};
-use super::shove::Shove;
 use super::vector::DVec2;
 use super::{SLACK, Solver, TOUCH};
-use crate::api::LegKind;
 
 impl Solver<'_> {
     /// Gives a body an event at `time`, unless it has an earlier one or the solve is over by then.
@@ -108,37 +106,6 @@ impl Solver<'_> {
         }
         if let Some(edge) = self.low_edge(&relative, contact.normal) {
             delay = delay.min(self.step_clears(index, contact, edge.y));
-        }
-        delay
-    }
-
-    /// For a step that was blocked: how long until something leaves the place that it leads to, or the place
-    /// of a body that it would lift.
-    fn step_clears(&mut self, index: usize, contact: &Contact, edge: f64) -> f64 {
-        // The lift grows as the edge rises.
-        let growth = self.velocity_of(&contact.pair).y - self.bodies[index].velocity.y;
-        let [lift, growth] = [edge, growth].map(|it| DVec2::new(0.0, it * contact.lift_ratio));
-        _ = self.plan_shove(index, &Shove::new(LegKind::Step, lift));
-        let mut delay = f64::INFINITY;
-        while let Some(lifted) = self.moved.pop() {
-            let body = &mut self.bodies[lifted];
-            let (lift, velocity) = (std::mem::take(&mut body.shoved), body.velocity + growth);
-            let is_first_visit = lifted == index || lift != DVec2::ZERO;
-            body.blocks_step_of = Some(index).filter(|_| lifted != index).or(body.blocks_step_of);
-            self.cover(lifted, lift);
-            for pair in &self.pairs[self.bodies[lifted].pairs.range()] {
-                let raised = self.relative(lifted, pair).shifted(lift);
-                if is_first_visit
-                    && !pair.one_way
-                    && self.exists(pair)
-                    && raised.separation().gap <= TOUCH
-                {
-                    // A face that it would only just touch there is still in the way.
-                    let motion = velocity - self.velocity_of(pair);
-                    let margin = self.settings.unit / motion.longest();
-                    delay = delay.min(raised.clearance(motion) + margin);
-                }
-            }
         }
         delay
     }

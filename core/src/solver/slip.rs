@@ -1,14 +1,12 @@
-//! Going round an edge: the step, which feet take at once, and the slip, which saves a body from a
-//! crush. Neither takes any time.
+//! The slip: a body goes round an edge, in no time, where that saves it from a crush.
 
 use super::contact::{Contact, Pair};
-use super::fall::Footing;
-use super::geometry::{Relative, Separation};
+use super::geometry::Relative;
 use super::island::Change;
-use super::shove::{Moves, Shove};
+use super::shove::Shove;
 use super::vector::{DVec2, Direction};
 use super::{SLACK, Solver, TOUCH};
-use crate::api::{LegKind, Side};
+use crate::api::LegKind;
 
 /// One way for a body of a witness to go round the edge of a contact.
 #[derive(Clone, Copy, Debug)]
@@ -30,99 +28,10 @@ pub(super) struct Jump {
 }
 
 impl Solver<'_> {
-    /// From the feet to the top of the face that has this normal, if that face is too steep to walk
-    /// on, and ends in walkable ground within `step_height`.
-    #[inline]
-    pub(super) fn low_edge(&self, relative: &Relative, normal: DVec2) -> Option<DVec2> {
-        if normal.y > 0.0 || self.settings.is_walkable(normal) {
-            return None;
-        }
-        let up = DVec2::new(normal.y / normal.x, -1.0);
-        let (height, ground) = relative.exit(up);
-        let is_low = height <= self.settings.step + TOUCH && self.settings.is_walkable(ground);
-        is_low.then_some(up * height)
-    }
-
-    /// Steps onto a low edge that the body runs into, if the place beyond is free.
-    pub(super) fn step(&mut self, index: usize, at: usize) -> bool {
-        let (body, Contact { pair, normal, .. }) = (&self.bodies[index], self.contacts[at]);
-        let velocity = body.next_velocity;
-        let walks_in = || {
-            // One who has landed within the tick would be grounded by now in slower ticks.
-            let walk = body.def.walk.or(body.def.follows_ground.then_some(0.0));
-            walk.is_some_and(|run| (f64::from(run) + velocity.x) * normal.x < 0.0)
-                && self.grounds(index).next().is_some()
-        };
-        // Another body's carry moves nobody, not even by a step.
-        let is_only_carried_at = pair
-            .body()
-            .is_some_and(|other| !self.is_pushed(other, normal) && velocity.x * normal.x >= 0.0);
-        let falls_past = self.is_falling(index) && normal.y == 0.0;
-        let turns_back = self.slipped(index).y > 0.0;
-        if pair.one_way && !(pair.face == Side::Top && (normal.y < 0.0 || walks_in()))
-            || is_only_carried_at
-            || falls_past
-            || turns_back
-        {
-            return false;
-        }
-        let lift = self.lift(&pair, &self.relative(index, &pair), normal, velocity);
-        let Some((height, lift)) = lift.filter(|it| it.1 > TOUCH) else { return false };
-        self.contacts[at].lift_ratio = lift / height;
-        let lift_for = |pair: &Pair, relative: &Relative, normal: DVec2| {
-            Some(self.lift(pair, relative, normal, velocity)?.1)
-        };
-        let blocks = |pair: &Pair, face: DVec2| {
-            !self.settings.is_walkable(face) && face.dot(velocity - self.velocity_of(pair)) < -SLACK
-        };
-        let Some(lift) = self.way_round(index, normal, DVec2::UP, lift, blocks, lift_for) else {
-            return false;
-        };
-
-        let comes_at_it = match pair.body() {
-            Some(other) => self.is_pushed(other, normal),
-            None => self.velocity_of(&pair).x * normal.x > SLACK,
-        };
-        let is_pushed = comes_at_it || self.is_pushed(index, -normal);
-        let moves = match (is_pushed, self.bodies[index].def.is_solid) {
-            (true, _) => Moves::Anybody,
-            (false, true) => Moves::Load,
-            (false, false) => Moves::Nobody,
-        };
-        let shove = Shove { moves, ..Shove::new(LegKind::Step, DVec2::UP * lift) };
-        let steps = self.shove(index, &shove).is_ok();
-        if steps {
-            self.bodies[index].has_skin = false;
-            self.bodies[index].footing = Footing::Stepping;
-            self.count_event(index);
-        }
-        steps
-    }
-
-    /// For a body that heads into a low edge: the height of that edge, and how far the body must rise to
-    /// get onto it. The top of a slanted face is still ahead, and the body may sink on its way there.
-    fn lift(
-        &self,
-        pair: &Pair,
-        relative: &Relative,
-        normal: DVec2,
-        velocity: DVec2,
-    ) -> Option<(f64, f64)> {
-        let (edge, motion) = (self.low_edge(relative, normal)?, velocity - self.velocity_of(pair));
-        let heads_in = motion.x * normal.x < -SLACK;
-        heads_in.then(|| (-edge.y, motion.y.max(0.0) * edge.x / motion.x - edge.y))
-    }
-
-    /// Whether a body goes sideways toward `direction` faster than its carry takes it.
-    fn is_pushed(&self, index: usize, direction: DVec2) -> bool {
-        let speed = self.bodies[index].next_velocity.x * direction.x;
-        speed > (self.wish(index).x * direction.x).max(0.0) + SLACK
-    }
-
     /// How far along `direction` a body must go for the place beyond a face to be free, given that
     /// `distance` takes it to the end of that face. Where another face `blocks` it there, as at a
     /// seam, it must go `farther`. All that may come to no more than `step_height`.
-    fn way_round(
+    pub(super) fn way_round(
         &self,
         index: usize,
         normal: DVec2,
@@ -290,7 +199,7 @@ impl Solver<'_> {
     }
 
     /// The sum of a body's slips at this moment.
-    fn slipped(&self, index: usize) -> DVec2 {
+    pub(super) fn slipped(&self, index: usize) -> DVec2 {
         let body = &self.bodies[index];
         if body.since == self.time { body.slipped } else { DVec2::ZERO }
     }
@@ -302,71 +211,5 @@ impl Solver<'_> {
             body.since == self.time && body.failed_slips[Direction::of(motion) as usize];
         let is_short = (before + motion).longest() <= self.settings.step + TOUCH;
         is_short && before.dot(motion) >= 0.0 && !has_failed
-    }
-
-    /// The walkable ground that a body touches, or is no more than a skin above.
-    pub(super) fn grounds(&self, index: usize) -> impl Iterator<Item = (&Pair, Separation)> {
-        let pairs = self.pairs[self.bodies[index].pairs.range()].iter();
-        let near = pairs.map(move |pair| (pair, self.relative(index, pair).separation()));
-        near.filter(|(pair, separation)| {
-            pair.face == Side::Top
-                && (-TOUCH..=self.settings.skin).contains(&separation.gap)
-                && separation.normals().any(|normal| self.settings.is_walkable(normal))
-        })
-    }
-
-    /// A body rests a skin above a slope. Before it can follow that slope it is set down on it.
-    pub(super) fn close_skin(&mut self, index: usize) -> bool {
-        let body = &self.bodies[index];
-        if !body.has_skin {
-            return false;
-        }
-        let (mut drop, mut slides) = (f64::INFINITY, false);
-        for (pair, separation) in self.grounds(index) {
-            if separation.gap <= TOUCH {
-                return false;
-            }
-            // The carry of a turning platform follows its ground already.
-            let along = if pair.turns { self.wish(index) } else { self.velocity_of(pair) };
-            slides |= !pair.is_box()
-                && self.follows(index, pair, body.next_velocity)
-                && (body.next_velocity.x - along.x).abs() > SLACK;
-            let tops = separation.normals().filter(|&normal| self.settings.is_walkable(normal));
-            drop = tops.fold(drop, |drop, normal| drop.min(separation.gap / -normal.y));
-        }
-        self.bodies[index].has_skin = !slides;
-        slides && self.set_down(index, drop)
-    }
-
-    /// Lowers a body, and then its riders from the lowest up, unless something else holds them up.
-    fn set_down(&mut self, first: usize, drop: f64) -> bool {
-        let down = Shove::new(LegKind::Snap, DVec2::DOWN * drop);
-        let down = Shove { moves: Moves::Nobody, one_ways: true, ..down };
-        let mut has_moved = false;
-        self.stack.clear();
-        self.stack.push(first);
-        while let Some(index) = self.stack.pop() {
-            let body = &self.bodies[index];
-            let rides = |carrier: usize| {
-                let contact = self.contact_between(index, carrier);
-                contact.is_some_and(|at| self.contacts[at].normal == DVec2::UP)
-            };
-            // One who grabs a crate's side is carried by it too, and may be standing on another.
-            let is_down = body.def.walk.is_some() && body.def.follows_ground;
-            let stands = is_down && body.carrier.is_some_and(rides);
-            if (index == first || body.is_active() && stands) && self.shove(index, &down).is_ok() {
-                has_moved = true;
-                if self.bodies[index].first_rider.is_none() {
-                    continue;
-                }
-                let next = |&rider: &usize| self.bodies[rider].next_rider;
-                self.stack.extend(std::iter::successors(self.bodies[index].first_rider, next));
-                self.stack.sort_unstable_by(|&a, &b| {
-                    let [a, b] = [a, b].map(|index| &self.bodies[index].def);
-                    a.bounds.bottom.total_cmp(&b.bounds.bottom).then(b.key.cmp(&a.key))
-                });
-            }
-        }
-        has_moved
     }
 }
