@@ -251,7 +251,8 @@ fn is_catch(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
     let centre = thing.bounds.centre();
     let step = |it: &Thing| {
         it.turn.as_ref().map_or(it.path.place(Moment::After(leg.ends)) - it.bounds.min, |turn| {
-            turn.carry(1.0)(centre) - centre
+            // The engine rounds this to the grid, maybe upward.
+            turn.carry(1.0)(centre) - centre - point(0.0, stage.unit / 2.0)
         })
     };
     let resizing = |it: &Thing| {

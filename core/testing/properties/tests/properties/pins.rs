@@ -69,9 +69,9 @@ macro_rules! pin {
 }
 
 pin! {
-    boxes: world(Kind::Boxes), "a12af4999406f79a";
-    shapes: world(Kind::Shapes), "97ef52df56c3dd57";
-    moves: world(Kind::Moves), "b1c32999cc095e63";
-    crates: world(Kind::Crates), "39eb1e60eb5504ce";
-    calls: sequence, "6fd5d1e3cc394990";
+    boxes: world(Kind::Boxes), "a7264e0544f6f0b2";
+    shapes: world(Kind::Shapes), "3b59d586e142e5e2";
+    moves: world(Kind::Moves), "dedc171dc7db3336";
+    crates: world(Kind::Crates), "ed4423dd51847cff";
+    calls: sequence, "fbe1fde63ae42dc7";
 }
