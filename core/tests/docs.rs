@@ -11,7 +11,7 @@ const PROGRAMS: [&str; 13] = [
     include_str!("../examples/first_steps.rs"),
     include_str!("../scene/examples/game/game.rs"),
     include_str!("../scene/examples/game/room.rs"),
-    include_str!("states.rs"),
+    include_str!("world/states.rs"),
     include_str!("../../bench/examples/server/server.rs"),
     include_str!("../../bench/examples/server/client.rs"),
     include_str!("../examples/game_loop.rs"),
@@ -30,8 +30,8 @@ fn unindented(code: &str) -> String {
 #[test]
 fn every_recipe_is_run() {
     let (_, recipes) = include_str!("../../docs/moves.md").split_once("## Recipes").unwrap();
-    let tests =
-        [include_str!("obstacle_controls.rs"), include_str!("moves/recipes.rs")].map(unindented);
+    let tests = [include_str!("world/obstacle_controls.rs"), include_str!("moves/recipes.rs")]
+        .map(unindented);
     let blocks: Vec<_> = recipes.split("```").filter_map(|it| it.strip_prefix("rust")).collect();
     assert_eq!(blocks.len(), 3);
     for block in blocks {

@@ -1,0 +1,13 @@
+//! The public API. These are one program, since each further one takes seconds to link.
+
+mod api;
+mod debug_draw;
+mod level;
+mod map_teleports;
+mod obstacle_controls;
+mod serde;
+mod states;
+mod terrain_edits;
+mod timed_paths;
+mod tunings;
+mod vectors;
