@@ -127,7 +127,10 @@ fn has_slip<'a>(
     // The witness names only one piece of a face that has seams.
     let is_same_face = |own: &Contact| {
         let is_named = |(thing, named): &(&Thing, Contact)| {
-            thing.id == victim.thing.id && (named.normal - own.normal).extent() < CONTACT
+            let [ours, theirs] = [own, named].map(|it| it.other.path.velocity(moment.time()));
+            thing.id == victim.thing.id
+                && (named.normal - own.normal).extent() < CONTACT
+                && ours == theirs
         };
         contacts.iter().any(is_named)
     };
@@ -150,7 +153,9 @@ fn has_slip<'a>(
                 continue;
             }
             tried += 1;
-            if tried > MAX_SLIPS {
+            let mut shifted = shifts.keys().filter_map(|&id| stage.mover(id));
+            let is_at_turn = |it| is_near_turn(stage, Probe::new(it, place(it)), moment.time());
+            if tried > MAX_SLIPS || shifted.any(is_at_turn) {
                 return Err(Objection::Abstention);
             }
             // Past an edge, the face that holds is the one that the body has come round to.

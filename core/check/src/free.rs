@@ -4,25 +4,24 @@ use surefoot::{EventKind, LegKind, ObstacleId, ObstacleKind};
 
 use crate::chain::{Limit, Side, allow_motion};
 use crate::escape::Appeared;
-use crate::geometry::{Bounds, CONTACT, INSIDE, Point};
+use crate::geometry::{Bounds, CONTACT, INSIDE, Point, TOUCH};
 use crate::pair::{Face, Pair};
 use crate::path::{Leg, Moment, PLAYERS};
 use crate::stage::{Probe, Stage};
 use crate::thing::{Body, Thing};
 use crate::violation::{Fault, Objection, Verdict, require};
 
-/// In pixels: a one-way does not hold a body that is this far into it.
-const ENTERED: f64 = 1.0 / 1_048_576.0;
-
 pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
     let is_resize = matches!(leg.kind, LegKind::Resize(_));
     let from = if is_resize { leg.to } else { leg.from };
     let probe = Probe { thing, at: from, size: leg.size };
     let way = (probe.bounds() + Bounds::up_to(leg.to - from)).grown(-CONTACT / 2.0);
-    let appeared = (leg.ends == 0.0).then(|| {
-        [Moment::Before(0.0), Moment::Escaping(leg.number), Moment::After(0.0)]
-            .map(|moment| Appeared::on(stage, probe, moment))
-    });
+    let appeared = (leg.ends == 0.0).then(|| Appeared::on(stage, probe, Moment::Before(0.0)));
+    // Bodies that overlap may be displaced together, and the log has their legs one after another.
+    let overlaps = |other: &Thing| {
+        let pair = probe.against_start(other);
+        other.body.is_some() && other.path.places(0.0).any(|place| pair.overlaps(from - place))
+    };
     let holds_one_ways = match leg.kind {
         LegKind::Slip | LegKind::Displaced | LegKind::Drop => false,
         LegKind::Move | LegKind::Follow => !body.passes_one_ways,
@@ -34,7 +33,7 @@ pub fn judge(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> Verdict {
     let find =
         if leg.takes_time() && !thing.is_player() { Stage::obstacles_near } else { Stage::near };
     for other in find(stage, thing, way, leg.begins) {
-        let is_left = appeared.iter().flatten().any(|it| it.includes(other));
+        let is_left = appeared.as_ref().is_some_and(|it| it.includes(other) || overlaps(other));
         let holds = other.is_solid()
             || if other.is_solid_or_sided() { holds_sided } else { holds_one_ways };
         if other.death() <= leg.begins
@@ -187,7 +186,7 @@ pub fn through_face(
 ) -> Option<f64> {
     pair.sweep(from, to, depth)?;
     // One that begins so near a turning face may be inside the engine's.
-    if pair.separation(from).gap <= if pair.error > 0.0 { depth } else { -ENTERED } {
+    if pair.separation(from).gap <= if pair.error > 0.0 { depth } else { -TOUCH } {
         return None;
     }
     let share = pair.sweep(from, to, INSIDE).filter(|&share| share > 0.0)?;

@@ -4,7 +4,7 @@ use surefoot::{LegKind, ObstacleKind};
 
 use crate::chain::can_move;
 use crate::escape;
-use crate::geometry::{Bounds, CONTACT, DOWN, Point, UP, is_in_cone, point};
+use crate::geometry::{AXES, Bounds, CONTACT, DOWN, Point, UP, is_in_cone, point};
 use crate::pair::{Face, Pair};
 use crate::path::{CRATES, Leg, Moment, PLATFORMS};
 use crate::stage::{Contact, GRADIENT_ROUNDING, Probe, Shifts, Stage};
@@ -140,8 +140,11 @@ pub fn is_step<'a>(stage: &Stage<'a>, thing: &'a Thing, leg: &Leg, skin: f64) ->
         pair.radius = 0.0;
         (pair, tolerance)
     };
+    // The directions in which the engine may take a turning face to look.
     let leanings = |pair: &Pair, face: &Face| {
-        [-1.0, 0.0, 1.0].map(|by| face.normal + face.normal.normal() * (by * stage.twist(pair)))
+        let (normal, twist) = (face.normal, stage.twist(pair));
+        let axes = AXES.into_iter().filter(move |&axis| (axis - normal).length() <= twist);
+        [-twist, 0.0, twist].map(|by| normal + normal.normal() * by).into_iter().chain(axes)
     };
     // The top is at most `run` ahead, and a turning one's error grows with that.
     let is_top = |other: &'a Thing, place: Point, run: f64| {
@@ -149,7 +152,7 @@ pub fn is_step<'a>(stage: &Stage<'a>, thing: &'a Thing, leg: &Leg, skin: f64) ->
         let turn = other.turn.as_deref().filter(|_| pair.error > 0.0);
         let span = thing.swept().size().length() + run;
         let skin = skin + turn.map_or(0.0, |it| it.error(span) + stage.skin);
-        let is_walkable = |top| leanings(&pair, top).into_iter().any(|it| stage.is_walkable(it));
+        let is_walkable = |top| leanings(&pair, top).any(|it| stage.is_walkable(it));
         pair.gap(leg.from - place, UP) < skin
             && pair.faces(leg.to - place, skin).iter().any(is_walkable)
     };
@@ -164,7 +167,7 @@ pub fn is_step<'a>(stage: &Stage<'a>, thing: &'a Thing, leg: &Leg, skin: f64) ->
                     && pair.gap(leg.from - place, UP) < 0.0
                     && is_top(it, place, run)
             };
-            leanings(&pair, side).into_iter().any(|it| stage.is_steep(it))
+            leanings(&pair, side).any(|it| stage.is_steep(it))
                 && (is_top(other, place, run) || side.normal.y < 0.0 && near.iter().any(is_beyond))
         };
         pair.separation(leg.from - place).gap <= tolerance

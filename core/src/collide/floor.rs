@@ -62,10 +62,10 @@ pub(super) struct GroundSegment {
 
 impl Candidates<'_> {
     /// How far a body must rise to stand on what is at its feet, where that is walkable and
-    /// at most `height` above them.
+    /// at most `height` above them. The one-ways that it was inside at `from` do not count.
     pub fn step_up(
         &mut self,
-        body: &Body,
+        [from, body]: [&Body; 2],
         height: Lanes,
         filter: CastFilter,
         active: Mask,
@@ -93,6 +93,7 @@ impl Candidates<'_> {
                     & is_over(hull, body)
                     & in_reach
                     & order.less;
+                higher &= !overlaps(hull, from, higher & hull.slot.one_way);
                 let above = higher & floor.drop.lt(-body.size.y);
                 if above.any() {
                     higher &= !above | overlaps(hull, &risen, above);

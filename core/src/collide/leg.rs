@@ -230,7 +230,8 @@ impl Candidates<'_> {
 
         let one_way = word.has(Flags::ONE_WAY);
         let filter = CastFilter { one_ways: one_way, ..slide.options.filter };
-        let (mut steps, lift) = self.step_up(&beyond, self.rules.step_height, filter, active);
+        let (mut steps, lift) =
+            self.step_up([&at_edge, &beyond], self.rules.step_height, filter, active);
         let up = Vector::vertical(-lift);
         // What it rises onto may lie within a one-way polygon, or behind it. That is no step onto the polygon.
         let at_polygon = steps & word.has(Flags::ONE_WAY) & word.has(Flags::POLYGON);

@@ -64,8 +64,12 @@ pub(crate) fn resize(
     let on_slope = by_polygon & block.is(Status::GROUNDED);
     if on_slope.any() {
         let rise = rules.ceil(shift.x.abs() * rules.max_slope);
-        let (found, lift) =
-            candidates.step_up(&new, rise, CastFilter::ALL, on_slope & shift.x.is_negative());
+        let (found, lift) = candidates.step_up(
+            [&old, &new],
+            rise,
+            CastFilter::ALL,
+            on_slope & shift.x.is_negative(),
+        );
         let narrows = on_slope & shift.x.is_positive();
         let ground = candidates.ground_at_rest(&new, rise, block.support, narrows);
         // From one level to another is a fall, whatever polygon is near.

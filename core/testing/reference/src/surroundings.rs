@@ -278,6 +278,7 @@ impl<'a> Surroundings<'a> {
         self.cover(beyond.swept(Vec2::new(0.0, -self.rules.step)));
         let under =
             self.near.iter().filter(|piece| filter.sees(piece) && piece.area.is_over(beyond));
+        let under = under.filter(|piece| !(piece.one_way && piece.area.overlaps(body)));
         let height = |piece: &Piece| body.max.y - piece.area.min.y;
         let low = under.filter(|piece| (0.0..=self.rules.step).contains(&height(piece)));
         let onto_next = |lift: f32| {
