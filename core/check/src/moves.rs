@@ -86,7 +86,8 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
                 // One that slides back to where it began is still owed its fall.
                 spent = if leg.to == legs[0].from { 0.0 } else { spent };
                 done = done + motion;
-                is_turned |= !turning.is_empty() || body.round && grazes(stage, thing, leg);
+                let grazed = || [leg.from, leg.to].iter().any(|&at| grazes(stage, thing, leg, at));
+                is_turned |= !turning.is_empty() || body.round && grazed();
                 is_direct &=
                     may_bend && Bounds::up_to(intent).grown(stage.skin).contains(Bounds::at(done));
                 let ends_at_lintel = is_at_lintel(leg.to, leg.size);
@@ -124,12 +125,12 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
 }
 
 /// A head stops a skin short of the tangent at a corner. At a grazing angle that is well before the corner.
-fn grazes(stage: &Stage, thing: &Thing, leg: &Leg) -> bool {
-    let probe = Probe { thing, at: leg.to, size: leg.size };
+fn grazes(stage: &Stage, thing: &Thing, leg: &Leg, at: Point) -> bool {
+    let probe = Probe { thing, at, size: leg.size };
     let ahead = leg.motion() * (leg.size.x.min(leg.size.y) / leg.motion().length());
     let near = stage.near(thing, probe.bounds() + Bounds::up_to(ahead), PLAYERS);
     near.into_iter().filter(|it| it.body.is_none()).any(|other| {
-        let (pair, offset) = (probe.against(other, Moment::After(END)), leg.to - other.end.min);
+        let (pair, offset) = (probe.against(other, Moment::After(END)), at - other.end.min);
         let share = pair.sweep(offset, offset + ahead, -stage.skin);
         // Rounding may have put the head's very top right under the corner.
         let is_at_corner = |place: Point| {

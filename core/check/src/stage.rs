@@ -26,6 +26,7 @@ pub struct Stage<'a> {
     pub step_height: f64,
     pub snap_distance: f64,
     pub max_slope: f64,
+    pub crate_gravity: f64,
     /// The least length.
     pub unit: f64,
     pub skin: f64,
@@ -101,6 +102,7 @@ impl<'a> Stage<'a> {
             step_height: config.step_height.into(),
             snap_distance: config.snap_distance.into(),
             max_slope: config.max_slope.into(),
+            crate_gravity: config.crate_gravity.into(),
             unit,
             skin: SKIN_UNITS * unit,
             skin_below: SKIN_UNITS * unit * (1.0 + f64::from(config.max_slope)),

@@ -71,7 +71,7 @@ macro_rules! pin {
 pin! {
     boxes: world(Kind::Boxes), "a7264e0544f6f0b2";
     shapes: world(Kind::Shapes), "3b59d586e142e5e2";
-    moves: world(Kind::Moves), "dedc171dc7db3336";
-    crates: world(Kind::Crates), "ed4423dd51847cff";
+    moves: world(Kind::Moves), "84444b4790148f3e";
+    crates: world(Kind::Crates), "cd34f6c8286178a5";
     calls: sequence, "fbe1fde63ae42dc7";
 }
