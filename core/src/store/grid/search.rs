@@ -71,22 +71,26 @@ impl Grid {
     }
 
     /// Starts to fetch the pages of up to four cells for each of the `active` queries.
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, queries: &Bounds, active: Mask) {
         let span = self.layout.span_of_queries(&Coarse::new(queries, self.per_pixel()));
-        let [wide, tall] = span.more.map(|more| active & !more.eq(Words::ZERO));
-        for (lanes, step) in
-            [(active, [0, 0]), (wide, [1, 0]), (tall, [0, 1]), (wide & tall, [1, 1])]
-        {
-            if lanes.none() {
-                continue;
-            }
-            let buckets =
-                self.layout.bucket([0, 1].map(|it| span.first[it] + Words::splat(step[it])));
-            for at in lanes.lanes().map(|lane| buckets.get(lane) as usize) {
-                prefetch_later(&self.pages[at], 0);
-                prefetch(&self.links[at]);
-            }
+        let ([left, top], one) = (span.first, Words::splat(1));
+        self.prefetch_cells([left, top], active);
+        let wide = active & !span.more[0].eq(Words::ZERO);
+        let tall = active & !span.more[1].eq(Words::ZERO);
+        if (wide | tall).any() {
+            self.prefetch_cells([left + one, top], wide);
+            self.prefetch_cells([left, top + one], tall);
+            self.prefetch_cells([left + one, top + one], wide & tall);
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_cells(&self, cells: [Words; 2], lanes: Mask) {
+        let buckets = self.layout.bucket(cells);
+        for at in lanes.lanes().map(|lane| buckets.get(lane) as usize) {
+            prefetch_later(&self.pages[0], at);
+            prefetch(self.links.as_ptr().wrapping_add(at));
         }
     }
 
