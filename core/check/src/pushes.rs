@@ -97,7 +97,8 @@ fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
     let mut own = Bounds::ZERO;
     if thing.is(ObstacleKind::Crate) {
         // One that began the tick rising may have been caught since, and fall from rest.
-        let from_rest = Bounds::at(point(0.0, stage.crate_gravity));
+        let is_caught = grounds_at(start).next().is_some();
+        let from_rest = Bounds::at(point(0.0, if is_caught { stage.crate_gravity } else { 0.0 }));
         own = stage.crate_pushes + Bounds::up_to(point(body.throw, body.intent.y)).union(from_rest);
         let first = grounds_at(Moment::Before(PLATFORMS)).filter(|it| Some(it.id) == body.support);
         carries.extend(first.map(|it| carry + point(it.surface.conveyor.into(), 0.0)));
