@@ -102,7 +102,10 @@ impl Solver<'_> {
                 }
                 moves => moves == Moves::Anybody,
             };
-            match pair.body().filter(is_moved) {
+            // No step takes a body back up that a slip has just taken down.
+            let may_rise =
+                |&other: &usize| shove.kind != LegKind::Step || self.slipped(other).y <= 0.0;
+            match pair.body().filter(is_moved).filter(may_rise) {
                 None => blocker = blocker.min(pair.key),
                 Some(other) => {
                     let (away, body) = (-separation.normal, &mut self.bodies[other]);
