@@ -259,11 +259,11 @@ fn is_catch(stage: &Stage, thing: &Thing, body: &Body, leg: &Leg) -> bool {
     // A player's new collider moves its corner, but takes its top past a head only if that rises.
     let resizing = |it: &Thing| {
         let legs = it.path.legs.iter().filter(|leg| matches!(leg.kind, LegKind::Resize(_)));
-        legs.filter(|it| it.number < leg.number).fold(Point::ZERO, |way, it| way + it.motion())
+        let earlier = legs.filter(|it| it.number < leg.number);
+        let shift = earlier.fold(Point::ZERO, |way, it| way + it.motion());
+        point(shift.x, shift.y.max(0.0))
     };
-    let ledge_step = stage
-        .mover(ledge)
-        .map_or(Point::ZERO, |it| step(it) - point(resizing(it).x, resizing(it).y.max(0.0)));
+    let ledge_step = stage.mover(ledge).map_or(Point::ZERO, |it| step(it) - resizing(it));
     let growth = leg.size - thing.size();
     let passed = leg.from + point(growth.x / 2.0, growth.y) - thing.bounds.min - ledge_step;
     let radius = if body.round { leg.size.x.min(leg.size.y) / 2.0 } else { 0.0 };

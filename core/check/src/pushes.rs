@@ -86,18 +86,19 @@ fn wishes(stage: &Stage, thing: &Thing, body: &Body, time: f64) -> Vec<Bounds> {
             return vec![Bounds::at(carry)];
         };
         // It goes as some point of the platform within its box does, and the point of contact may roll.
-        let shifts = thing.bounds.corners().map(|corner| turn.carry(1.0)(corner) - corner);
+        let carried = turn.carry(1.0);
+        let shifts = thing.bounds.corners().map(|corner| carried(corner) - corner);
         let roll = turn.radians.abs() * thing.size().length() + 2.0 * stage.skin_below;
         return vec![Bounds::around(&shifts).grown(roll), Bounds::ZERO];
     }
 
     // A push from below may have given it another support since the tick began.
     let mut carries: Vec<_> = grounds_at(start).map(|it| it.path.velocity(time)).collect();
+    let is_caught = !carries.is_empty();
     carries.push(carry);
     let mut own = Bounds::ZERO;
     if thing.is(ObstacleKind::Crate) {
         // One that began the tick rising may have been caught since, and fall from rest.
-        let is_caught = grounds_at(start).next().is_some();
         let from_rest = Bounds::at(point(0.0, if is_caught { stage.crate_gravity } else { 0.0 }));
         own = stage.crate_pushes + Bounds::up_to(point(body.throw, body.intent.y)).union(from_rest);
         let first = grounds_at(Moment::Before(PLATFORMS)).filter(|it| Some(it.id) == body.support);

@@ -11,3 +11,12 @@ mod terrain_edits;
 mod timed_paths;
 mod tunings;
 mod vectors;
+
+use surefoot::{ObstacleId, PathProgress, PlatformMotion, World};
+
+fn progress(world: &World, id: ObstacleId) -> PathProgress<'_> {
+    match world.platform_motion(id) {
+        Ok(PlatformMotion::Path(progress)) => progress,
+        other => panic!("{other:?}"),
+    }
+}

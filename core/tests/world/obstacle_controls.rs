@@ -5,6 +5,8 @@ use surefoot::{
     PlatformDef, PlatformMotion, PlayerDef, Snapshot, SolidDef, Vec2, World, ZoneDef,
 };
 
+use crate::progress;
+
 /// A platform that goes 10 px right and then 10 px down, at 2 px a tick.
 fn lift(mode: PathMode) -> Result<(World, ObstacleId), Error> {
     let (mut world, path) =
@@ -22,13 +24,6 @@ fn after(ticks: u32, world: &mut World, id: ObstacleId) -> Result<[f32; 2], Erro
     )?;
     (0..ticks).for_each(|_| world.step());
     Ok(world.obstacle(id)?.rect.position().into())
-}
-
-fn progress(world: &World, id: ObstacleId) -> PathProgress<'_> {
-    match world.platform_motion(id) {
-        Ok(PlatformMotion::Path(progress)) => progress,
-        other => panic!("{other:?}"),
-    }
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Paths that flow, ease and wait, under the host's controls. Scenes show them left alone.
 
 use surefoot::{
-    Error, Motion, ObstacleId, ObstacleState, PathMode, PathProgress, PlatformDef, PlatformMotion,
-    Snapshot, Vec2, World, limits,
+    Error, Motion, ObstacleId, ObstacleState, PathMode, PathProgress, PlatformDef, Snapshot, Vec2,
+    World, limits,
 };
+
+use crate::progress;
 
 fn platform(motion: Motion) -> Result<(World, ObstacleId), Error> {
     let mut world = World::default();
@@ -26,13 +28,6 @@ fn places<const N: usize>(world: &mut World, id: ObstacleId) -> [f32; N] {
         world.step();
         world.obstacle(id).unwrap().rect.x
     })
-}
-
-fn progress(world: &World, id: ObstacleId) -> PathProgress<'_> {
-    match world.platform_motion(id) {
-        Ok(PlatformMotion::Path(progress)) => progress,
-        other => panic!("{other:?}"),
-    }
 }
 
 #[test]
