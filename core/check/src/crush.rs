@@ -182,7 +182,8 @@ fn is_seam<'a>(stage: &Stage<'a>, probe: Probe<'a>, passed: Contact<'a>, moment:
     let near = stage.near(probe.thing, probe.bounds().grown(stage.skin), moment.time());
     near.into_iter().any(|it| {
         let faces = stage.touched(probe, (it, moment), it.path.place(moment), 0.0);
-        let goes_on = matches!(faces[..], [only] if only.normal == passed.normal);
+        let goes_on = faces.iter().any(|face| face.normal == passed.normal)
+            && faces.iter().all(|face| face.normal.dot(passed.normal) > 0.0);
         goes_on && it.is_solid() && it.body.is_none() && velocity(it) == velocity(passed.other)
     })
 }

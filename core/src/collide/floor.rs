@@ -62,7 +62,7 @@ pub(super) struct GroundSegment {
 
 impl Candidates<'_> {
     /// How far a body must rise to stand on what is at its feet, where that is walkable and
-    /// at most `height` above them. The one-ways that it was inside at `from` do not count.
+    /// at most `height` above them. Of the one-ways above them, only those count that it has entered since `from`.
     pub fn step_up(
         &mut self,
         [from, body]: [&Body; 2],
@@ -79,8 +79,6 @@ impl Candidates<'_> {
         let mut rising = active;
         while rising.any() {
             let before = highest.drop;
-            let lift = Vector::vertical(before.min(Lanes::ZERO));
-            let risen = Body::player(body.position + lift, body.size, Mask::NONE);
             let mut overhead = Mask::NONE;
             for hull in self.hulls() {
                 let floor = floor_of(hull, body);
@@ -96,6 +94,8 @@ impl Candidates<'_> {
                 higher &= !overlaps(hull, from, higher & hull.slot.one_way);
                 let above = higher & floor.drop.lt(-body.size.y);
                 if above.any() {
+                    let lift = Vector::vertical(before.min(Lanes::ZERO).only(!hull.slot.one_way));
+                    let risen = Body::player(body.position + lift, body.size, Mask::NONE);
                     higher &= !above | overlaps(hull, &risen, above);
                     overhead |= above & !higher;
                 }
@@ -156,18 +156,24 @@ impl Candidates<'_> {
         }
 
         let (mut best, mut best_distance) = (none, Lanes::INFINITY);
+        let (mut steep_run, mut steep_top) = (Lanes::ZERO, Lanes::INFINITY);
         let heading = run.sign();
         for hull in self.hulls() {
             let ahead = segment_of(hull, body, heading);
+            let under =
+                active & filter.accepts(hull.slot) & ahead.found & !ahead.drop.is_negative();
+            let climb = -ahead.gradient * heading;
+            let top = ahead.drop - climb * ahead.run;
+            let is_highest = under
+                & climb.gt(rules.max_slope)
+                & top.gt(-rules.unit)
+                & Order::by(top, steep_top).then(ahead.run, steep_run).less;
+            steep_top.update(is_highest, top);
+            steep_run.update(is_highest, ahead.run);
             // Only a slope is reached for across a gap; level ground that low is past an edge.
             let touches = ahead.drop.le(rules.touch * (Lanes::ONE + ahead.gradient.abs()));
             let in_reach = touches | !ahead.gradient.is_zero() & ahead.drop.le(rules.snap_distance);
-            let usable = active
-                & filter.accepts(hull.slot)
-                & ahead.found
-                & in_reach
-                & !ahead.drop.is_negative()
-                & ahead.gradient.abs().le(rules.max_slope);
+            let usable = under & in_reach & ahead.gradient.abs().le(rules.max_slope);
             // Of those it touches, the one that rises most hides the rest.
             let distance = ahead.drop.only(!touches);
             let better = usable
@@ -181,6 +187,11 @@ impl Candidates<'_> {
             best.run.update(better, ahead.run);
             best_distance.update(better, distance);
         }
+        // Feet that have stepped to the height of a steep face go level to its top, not back down to the slope.
+        let vaults = best.found & best_distance.is_positive() & steep_top.lt(best_distance);
+        best.drop = best.drop.only(!vaults);
+        best.gradient = best.gradient.only(!vaults);
+        best.run.update(vaults, steep_run);
         best
     }
 }

@@ -196,7 +196,8 @@ impl Candidates<'_> {
     }
 
     /// Non-linear Gauss-Seidel. A correction may not take the body backward, so one that is pressed
-    /// into a corner cannot cycle between places there.
+    /// into a corner cannot cycle between places there. Nor is it rounded forward along a face, since
+    /// that would undo the correction for whatever is ahead.
     #[inline(never)]
     fn correct(&mut self, slide: &Slide, leg: Vector, mut way: Vector, mut active: Mask) -> Vector {
         let body = &slide.body;
@@ -208,7 +209,13 @@ impl Candidates<'_> {
                 break;
             }
             corrected |= active;
-            way += self.rules.round_clear(worst.normal * worst.depth, worst.normal).only(active);
+            let (normal, is_wall) = (worst.normal, worst.normal.x.abs().gt(worst.normal.y.abs()));
+            let out = Vector::new(
+                normal.x.only(is_wall | !(normal.x * leg.x).is_positive()),
+                normal.y.only(!(is_wall & (normal.y * leg.y).is_positive())),
+            );
+            let along = out * (worst.depth / out.dot(normal));
+            way += self.rules.round_clear(along, out).only(active);
         }
         way.only(!(active | corrected & !way.dot(leg).is_positive()))
     }
@@ -226,7 +233,11 @@ impl Candidates<'_> {
     ) -> Mask {
         let at_edge = slide.body.shifted(*done);
         let past_edge = contact.edge.x - done.x - contact.normal.x.sign() * self.rules.unit;
-        let beyond = at_edge.shifted(Vector::horizontal(past_edge));
+        let mut beyond = at_edge.shifted(Vector::horizontal(past_edge));
+        // Even the narrowest body still has a foot on the edge there.
+        let heel = (self.rules.unit + self.rules.unit - beyond.size.x).max(Lanes::ZERO);
+        beyond.size.x += heel;
+        beyond.position.x -= heel.only(contact.normal.x.is_negative());
 
         let one_way = word.has(Flags::ONE_WAY);
         let filter = CastFilter { one_ways: one_way, ..slide.options.filter };

@@ -133,10 +133,10 @@ impl Solver<'_> {
                 separation = relative.shifted(by).separation();
                 separation.gap -= separation.normal.dot(by);
             }
-            // The very top of a round head clears a corner by less than the lanes may err. They
-            // make no error where its whole box is clear, as it is at the nearest place.
+            // Near the very top of a round head, a tangent would rule out places that are level with this
+            // one. All those are free if its whole box is clear at the nearest place.
             let error = relative.round_head_error(separation.normal);
-            if error > 0.0 && separation.gap < error {
+            if error > 0.0 && separation.gap < error.max(self.settings.unit) {
                 let as_box = Relative { radius: 0.0, polygon: None, ..relative }.separation();
                 if as_box.gap > -self.settings.unit / 2.0 {
                     separation = as_box;

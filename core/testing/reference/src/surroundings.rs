@@ -282,8 +282,8 @@ impl<'a> Surroundings<'a> {
         let height = |piece: &Piece| body.max.y - piece.area.min.y;
         let low = under.filter(|piece| (0.0..=self.rules.step).contains(&height(piece)));
         let onto_next = |lift: f32| {
-            let risen = beyond.shifted(Vec2::new(0.0, -lift));
-            low.clone().filter(|piece| piece.area.max.y > risen.min.y).map(height).reduce(max)
+            let head = |piece: &Piece| beyond.min.y - if piece.one_way { 0.0 } else { lift };
+            low.clone().filter(|piece| piece.area.max.y > head(piece)).map(height).reduce(max)
         };
         let mut lift = onto_next(0.0)?;
         while let Some(higher) = onto_next(lift).filter(|&higher| higher > lift) {

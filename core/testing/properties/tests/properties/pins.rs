@@ -70,8 +70,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "a7264e0544f6f0b2";
-    shapes: world(Kind::Shapes), "3b59d586e142e5e2";
-    moves: world(Kind::Moves), "84444b4790148f3e";
-    crates: world(Kind::Crates), "cd34f6c8286178a5";
-    calls: sequence, "fbe1fde63ae42dc7";
+    shapes: world(Kind::Shapes), "581760c67ba52013";
+    moves: world(Kind::Moves), "0be0f28c18d1a511";
+    crates: world(Kind::Crates), "fdaf0cde16b6eccf";
+    calls: sequence, "f0194996baf54148";
 }
