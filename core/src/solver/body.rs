@@ -65,11 +65,11 @@ pub(crate) struct ObstacleDef {
     pub fresh: bool,
 }
 
-/// Names the outline of an obstacle: at the start of a step of its turn, or else its own.
+/// Names the outline of an obstacle: a keyframe of its turn, or else its own.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Outline {
     pub place: Place,
-    pub step: Option<u32>,
+    pub keyframe: Option<u32>,
 }
 
 /// Finds terrain and platforms.
@@ -91,7 +91,7 @@ pub(crate) trait ObstacleSource {
     }
 
     /// From the pivot of its root.
-    fn keyframe_bounds(&self, _: Place, _step: u32) -> Aabb {
+    fn keyframe_bounds(&self, _: Place, _number: u32) -> Aabb {
         Aabb::EMPTY
     }
 }

@@ -174,7 +174,7 @@ impl<'a> Solver<'a> {
                 body: None,
                 polygon: obstacle
                     .is_polygon
-                    .then_some(Outline { place: obstacle.place, step: None }),
+                    .then_some(Outline { place: obstacle.place, keyframe: None }),
                 one_way: obstacle.one_way.is_some(),
                 face: obstacle.one_way.unwrap_or(Side::Top),
                 turns: obstacle.turns,

@@ -23,12 +23,17 @@ impl Solver<'_> {
     /// Whether a body that goes at `velocity` stays on this ground where it slopes away. It may have landed
     /// on it within the tick. Ground that sinks takes along only those whom it carries.
     fn follows(&self, index: usize, ground: &Pair, velocity: DVec2) -> bool {
-        let def = &self.bodies[index].def;
         // A carry is straight, and may leave the arc of ground that turns.
-        let is_ridden = ground.turns && ground.key == def.support && def.motion != Vec2::ZERO;
-        let keeps_up = is_ridden || velocity.y >= self.velocity_of(ground).y - SLACK;
+        let keeps_up =
+            self.rides_turn(index, ground) || velocity.y >= self.velocity_of(ground).y - SLACK;
         let is_ground = ground.body.is_none() && ground.face == Side::Top;
-        def.follows_ground && keeps_up && is_ground
+        self.bodies[index].def.follows_ground && keeps_up && is_ground
+    }
+
+    /// Whether the other of a pair is a turning platform that carries the body.
+    pub(super) fn rides_turn(&self, index: usize, pair: &Pair) -> bool {
+        let def = &self.bodies[index].def;
+        pair.turns && pair.key == def.support && def.motion != Vec2::ZERO
     }
 
     /// The velocity that keeps a body on ground that goes downhill, unless that would need a
@@ -78,7 +83,11 @@ impl Solver<'_> {
                 return false;
             }
             // The carry of a turning platform follows its ground already.
-            let along = if pair.turns { self.wish(index) } else { self.velocity_of(pair) };
+            let along = if self.rides_turn(index, pair) {
+                self.wish(index)
+            } else {
+                self.velocity_of(pair)
+            };
             slides |= !pair.is_box()
                 && self.follows(index, pair, body.next_velocity)
                 && (body.next_velocity.x - along.x).abs() > SLACK;

@@ -4,13 +4,16 @@
 //! that step, moving straight, as the platform's point nearest the body does. That motion is corrected
 //! so that the two begin the step as far apart as they really are. So the rest of the solver knows only
 //! straight motion, and at the end of every step the body is outside the real platform.
+//!
+//! A step's faces are off by as much as its angle, which can decide between a wedge and a crush. So a body
+//! that the platform may push into something else takes the step in substeps, unless it rides that platform.
 
 use super::body::{Body, ObstacleDef, Outline};
 use super::contact::Pair;
 use super::geometry::Relative;
 use super::vector::DVec2;
 use super::{Solver, TOUCH};
-use crate::store::Turn;
+use crate::store::{Aabb, Turn};
 
 /// A steady leg that a body has ended.
 #[derive(Clone, Copy, Debug)]
@@ -22,14 +25,32 @@ pub(super) struct PastLeg {
     earlier: Option<u32>,
 }
 
-fn start_of(step: u32, turn: &Turn) -> f64 {
-    f64::from(step) / f64::from(turn.steps)
+/// A platform that moves straight from one keyframe to another. Places are relative to where the pivot of
+/// its root began the tick.
+struct Straight {
+    outline: Outline,
+    /// The top-left corner and the size of that outline, at the end.
+    corner: DVec2,
+    extent: DVec2,
+    velocity: DVec2,
+    ends: f64,
+    /// Whether a body that keeps to its carry surely stays clear of the real platform.
+    is_missed: bool,
 }
 
-/// The step that is under way just after `time`.
-fn step_at(time: f64, turn: &Turn) -> u32 {
-    let guess = (time * f64::from(turn.steps)) as u32 + 1;
-    (0..=guess.min(turn.steps - 1)).rev().find(|&step| start_of(step, turn) <= time).unwrap_or(0)
+fn time_of(keyframe: u32, turn: &Turn) -> f64 {
+    f64::from(keyframe) / f64::from(turn.last_keyframe())
+}
+
+fn pivot_at(keyframe: u32, turn: &Turn) -> DVec2 {
+    DVec2::from(turn.moved) * time_of(keyframe, turn)
+}
+
+/// The keyframe that begins the substep which is under way just after `time`.
+fn keyframe_at(time: f64, turn: &Turn) -> u32 {
+    let guess = (time * f64::from(turn.last_keyframe())) as u32 + 1;
+    let mut earlier = (0..=guess.min(turn.last_keyframe() - 1)).rev();
+    earlier.find(|&keyframe| time_of(keyframe, turn) <= time).unwrap_or(0)
 }
 
 impl Solver<'_> {
@@ -52,7 +73,7 @@ impl Solver<'_> {
         leg.map_or(body.escape, |leg| leg.shift + leg.velocity * (time - leg.since))
     }
 
-    /// Makes `pair` that of a body with a turning platform, for the present step.
+    /// Makes `pair` that of a body with a turning platform, for the present step or substep.
     pub(super) fn turn_pair(
         &self,
         index: usize,
@@ -60,51 +81,129 @@ impl Solver<'_> {
         turn: &Turn,
         pair: &mut Pair,
     ) {
-        let (def, step) = (&self.bodies[index].def, step_at(self.time, turn));
-        let times = [step, step + 1].map(|step| start_of(step, turn));
-        let origins = times.map(|time| DVec2::from(turn.moved) * time);
-        // All that follows is relative to where the root's pivot began the tick.
-        let start = DVec2::from(def.bounds.position() - turn.origin);
-        let shape = |step: u32, origin: DVec2| {
-            let outline =
-                Outline { place: obstacle.place, step: (step < turn.steps).then_some(step) };
-            let (bounds, origin) = match outline.step {
-                Some(step) => (self.obstacles.keyframe_bounds(obstacle.place, step), origin),
-                None => (obstacle.bounds.shifted(-turn.origin), DVec2::ZERO),
-            };
-            (outline, origin + bounds.position().into(), DVec2::from(bounds.size()))
-        };
-        let [before, after] = [shape(step, origins[0]), shape(step + 1, origins[1])];
+        let start = DVec2::from(self.bodies[index].def.bounds.position() - turn.origin);
         if self.is_escaping {
-            let (outline, corner, extent) = if self.time == 0.0 { before } else { after };
+            let number = if self.time == 0.0 { 0 } else { turn.last_keyframe() };
+            let (outline, corner, extent) = self.keyframe(obstacle, turn, number);
             return pair.reshape(outline, start - corner, extent, DVec2::ZERO);
         }
+        let (now, rides) = (keyframe_at(self.time, turn), self.rides_turn(index, pair));
+        let step = now - now % turn.substeps;
+        let between = |keyframes| self.straight(index, (obstacle, turn, pair), keyframes);
+        let whole =
+            (rides && turn.steps == 1).then(|| self.with_rider(index, obstacle, turn, pair));
+        let mut way = whole.flatten().unwrap_or_else(|| between([step, step + turn.substeps]));
+        if !(rides || way.is_missed) && self.is_near_another(index, pair, turn) {
+            way = between([now, now + 1]);
+        }
+        let Straight { outline, corner, extent, velocity, ends, .. } = way;
+        pair.reshape(outline, start - corner + velocity * ends, extent, velocity);
+        pair.until = if ends < 1.0 { ends } else { f64::INFINITY };
+    }
 
-        let (at, radius) = (start + self.shift_before(index, times[0]), pair.radius_of(def));
-        let seen = |(outline, corner, extent): (Outline, DVec2, DVec2)| Relative {
-            offset: at - corner,
+    /// Whether anything else comes as near a body as the turning platform of a pair can push it. That is
+    /// judged from the start of the tick, so it does not matter when a pair is made.
+    fn is_near_another(&self, index: usize, pair: &Pair, turn: &Turn) -> bool {
+        let def = &self.bodies[index].def;
+        let way = def.bounds.union(def.bounds.shifted(def.motion));
+        let (region, mut is_near) = (way.union(way.shifted(turn.moved)).grown(turn.swing), false);
+        let passes = |bounds: Aabb, motion| bounds.union(bounds.shifted(motion)).touches(region);
+        self.obstacles.find(def, region, &mut |other| {
+            is_near |= other.key != pair.key && (other.turns || passes(other.bounds, other.motion));
+        });
+        if let Some(others) = self.others.as_ref().filter(|_| !is_near) {
+            others.find(def, region, &mut |place| {
+                let other = others.body(place);
+                is_near |= other.key != def.key && passes(other.bounds, other.motion);
+            });
+        }
+        is_near
+    }
+
+    /// An outline, its top-left corner and its size.
+    fn keyframe(
+        &self,
+        obstacle: &ObstacleDef,
+        turn: &Turn,
+        number: u32,
+    ) -> (Outline, DVec2, DVec2) {
+        let (place, keyframe) = (obstacle.place, (number < turn.last_keyframe()).then_some(number));
+        let (bounds, origin) = match keyframe {
+            Some(_) => (self.obstacles.keyframe_bounds(place, number), pivot_at(number, turn)),
+            None => (obstacle.bounds.shifted(-turn.origin), DVec2::ZERO),
+        };
+        (Outline { place, keyframe }, origin + bounds.position().into(), bounds.size().into())
+    }
+
+    /// A body that has this `shift`, as seen from a keyframe.
+    fn seen_from(
+        &self,
+        (outline, corner, extent): (Outline, DVec2, DVec2),
+        (index, shift): (usize, DVec2),
+        (turn, pair): (&Turn, &Pair),
+    ) -> Relative<'_> {
+        let def = &self.bodies[index].def;
+        Relative {
+            offset: DVec2::from(def.bounds.position() - turn.origin) + shift - corner,
             size: def.bounds.size().into(),
-            radius,
+            radius: pair.radius_of(def),
             extent,
             polygon: self.obstacles.polygon(outline),
-        };
-        let real = seen(before).separation();
-        let arm = before.1 + seen(before).nearest_point(real.normal) - origins[0];
-        let angle =
-            turn.angle.share(step + 1, turn.steps).minus(turn.angle.share(step, turn.steps));
-        let [x, y] = angle.matrix().turn(arm.into());
-        let mut motion = DVec2::new(x, y) - arm + (origins[1] - origins[0]);
+        }
+    }
 
-        let straight = seen(after).shifted(motion).separation();
+    /// In a turn of one step, a platform moves as its rider's carry does, if that ends clear of it. So the
+    /// lanes can carry such a rider alone.
+    fn with_rider(
+        &self,
+        index: usize,
+        obstacle: &ObstacleDef,
+        turn: &Turn,
+        pair: &Pair,
+    ) -> Option<Straight> {
+        let (body, last) = (&self.bodies[index], self.keyframe(obstacle, turn, turn.substeps));
+        let ((outline, corner, extent), velocity) = (last, DVec2::from(body.def.motion));
+        let gap =
+            self.seen_from(last, (index, body.escape + velocity), (turn, pair)).separation().gap;
+        (gap >= 0.0).then_some(Straight {
+            outline,
+            corner,
+            extent,
+            velocity,
+            ends: 1.0,
+            is_missed: true,
+        })
+    }
+
+    fn straight(
+        &self,
+        index: usize,
+        (obstacle, turn, pair): (&ObstacleDef, &Turn, &Pair),
+        [first, last]: [u32; 2],
+    ) -> Straight {
+        let [begins, ends] = [first, last].map(|number| time_of(number, turn));
+        let body = (index, self.shift_before(index, begins));
+        let [before, after] = [first, last].map(|number| self.keyframe(obstacle, turn, number));
+        let seen = self.seen_from(before, body, (turn, pair));
+        let real = seen.separation();
+        let arm = before.1 + seen.nearest_point(real.normal) - pivot_at(first, turn);
+        let angle = turn.angle.share(last - first, turn.last_keyframe());
+        let [x, y] = angle.matrix().turn(arm.into());
+        let mut motion = DVec2::new(x, y) - arm + (pivot_at(last, turn) - pivot_at(first, turn));
+
+        let closing = motion - DVec2::from(self.bodies[index].def.motion) * (ends - begins);
+        let twist = angle.radians().abs() * (seen.size.x + seen.size.y + closing.length());
+        let is_missed = real.gap - real.normal.dot(closing).max(0.0) > twist + self.settings.skin;
+
+        let straight = self.seen_from(after, body, (turn, pair)).shifted(motion).separation();
         let gap = match real.gap {
             gap if gap > self.settings.skin => straight.gap.max(self.settings.skin),
             gap if pair.one_way && gap < -TOUCH => gap,
             gap => gap.max(0.0),
         };
         motion += straight.normal * (gap - straight.gap);
-        let velocity = motion * f64::from(turn.steps);
-        pair.reshape(after.0, start - after.1 + velocity * times[1], after.2, velocity);
-        pair.until = if step + 1 < turn.steps { times[1] } else { f64::INFINITY };
+        let ((outline, corner, extent), velocity) = (after, motion * (1.0 / (ends - begins)));
+        Straight { outline, corner, extent, velocity, ends, is_missed }
     }
 
     /// Whether a body that goes along `motion` comes near the turning platform of a pair.

@@ -147,8 +147,8 @@ impl<'a> View<'a> {
 
     /// That member at the start of a step of its turn.
     #[inline]
-    pub fn keyframe(&self, place: Place, step: u32) -> Option<&'a Keyframe> {
-        self.turned(place).map(|member| self.turns.keyframe(member, step))
+    pub fn keyframe(&self, place: Place, number: u32) -> Option<&'a Keyframe> {
+        self.turned(place).map(|member| self.turns.keyframe(member, number))
     }
 
     /// Where the record of each support is, if that can move; or `Place::NONE`.

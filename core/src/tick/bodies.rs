@@ -164,9 +164,9 @@ impl ObstacleSource for PlatformsAndTerrain<'_> {
         });
     }
 
-    fn polygon(&self, Outline { place, step }: Outline) -> Option<&Polygon> {
-        let Some(step) = step else { return self.view.polygon(place) };
-        Some(&self.view.keyframe(place, step)?.polygon)
+    fn polygon(&self, Outline { place, keyframe }: Outline) -> Option<&Polygon> {
+        let Some(number) = keyframe else { return self.view.polygon(place) };
+        Some(&self.view.keyframe(place, number)?.polygon)
     }
 
     fn has_turns(&self) -> bool {
@@ -177,8 +177,8 @@ impl ObstacleSource for PlatformsAndTerrain<'_> {
         self.view.turn(place)
     }
 
-    fn keyframe_bounds(&self, place: Place, step: u32) -> Aabb {
-        self.view.keyframe(place, step).map_or(Aabb::EMPTY, |it| it.bounds)
+    fn keyframe_bounds(&self, place: Place, number: u32) -> Aabb {
+        self.view.keyframe(place, number).map_or(Aabb::EMPTY, |it| it.bounds)
     }
 }
 

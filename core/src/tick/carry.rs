@@ -11,6 +11,9 @@ use crate::collide::{
 use crate::lanes::{Bounds, Lanes, Mask, Select, Vector, WIDTH, Words};
 use crate::store::{Block, Flags, Keys, Obstacles, Place, Records, Status, View};
 
+/// More than the gap to a slanted face is off by in `f32`, as a share of the two sizes.
+const ROUNDING: Lanes = Lanes::splat(1.0 / 1_048_576.0);
+
 /// Carries a block of players.
 #[inline(always)]
 pub(super) fn players(rules: &Rules, view: &View, block: &mut Block) {
@@ -41,7 +44,7 @@ pub(super) fn way(rules: &Rules, block: &Block) -> Bounds {
 pub(super) fn contested(candidates: &Candidates, block: &Block) -> Mask {
     let mut contested = appeared_on(candidates, block);
     for slot in candidates.slots() {
-        contested |= may_meet(candidates.rules, slot, block, Vector::ZERO);
+        contested |= !slot.turns & may_meet(candidates.rules, slot, block, Vector::ZERO);
     }
     if candidates.view.needs_details {
         contested |= near_turns(candidates, block);
@@ -49,19 +52,27 @@ pub(super) fn contested(candidates: &Candidates, block: &Block) -> Mask {
     contested & block.is(Status::ALIVE)
 }
 
-/// The players whom a turning platform may have come near.
+/// The players whom a turning platform may have come near. A turn of one step does nothing to a rider whose
+/// carry ends clear of it.
 #[inline(never)]
-pub(super) fn near_turns(candidates: &Candidates, block: &Block) -> Mask {
-    let (view, mut near) = (candidates.view, Mask::NONE);
+fn near_turns(candidates: &Candidates, block: &Block) -> Mask {
+    let (Candidates { rules, view, .. }, mut near) = (candidates, Mask::NONE);
+    let (whole, carry) = (Body::of_bounds(&block.bounds()), block.position - block.previous);
     for hull in candidates.hulls().filter(|hull| hull.slot.turns.any()) {
-        let (slot, carry) = (hull.slot, (block.position - block.previous).map(Lanes::abs));
-        let turn = |lane| view.turn(slot.places.get(lane));
-        let travel = Lanes::from_fn(|lane| turn(lane).map_or(0.0, |turn| turn.travel));
-        let whole = Body::of_bounds(&block.bounds());
-        near |= slot.turns
-            & separation(hull, &whole, slot.turns)
-                .0
-                .le(travel + carry.x + carry.y + candidates.rules.clearance);
+        let slot = hull.slot;
+        let (mut moved, mut swing, mut steps) = (Vector::ZERO, Lanes::ZERO, Lanes::ZERO);
+        for lane in slot.turns.lanes() {
+            let Some(turn) = view.turn(slot.places.get(lane)) else { continue };
+            moved.set(lane, turn.moved);
+            swing.set(lane, turn.swing);
+            steps.set(lane, turn.steps as f32);
+        }
+        let (gap, normal) = separation(hull, &whole, slot.turns);
+        let rides = slot.key().eq(block.support) & !carry.is_zero() & steps.eq(Lanes::ONE);
+        let sizes = slot.bounds.max - slot.bounds.min + whole.size;
+        let is_clear = gap.ge(((sizes.x + sizes.y) * ROUNDING).only(normal.is_slanted()));
+        let opening = normal.dot(carry - moved).max(Lanes::ZERO);
+        near |= slot.turns & !(rides & is_clear) & gap.le(swing + opening + rules.clearance);
     }
     near
 }

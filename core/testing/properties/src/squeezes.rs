@@ -25,6 +25,9 @@ const AGREEMENT: f32 = 1.0;
 /// away: about what 64 roundings add up to.
 const NUDGE: f32 = 1.0 / 16.0;
 
+/// In degrees: the same for the angle of a platform that turns. It moves the corners of a large one about as far.
+const TWIST: f32 = 1.0 / 8.0;
+
 /// The first platform, if it is this one, is the floor.
 const FLOOR: [f32; 4] = [-200.0, 32.0, 400.0, 16.0];
 
@@ -226,7 +229,7 @@ fn agree(ours: &Fates, theirs: &Fates) -> bool {
     })
 }
 
-/// The scene with each of its things moved a little each way, one at a time.
+/// The scene with each of its things moved or turned a little each way, one at a time.
 fn nudged(scene: &Scene) -> Vec<Scene> {
     let mut scenes = Vec::new();
     for by in [[NUDGE, 0.0], [-NUDGE, 0.0], [0.0, NUDGE], [0.0, -NUDGE]].map(Vec2::from) {
@@ -250,6 +253,14 @@ fn nudged(scene: &Scene) -> Vec<Scene> {
             });
             each(scene.crates.len(), &|it, index| shift::rect(&mut it.crates[index].rect, by));
         }
+    }
+    let turns = |&index: &usize| matches!(scene.platforms[index].def.rotation, Rotation::Spin(_));
+    for index in (0..scene.platforms.len()).filter(turns) {
+        scenes.extend([TWIST, -TWIST].map(|by| {
+            let mut scene = scene.clone();
+            scene.platforms[index].def.angle += by;
+            scene
+        }));
     }
     scenes
 }

@@ -25,17 +25,11 @@ fn one_fast_tick_pushes_as_64_slow_ones() {
     assert!(percent(Squeeze::CloseCall) < 1.0, "{counts:?}");
 }
 
-/// A turn goes in steps, and faces that are all but parallel can trap a body in one run and not the other.
 #[test]
-fn so_it_does_among_solid_players_and_seldom_differs_among_turns() {
+fn so_it_does_among_solid_players_and_turns() {
     let compare = |scene| try_scene(scene, |it| squeezes::compare(it).map(drop));
     seeded(300, |dice| compare(squeezes::solid_scene(dice)));
-    let mut differences = 0;
-    seeded(300, |dice| {
-        differences += u32::from(squeezes::compare(&squeezes::turning_scene(dice)).is_err());
-        Ok(())
-    });
-    assert!(differences <= 3, "{differences}");
+    seeded(500, |dice| compare(squeezes::turning_scene(dice)));
 }
 
 #[test]
