@@ -34,7 +34,7 @@ struct Straight {
     extent: DVec2,
     velocity: DVec2,
     ends: f64,
-    /// Whether a body that keeps to its carry surely stays clear of the real platform.
+    /// Whether a body that keeps to its carry surely stays clear of the real platform, or passes through it.
     is_missed: bool,
 }
 
@@ -193,12 +193,14 @@ impl Solver<'_> {
 
         let closing = motion - DVec2::from(self.bodies[index].def.motion) * (ends - begins);
         let twist = angle.radians().abs() * (seen.size.x + seen.size.y + closing.length());
-        let is_missed = real.gap - real.normal.dot(closing).max(0.0) > twist + self.settings.skin;
+        let is_passing = pair.one_way && real.gap < -TOUCH;
+        let least_gap = real.gap - real.normal.dot(closing).max(0.0) - twist;
+        let is_missed = is_passing || least_gap > self.settings.skin;
 
         let straight = self.seen_from(after, body, (turn, pair)).shifted(motion).separation();
         let gap = match real.gap {
             gap if gap > self.settings.skin => straight.gap.max(self.settings.skin),
-            gap if pair.one_way && gap < -TOUCH => gap,
+            gap if is_passing => gap,
             gap => gap.max(0.0),
         };
         motion += straight.normal * (gap - straight.gap);
