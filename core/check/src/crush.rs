@@ -34,12 +34,6 @@ pub fn judge(stage: &Stage, victim: &Thing, index: usize) -> Verdict {
                 contacts.iter().map(|&(body, contact)| Limit::new(body, contact, time)).collect();
             require(!allow_motion(&limits)?, Fault::NeedlessDeath)?;
             is_right_victim(victim.id, &limits)?;
-            // Whether a slip would have helped depends on the very steps of a turn.
-            if is_near_turn(stage, probe, time)
-                || contacts.iter().any(|it| it.1.other.turn.is_some())
-            {
-                return Err(Objection::Abstention);
-            }
             let [before, after] = Moment::both(time);
             let slips = has_slip(stage, probe, &contacts, before)?
                 && has_slip(stage, probe, &contacts, after)?;
@@ -153,9 +147,7 @@ fn has_slip<'a>(
                 continue;
             }
             tried += 1;
-            let mut shifted = shifts.keys().filter_map(|&id| stage.mover(id));
-            let is_at_turn = |it| is_near_turn(stage, Probe::new(it, place(it)), moment.time());
-            if tried > MAX_SLIPS || shifted.any(is_at_turn) {
+            if tried > MAX_SLIPS {
                 return Err(Objection::Abstention);
             }
             // Past an edge, the face that holds is the one that the body has come round to.
@@ -169,7 +161,15 @@ fn has_slip<'a>(
             if can_move(stage, probe, moment, (&shifts, &stays_past), holding)?
                 && can_move(stage, victim, moment, (&shifts, &stays_past), holding)?
             {
-                return Ok(true);
+                // Whether it was there for the engine may depend on the very steps of a turn.
+                let shifted = shifts.keys().filter_map(|&id| stage.mover(id));
+                let mut involved = shifted.chain(contacts.iter().map(|it| it.0));
+                let is_at_turn = |it| is_near_turn(stage, Probe::new(it, place(it)), moment.time());
+                return if involved.any(is_at_turn) {
+                    Err(Objection::Abstention)
+                } else {
+                    Ok(true)
+                };
             }
         }
     }

@@ -200,15 +200,16 @@ fn slip(stage: &Stage, thing: &Thing, leg: &Leg) -> Verdict {
     };
     let is_short = motion.extent() <= stage.step_height + CONTACT;
     require(is_short && (!motion.is_slanted() || is_along_a_face()), Fault::TooFar)?;
-    if is_near_turn(stage, probe, leg.ends) {
-        return Err(Objection::Abstention);
-    }
     for moment in Moment::both(leg.ends) {
         if !can_move(stage, probe, moment, (&Shifts::new(), &[]), |_| {})? {
             return Ok(());
         }
     }
-    Err(Fault::TooFar.into())
+    Err(if is_near_turn(stage, probe, leg.ends) {
+        Objection::Abstention
+    } else {
+        Fault::TooFar.into()
+    })
 }
 
 /// It ends just ahead of a body that moved toward it at that moment.

@@ -79,6 +79,10 @@ impl Solver<'_> {
 
     /// Gives the bodies ahead of this one the part of the move that is toward them.
     fn clear_the_way(&mut self, index: usize, is_first: bool, shove: &Shove) -> Result<(), Key> {
+        // No step takes a body back up that a slip has just taken down.
+        if shove.kind == LegKind::Step && self.slipped(index).y > 0.0 {
+            return Err(self.bodies[index].def.key);
+        }
         let motion = self.bodies[index].shoved;
         self.cover(index, motion);
         let mut blocker = Key::NONE;
@@ -102,10 +106,7 @@ impl Solver<'_> {
                 }
                 moves => moves == Moves::Anybody,
             };
-            // No step takes a body back up that a slip has just taken down.
-            let may_rise =
-                |&other: &usize| shove.kind != LegKind::Step || self.slipped(other).y <= 0.0;
-            match pair.body().filter(is_moved).filter(may_rise) {
+            match pair.body().filter(is_moved) {
                 None => blocker = blocker.min(pair.key),
                 Some(other) => {
                     let (away, body) = (-separation.normal, &mut self.bodies[other]);

@@ -37,11 +37,9 @@ impl Solver<'_> {
             .body()
             .is_some_and(|other| !self.is_pushed(other, normal) && velocity.x * normal.x >= 0.0);
         let falls_past = self.is_falling(index) && normal.y == 0.0;
-        let turns_back = self.slipped(index).y > 0.0;
         if pair.one_way && !(pair.face == Side::Top && (normal.y < 0.0 || walks_in()))
             || is_only_carried_at
             || falls_past
-            || turns_back
         {
             return false;
         }

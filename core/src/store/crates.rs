@@ -1,7 +1,7 @@
 //! Crates. A crate's index in its handle is its index in the table.
 
 use super::{Aabb, Arena, Key, Table};
-use crate::Vec2;
+use crate::{Vec2, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crate {
@@ -65,6 +65,11 @@ impl Crate {
     /// The speed at which players push it to the right. Opposite pushes cancel.
     pub fn push(&self) -> f32 {
         self.pushes[1] - self.pushes[0]
+    }
+
+    /// Its own speed to the right. Pushed along a conveyor, it still keeps to the speed limit.
+    pub fn run(&self) -> f32 {
+        (self.push() + (self.conveyor + self.drift)).clamp(-limits::SPEED, limits::SPEED)
     }
 }
 

@@ -311,7 +311,7 @@ pub(super) fn player_def(
     }
 }
 
-pub(super) fn crate_def(
+fn crate_def(
     crates: &Crates,
     place: Place,
     carrier: impl Fn(Key, Aabb) -> Option<Place>,
@@ -321,10 +321,8 @@ pub(super) fn crate_def(
     let (bounds, motion, push) = match phase {
         Phase::Platforms => (record.before(), record.moved.into(), 0.0),
         _ => {
-            // Pushed along a conveyor, it still keeps to the speed limit.
-            let run = state.conveyor + state.drift;
-            let push = (state.push() + run).clamp(-limits::SPEED, limits::SPEED) - run;
-            (record.bounds, Vec2::new(run, state.fall_speed), push)
+            let unpushed = state.conveyor + state.drift;
+            (record.bounds, Vec2::new(unpushed, state.fall_speed), state.run() - unpushed)
         }
     };
     BodyDef {

@@ -1,10 +1,11 @@
 //! The ground check for crates.
 
+use super::batch::Batch;
 use crate::api::{Key, LegKind, Vec2};
-use crate::collide::{Body, CandidateCache, Candidates, CollisionFilter, Rules};
-use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
+use crate::collide::{Body, CandidateCache, Candidates, Rules};
+use crate::lanes::{Lanes, Mask, Vector, WIDTH};
 use crate::moves::{bounce_under, material_under};
-use crate::store::{Aabb, Crate, Flags, Keys, Obstacles, Place, Players, Records, Status};
+use crate::store::{Aabb, Crate, Flags, Keys, Obstacles, Place, Players, Status};
 use crate::tick::bodies;
 use crate::tick::workers::Worker;
 
@@ -192,14 +193,8 @@ fn check(
     reach: Lanes,
     cache: &mut CandidateCache,
 ) -> [Footing; WIDTH] {
-    let (view, crates) = (obstacles.view().with_players(), &obstacles.crates);
-    // Spare lanes repeat the last crate.
-    let place = |lane: usize| places[lane.min(places.len() - 1)];
-    let records: Records = view.records(place);
-    let support = Keys::from_fn(|lane| crates.arena[place(lane).index()].support);
-    let mask = Words::from_fn(|lane| crates.arena[place(lane).index()].mask);
-    let body = Body::of_bounds(&records.bounds);
-    let filter = CollisionFilter::of_crates(mask, records.key(), records.bounds);
+    let view = obstacles.view().with_players();
+    let Batch { lanes, records, support, filter, .. } = Batch::load(&view, places);
     let mut candidates = Candidates::new(rules, &view, cache, filter);
-    Footing::find(&mut candidates, &body, reach, support, Mask::first(places.len()))
+    Footing::find(&mut candidates, &Body::of_bounds(&records.bounds), reach, support, lanes)
 }

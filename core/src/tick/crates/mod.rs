@@ -4,6 +4,7 @@
 //! along a free floor. So a crate stops at whatever is in its way, takes its riders along,
 //! and lifts its load up steps and slopes.
 
+mod batch;
 mod ground;
 mod pushes;
 mod slides;

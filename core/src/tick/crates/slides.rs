@@ -2,10 +2,11 @@
 //!
 //! The solver hears of such a crate only if another body comes to it.
 
-use crate::api::{ObstacleKind, Phase};
-use crate::collide::{Candidates, CollisionFilter, Rules};
-use crate::lanes::{Lanes, Mask, Vector, WIDTH, Words};
-use crate::store::{Aabb, Flags, Keys, Obstacles, Place, Players, Records};
+use super::batch::Batch;
+use crate::api::ObstacleKind;
+use crate::collide::{Candidates, Rules};
+use crate::lanes::{Lanes, Mask, Vector, WIDTH};
+use crate::store::{Aabb, Flags, Obstacles, Place, Players};
 use crate::tick::bodies;
 use crate::tick::workers::Worker;
 
@@ -20,27 +21,18 @@ pub(super) fn find(
     let (view, crates, crowd) =
         (obstacles.view(), &obstacles.crates, (players, &obstacles.colliders));
     sliding.reserve(crates.arena.len());
-    let run_of = |&place: &Place| {
-        bodies::crate_def(crates, place, |_, _| None, (Phase::Crates, 0.0)).free_velocity().x
-    };
-    let fastest = contested.iter().map(|place| run_of(place).abs()).fold(0.0, f32::max);
+    let speed = |place: &Place| crates.arena[place.index()].run().abs();
+    let fastest = contested.iter().map(speed).fold(0.0, f32::max);
     for places in contested.chunks(WIDTH) {
-        // Spare lanes repeat the last crate.
-        let place = |lane: usize| places[lane.min(places.len() - 1)];
-        let (records, state): (Records, _) =
-            (view.records(place), |lane| &crates.arena[place(lane).index()]);
-        let (bounds, support) = (records.bounds, Keys::from_fn(|lane| state(lane).support));
-        let run = Lanes::from_fn(|lane| run_of(&place(lane)));
+        let Batch { states, lanes, records, support, filter } = Batch::load(&view, places);
+        let (bounds, run) = (records.bounds, Lanes::from_fn(|lane| states[lane].run()));
         let way = bounds.swept(Vector::horizontal(run));
         // Another moving crate may be coming the other way.
         let ahead = way.swept(Vector::horizontal(run.sign() * Lanes::splat(fastest)));
         let around = ahead.grown(Vector::both(rules.clearance));
-        let is_level = Mask::from_fn(|lane| state(lane).fall_speed == 0.0);
-        let mut slides =
-            Mask::first(places.len()) & is_level & support.is_some() & !support.is_body();
+        let is_level = Mask::from_fn(|lane| states[lane].fall_speed == 0.0);
+        let mut slides = lanes & is_level & support.is_some() & !support.is_body();
 
-        let mask = Words::from_fn(|lane| state(lane).mask);
-        let filter = CollisionFilter::of_crates(mask, records.key(), bounds);
         let mut candidates = Candidates::new(rules, &view, cache, filter);
         candidates.expect(around, slides);
         let mut has_floor = Mask::NONE;
@@ -68,7 +60,7 @@ pub(super) fn find(
                 let bounds = Aabb::new(block.position.get(lane), block.size.get(lane));
                 is_free &= block.support.get(lane) != key && !bounds.overlaps(way);
             });
-            sliding.extend(is_free.then_some(place(lane)));
+            sliding.extend(is_free.then_some(places[lane]));
         }
     }
     let mut taken = sliding.iter().peekable();

@@ -58,7 +58,7 @@ fn games_with_edits_keep_the_promises_and_reach_no_limit() {
 
 #[test]
 fn so_do_games_with_turns_and_solid_players() {
-    seeded(20, |dice| games::play_with_turns(dice).map(drop));
+    is_judged(20, games::play_with_turns);
 }
 
 #[test]
