@@ -90,8 +90,8 @@ pub(crate) trait ObstacleSource {
         None
     }
 
-    /// From the pivot of its root.
-    fn keyframe_bounds(&self, _: Place, _number: u32) -> Aabb {
+    /// A keyframe's are from the pivot of its root. Its own are from where that pivot began the tick.
+    fn bounds_in_turn(&self, _: Outline, _: &Turn) -> Aabb {
         Aabb::EMPTY
     }
 }

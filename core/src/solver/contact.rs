@@ -7,7 +7,7 @@ use super::geometry::Relative;
 use super::vector::DVec2;
 use super::{Solver, TOUCH};
 use crate::api::Side;
-use crate::store::{Aabb, Key, Turn};
+use crate::store::{Aabb, Key, Place, Turn};
 
 /// A body, and an obstacle or another body near it.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,8 @@ pub(super) struct Pair {
     pub turns: bool,
     /// It holds until this time, when the other begins the next step of its turn.
     pub until: f64,
+    /// The body is known to take substeps up to this keyframe.
+    pub substeps_until: u32,
     pub fresh: bool,
     /// The body's top-left corner from the other's, at the start.
     offset: DVec2,
@@ -45,8 +47,9 @@ impl Pair {
         self.polygon.is_none()
     }
 
-    pub fn turn<'a>(&self, obstacles: &'a dyn ObstacleSource) -> Option<&'a Turn> {
-        obstacles.turn(self.polygon?.place)
+    pub fn turn<'a>(&self, obstacles: &'a dyn ObstacleSource) -> Option<(Place, &'a Turn)> {
+        let place = self.polygon?.place;
+        Some((place, obstacles.turn(place)?))
     }
 
     pub fn reshape(&mut self, outline: Outline, offset: DVec2, extent: DVec2, motion: DVec2) {
@@ -156,10 +159,12 @@ impl<'a> Solver<'a> {
     fn cover_region(&mut self, index: usize, region: Aabb) {
         let (body, needed) = (&self.bodies[index], region.grown(self.settings.margin));
         if body.covered.union(needed) != body.covered
-            || body.covered_until <= self.time
             || self.changes.may_touch(body.covered, body.covered_at)
         {
             self.gather(index, needed.grown(self.settings.margin));
+        }
+        if self.bodies[index].covered_until <= self.time {
+            self.renew_turns(index);
         }
         self.bodies[index].covered_at = self.changes.count();
     }
@@ -167,28 +172,22 @@ impl<'a> Solver<'a> {
     fn gather(&mut self, index: usize, region: Aabb) {
         let (def, first) = (self.bodies[index].def, self.pairs.len());
         let start = DVec2::from(def.bounds.position());
-        let (obstacles, mut until) = (self.obstacles, f64::INFINITY);
-        obstacles.find(&def, region, &mut |obstacle| {
-            let mut pair = Pair {
+        self.obstacles.find(&def, region, &mut |obstacle| {
+            let outline = Outline { place: obstacle.place, keyframe: None };
+            self.pairs.push(Pair {
                 key: obstacle.key,
                 body: None,
-                polygon: obstacle
-                    .is_polygon
-                    .then_some(Outline { place: obstacle.place, keyframe: None }),
+                polygon: (obstacle.is_polygon || obstacle.turns).then_some(outline),
                 one_way: obstacle.one_way.is_some(),
                 face: obstacle.one_way.unwrap_or(Side::Top),
                 turns: obstacle.turns,
-                until: f64::INFINITY,
+                until: if obstacle.turns { 0.0 } else { f64::INFINITY },
+                substeps_until: 0,
                 fresh: obstacle.fresh,
                 offset: start - obstacle.bounds.position().into(),
                 extent: obstacle.bounds.size().into(),
                 motion: obstacle.motion.into(),
-            };
-            if let Some(turn) = obstacle.turns.then(|| obstacles.turn(obstacle.place)).flatten() {
-                self.turn_pair(index, &obstacle, turn, &mut pair);
-                until = until.min(pair.until);
-            }
-            self.pairs.push(pair);
+            });
         });
         if let Some(others) = &self.others {
             others.find(&def, region, &mut |place| self.found.push(place));
@@ -209,7 +208,8 @@ impl<'a> Solver<'a> {
         }
         let body = &mut self.bodies[index];
         body.pairs.replace(self.pairs, first);
-        (body.covered, body.covered_until) = (region, until);
+        (body.covered, body.covered_until) =
+            (region, if self.has_turns { 0.0 } else { f64::INFINITY });
     }
 
     fn pair_of_bodies(&self, index: usize, other: usize) -> Pair {
@@ -222,6 +222,7 @@ impl<'a> Solver<'a> {
             face: Side::Top,
             turns: false,
             until: f64::INFINITY,
+            substeps_until: 0,
             fresh: false,
             offset: DVec2::from(ours.bounds.position()) - theirs.bounds.position().into(),
             extent: theirs.bounds.size().into(),

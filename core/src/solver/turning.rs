@@ -8,12 +8,12 @@
 //! A step's faces are off by as much as its angle, which can decide between a wedge and a crush. So a body
 //! that the platform may push into something else takes the step in substeps, unless it rides that platform.
 
-use super::body::{Body, ObstacleDef, Outline};
+use super::body::{Body, Outline};
 use super::contact::Pair;
 use super::geometry::Relative;
 use super::vector::DVec2;
 use super::{Solver, TOUCH};
-use crate::store::{Aabb, Turn};
+use crate::store::{Aabb, Place, Turn};
 
 /// A steady leg that a body has ended.
 #[derive(Clone, Copy, Debug)]
@@ -73,32 +73,45 @@ impl Solver<'_> {
         leg.map_or(body.escape, |leg| leg.shift + leg.velocity * (time - leg.since))
     }
 
-    /// Makes `pair` that of a body with a turning platform, for the present step or substep.
-    pub(super) fn turn_pair(
-        &self,
-        index: usize,
-        obstacle: &ObstacleDef,
-        turn: &Turn,
-        pair: &mut Pair,
-    ) {
-        let start = DVec2::from(self.bodies[index].def.bounds.position() - turn.origin);
+    /// Brings a body's pairs with turning platforms up to the present time.
+    pub(super) fn renew_turns(&mut self, index: usize) {
+        let mut until = f64::INFINITY;
+        for at in self.bodies[index].pairs.range() {
+            if self.pairs[at].until <= self.time {
+                self.pairs[at] = self.turn_pair(index, self.pairs[at]);
+            }
+            until = until.min(self.pairs[at].until);
+        }
+        self.bodies[index].covered_until = until;
+    }
+
+    /// The pair of a body with a turning platform, for the present step or substep.
+    fn turn_pair(&self, index: usize, mut pair: Pair) -> Pair {
+        let Some((place, turn)) = pair.turn(self.obstacles) else { return pair };
+        let (start, platform) = (self.bodies[index].def.bounds.position(), (place, turn));
+        let start = DVec2::from(start - turn.origin);
         if self.is_escaping {
             let number = if self.time == 0.0 { 0 } else { turn.last_keyframe() };
-            let (outline, corner, extent) = self.keyframe(obstacle, turn, number);
-            return pair.reshape(outline, start - corner, extent, DVec2::ZERO);
+            let (outline, corner, extent) = self.keyframe(platform, number);
+            pair.reshape(outline, start - corner, extent, DVec2::ZERO);
+            pair.until = f64::INFINITY;
+            return pair;
         }
-        let (now, rides) = (keyframe_at(self.time, turn), self.rides_turn(index, pair));
+        let (now, rides) = (keyframe_at(self.time, turn), self.rides_turn(index, &pair));
         let step = now - now % turn.substeps;
-        let between = |keyframes| self.straight(index, (obstacle, turn, pair), keyframes);
-        let whole =
-            (rides && turn.steps == 1).then(|| self.with_rider(index, obstacle, turn, pair));
-        let mut way = whole.flatten().unwrap_or_else(|| between([step, step + turn.substeps]));
-        if !(rides || way.is_missed) && self.is_near_another(index, pair, turn) {
-            way = between([now, now + 1]);
+        let whole_step = || {
+            let way = self.straight(index, platform, &pair, [step, step + turn.substeps]);
+            (rides || way.is_missed || !self.is_near_another(index, &pair, turn)).then_some(way)
+        };
+        let whole = (now >= pair.substeps_until).then(whole_step).flatten();
+        if whole.is_none() {
+            pair.substeps_until = step + turn.substeps;
         }
-        let Straight { outline, corner, extent, velocity, ends, .. } = way;
+        let Straight { outline, corner, extent, velocity, ends, .. } =
+            whole.unwrap_or_else(|| self.straight(index, platform, &pair, [now, now + 1]));
         pair.reshape(outline, start - corner + velocity * ends, extent, velocity);
         pair.until = if ends < 1.0 { ends } else { f64::INFINITY };
+        pair
     }
 
     /// Whether anything else comes as near a body as the turning platform of a pair can push it. That is
@@ -121,89 +134,60 @@ impl Solver<'_> {
     }
 
     /// An outline, its top-left corner and its size.
-    fn keyframe(
-        &self,
-        obstacle: &ObstacleDef,
-        turn: &Turn,
-        number: u32,
-    ) -> (Outline, DVec2, DVec2) {
-        let (place, keyframe) = (obstacle.place, (number < turn.last_keyframe()).then_some(number));
-        let (bounds, origin) = match keyframe {
-            Some(_) => (self.obstacles.keyframe_bounds(place, number), pivot_at(number, turn)),
-            None => (obstacle.bounds.shifted(-turn.origin), DVec2::ZERO),
-        };
+    fn keyframe(&self, (place, turn): (Place, &Turn), number: u32) -> (Outline, DVec2, DVec2) {
+        let keyframe = (number < turn.last_keyframe()).then_some(number);
+        let bounds = self.obstacles.bounds_in_turn(Outline { place, keyframe }, turn);
+        let origin = keyframe.map_or(DVec2::ZERO, |number| pivot_at(number, turn));
         (Outline { place, keyframe }, origin + bounds.position().into(), bounds.size().into())
-    }
-
-    /// A body that has this `shift`, as seen from a keyframe.
-    fn seen_from(
-        &self,
-        (outline, corner, extent): (Outline, DVec2, DVec2),
-        (index, shift): (usize, DVec2),
-        (turn, pair): (&Turn, &Pair),
-    ) -> Relative<'_> {
-        let def = &self.bodies[index].def;
-        Relative {
-            offset: DVec2::from(def.bounds.position() - turn.origin) + shift - corner,
-            size: def.bounds.size().into(),
-            radius: pair.radius_of(def),
-            extent,
-            polygon: self.obstacles.polygon(outline),
-        }
-    }
-
-    /// In a turn of one step, a platform moves as its rider's carry does, if that ends clear of it. So the
-    /// lanes can carry such a rider alone.
-    fn with_rider(
-        &self,
-        index: usize,
-        obstacle: &ObstacleDef,
-        turn: &Turn,
-        pair: &Pair,
-    ) -> Option<Straight> {
-        let (body, last) = (&self.bodies[index], self.keyframe(obstacle, turn, turn.substeps));
-        let ((outline, corner, extent), velocity) = (last, DVec2::from(body.def.motion));
-        let gap =
-            self.seen_from(last, (index, body.escape + velocity), (turn, pair)).separation().gap;
-        (gap >= 0.0).then_some(Straight {
-            outline,
-            corner,
-            extent,
-            velocity,
-            ends: 1.0,
-            is_missed: true,
-        })
     }
 
     fn straight(
         &self,
         index: usize,
-        (obstacle, turn, pair): (&ObstacleDef, &Turn, &Pair),
+        platform @ (_, turn): (Place, &Turn),
+        pair: &Pair,
         [first, last]: [u32; 2],
     ) -> Straight {
-        let [begins, ends] = [first, last].map(|number| time_of(number, turn));
-        let body = (index, self.shift_before(index, begins));
-        let [before, after] = [first, last].map(|number| self.keyframe(obstacle, turn, number));
-        let seen = self.seen_from(before, body, (turn, pair));
-        let real = seen.separation();
-        let arm = before.1 + seen.nearest_point(real.normal) - pivot_at(first, turn);
+        let (def, [begins, ends]) =
+            (&self.bodies[index].def, [first, last].map(|it| time_of(it, turn)));
+        let at =
+            DVec2::from(def.bounds.position() - turn.origin) + self.shift_before(index, begins);
+        let (size, carry) =
+            (DVec2::from(def.bounds.size()), DVec2::from(def.motion) * (ends - begins));
+        let seen = |(outline, corner, extent): (Outline, DVec2, DVec2)| Relative {
+            offset: at - corner,
+            size,
+            radius: pair.radius_of(def),
+            extent,
+            polygon: self.obstacles.polygon(outline),
+        };
+        let [before, after] = [first, last].map(|number| self.keyframe(platform, number));
+        let (from, to) = (seen(before), seen(after));
+        let real = from.separation();
+        let arm = before.1 + from.nearest_point(real.normal) - pivot_at(first, turn);
         let angle = turn.angle.share(last - first, turn.last_keyframe());
         let [x, y] = angle.matrix().turn(arm.into());
         let mut motion = DVec2::new(x, y) - arm + (pivot_at(last, turn) - pivot_at(first, turn));
 
-        let closing = motion - DVec2::from(self.bodies[index].def.motion) * (ends - begins);
-        let twist = angle.radians().abs() * (seen.size.x + seen.size.y + closing.length());
         let is_passing = pair.one_way && real.gap < -TOUCH;
-        let least_gap = real.gap - real.normal.dot(closing).max(0.0) - twist;
+        let twist = angle.radians().abs() * (size.x + size.y + (motion - carry).length());
+        let least_gap = real.gap - real.normal.dot(motion - carry).max(0.0) - twist;
         let is_missed = is_passing || least_gap > self.settings.skin;
 
-        let straight = self.seen_from(after, body, (turn, pair)).shifted(motion).separation();
-        let gap = match real.gap {
-            gap if gap > self.settings.skin => straight.gap.max(self.settings.skin),
-            gap if is_passing => gap,
-            gap => gap.max(0.0),
-        };
-        motion += straight.normal * (gap - straight.gap);
+        // In a turn of one step, a rider whose carry ends clear keeps that gap all the way. So the lanes can
+        // carry it alone.
+        let carried = (turn.steps == 1 && self.rides_turn(index, pair)).then(|| to.shifted(carry));
+        if let Some(end) = carried.map(|it| it.separation()).filter(|it| it.gap >= 0.0) {
+            motion += end.normal * end.normal.dot(carry - motion);
+        } else {
+            let straight = to.shifted(motion).separation();
+            let gap = match real.gap {
+                gap if gap > self.settings.skin => straight.gap.max(self.settings.skin),
+                gap if is_passing => gap,
+                gap => gap.max(0.0),
+            };
+            motion += straight.normal * (gap - straight.gap);
+        }
         let ((outline, corner, extent), velocity) = (after, motion * (1.0 / (ends - begins)));
         Straight { outline, corner, extent, velocity, ends, is_missed }
     }
@@ -211,6 +195,6 @@ impl Solver<'_> {
     /// Whether a body that goes along `motion` comes near the turning platform of a pair.
     pub(super) fn is_in_turn(&self, index: usize, pair: &Pair, motion: DVec2) -> bool {
         let way = self.bodies[index].swept(self.time, motion);
-        pair.turn(self.obstacles).is_some_and(|turn| way.touches(turn.envelope))
+        pair.turn(self.obstacles).is_some_and(|(_, turn)| way.touches(turn.envelope))
     }
 }

@@ -177,8 +177,10 @@ impl ObstacleSource for PlatformsAndTerrain<'_> {
         self.view.turn(place)
     }
 
-    fn keyframe_bounds(&self, place: Place, number: u32) -> Aabb {
-        self.view.keyframe(place, number).map_or(Aabb::EMPTY, |it| it.bounds)
+    fn bounds_in_turn(&self, Outline { place, keyframe }: Outline, turn: &Turn) -> Aabb {
+        let keyframe = keyframe.and_then(|number| self.view.keyframe(place, number));
+        keyframe
+            .map_or_else(|| self.view.record(place).bounds.shifted(-turn.origin), |it| it.bounds)
     }
 }
 
