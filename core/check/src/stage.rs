@@ -263,8 +263,10 @@ impl<'a> Stage<'a> {
                     other.path.place(moment),
                 );
                 let offset = probe.at - place;
+                // A way is free only if it goes no deeper into what the body touches.
+                let depth = (-pair.separation(offset).gap).clamp(0.0, INSIDE) + INSIDE / 4.0;
                 if ptr::eq(other, first.thing)
-                    || pair.sweep(offset, offset + motion, INSIDE).is_none()
+                    || pair.sweep(offset, offset + motion, depth).is_none()
                 {
                     continue;
                 }

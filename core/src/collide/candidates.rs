@@ -16,7 +16,7 @@ use crate::{LegKind, ObstacleKind};
 pub(crate) struct Neighbourhood {
     /// While this is `None`, players are searched for instead.
     pub reach: Option<Bounds>,
-    /// The lanes in which a sweep has ended outside that.
+    /// The lanes in which a sweep has begun or ended outside that.
     pub has_left: Mask,
     /// Each one's first neighbour, each one's second, and so on.
     pub rows: Vec<Places>,
@@ -215,11 +215,11 @@ impl<'a> Candidates<'a> {
         self.cache.trace.as_deref_mut()
     }
 
-    /// Notes that a sweep has taken bodies to `end`.
+    /// Notes that a sweep has bodies at `place`.
     #[inline(always)]
-    pub fn watch(&mut self, end: &Bounds, lanes: Mask) {
+    pub fn watch(&mut self, place: &Bounds, lanes: Mask) {
         if let Neighbourhood { reach: Some(reach), has_left, .. } = &mut self.cache.neighbourhood {
-            *has_left |= lanes & !reach.contains(end);
+            *has_left |= lanes & !reach.contains(place);
         }
     }
 

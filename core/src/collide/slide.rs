@@ -97,6 +97,8 @@ impl Candidates<'_> {
         options: SlideOptions,
         active: Mask,
     ) -> SlideResult {
+        // A resize, a nudge or the like may have put them here.
+        self.watch(&body.bounds(), active);
         let (mut body, mut motion) = (*body, motion.only(active));
         let (mut stops, mut sinks, radius) = (Mask::NONE, Mask::NONE, body.radius);
         let may_wedge = body.radius.is_positive() & !options.grounded & !motion.x.is_zero();

@@ -78,7 +78,6 @@ impl PlayerBatch<'_, '_> {
         self.candidates.log(LegKind::Follow, body.position, corner.position, lanes);
         self.candidates.log(LegKind::Follow, corner.position, there.position, lanes);
         self.candidates.note_shift(way, lanes);
-        self.candidates.watch(&there.bounds(), lanes);
         self.block.position += way.only(lanes);
         intent.motion.update(lanes, rest + Vector::ZERO);
     }
