@@ -6,7 +6,7 @@ use surefoot::{CrushCause, Phase, Witness, WitnessContact};
 
 use crate::chain::{Limit, Side, allow_any_motion, allow_motion, can_move};
 use crate::escape::is_buried;
-use crate::geometry::{AXES, Bounds, CONTACT, Point, is_in_cone, point};
+use crate::geometry::{AXES, Bounds, CONTACT, INSIDE, Point, is_in_cone, point};
 use crate::path::{Moment, clock};
 use crate::pushes::{contacts_at, is_near_turn};
 use crate::stage::{Contact, Probe, Stage};
@@ -176,15 +176,17 @@ fn has_slip<'a>(
     Ok(false)
 }
 
-/// Whether another piece goes on with the same face, where a body has got past the end of one.
+/// Whether another piece that moves alike is in the way, where a body has got past the end of a face.
 fn is_seam<'a>(stage: &Stage<'a>, probe: Probe<'a>, passed: Contact<'a>, moment: Moment) -> bool {
     let velocity = |it: &Thing| it.path.velocity(moment.time());
     let near = stage.near(probe.thing, probe.bounds().grown(stage.skin), moment.time());
+    let round_the_edge = probe.at - passed.normal * CONTACT;
     near.into_iter().any(|it| {
-        let faces = stage.touched(probe, (it, moment), it.path.place(moment), 0.0);
-        let goes_on = faces.iter().any(|face| face.normal == passed.normal)
-            && faces.iter().all(|face| face.normal.dot(passed.normal) > 0.0);
-        goes_on && it.is_solid() && it.body.is_none() && velocity(it) == velocity(passed.other)
+        let gap = probe.against(it, moment).separation(round_the_edge - it.path.place(moment)).gap;
+        gap < -INSIDE
+            && it.is_solid()
+            && it.body.is_none()
+            && velocity(it) == velocity(passed.other)
     })
 }
 

@@ -86,8 +86,9 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
                 // One that slides back to where it began is still owed its fall.
                 spent = if leg.to == legs[0].from { 0.0 } else { spent };
                 done = done + motion;
-                let grazed = || [leg.from, leg.to].iter().any(|&at| grazes(stage, thing, leg, at));
-                is_turned |= !turning.is_empty() || body.round && grazed();
+                let grazed = |&at| grazes(stage, Probe { thing, at, size: leg.size }, motion);
+                is_turned |=
+                    !turning.is_empty() || body.round && [leg.from, leg.to].iter().any(grazed);
                 is_direct &=
                     may_bend && Bounds::up_to(intent).grown(stage.skin).contains(Bounds::at(done));
                 let ends_at_lintel = is_at_lintel(leg.to, leg.size);
@@ -104,7 +105,8 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
     if lost.extent() > CONTACT {
         // A leg that is stopped where it begins is not logged.
         touched.extend(contacts(at, size, stage.skin));
-        is_turned |= contacts(at, size, reach).iter().any(may_turn);
+        is_turned |= contacts(at, size, reach).iter().any(may_turn)
+            || body.round && grazes(stage, Probe { thing, at, size }, lost);
     }
     if is_turned || touched.iter().any(may_turn) {
         return spent <= intent.length();
@@ -125,9 +127,8 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
 }
 
 /// A head stops a skin short of the tangent at a corner. At a grazing angle that is well before the corner.
-fn grazes(stage: &Stage, thing: &Thing, leg: &Leg, at: Point) -> bool {
-    let probe = Probe { thing, at, size: leg.size };
-    let ahead = leg.motion() * (leg.size.x.min(leg.size.y) / leg.motion().length());
+fn grazes(stage: &Stage, probe @ Probe { thing, at, size }: Probe, heading: Point) -> bool {
+    let ahead = heading * (size.x.min(size.y) / heading.length());
     let near = stage.near(thing, probe.bounds() + Bounds::up_to(ahead), PLAYERS);
     near.into_iter().filter(|it| it.body.is_none()).any(|other| {
         let (pair, offset) = (probe.against(other, Moment::After(END)), at - other.end.min);

@@ -53,6 +53,19 @@ fn keyframe_at(time: f64, turn: &Turn) -> u32 {
     earlier.find(|&keyframe| time_of(keyframe, turn) <= time).unwrap_or(0)
 }
 
+/// A rider whose `carry` ends clear of a turn of one step is clear all the way, so the lanes can carry it alone.
+/// This is what that adds to the platform's `motion`. The rider is at its start, and the platform at its end.
+fn clear_of_carry(rider: Relative, motion: DVec2, carry: DVec2) -> DVec2 {
+    let (start, end) = (rider.shifted(motion), rider.shifted(carry).separation());
+    let touches = || start.separation().gap <= TOUCH || start.impact(carry - motion).is_some();
+    let shortfall = end.gap.min(4.0 * TOUCH) - end.gap - end.normal.dot(motion - carry);
+    if end.gap >= 0.0 && shortfall > 0.0 && touches() {
+        end.normal * shortfall
+    } else {
+        DVec2::ZERO
+    }
+}
+
 impl Solver<'_> {
     /// Keeps the leg that a body is about to end.
     pub(super) fn remember_leg(&mut self, index: usize) {
@@ -174,19 +187,15 @@ impl Solver<'_> {
         let least_gap = real.gap - real.normal.dot(motion - carry).max(0.0) - twist;
         let is_missed = is_passing || least_gap > self.settings.skin;
 
-        // In a turn of one step, a rider whose carry ends clear keeps that gap all the way. So the lanes can
-        // carry it alone.
-        let carried = (turn.steps == 1 && self.rides_turn(index, pair)).then(|| to.shifted(carry));
-        if let Some(end) = carried.map(|it| it.separation()).filter(|it| it.gap >= 0.0) {
-            motion += end.normal * end.normal.dot(carry - motion);
-        } else {
-            let straight = to.shifted(motion).separation();
-            let gap = match real.gap {
-                gap if gap > self.settings.skin => straight.gap.max(self.settings.skin),
-                gap if is_passing => gap,
-                gap => gap.max(0.0),
-            };
-            motion += straight.normal * (gap - straight.gap);
+        let straight = to.shifted(motion).separation();
+        let gap = match real.gap {
+            gap if gap > self.settings.skin => straight.gap.max(self.settings.skin),
+            gap if is_passing => gap,
+            gap => gap.max(0.0),
+        };
+        motion += straight.normal * (gap - straight.gap);
+        if turn.steps == 1 && self.rides_turn(index, pair) {
+            motion += clear_of_carry(to, motion, carry);
         }
         let ((outline, corner, extent), velocity) = (after, motion * (1.0 / (ends - begins)));
         Straight { outline, corner, extent, velocity, ends, is_missed }

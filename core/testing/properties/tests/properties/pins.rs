@@ -73,5 +73,5 @@ pin! {
     shapes: world(Kind::Shapes), "581760c67ba52013";
     moves: world(Kind::Moves), "0be0f28c18d1a511";
     crates: world(Kind::Crates), "fdaf0cde16b6eccf";
-    calls: sequence, "36c566976284abb4";
+    calls: sequence, "174a5d6c37c69fae";
 }
