@@ -105,8 +105,10 @@ fn spends_its_motion(stage: &Stage, thing: &Thing, body: &Body, legs: &[Leg]) ->
     if lost.extent() > CONTACT {
         // A leg that is stopped where it begins is not logged.
         touched.extend(contacts(at, size, stage.skin));
+        let grazed =
+            |way: Point| way != Point::ZERO && grazes(stage, Probe { thing, at, size }, way);
         is_turned |= contacts(at, size, reach).iter().any(may_turn)
-            || body.round && grazes(stage, Probe { thing, at, size }, lost);
+            || body.round && [lost, point(lost.x, 0.0)].into_iter().any(grazed);
     }
     if is_turned || touched.iter().any(may_turn) {
         return spent <= intent.length();

@@ -148,7 +148,7 @@ impl Thing {
         let Ok((rect, alive)) = now else { return false };
         self.end = rect.into();
         if let Some(now) = self.obstacle_id().and_then(|id| world.obstacle(id).ok())
-            && now.angle != now.previous_angle
+            && (now.angle != now.previous_angle || spins_slowly(world, &root_of(world, &now)))
             && let Ok(outline) = world.outline(now.id)
         {
             let of_box = || self.bounds.corners().into();
@@ -256,6 +256,12 @@ fn corners_of(outline: &Outline) -> Vec<Point> {
         Outline::Polygon(corners) => corners.iter().map(|&corner| corner.into()).collect(),
         other => unimplemented!("the checker does not know {other:?}"),
     }
+}
+
+/// Whether a root spins by less than its angle shows in `f32`.
+fn spins_slowly(world: &World, root: &Obstacle) -> bool {
+    root.angle == root.previous_angle
+        && matches!(world.rotation(root.id), Ok(Rotation::Spin(degrees)) if degrees != 0.0)
 }
 
 fn root_of(world: &World, obstacle: &Obstacle) -> Obstacle {

@@ -175,7 +175,7 @@ pub(super) struct Body {
     pub footing: Footing,
     /// Whether the solver has worked on it, rather than only come near it.
     pub is_involved: bool,
-    /// A polygon moves near it, whose tip could come into it by less than a touch.
+    /// A polygon moves or has appeared near it, whose tip could come into it by less than a touch.
     pub may_be_hit: bool,
 
     pub carrier: Option<usize>,

@@ -29,6 +29,12 @@ impl Solver<'_> {
                 && pair.body().is_none_or(|other| leaves(&self.bodies[other].def));
             counts && self.relative(index, pair).is_inside()
         }));
+        // The tip of a sliver may be in it by less than a touch. Rounding gets it out of that.
+        let overlaps = |pair: &Pair| {
+            !(pair.is_box() || pair.one_way) && self.relative(index, pair).separation().gap < 0.0
+        };
+        let may_be_hit = self.pairs[self.bodies[index].pairs.range()].iter().any(overlaps);
+        self.bodies[index].may_be_hit |= may_be_hit;
         if !inside.is_empty() {
             // The tiles that were set in one tick are one obstacle, and so are the rest of a map.
             let appeared = |pair: &Pair| {

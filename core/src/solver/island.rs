@@ -43,7 +43,7 @@ impl Solver<'_> {
             let may_be_hit = self.pairs[self.bodies[index].pairs.range()].iter().any(moves);
             // One that rests a skin above a moving slope has to follow that.
             if !(may_be_hit && self.grounds(index).any(|(pair, _)| moves(pair))) {
-                self.bodies[index].may_be_hit = may_be_hit;
+                self.bodies[index].may_be_hit |= may_be_hit;
                 return self.unscheduled.push(index);
             }
         }

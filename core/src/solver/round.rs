@@ -145,10 +145,11 @@ impl Solver<'_> {
             let (gap, normal) = (separation.gap, separation.normal);
             let holds = one_ways && is_outside && self.settings.holds(pair, normal);
             if pair.body.is_none() && gap <= reach && (holds || !pair.one_way) {
-                // Where the two are as they began, that is free whatever the last bits say.
+                // Where a round head is as it began, that is free whatever the last bits say.
                 let has_moved = (shift + by - self.shift_of(pair)).longest() > EXACT;
-                let error = if pair.is_box() { 0.0 } else { relative.round_head_error(normal) };
-                let margin = if has_moved { error } else { error.min(gap) };
+                let error = relative.round_head_error(normal);
+                let most = if pair.is_box() { 0.0 } else { error };
+                let margin = if has_moved || error == 0.0 { most } else { most.min(gap) };
                 self.planes.push((pair.key, normal, normal.dot(shift) - gap + margin - EXACT));
             }
         }

@@ -41,7 +41,7 @@ fn solid_players_keep_the_promises() {
 fn worlds_that_once_broke_a_promise_keep_it() {
     let seeds = [
         (Kind::Shapes, &[27_145, 38_675, 2_033_041][..]),
-        (Kind::Moves, &[14_474_269]),
+        (Kind::Moves, &[14_474_269, 15_266_375]),
         (Kind::Crates, &[30_547, 63_456, 64_990]),
         (
             Kind::Groups,
