@@ -162,10 +162,9 @@ impl Candidates<'_> {
             let ahead = segment_of(hull, body, heading);
             let under =
                 active & filter.accepts(hull.slot) & ahead.found & !ahead.drop.is_negative();
-            let climb = -ahead.gradient * heading;
-            let top = ahead.drop - climb * ahead.run;
+            let top = ahead.drop + (ahead.gradient * heading).min(Lanes::ZERO) * ahead.run;
             let is_highest = under
-                & climb.gt(rules.max_slope)
+                & ahead.gradient.abs().gt(rules.max_slope)
                 & top.gt(-rules.unit)
                 & Order::by(top, steep_top).then(ahead.run, steep_run).less;
             steep_top.update(is_highest, top);
@@ -187,7 +186,7 @@ impl Candidates<'_> {
             best.run.update(better, ahead.run);
             best_distance.update(better, distance);
         }
-        // Feet that have stepped to the height of a steep face go level to its top, not back down to the slope.
+        // A steep face may be between the feet and that slope, as on a rock. They go level until they are past it.
         let vaults = best.found & best_distance.is_positive() & steep_top.lt(best_distance);
         best.drop = best.drop.only(!vaults);
         best.gradient = best.gradient.only(!vaults);

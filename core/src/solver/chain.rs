@@ -135,8 +135,9 @@ impl Solver<'_> {
         let slanted = self.holding_contacts(index).filter(|(_, it)| it.normal.is_slanted());
         limits.extend(slanted.map(|(at, &Contact { pair, normal, .. })| {
             let velocity = self.velocity_of(&pair);
-            // A one-way pushes only toward its own side, however steep it is.
-            let is_straight = pair.one_way && velocity != DVec2::ZERO;
+            // A one-way pushes only toward its own side, however steep it is. But one that turns comes to be
+            // upright, and would throw a body along its whole face.
+            let is_straight = pair.one_way && !pair.turns && velocity != DVec2::ZERO;
             let push = match is_straight {
                 true => pair.face.normal().into(),
                 false => self.settings.push_direction(normal),

@@ -21,7 +21,7 @@ pub(super) struct Pair {
     /// The side of a one-way that holds.
     pub face: Side,
     pub turns: bool,
-    /// It holds until this time, when the other begins the next step of its turn.
+    /// It holds until this time, when the other begins the next step or substep of its turn.
     pub until: f64,
     /// The body is known to take substeps up to this keyframe.
     pub substeps_until: u32,

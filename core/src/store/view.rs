@@ -145,7 +145,7 @@ impl<'a> View<'a> {
         self.turned(place).map(|member| &self.turns.list[member.turn as usize])
     }
 
-    /// That member at the start of a step of its turn.
+    /// That member at a keyframe of its turn.
     #[inline]
     pub fn keyframe(&self, place: Place, number: u32) -> Option<&'a Keyframe> {
         self.turned(place).map(|member| self.turns.keyframe(member, number))

@@ -70,8 +70,8 @@ macro_rules! pin {
 
 pin! {
     boxes: world(Kind::Boxes), "a7264e0544f6f0b2";
-    shapes: world(Kind::Shapes), "581760c67ba52013";
-    moves: world(Kind::Moves), "0be0f28c18d1a511";
-    crates: world(Kind::Crates), "fdaf0cde16b6eccf";
-    calls: sequence, "174a5d6c37c69fae";
+    shapes: world(Kind::Shapes), "3677b6fe5948182a";
+    moves: world(Kind::Moves), "8648cbc870552f2d";
+    crates: world(Kind::Crates), "88b3bad98e0bc01b";
+    calls: sequence, "fcaef522d067c3b9";
 }
