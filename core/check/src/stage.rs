@@ -216,6 +216,7 @@ impl<'a> Stage<'a> {
                 }
             }
             for face in faces {
+                let first = normals.len();
                 normals.push(face.normal);
                 if face.is_tangent || pair.twist > 0.0 {
                     // The tangent that it follows may be that of any point so near the corner.
@@ -230,9 +231,12 @@ impl<'a> Stage<'a> {
                     normals
                         .extend(AXES.into_iter().filter(|it| pair.twist > 0.0 && is_between(it)));
                 }
+                // If one of the directions that it may have holds, so may those up to the next.
+                if !normals[first..].iter().any(|&normal| self.holds(other, normal)) {
+                    normals.truncate(first);
+                }
             }
         }
-        normals.retain(|&normal| self.holds(other, normal));
         normals.into_iter().map(|normal| Contact { other, normal }).collect()
     }
 
