@@ -231,10 +231,10 @@ impl<'a> Stage<'a> {
                     normals
                         .extend(AXES.into_iter().filter(|it| pair.twist > 0.0 && is_between(it)));
                 }
-                // If one of the directions that it may have holds, so may those up to the next.
-                if !normals[first..].iter().any(|&normal| self.holds(other, normal)) {
-                    normals.truncate(first);
-                }
+                // A turning face may have any direction in between, so they hold if one does.
+                let holds = |normal: &Point| self.holds(other, *normal);
+                let all_hold = pair.twist > 0.0 && normals[first..].iter().any(holds);
+                normals.extract_if(first.., |normal| !(all_hold || holds(normal))).count();
             }
         }
         normals.into_iter().map(|normal| Contact { other, normal }).collect()
