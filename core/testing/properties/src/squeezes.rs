@@ -254,7 +254,7 @@ fn nudged(scene: &Scene) -> Vec<Scene> {
             each(scene.crates.len(), &|it, index| shift::rect(&mut it.crates[index].rect, by));
         }
     }
-    let turns = |&index: &usize| matches!(scene.platforms[index].def.rotation, Rotation::Spin(_));
+    let turns = |&index: &usize| scene.platforms[index].def.rotation != Rotation::NONE;
     for index in (0..scene.platforms.len()).filter(turns) {
         scenes.extend([TWIST, -TWIST].map(|by| {
             let mut scene = scene.clone();
