@@ -181,12 +181,10 @@ fn is_seam<'a>(stage: &Stage<'a>, probe: Probe<'a>, passed: Contact<'a>, moment:
     let velocity = |it: &Thing| it.path.velocity(moment.time());
     let near = stage.near(probe.thing, probe.bounds().grown(stage.skin), moment.time());
     let round_the_edge = probe.at - passed.normal * CONTACT;
-    near.into_iter().any(|it| {
-        let gap = probe.against(it, moment).separation(round_the_edge - it.path.place(moment)).gap;
-        gap < -INSIDE
-            && it.is_solid()
-            && it.body.is_none()
-            && velocity(it) == velocity(passed.other)
+    let moves_alike =
+        |it: &&Thing| it.is_solid() && it.body.is_none() && velocity(it) == velocity(passed.other);
+    near.into_iter().filter(moves_alike).any(|it| {
+        probe.against(it, moment).separation(round_the_edge - it.path.place(moment)).gap < -INSIDE
     })
 }
 

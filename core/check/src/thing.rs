@@ -148,15 +148,15 @@ impl Thing {
         let Ok((rect, alive)) = now else { return false };
         self.end = rect.into();
         if let Some(now) = self.obstacle_id().and_then(|id| world.obstacle(id).ok())
-            && (now.angle != now.previous_angle || spins_slowly(world, &root_of(world, &now)))
+            && let root = root_of(world, &now)
+            && (now.angle != now.previous_angle || spins_slowly(world, &root))
             && let Ok(outline) = world.outline(now.id)
         {
             let of_box = || self.bounds.corners().into();
             let before = self.polygon.as_ref().map_or_else(of_box, |it| {
                 it.corners.iter().map(|&corner| corner + self.bounds.min).collect()
             });
-            self.turn =
-                Some(Turn::new([before, corners_of(&outline)], &root_of(world, &now)).into());
+            self.turn = Some(Turn::new([before, corners_of(&outline)], &root).into());
         }
         match &mut self.body {
             Some(body) => body.alive[1] = alive,

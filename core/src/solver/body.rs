@@ -244,7 +244,7 @@ impl Body {
             covered: Aabb::EMPTY,
             covered_at: 0,
             covered_until: f64::INFINITY,
-            path: def.bounds.union(def.bounds.shifted(def.free_velocity())),
+            path: def.bounds.swept(def.free_velocity()),
             pairs: Span::default(),
             contacts: Span::default(),
             in_island: false,

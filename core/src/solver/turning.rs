@@ -131,9 +131,9 @@ impl Solver<'_> {
     /// judged from the start of the tick, so it does not matter when a pair is made.
     fn is_near_another(&self, index: usize, pair: &Pair, turn: &Turn) -> bool {
         let def = &self.bodies[index].def;
-        let way = def.bounds.union(def.bounds.shifted(def.motion));
-        let (region, mut is_near) = (way.union(way.shifted(turn.moved)).grown(turn.swing), false);
-        let passes = |bounds: Aabb, motion| bounds.union(bounds.shifted(motion)).touches(region);
+        let region = def.bounds.swept(def.motion).swept(turn.moved).grown(turn.swing);
+        let mut is_near = false;
+        let passes = |bounds: Aabb, motion| bounds.swept(motion).touches(region);
         self.obstacles.find(def, region, &mut |other| {
             is_near |= other.key != pair.key && (other.turns || passes(other.bounds, other.motion));
         });

@@ -71,6 +71,12 @@ impl Aabb {
         Self::new(self.position() + by, self.size())
     }
 
+    /// All that it covers on its way along `motion`.
+    #[inline(always)]
+    pub fn swept(self, motion: Vec2) -> Self {
+        self.union(self.shifted(motion))
+    }
+
     #[inline]
     pub fn grown(self, margin: f32) -> Self {
         let Self { left, top, right, bottom } = self;

@@ -131,7 +131,7 @@ impl Turns {
         let moved = member.pose.origin - origin;
         let twist = radians / f64::from(steps) * length(point(member.shape.bounds.size()));
         let swing = (radius * radians + 2.0 * twist + 16.0 * f64::from(self.unit)) as f32;
-        let envelope = end.union(end.shifted(-moved)).grown(swing);
+        let envelope = end.swept(-moved).grown(swing);
         let platform = member.key.index() as u32;
         self.list.push(Turn {
             platform,

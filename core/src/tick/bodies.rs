@@ -85,7 +85,7 @@ pub(super) fn solve(
         // The grid has each crate's way up to now, but not the way that it is about to go.
         for &place in worker.contested.iter().chain(&scratch.sliding) {
             let def = bodies.body(place);
-            bodies.extend(place, def.bounds.union(def.bounds.shifted(def.free_velocity())));
+            bodies.extend(place, def.bounds.swept(def.free_velocity()));
         }
     }
     if keeps_paths {

@@ -32,7 +32,7 @@ fn dot(axis: [f32; 2], point: Vec2) -> f64 {
 /// Whether `mover`, clear of `other` at first, overlaps it at some point of `step`.
 pub(super) fn runs_into(mover: &Shape, step: Vec2, other: &Shape) -> bool {
     let boxes = mover.polygon.is_none() && other.polygon.is_none();
-    let way = mover.bounds.union(mover.bounds.shifted(step));
+    let way = mover.bounds.swept(step);
     if !way.overlaps(other.bounds) || boxes && mover.bounds.overlaps(other.bounds) {
         return false;
     }

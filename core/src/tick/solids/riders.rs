@@ -175,8 +175,7 @@ impl Riders {
                 let (slot, colliders) = (rider.place.index(), &mut crowd.obstacles.colliders);
                 let (reach, record) =
                     (Aabb::of(&reaches[slot / WIDTH], slot % WIDTH), colliders.table.records[slot]);
-                let reach =
-                    reach.union(reach.shifted(record.bounds.position() - rider.bounds.position()));
+                let reach = reach.swept(record.bounds.position() - rider.bounds.position());
                 reaches[slot / WIDTH].min.set(slot % WIDTH, reach.position());
                 reaches[slot / WIDTH].max.set(slot % WIDTH, reach.far_corner());
                 let is_solid =
